@@ -1,0 +1,1 @@
+"""Find the smallest change that makes a card game fair and the right length."""

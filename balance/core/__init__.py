@@ -1,0 +1,1 @@
+"""The Game interface and the words that every other layer shares."""

@@ -1,0 +1,114 @@
+"""Estimates with intervals. `alpha` is the chance that an interval misses the truth."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import bdtr, betaincinv, stdtrit
+
+from balance.core.tally import Count, Histogram, Ratio
+
+ALPHA = 0.05
+
+# Game lengths are about as skewed as an exponential, for which a t interval is too short by
+# 3.9 / games of its width (second term of the Edgeworth expansion).
+SKEW_ALLOWANCE = 5.0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its interval. NaN is undefined; infinity is beyond every finished game."""
+
+    value: float
+    low: float
+    high: float
+    fraction: Fraction | None = None  # set when the figure is exact
+    index: int | None = None  # set when the figure is one game's
+
+    @classmethod
+    def exactly(cls, fraction: Fraction) -> "Estimate":
+        return cls(float(fraction), float(fraction), float(fraction), fraction)
+
+    def scaled(self, factor: Fraction) -> "Estimate":
+        # Multiplying first keeps 120 turns × 5 ÷ 60 at exactly 10.
+        figures = (self.value, self.low, self.high)
+        value, low, high = (each * factor.numerator / factor.denominator for each in figures)
+        return Estimate(value, low, high)
+
+
+UNDEFINED = Estimate(math.nan, math.nan, math.nan)
+
+
+def rate(count: Count, alpha: float) -> Estimate:
+    """Hits ÷ games, with the Clopper–Pearson interval."""
+    hits, games = count.hits, count.games
+    if not games:
+        return UNDEFINED
+    low = betaincinv(hits, games - hits + 1, alpha / 2) if hits else 0.0
+    high = betaincinv(hits + 1, games - hits, 1 - alpha / 2) if hits < games else 1.0
+    return Estimate(hits / games, float(low), float(high))
+
+
+def ratio(sums: Ratio, alpha: float, floor: float = -math.inf) -> Estimate:
+    """Σx ÷ Σy with the game as the sampling unit: a t interval on the delta-method variance."""
+    if not sums.y:
+        return UNDEFINED
+    value = sums.x / sums.y
+    games = sums.games
+    if games < 2:
+        return Estimate(value, floor, math.inf)
+    residual = max(0.0, sums.xx - 2 * value * sums.xy + value * value * sums.yy)
+    error = math.sqrt(residual * games / (games - 1)) / sums.y
+    reach = float(stdtrit(games - 1, 1 - alpha / 2)) * error * (1 + SKEW_ALLOWANCE / games)
+    return Estimate(value, max(floor, value - reach), value + reach)
+
+
+def share(sums: Ratio, alpha: float) -> Estimate:
+    """A ratio between 0 and 1, such as ties ÷ turns."""
+    if not sums.y:
+        return UNDEFINED
+    plain = ratio(sums, alpha)
+    # Games that all agree show no variance, yet this share of games could differ unseen.
+    unseen = -math.log(alpha / 2) / sums.games
+    low, high = min(plain.low, plain.value - unseen), max(plain.high, plain.value + unseen)
+    return Estimate(plain.value, max(0.0, low), min(1.0, high))
+
+
+def percentile(histogram: Histogram, level: Fraction, alpha: float, floor: float = 0.0) -> Estimate:
+    """The smallest value that `level` of the games do not exceed, between order statistics."""
+    games = histogram.games
+    if not games:
+        return UNDEFINED
+    cumulative = np.cumsum(histogram.counts)
+
+    def ranked(rank: int) -> float:
+        if rank < 1:
+            return floor
+        position = int(np.searchsorted(cumulative, rank))
+        return float(histogram.values[position]) if position < len(cumulative) else math.inf
+
+    low, high = _bounding_ranks(games, float(level), alpha)
+    return Estimate(ranked(math.ceil(level * games)), ranked(low), ranked(high))
+
+
+@lru_cache(maxsize=1024)
+def _bounding_ranks(games: int, level: float, alpha: float) -> tuple[int, int]:
+    def quantile(chance: float) -> int:
+        return bisect_left(range(games), chance, key=lambda hits: bdtr(hits, games, level))
+
+    return quantile(alpha / 2), quantile(1 - alpha / 2) + 1
+
+
+def gap(rates: Sequence[Estimate], fair: float) -> Estimate:
+    """The largest distance from `fair`. The rates' intervals must already hold all at once."""
+    if not rates or any(math.isnan(each.value) for each in rates):
+        return UNDEFINED
+    return Estimate(
+        max(abs(each.value - fair) for each in rates),
+        max(max(0.0, each.low - fair, fair - each.high) for each in rates),
+        max(max(each.high - fair, fair - each.low) for each in rates),
+    )

@@ -1,0 +1,100 @@
+"""A metric is a named way to turn a tally into an estimate. Games build theirs from these."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from fractions import Fraction
+
+from balance.core import intervals
+from balance.core.intervals import Estimate
+from balance.core.tally import Count, Histogram, Ratio, Record, Tally
+
+MEDIAN = Fraction(1, 2)
+P90 = Fraction(9, 10)
+
+
+class Unit(StrEnum):
+    RATE = "rate"  # a fraction in files, a percentage on screen
+    MINUTES = "minutes"
+    NUMBER = "number"
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    unit: Unit
+    meaning: str
+    estimate: Callable[[Tally, float], Estimate]  # from a tally and alpha
+    exact: bool = False  # needs no games
+    targetable: bool = True
+
+
+def exact_rate(name: str, meaning: str, fraction: Fraction) -> Metric:
+    return Metric(name, Unit.RATE, meaning, lambda _, __: Estimate.exactly(fraction), exact=True)
+
+
+def rate(name: str, meaning: str) -> Metric:
+    """A share of games, from the Count of the same name."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.rate(tally.part(name, Count), alpha)
+
+    return Metric(name, Unit.RATE, meaning, estimate)
+
+
+def share(name: str, meaning: str) -> Metric:
+    """A share of cards, turns or rounds, from the Ratio of the same name."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.share(tally.part(name, Ratio), alpha)
+
+    return Metric(name, Unit.RATE, meaning, estimate)
+
+
+def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
+    """A mean that cannot be below `floor`, from the Ratio of the same name."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.ratio(tally.part(name, Ratio), alpha, floor)
+
+    return Metric(name, Unit.NUMBER, meaning, estimate)
+
+
+def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
+    """A percentile of the Histogram called `part`."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.percentile(tally.part(part, Histogram), level, alpha)
+
+    return Metric(name, Unit.NUMBER, meaning, estimate)
+
+
+def record(name: str, meaning: str) -> Metric:
+    """One game's figure, from the Record of the same name. It has no interval."""
+
+    def estimate(tally: Tally, _: float) -> Estimate:
+        best = tally.part(name, Record)
+        value = math.nan if best.value is None else best.value
+        return Estimate(value, math.nan, math.nan, index=best.index)
+
+    return Metric(name, Unit.NUMBER, meaning, estimate, targetable=False)
+
+
+def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) -> Metric:
+    """A length in turns or cycles, as time at the table."""
+    factor = Fraction(str(seconds_per_step)) / 60
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return steps.estimate(tally, alpha).scaled(factor)
+
+    return replace(steps, name=name, unit=Unit.MINUTES, meaning=meaning, estimate=estimate)
+
+
+def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric:
+    """The largest distance of the rates from `fair`, with a Bonferroni interval."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
+
+    return Metric(name, Unit.RATE, meaning, estimate)

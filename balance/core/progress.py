@@ -1,0 +1,12 @@
+"""How long work tells its caller where it is."""
+
+from typing import Protocol
+
+
+class Progress(Protocol):
+    def __call__(self, task: str, done: int, total: int) -> None:
+        """`done` of `total` steps of `task` are finished. A new task ends the one before."""
+
+
+def silent(task: str, done: int, total: int) -> None:
+    """Progress that nobody watches."""

@@ -1,0 +1,126 @@
+"""What is kept of many games: a few sums that can be added, whatever the number of games."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Count:
+    """How many of `games` were hits."""
+
+    hits: int
+    games: int
+
+    def __add__(self, other: Self) -> "Count":
+        return Count(self.hits + other.hits, self.games + other.games)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """Sums over games for Σx ÷ Σy and its variance. A mean is a ratio with y = 1."""
+
+    games: int
+    x: float
+    y: float
+    xx: float
+    xy: float
+    yy: float
+
+    @classmethod
+    def of(cls, x: NDArray[Any], y: NDArray[Any] | None = None) -> "Ratio":
+        """From one entry a game. Batches merge in a fixed order, so float sums are repeatable."""
+        top = x.astype(np.float64)
+        total, squares = float(top.sum()), _dot(top, top)
+        if y is None:
+            return cls(len(x), total, len(x), squares, total, len(x))
+        bottom = y.astype(np.float64)
+        return cls(
+            len(x), total, float(bottom.sum()), squares, _dot(top, bottom), _dot(bottom, bottom)
+        )
+
+    def __add__(self, other: Self) -> "Ratio":
+        return Ratio(
+            self.games + other.games,
+            self.x + other.x,
+            self.y + other.y,
+            self.xx + other.xx,
+            self.xy + other.xy,
+            self.yy + other.yy,
+        )
+
+
+def _dot(a: NDArray[np.float64], b: NDArray[np.float64]) -> float:
+    # Not `a @ b`: BLAS splits long sums over threads, and rounds by how many there are.
+    return float((a * b).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """How often each value came up, in rising order. `beyond` games count as larger than any."""
+
+    values: NDArray[Any]
+    counts: NDArray[np.int64]
+    beyond: int = 0
+
+    @classmethod
+    def of(cls, values: NDArray[Any], beyond: int = 0) -> "Histogram":
+        distinct, counts = np.unique(values, return_counts=True)
+        return cls(distinct, counts, beyond)
+
+    @property
+    def games(self) -> int:
+        return int(self.counts.sum()) + self.beyond
+
+    def __add__(self, other: Self) -> "Histogram":
+        values, where = np.unique(np.concatenate([self.values, other.values]), return_inverse=True)
+        counts = np.zeros(len(values), np.int64)
+        np.add.at(counts, where, np.concatenate([self.counts, other.counts]))
+        return Histogram(values, counts, self.beyond + other.beyond)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Histogram)
+            and self.beyond == other.beyond
+            and np.array_equal(self.values, other.values)
+            and np.array_equal(self.counts, other.counts)
+        )
+
+
+@dataclass(frozen=True)
+class Record:
+    """The largest value seen and the index of the first game to reach it, if there was any."""
+
+    value: int | None = None
+    index: int | None = None
+
+    def __add__(self, later: Self) -> "Record":
+        if later.value is None or (self.value is not None and self.value >= later.value):
+            return self
+        return later
+
+
+PartT = TypeVar("PartT")
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Named parts over `games` games. A game may add kinds of part; each needs only `+`."""
+
+    games: int = 0
+    parts: Mapping[str, Any] = field(default_factory=dict)
+
+    def part(self, name: str, kind: type[PartT]) -> PartT:
+        found = self.parts[name]
+        if not isinstance(found, kind):
+            raise TypeError(f"{name} is a {type(found).__name__}, not a {kind.__name__}")
+        return found
+
+    def __add__(self, later: Self) -> "Tally":
+        if not self.games:
+            return later
+        parts = {name: part + later.parts[name] for name, part in self.parts.items()}
+        return Tally(self.games + later.games, parts)

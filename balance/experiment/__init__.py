@@ -1,0 +1,1 @@
+"""Experiment files: reading, checking, amending and writing them."""

@@ -1,0 +1,24 @@
+"""An experiment: a game's design, what may change, and what is wanted."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from balance.core.game import Game, Table
+from balance.core.space import Space
+from balance.core.targets import Target
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Validated and complete. Get one from `balance.load`."""
+
+    game: Game[Any]
+    design: Any
+    limits: Table  # `[search]`
+    prices: Table  # `[change_cost]`
+    targets: tuple[Target, ...]
+    source: str  # the preset or file that it came from, for messages
+    fixed: tuple[str, ...] = ()  # design keys that the search must leave alone
+
+    def space(self) -> Space[Any]:
+        return self.game.space(self.design, self.limits, self.prices, self.fixed)

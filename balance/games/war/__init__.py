@@ -1,0 +1,1 @@
+"""Classic and elemental War: one game with two kinds of beats table."""

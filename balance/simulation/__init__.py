@@ -1,0 +1,1 @@
+"""Playing many games of one design, and measuring them."""

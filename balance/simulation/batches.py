@@ -1,0 +1,57 @@
+"""Games in batches, on all cores. What is played never depends on the number of cores."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from balance.core.game import Columns, Game
+from balance.core.progress import Progress, silent
+from balance.core.streams import Stream
+from balance.core.tally import Tally
+
+Result = TypeVar("Result")
+
+# Starting joblib takes about as long as playing this many batches.
+MOST_BATCHES_INLINE = 2
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """Plays one game's designs on `jobs` cores; None is every usable core."""
+
+    game: Game[Any]
+    jobs: int | None = None
+    progress: Progress = silent
+
+    def tally(self, design: Any, stream: Stream, games: range, task: str | None = None) -> Tally:
+        """Only a `task` with a name shows progress."""
+        return sum(self._each_batch(self.game.play, design, stream, games, task), Tally())
+
+    def rows(
+        self, design: Any, stream: Stream, games: range, task: str | None = None
+    ) -> Iterator[Columns]:
+        return self._each_batch(self.game.rows, design, stream, games, task)
+
+    def _each_batch(
+        self,
+        work: Callable[[Any, Stream, range], Result],
+        design: Any,
+        stream: Stream,
+        games: range,
+        task: str | None,
+    ) -> Iterator[Result]:
+        size = self.game.info.batch_games
+        starts = games[::size]
+        batches = (range(start, min(start + size, games.stop)) for start in starts)
+        if self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
+            results = (work(design, stream, batch) for batch in batches)
+        else:
+            from joblib import Parallel, delayed
+
+            prefer = "threads" if self.game.info.releases_gil else "processes"
+            parallel = Parallel(self.jobs or -1, prefer=prefer, return_as="generator")
+            results = parallel(delayed(work)(design, stream, batch) for batch in batches)
+        for finished, result in enumerate(results, 1):
+            if task:
+                self.progress(task, min(finished * size, len(games)), len(games))
+            yield result

@@ -1,0 +1,34 @@
+"""A design's metrics over some games, and the verdicts that follow."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from balance.core.game import Game
+from balance.core.intervals import ALPHA, Estimate
+from balance.core.tally import Tally
+from balance.core.targets import Target, Verdict
+
+
+@dataclass(frozen=True)
+class Measurement:
+    design: Any
+    tally: Tally
+    estimates: Mapping[str, Estimate]  # in the order of the game's metrics
+
+    @property
+    def games(self) -> int:
+        return self.tally.games
+
+    def verdict(self, target: Target) -> Verdict:
+        """A metric that the design lacks, such as that of a type taken out, is never met."""
+        estimate = self.estimates.get(target.metric)
+        return Verdict.MISSED if estimate is None else target.verdict(estimate)
+
+    def meets(self, targets: Iterable[Target]) -> bool:
+        return all(self.verdict(target) is Verdict.MET for target in targets)
+
+
+def measure(game: Game[Any], design: Any, tally: Tally, alpha: float = ALPHA) -> Measurement:
+    estimates = {metric.name: metric.estimate(tally, alpha) for metric in game.metrics(design)}
+    return Measurement(design, tally, estimates)
