@@ -1,11 +1,13 @@
 """An experiment: a game's design, what may change, and what is wanted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from balance.core.game import Game, Table
 from balance.core.space import Space
 from balance.core.targets import Target
+
+FORMAT = 1  # of experiment files
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Experiment:
     limits: Table  # `[search]`
     prices: Table  # `[change_cost]`
     targets: tuple[Target, ...]
-    source: str  # the preset or file that it came from, for messages
+    source: str = field(compare=False)  # the preset or file that it came from, for messages
     fixed: tuple[str, ...] = ()  # design keys that the search must leave alone
 
     def space(self) -> Space[Any]:

@@ -1,0 +1,125 @@
+"""From a preset's name, a file or a run folder to a validated experiment."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from balance.core.errors import InputError, blaming, unknown
+from balance.core.game import Game, Table
+from balance.core.targets import Target
+from balance.core.validation import Strict, validated
+from balance.experiment.model import FORMAT, Experiment
+from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
+from balance.experiment.reading import read_table, read_text
+from balance.experiment.targets import parse_targets, retargeted
+from balance.games.registry import GAMES, find_game
+from balance.version import __version__
+
+BEST_FILE = "best.toml"
+
+
+class ExperimentFile(Strict):
+    format: int = Field(FORMAT, ge=1)
+    game: str
+    fixed: list[str] = Field(default_factory=list)
+    design: dict[str, Any] = Field(default_factory=dict)
+    search: dict[str, Any] | None = None
+    targets: dict[str, Any] | None = None
+    change_cost: dict[str, Any] = Field(default_factory=dict)
+
+
+def load_experiment(
+    source: str | os.PathLike[str], settings: Overrides = (), targets: Overrides = ()
+) -> Experiment:
+    """A preset's name wins over a path that is spelt the same; `./war` is the path."""
+    if isinstance(source, str) and source in GAMES:
+        return _experiment({"game": source}, source, settings, targets)
+    path = _experiment_path(os.fspath(source))
+    with blaming(str(path)):
+        return _experiment(read_table(read_text(path)), str(path), settings, targets)
+
+
+def parse_experiment(text: str, source: str) -> Experiment:
+    with blaming(source):
+        return _experiment(read_table(text), source)
+
+
+def _experiment_path(source: str) -> Path:
+    path = Path(source)
+    try:
+        if source and path.is_dir():
+            if not (path / BEST_FILE).is_file():
+                raise InputError(f"not a finished run: it has no {BEST_FILE}", source=source)
+            return path / BEST_FILE
+        if source and path.exists():
+            return path
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source=source) from None
+    nearby = sorted(str(each) for each in path.parent.glob("*.toml"))
+    raise unknown("preset, file or run folder", source, [*GAMES, *nearby])
+
+
+def _experiment(
+    table: Table, source: str, settings: Overrides = (), targets: Overrides = ()
+) -> Experiment:
+    _check_format(table.get("format"))
+    with blaming(source):
+        file = validated(ExperimentFile, table, "")
+        game = find_game(file.game)
+        design = game.parse(file.design)
+        _check_fixed(game, design, file)
+    with blaming("--set"):
+        changes = read_settings(settings)
+        design = amended(game, design, changes)
+    fixed = tuple(dict.fromkeys([*file.fixed, *changes]))
+    metrics = game.metrics(design)
+    with blaming(source):
+        limits = _default_limits(game, design, fixed) if file.search is None else file.search
+        prices = game.space(design, limits, file.change_cost, fixed).prices
+        given = file.targets
+        wanted = _default_targets(game, design) if given is None else parse_targets(given, metrics)
+    with blaming("--target"):
+        wanted = retargeted(wanted, read_bands(targets), metrics)
+    return Experiment(game, design, limits, dict(prices), wanted, source, fixed)
+
+
+def _check_format(found: object) -> None:
+    # Before anything else: a newer file may well hold keys that are unknown here.
+    if isinstance(found, int) and found > FORMAT:
+        raise InputError(
+            f"this file is too new: balance {__version__} reads up to format {FORMAT}. "
+            "Upgrade balance to open it.",
+            "format",
+        )
+
+
+def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
+    preset = read_table(game.preset())["design"]
+    table = {**preset, **game.dump(design)}
+    inner = [
+        f"{key}.{name}" for key in table if isinstance(table[key], dict) for name in table[key]
+    ]
+    for key in file.fixed:
+        if key not in table and key not in inner:
+            raise unknown("design key", key, [*table, *inner], "fixed")
+
+
+def _default_limits(game: Game[Any], design: Any, fixed: tuple[str, ...]) -> Table:
+    """The preset's limits, less any that make no sense for this design."""
+    limits: Table = {}
+    for key, limit in read_table(game.preset()).get("search", {}).items():
+        with suppress(InputError):
+            game.space(design, {**limits, key: limit}, {}, fixed)
+            limits = {**limits, key: limit}
+    return limits
+
+
+def _default_targets(game: Game[Any], design: Any) -> tuple[Target, ...]:
+    """The preset's targets, less any on a metric that this design lacks."""
+    metrics = game.metrics(design)
+    names = {metric.name for metric in metrics}
+    bands = read_table(game.preset()).get("targets", {})
+    return parse_targets({name: band for name, band in bands.items() if name in names}, metrics)

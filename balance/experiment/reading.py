@@ -1,0 +1,38 @@
+"""From a path to text, and from text to a table, however an editor saved it."""
+
+import codecs
+import tomllib
+from pathlib import Path
+
+from balance.core.errors import InputError
+from balance.core.game import Table
+
+MOST_BYTES = 2_000_000  # several times the largest design with every matchup written out
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"too large for an experiment file, which is at most {MOST_BYTES:,} bytes")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_table(text: str) -> Table:
+    if "\0" in text:
+        raise InputError("not TOML: it is binary, or UTF-16 with no mark. Save it as UTF-8 text.")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    except (ValueError, RecursionError):
+        raise InputError("not valid TOML: a number is too long or a list too deep") from None

@@ -1,0 +1,19 @@
+"""The built-in games. Each is imported only when it is asked for."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+from balance.core.errors import unknown
+from balance.core.game import Game
+
+GAMES = {
+    "elemental": "balance.games.war.game:ELEMENTAL",
+    "war": "balance.games.war.game:WAR",
+}
+
+
+def find_game(name: str) -> Game[Any]:
+    if name not in GAMES:
+        raise unknown("game", name, GAMES)
+    game: Game[Any] = resolve_name(GAMES[name])
+    return game

@@ -1,0 +1,102 @@
+"""Classic and elemental War behind the Game interface."""
+
+import tomllib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from balance.core.game import Columns, GameInfo, Table
+from balance.core.intervals import Estimate
+from balance.core.metrics import Metric
+from balance.core.streams import Stream
+from balance.core.tally import Tally
+from balance.games.war import notes, tables
+from balance.games.war.design import WarDesign
+
+if TYPE_CHECKING:
+    from balance.core.cards import CardSet
+    from balance.core.views import View
+    from balance.games.war.guide import WarGuide
+    from balance.games.war.space import WarSpace
+
+
+@dataclass(frozen=True)
+class WarGame:
+    """What needs numba is imported on first use, so that reading a design starts quickly."""
+
+    info: GameInfo
+    ranked: bool
+
+    def preset(self) -> str:
+        return (files(__package__) / "presets" / f"{self.info.name}.toml").read_text("utf-8")
+
+    def parse(self, table: Table) -> WarDesign:
+        return tables.parse(table, tomllib.loads(self.preset())["design"], self.ranked)
+
+    def dump(self, design: WarDesign) -> Table:
+        return tables.dump(design)
+
+    def amend(self, table: Table, key: str, value: object) -> Table:
+        return tables.amend(table, key, value, self.ranked)
+
+    def space(
+        self, design: WarDesign, limits: Table, prices: Table, fixed: Collection[str]
+    ) -> "WarSpace":
+        from balance.games.war.space import WarSpace
+
+        return WarSpace(design, limits, prices, fixed)
+
+    def metrics(self, design: WarDesign) -> Sequence[Metric]:
+        from balance.games.war.metrics import war_metrics
+
+        return war_metrics(design)
+
+    def play(self, design: WarDesign, stream: Stream, games: range) -> Tally:
+        from balance.games.war.play import tally_games
+
+        return tally_games(design, stream, games)
+
+    def rows(self, design: WarDesign, stream: Stream, games: range) -> Columns:
+        from balance.games.war.play import game_rows
+
+        return game_rows(design, stream, games)
+
+    def assumptions(self, design: WarDesign) -> Sequence[str]:
+        return notes.assumptions(design)
+
+    def warnings(self, design: WarDesign) -> Sequence[str]:
+        return notes.warnings(design)
+
+    def guide(self, space: "WarSpace") -> "WarGuide":
+        from balance.games.war.guide import WarGuide
+
+        return WarGuide(space)
+
+    def views(
+        self, design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]
+    ) -> Sequence["View"]:
+        from balance.games.war.views import war_views
+
+        return war_views(design, tally, estimates)
+
+    def cards(self, design: WarDesign) -> "CardSet":
+        from balance.games.war.cards import war_cards
+
+        return war_cards(design)
+
+
+def _info(name: str, title: str) -> GameInfo:
+    return GameInfo(
+        name,
+        title,
+        rules_version=1,
+        releases_gil=True,
+        batch_games=16_384,
+        default_games=100_000,
+        most_games=2_000_000,
+    )
+
+
+WAR = WarGame(_info("war", "War"), ranked=True)
+ELEMENTAL = WarGame(_info("elemental", "Elemental War"), ranked=False)
