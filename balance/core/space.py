@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 D = TypeVar("D")
@@ -17,11 +18,8 @@ class Knob:
     name: str
     values: Sequence[Setting]
     costs: Sequence[float]  # of each value, counted from the starting design
+    home: int  # the starting design's value, or the nearest that the limits allow
     ordered: bool = True  # neighbouring values make similar games
-
-    @property
-    def cheapest(self) -> int:
-        return min(range(len(self.values)), key=self.costs.__getitem__)
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,34 @@ class Change:
 
     key: str  # "counts.Fire"
     text: str  # "Take out 6 Fire"
+
+
+@dataclass(frozen=True)
+class FixKind:
+    """A way of fixing a game that a designer may prefer, such as only taking cards out."""
+
+    name: str
+    allowed: Sequence[range]  # for each knob, the indices that it may take
+    sparing: Mapping[int, int]  # knobs to leave at these indices where possible, whatever the cost
+
+    @classmethod
+    def cheapest(cls, knobs: Sequence[Knob]) -> "FixKind":
+        return cls("cheapest", [range(len(knob.values)) for knob in knobs], {})
+
+    def admits(self, point: Point) -> bool:
+        return all(map(range.__contains__, self.allowed, point))
+
+    def unspared(self, point: Point) -> int:
+        return sum(point[knob] != index for knob, index in self.sparing.items())
+
+    def nearest(self, point: Point) -> Point:
+        pairs = zip(point, self.allowed, strict=True)
+        return tuple(min(max(index, allowed[0]), allowed[-1]) for index, allowed in pairs)
+
+    @cached_property
+    def free(self) -> Sequence[int]:
+        """The knobs that have a choice."""
+        return [knob for knob, allowed in enumerate(self.allowed) if len(allowed) > 1]
 
 
 class Space(Protocol[D]):
@@ -55,5 +81,8 @@ class Space(Protocol[D]):
     def limits(self) -> Sequence[str]:
         """What may change, a line each, in a designer's words."""
 
+    def fix_kinds(self) -> Sequence[FixKind]:
+        """The kinds of fix worth offering beside the cheapest."""
+
     def check_feasible(self) -> None:
-        """Raise InputError, naming the cause, if the limits plainly allow no design."""
+        """Raise InputError, naming the cause, if the limits allow no design."""
