@@ -1,0 +1,140 @@
+"""Whole games, and the sums over a batch of them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.core.compiled import lean_kernel, step
+from balance.core.streams import Stream
+from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, MOST_TYPES, WarDesign
+from balance.games.war.kernel.dealing import deal
+from balance.games.war.kernel.loops import clear_mark, mark_for_second_pass, watch_for_loop
+from balance.games.war.kernel.sprint import sprint
+from balance.games.war.kernel.table import (
+    CAPPED,
+    DRAW,
+    GOING,
+    OUTCOMES,
+    SCORE,
+    WIN,
+    Hands,
+    Table,
+    new_table,
+)
+from balance.games.war.kernel.turns import play_turn
+
+Sums = Any  # a record of SUMS
+
+# The figures of a finished game whose products are summed, pair by pair.
+ONE, TURNS, BATTLES, WARS, TIES, LEAD_CHANGES = range(6)
+FIGURES = 6
+
+SUMS = np.dtype(
+    [
+        ("outcomes", np.int64, len(OUTCOMES)),
+        ("products", np.float64, (FIGURES, FIGURES)),
+        # The rest is over games with a winner.
+        ("seat_wins", np.int64, MOST_PLAYERS),
+        ("comebacks", np.int64),
+        # For each type, of x copies dealt to the winner and y dealt in all: Σx, Σy, Σxx, Σxy, Σyy.
+        ("holder", np.int64, (MOST_TYPES, 5)),
+        # Seats dealt k copies of a type, and those of them that won, are at zero_copies[type] + k.
+        ("zero_copies", np.int64, MOST_TYPES),
+        ("seats_by_copies", np.int64, MOST_CARDS + MOST_TYPES),
+        ("wins_by_copies", np.int64, MOST_CARDS + MOST_TYPES),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Batch:
+    indices: NDArray[np.int64]
+    scores: NDArray[Any]  # a SCORE for each index
+    sums: Sums
+
+
+def play_batch(design: WarDesign, stream: Stream, games: range) -> Batch:
+    indices = np.arange(games.start, games.stop, games.step, dtype=np.int64)
+    return _play(new_table(design), design.counts, stream, indices)
+
+
+def play_one(design: WarDesign, stream: Stream, index: int, hands: Hands | None = None) -> Any:
+    """The SCORE of one game. With `hands`, the stream serves only the shuffles after the deal."""
+    counts = design.counts
+    if hands is not None:
+        counts = tuple(sum(hand.count(card) for hand in hands) for card in range(len(counts)))
+    return _play(new_table(design, hands), counts, stream, np.array([index], np.int64)).scores[0]
+
+
+def _play(
+    table: Table, counts: tuple[int, ...], stream: Stream, indices: NDArray[np.int64]
+) -> Batch:
+    scores, sums = np.empty(len(indices), SCORE), np.zeros(1, SUMS)[0]
+    sums["zero_copies"][1 : len(counts)] = np.cumsum(np.add(counts[:-1], 1))
+    _play_games(table, np.uint64(stream.key), indices, scores, sums)
+    return Batch(indices, scores, sums)
+
+
+@lean_kernel
+def _play_games(
+    table: Table, key: np.uint64, indices: NDArray[np.int64], scores: NDArray[Any], sums: Sums
+) -> None:
+    for game in range(len(indices)):
+        index = np.uint64(indices[game])
+        deal(table, key, index)
+        clear_mark(table)
+        _play_out(table)
+        # A moving mark can be late to notice a loop, so a capped game gets a second look.
+        if table.score.outcome == CAPPED and table.rules.can_loop and not table.waiting:
+            mark_for_second_pass(table)
+            deal(table, key, index)
+            _play_out(table)
+        scores[game] = table.score
+        sums.outcomes[table.score.outcome] += 1
+        if table.score.outcome in (WIN, DRAW):
+            _add_lengths(sums, table.score)
+        if table.score.outcome == WIN:
+            _add_win(sums, table)
+
+
+@lean_kernel
+def _play_out(table: Table) -> None:
+    score = table.score
+    while score.outcome == GOING:
+        if not table.at_war and not table.waiting:
+            if table.remaining == 2:
+                sprint(table)
+            if score.outcome == GOING:
+                watch_for_loop(table)
+            if score.outcome != GOING:
+                break
+        if score.turns < table.rules.max_turns:
+            play_turn(table)
+        else:
+            score.outcome = CAPPED
+
+
+@step
+def _add_lengths(sums: Sums, score: Any) -> None:
+    figures = (np.int32(1), score.turns, score.battles, score.wars, score.ties, score.lead_changes)
+    for row in range(FIGURES):
+        for column in range(FIGURES):
+            sums.products[row, column] += float(figures[row]) * float(figures[column])
+
+
+@step
+def _add_win(sums: Sums, table: Table) -> None:
+    winner = np.uint64(table.score.winner)
+    sums.seat_wins[winner] += 1
+    sums.comebacks += table.score.comeback
+    for card in range(table.rules.types):
+        zero = sums.zero_copies[card]
+        won, dealt = np.int64(table.copies[winner, card]), 0
+        for seat in range(table.rules.players):
+            dealt += table.copies[seat, card]
+            sums.seats_by_copies[np.uint64(zero + table.copies[seat, card])] += 1
+        sums.wins_by_copies[np.uint64(zero + won)] += 1
+        for at, term in enumerate((won, dealt, won * won, won * dealt, dealt * dealt)):
+            sums.holder[card, at] += term

@@ -1,0 +1,110 @@
+"""The metrics of War. This module loads no kernel, so exact figures cost no compiling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import add
+from typing import Self
+
+from balance.core import metrics
+from balance.core.metrics import MEDIAN, P90, Metric
+from balance.games.war.design import WarDesign
+
+EVEN = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class CopiesDealt:
+    """At k: the seats dealt k copies of one type in games with a winner, and their wins."""
+
+    seats: tuple[int, ...]
+    wins: tuple[int, ...]
+
+    def __add__(self, other: Self) -> "CopiesDealt":
+        return CopiesDealt(
+            tuple(map(add, self.seats, other.seats)), tuple(map(add, self.wins, other.wins))
+        )
+
+
+def war_metrics(design: WarDesign) -> Sequence[Metric]:
+    """In reading order: length, endings, the course of a game, then fairness."""
+    return (
+        *_lengths(design),
+        metrics.rate("unfinished_rate", "Games that loop, stall or pass the turn limit"),
+        metrics.rate("loop_rate", "Games proved endless"),
+        metrics.rate("draw_rate", "Games in which the last players go out together"),
+        metrics.mean("mean_battles", "Battles in a finished game", floor=1),
+        metrics.mean("mean_wars", "Battles that open with a tie, in a finished game"),
+        metrics.share("tie_rate", "Turns that tie"),
+        metrics.mean("mean_lead_changes", "Times the lead in cards passes, in a finished game"),
+        metrics.rate("comeback_rate", "Wins by a player who was once nearly out of cards"),
+        *_seats(design),
+        *_matchups(design),
+        *_holders(design),
+    )
+
+
+def matchup_win_rates(design: WarDesign) -> dict[str, Fraction]:
+    """For each type in the deck, the share that it wins of its turns that do not tie."""
+    wins, losses = [0] * len(design.types), [0] * len(design.types)
+    for winner, loser in design.beats:
+        wins[winner] += design.counts[loser]
+        losses[loser] += design.counts[winner]
+    return {
+        name: Fraction(won, won + lost) if won + lost else EVEN
+        for name, count, won, lost in zip(design.types, design.counts, wins, losses, strict=True)
+        if count
+    }
+
+
+def _lengths(design: WarDesign) -> list[Metric]:
+    def in_minutes(name: str, meaning: str, turns: Metric) -> Metric:
+        return metrics.in_minutes(name, meaning, turns, design.seconds_per_turn)
+
+    median = metrics.percentile("median_turns", "Turns that half of games end in", "turns", MEDIAN)
+    p90 = metrics.percentile("p90_turns", "Turns that nine games in ten end in", "turns", P90)
+    mean = metrics.mean("mean_turns", "Turns in a finished game", floor=1)
+    minutes = [
+        in_minutes("median_minutes", "Time that half of games end in", median),
+        in_minutes("p90_minutes", "Time that nine games in ten end in", p90),
+        in_minutes("mean_minutes", "Time that a finished game takes", mean),
+    ]
+    if design.players > 2:
+        name, meaning = "median_first_out_minutes", "Time by which half of games have a player out"
+        turns = metrics.percentile(name, meaning, "first_out_turn", MEDIAN)
+        minutes.append(in_minutes(name, meaning, turns))
+    longest = metrics.record("longest_turns", "Turns in the longest finished game")
+    return [*minutes, median, p90, mean, longest]
+
+
+def _seats(design: WarDesign) -> list[Metric]:
+    rates = [
+        metrics.rate(f"seat_win_rate.{seat}", f"Wins that go to seat {seat}")
+        for seat in range(1, design.players + 1)
+    ]
+    # Of two seats, each rate is the other's mirror image, so one interval covers both.
+    telling = rates[:1] if design.players == 2 else rates
+    meaning = "Furthest that a seat's win rate is from an equal share"
+    return [metrics.gap("seat_gap", meaning, telling, 1 / design.players), *rates]
+
+
+def _matchups(design: WarDesign) -> list[Metric]:
+    rates = matchup_win_rates(design)
+    gap = max(max(rates.values()) - EVEN, EVEN - min(rates.values()))
+    return [
+        metrics.exact_rate("matchup_gap", "Furthest that a matchup win rate is from even", gap),
+        *(
+            metrics.exact_rate(f"matchup_win_rate.{name}", f"Decided matchups won by {name}", rate)
+            for name, rate in rates.items()
+        ),
+    ]
+
+
+def _holders(design: WarDesign) -> list[Metric]:
+    rates = [
+        metrics.share(f"holder_win_rate.{name}", f"Cards of type {name} dealt to the winner")
+        for name, count in zip(design.types, design.counts, strict=True)
+        if count
+    ]
+    meaning = "Furthest that a holder win rate is from an equal share"
+    return [metrics.gap("holder_gap", meaning, rates, 1 / design.players), *rates]
