@@ -1,1 +1,52 @@
-"""Find the smallest change that makes a card game fair and the right length."""
+"""Find the smallest change that makes a card game fair and the right length.
+
+The names in `__all__` are the whole public API; every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from balance.version import __version__
+
+if TYPE_CHECKING:
+    from balance.api import (
+        BalanceError,
+        Estimate,
+        Experiment,
+        InputError,
+        Run,
+        RunError,
+        Simulation,
+        Verdict,
+        load,
+        open_run,
+        simulate,
+        tune,
+    )
+
+__all__ = [
+    "BalanceError",
+    "Estimate",
+    "Experiment",
+    "InputError",
+    "Run",
+    "RunError",
+    "Simulation",
+    "Verdict",
+    "__version__",
+    "load",
+    "open_run",
+    "simulate",
+    "tune",
+]
+
+
+def __getattr__(name: str) -> object:
+    # On first use, so that `balance --help` does not wait for numpy and pydantic.
+    if name in __all__:
+        return getattr(import_module("balance.api"), name)
+    raise AttributeError(f"module 'balance' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

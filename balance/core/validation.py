@@ -87,7 +87,7 @@ def _explained(fault: ErrorDetails, kinds: Sequence[str], key: str) -> InputErro
         if choices and isinstance(value, str):
             return unknown("choice", value, choices, key)
         expected = context["expected"].replace("'", '"')
-        return InputError(f"must be {expected}, not {shown(value)}", key)
+        return InputError(f"must be {' or '.join([*kinds, expected])}, not {shown(value)}", key)
     if kind in _KINDS:
         return InputError(f"must be {' or '.join(kinds)}, not {shown(value)}", key)
     if kind in _BOUNDS:

@@ -67,14 +67,17 @@ def _experiment(
 ) -> Experiment:
     _check_format(table.get("format"))
     with blaming(source):
+        _check_strays(table)
         file = validated(ExperimentFile, table, "")
-        game = find_game(file.game)
+        game = find_game(file.game, "game")
         design = game.parse(file.design)
         _check_fixed(game, design, file)
     with blaming("--set"):
         changes = read_settings(settings)
         design = amended(game, design, changes)
-    fixed = tuple(dict.fromkeys([*file.fixed, *changes]))
+    # A setting can take away what another had fixed, as `ranks=2` does to `counts.J`.
+    keys = _design_keys(game, design)
+    fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
     metrics = game.metrics(design)
     with blaming(source):
         limits = _default_limits(game, design, fixed) if file.search is None else file.search
@@ -96,15 +99,27 @@ def _check_format(found: object) -> None:
         )
 
 
+def _check_strays(table: Table) -> None:
+    """A forgotten `[design]` heading leaves the design's keys at the top."""
+    name = table.get("game")
+    if isinstance(name, str) and name in GAMES:
+        game = find_game(name)
+        for key in _design_keys(game, game.parse({})):
+            if key in table:
+                raise InputError("belongs under [design]", key)
+
+
+def _design_keys(game: Game[Any], design: Any) -> list[str]:
+    table = {**read_table(game.preset())["design"], **game.dump(design)}
+    inner = (f"{key}.{name}" for key in table if isinstance(table[key], dict) for name in table[key])
+    return [*table, *inner]
+
+
 def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
-    preset = read_table(game.preset())["design"]
-    table = {**preset, **game.dump(design)}
-    inner = [
-        f"{key}.{name}" for key in table if isinstance(table[key], dict) for name in table[key]
-    ]
+    keys = _design_keys(game, design)
     for key in file.fixed:
-        if key not in table and key not in inner:
-            raise unknown("design key", key, [*table, *inner], "fixed")
+        if key not in keys:
+            raise unknown("design key", key, keys, "fixed")
 
 
 def _default_limits(game: Game[Any], design: Any, fixed: tuple[str, ...]) -> Table:

@@ -40,7 +40,8 @@ def _setting(text: str) -> tuple[str, object]:
     if not equals or not key.strip():
         raise InputError(f"expected KEY=VALUE, such as war_size=2, not {shown(text)}")
     # The name in a dotted key may itself hold an equals sign.
-    for cut in (at for at, letter in enumerate(text) if letter == "="):
+    cuts = [at for at, letter in enumerate(text) if letter == "="]
+    for cut in cuts if "." in key else cuts[:1]:
         with suppress(ValueError, RecursionError):
             (value,) = tomllib.loads(f"value = {text[cut + 1 :]}").values()
             return _unquoted(text[:cut]), value

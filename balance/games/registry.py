@@ -12,8 +12,8 @@ GAMES = {
 }
 
 
-def find_game(name: str) -> Game[Any]:
+def find_game(name: str, key: str | None = None) -> Game[Any]:
     if name not in GAMES:
-        raise unknown("game", name, GAMES)
+        raise unknown("game", name, GAMES, key)
     game: Game[Any] = resolve_name(GAMES[name])
     return game

@@ -1,0 +1,37 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+RESULTS = Path("results")
+
+Source = Annotated[
+    str, Argument(metavar="SOURCE", help="A preset's name, an experiment file or a run folder.")
+]
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change one design entry, such as war_size=2 or counts.Fire=9. May be repeated.",
+    ),
+]
+Targets = Annotated[
+    list[str] | None,
+    Option(
+        "--target",
+        metavar="METRIC=BAND",
+        help="Change one target. BAND is 10..15, ..0.01, 10.. or off. May be repeated.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    Option(metavar="N", help="Cores to use; results never depend on it.  [default: all]"),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
+OutFile = Annotated[
+    Path | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")
+]

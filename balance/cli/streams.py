@@ -1,0 +1,66 @@
+"""Results go to standard output; everything else goes to standard error."""
+
+import io
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+FAILED = 1
+BAD_INPUT = 2
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def tell(message: str) -> None:
+    """A message may quote a user's file, which must not be able to steer the terminal."""
+    print(CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], message), file=sys.stderr)
+
+
+def print_json(record: Mapping[str, Any]) -> None:
+    print(json.dumps(record, indent=2, allow_nan=False))
+
+
+def deliver(text: str, out: Path | None, *, force: bool) -> None:
+    """A file's text, to `out` or else to standard output: the same bytes either way."""
+    from balance.core.files import write_whole
+
+    if out is None:
+        sys.stdout.buffer.write(text.encode())
+    else:
+        write_whole(out, text, force=force)
+        tell(f"Wrote {out}")
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+@contextmanager
+def messages() -> Iterator[None]:
+    """Show the package's log, and survive a terminal that lacks a character."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    log, handler = logging.getLogger("balance"), _Teller()
+    level = log.level
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)

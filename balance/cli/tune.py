@@ -1,0 +1,82 @@
+"""`balance tune`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from balance.cli.options import Force, Jobs, Json, Settings, Source, Targets
+from balance.cli.progress import progress_bar
+from balance.cli.streams import FAILED, console, print_json, tell
+
+
+def tune(
+    source: Source,
+    trials: Annotated[int, Option(metavar="N", help="Designs to try, in all.")] = 500,
+    settings: Settings = None,
+    targets: Targets = None,
+    sampler: Annotated[
+        str | None, Option(metavar="NAME", help="guided, tpe or random.  [default: guided]")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="Start no trial after this long.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
+    ] = None,
+    jobs: Jobs = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The run's folder.  [default: new, in results/]")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Carry on the run at --out.")] = False,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Find the smallest change that meets every target.
+
+    Exits with 1 if the best design found does not meet them all.
+    """
+    from balance import api
+    from balance.report.terminal import print_plan, print_run
+
+    experiment = api.load(source, settings=settings or (), targets=targets or ())
+    folder: Path | None = None
+
+    def announce(started: Path) -> None:
+        nonlocal folder
+        folder = started
+        print_plan(console(stderr=as_json), experiment)
+
+    try:
+        with progress_bar() as progress:
+            run = api.tune(
+                experiment,
+                trials,
+                seed=seed,
+                sampler=sampler,
+                timeout=timeout,
+                jobs=jobs,
+                out=out,
+                force=force,
+                resume=resume,
+                progress=progress,
+                on_start=announce,
+            )
+    except KeyboardInterrupt:
+        if folder:
+            tell(f"Stopped. Finished trials are kept; carry on with: {_resume(folder, trials)}")
+        raise
+    if as_json:
+        print_json(run.summary)
+    else:
+        print_run(console(), run)
+    if not run.met:
+        raise Exit(FAILED)
+
+
+def _resume(folder: Path, trials: int) -> str:
+    source = str(folder / "experiment.toml")
+    return shlex.join(
+        ["balance", "tune", source, "--trials", str(trials), "--out", str(folder), "--resume"]
+    )

@@ -1,0 +1,76 @@
+"""The data behind charts. A game says what there is to see, and the report draws it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
+
+from balance.core.intervals import Estimate
+from balance.core.metrics import Unit
+from balance.core.tally import Tally
+
+D_contra = TypeVar("D_contra", contravariant=True)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An estimate that JSON can hold. None is infinite if `unbounded`, and otherwise undefined."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    unbounded: bool = False
+    index: int | None = None  # set when the figure is one game's
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> "Figure":
+        numbers = (estimate.value, estimate.low, estimate.high)
+        value, low, high = (float(each) if math.isfinite(each) else None for each in numbers)
+        return cls(value, low, high, any(map(math.isinf, numbers)), estimate.index)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Titled:
+    key: str  # the same for every design, so that two designs can share a chart
+    title: str
+    caption: str  # how to read it
+    axis: str  # what is measured
+    unit: Unit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distribution(_Titled):
+    """How many games had each value. The report chooses the bins."""
+
+    kind: Literal["distribution"] = "distribution"
+    counts: tuple[tuple[int, int], ...]  # (steps, games), rising
+    step: float  # the value of one step, such as the minutes in a turn
+    unfinished: int = 0  # games with no value
+
+    def __post_init__(self) -> None:
+        if self.step <= 0 or self.unfinished < 0:
+            raise ValueError("a distribution needs a positive step and no negative count")
+        if any(steps < 0 or games < 1 for steps, games in self.counts):
+            raise ValueError("a distribution lists only values that came up, from 0 upward")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Categories(_Titled):
+    """A figure and its interval for each of some named things."""
+
+    kind: Literal["categories"] = "categories"
+    category: str  # what the things are: "Type"
+    figures: tuple[tuple[str, Figure], ...]
+    reference: float | None = None  # where all would lie in a fair game
+
+
+View: TypeAlias = Distribution | Categories
+
+
+@runtime_checkable
+class HasViews(Protocol[D_contra]):
+    """The ability to show a design in charts."""
+
+    def views(
+        self, design: D_contra, tally: Tally, estimates: Mapping[str, Estimate]
+    ) -> Sequence[View]: ...

@@ -1,0 +1,50 @@
+"""A design as a page for a rule book."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from balance.core.cards import CardSet
+from balance.experiment.model import Experiment
+from balance.export.data import cards_of
+
+# Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
+
+
+def design_markdown(experiment: Experiment) -> str:
+    game, design = experiment.game, experiment.design
+    cards = cards_of(experiment)
+    blocks = [f"# {_escaped(game.info.title)}"]
+    if cards:
+        total = sum(card.qty for card in cards)
+        box = _table(["Card", "Copies"], ([card.name, str(card.qty)] for card in cards))
+        blocks += ["## In the box", f"{total} cards.", box]
+    if any(card.beats for card in cards):
+        blocks += ["## Matchups", _matchups(cards), "Any other pair of cards is a tie."]
+    blocks.append("## Rules in force")
+    blocks.append("\n".join(f"- {_escaped(line)}" for line in game.assumptions(design)))
+    settings = (
+        [key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)]
+        for key, value in game.dump(design).items()
+        if not (cards and isinstance(value, dict))  # the tables above already show those
+    )
+    blocks.append(_table(["Setting", "Value"], settings))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _matchups(cards: CardSet) -> str:
+    rows = (
+        [card.name, ", ".join(card.beats) or "–", ", ".join(card.loses_to) or "–"] for card in cards
+    )
+    return _table(["Card", "Beats", "Loses to"], rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *([_escaped(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text).translate(_ENTITIES)

@@ -1,0 +1,71 @@
+"""What a run found, in the sentences and rows that the terminal and the page share."""
+
+from dataclasses import dataclass
+
+from balance.core.targets import Verdict
+from balance.core.views import Figure
+from balance.report.figures import Shown, band, counted, show
+from balance.runs.schema import Judged, MetricNote
+from balance.runs.stored import RunRecord
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One design against one target."""
+
+    figure: Figure | None
+    shown: Shown
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class TargetRow:
+    target: Judged
+    meaning: str
+    band: str
+    before: Reading
+    after: Reading
+
+
+def reading(figure: Figure | None, target: Judged, note: MetricNote, verdict: Verdict) -> Reading:
+    edges = [edge for edge in (target.min, target.max) if edge is not None]
+    return Reading(figure, show(figure, note.unit, exact=note.exact, edges=edges), verdict)
+
+
+def target_rows(record: RunRecord) -> list[TargetRow]:
+    summary, details = record.summary, record.details
+    rows = []
+    for target in summary.targets:
+        name = target.metric
+        note = details.metrics[name]
+        was = details.baseline.verdicts[name]
+        before = reading(summary.baseline.metrics.get(name), target, note, was)
+        after = reading(summary.best.metrics.get(name), target, note, target.verdict)
+        wanted = band(target.min, target.max, note.unit)
+        rows.append(TargetRow(target, note.meaning, wanted, before, after))
+    return rows
+
+
+def verdict_sentence(record: RunRecord) -> str:
+    summary, title = record.summary, record.details.title
+    if summary.met and not summary.changes:
+        return f"{title} meets every target as it stands."
+    if summary.met:
+        return f"{title} meets every target after {counted(len(summary.changes), 'change')}."
+    verdicts = [target.verdict for target in summary.targets]
+    missed, undecided = verdicts.count(Verdict.MISSED), verdicts.count(Verdict.UNDECIDED)
+    total = counted(len(verdicts), "target")
+    if not missed:
+        return f"The best design found for {title} leaves {undecided} of {total} undecided."
+    rest = f" and leaves {undecided} undecided" if undecided else ""
+    return f"The nearest design found for {title} misses {missed} of {total}{rest}."
+
+
+def evidence_sentence(record: RunRecord) -> str:
+    summary = record.summary
+    trials = counted(summary.trials, "trial")
+    covered = ", which covered every design allowed" if record.details.exhausted else ""
+    return (
+        f"The search ran {trials}{covered}. The figures come from games that it never saw: "
+        f"{summary.baseline.games:,} before and {summary.best.games:,} after."
+    )

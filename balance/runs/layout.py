@@ -1,0 +1,17 @@
+"""Where runs are kept, and the files in one."""
+
+from pathlib import Path
+
+RESULTS = Path("results")
+
+MANIFEST = "run.json"
+EXPERIMENT = "experiment.toml"
+JOURNAL = "study.journal"
+TRIALS = "trials.csv"
+BEST = "best.toml"
+DETAILS = "report.json"
+SUMMARY = "summary.json"  # written last: a run that has it is finished
+PAGE = "report.html"
+
+# In the order of removal, so that a half-cleared folder is still an unfinished run.
+OWN_FILES = (SUMMARY, PAGE, DETAILS, BEST, TRIALS, JOURNAL, EXPERIMENT, MANIFEST)

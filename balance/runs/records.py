@@ -1,0 +1,101 @@
+"""Turning what was measured into what is stored and printed as JSON."""
+
+import shlex
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from balance.core.game import Game
+from balance.core.views import Figure, HasViews
+from balance.experiment.model import Experiment
+from balance.runs import layout
+from balance.runs.schema import FORMAT, DesignNotes, Details, Judged, Measured, MetricNote, Summary
+from balance.search.outcome import SearchOptions, SearchOutcome
+from balance.simulation.measurement import Measurement
+
+
+def simulation_json(experiment: Experiment, measurement: Measurement, seed: int) -> dict[str, Any]:
+    """What `simulate --json` prints."""
+    return {
+        "game": experiment.game.info.name,
+        "seed": seed,
+        **measured(experiment.game, measurement).model_dump(mode="json"),
+        "targets": [each.model_dump(mode="json") for each in judged(experiment, measurement)],
+    }
+
+
+def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summary:
+    best = outcome.best
+    return Summary(
+        format=FORMAT,
+        game=experiment.game.info.name,
+        run=str(path),
+        trials=len(outcome.trials),
+        met=best.measurement.meets(experiment.targets),
+        change_cost=int(best.cost) if best.cost == int(best.cost) else best.cost,
+        changes=tuple(change.text for change in best.changes),
+        baseline=measured(experiment.game, outcome.baseline),
+        best=measured(experiment.game, best.measurement),
+        targets=judged(experiment, best.measurement),
+    )
+
+
+def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutcome) -> Details:
+    baseline, best = outcome.baseline, outcome.best.measurement
+    return Details(
+        title=experiment.game.info.title,
+        finished=datetime.now(UTC),
+        exhausted=outcome.exhausted,
+        limits=tuple(experiment.space().limits()),
+        command=_command(experiment, options, outcome),
+        metrics=metric_notes(experiment.game, [baseline.design, best.design]),
+        baseline=_design_notes(experiment, baseline),
+        best=_design_notes(experiment, best),
+    )
+
+
+def measured(game: Game[Any], measurement: Measurement) -> Measured:
+    return Measured(
+        design=dict(game.dump(measurement.design)),
+        games=measurement.games,
+        metrics={name: Figure.of(each) for name, each in measurement.estimates.items()},
+    )
+
+
+def judged(experiment: Experiment, measurement: Measurement) -> tuple[Judged, ...]:
+    return tuple(
+        Judged(metric=each.metric, min=each.min, max=each.max, verdict=measurement.verdict(each))
+        for each in experiment.targets
+    )
+
+
+def metric_notes(game: Game[Any], designs: Iterable[Any]) -> dict[str, MetricNote]:
+    return {
+        metric.name: MetricNote(unit=metric.unit, meaning=metric.meaning, exact=metric.exact)
+        for design in designs
+        for metric in game.metrics(design)
+    }
+
+
+def _design_notes(experiment: Experiment, measurement: Measurement) -> DesignNotes:
+    game, design = experiment.game, measurement.design
+    views = (
+        game.views(design, measurement.tally, measurement.estimates)
+        if isinstance(game, HasViews)
+        else ()
+    )
+    return DesignNotes(
+        verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
+        assumptions=tuple(game.assumptions(design)),
+        warnings=tuple(game.warnings(design)),
+        views=tuple(views),
+    )
+
+
+def _command(experiment: Experiment, options: SearchOptions, outcome: SearchOutcome) -> str:
+    """The command that repeats the run from inside its folder, even if a timeout cut it short."""
+    trials = max(len(outcome.trials), options.trials if outcome.exhausted else 1)
+    words = ["balance", "tune", layout.EXPERIMENT]
+    words += ["--trials", str(trials), "--seed", str(options.seed), "--sampler", options.sampler]
+    return shlex.join(words)

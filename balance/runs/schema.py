@@ -1,0 +1,97 @@
+"""The JSON files of a run. A field added later needs a default, so that older runs still open."""
+
+from dataclasses import asdict
+from typing import Annotated, Any, Self
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
+
+from balance.core.metrics import Unit
+from balance.core.targets import Verdict
+from balance.core.views import Figure, View
+
+FORMAT = 1
+
+
+def _figure_json(figure: Figure) -> dict[str, Any]:
+    entries = asdict(figure)
+    if not figure.unbounded:
+        del entries["unbounded"]
+    if figure.index is None:
+        del entries["index"]
+    return entries
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Manifest(Stored):
+    """run.json: how the run was started."""
+
+    format: int = Field(ge=1)
+    program_version: str
+    rules_version: int
+    seed: int
+    sampler: str
+    fixed: tuple[str, ...]
+    created: AwareDatetime
+
+
+class Measured(Stored):
+    design: dict[str, Any]
+    games: int
+    metrics: dict[str, Annotated[Figure, PlainSerializer(_figure_json)]]
+
+
+class Judged(Stored):
+    metric: str
+    min: float | None
+    max: float | None
+    verdict: Verdict
+
+    @model_validator(mode="after")
+    def _has_an_edge(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("a target needs a min or a max")
+        return self
+
+
+class Summary(Stored):
+    """summary.json, which is also what `tune --json` prints."""
+
+    format: int
+    game: str
+    run: str
+    trials: int
+    met: bool
+    change_cost: int | float
+    changes: tuple[str, ...]
+    baseline: Measured
+    best: Measured
+    targets: tuple[Judged, ...]
+
+
+class MetricNote(Stored):
+    unit: Unit
+    meaning: str
+    exact: bool
+
+
+class DesignNotes(Stored):
+    verdicts: dict[str, Verdict]
+    assumptions: tuple[str, ...]
+    warnings: tuple[str, ...]
+    views: tuple[Annotated[View, Field(discriminator="kind")], ...]
+
+
+class Details(Stored):
+    """report.json: all else that a report shows, so that reading a run needs no game."""
+
+    title: str
+    finished: AwareDatetime
+    exhausted: bool
+    limits: tuple[str, ...]
+    command: str
+    metrics: dict[str, MetricNote]
+    baseline: DesignNotes
+    best: DesignNotes

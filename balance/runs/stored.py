@@ -1,0 +1,193 @@
+"""Reading stored runs. It plays no games and loads none."""
+
+import json
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import ValidationError
+
+from balance.core.errors import InputError
+from balance.runs import layout
+from balance.runs.schema import FORMAT, Details, Manifest, Stored, Summary
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from balance.experiment.model import Experiment
+
+StoredT = TypeVar("StoredT", bound=Stored)
+
+
+class UnfinishedRunError(InputError):
+    """The search was stopped, or is still going."""
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """All that a run's JSON files hold."""
+
+    manifest: Manifest
+    summary: Summary
+    details: Details
+
+
+class Run:
+    """A finished search, as stored in its folder."""
+
+    def __init__(self, path: Path, record: RunRecord) -> None:
+        self._path = path
+        self._record = record
+
+    def __repr__(self) -> str:
+        return f"<Run {self.path}: met={self.met}, change_cost={self.change_cost}>"
+
+    @property
+    def path(self) -> Path:
+        """The run's folder."""
+        return self._path
+
+    @property
+    def met(self) -> bool:
+        """Whether the best design was shown to meet every target."""
+        return self._record.summary.met
+
+    @property
+    def change_cost(self) -> float:
+        """The price of the changes, all together."""
+        return self._record.summary.change_cost
+
+    @property
+    def changes(self) -> list[str]:
+        """From the starting design to the best one, in a designer's words."""
+        return list(self._record.summary.changes)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What `balance tune --json` prints."""
+        return self._record.summary.model_dump(mode="json")
+
+    @property
+    def trials(self) -> "pd.DataFrame":
+        """A row for each trial. Its figures are the search's own, so they favour the lucky."""
+        import pandas as pd
+
+        file = self.path / layout.TRIALS
+        try:
+            # Only an empty cell is missing: a setting may well be called "None" or "NA".
+            return pd.read_csv(file, keep_default_na=False, na_values=[""])
+        except (OSError, ValueError) as error:
+            raise damaged(file, error) from error
+
+    @property
+    def best(self) -> "Experiment":
+        """The best design, with the run's limits, targets and prices. This loads the game."""
+        from balance.experiment.loading import load_experiment
+
+        return load_experiment(self.path / layout.BEST)
+
+
+@dataclass(frozen=True)
+class UnreadableRun:
+    """A run that is unfinished, damaged or too new."""
+
+    path: Path
+    error: InputError
+    changed: datetime
+
+
+def record_of(run: Run) -> RunRecord:
+    """What reports draw on. It is no attribute of Run, whose attributes are public for ever."""
+    return run._record
+
+
+def open_run(path: str | os.PathLike[str]) -> Run:
+    """The finished run in a folder."""
+    folder = Path(path)
+    manifest = read_manifest(folder)
+    if not os.path.lexists(folder / layout.SUMMARY):
+        problem = (
+            "this run is unfinished. If it was stopped, repeat its `balance tune` command "
+            f"with --resume --out {folder}"
+        )
+        raise UnfinishedRunError(problem, source=str(folder))
+    summary = _read(folder / layout.SUMMARY, Summary)
+    details = _read(folder / layout.DETAILS, Details)
+    for target in summary.targets:
+        if target.metric not in details.metrics or target.metric not in details.baseline.verdicts:
+            raise damaged(folder / layout.DETAILS, ValueError(f"it lacks {target.metric}"))
+    return Run(folder, RunRecord(manifest, summary, details))
+
+
+def list_runs(root: Path = layout.RESULTS) -> list[Run | UnreadableRun]:
+    """The runs directly under `root`, oldest first."""
+    try:
+        folders = sorted(root.iterdir()) if root.exists() else []
+    except OSError as error:
+        raise InputError(f"cannot list runs: {error.strerror}.", source=str(root)) from error
+    return sorted((_try_to_open(each) for each in folders if _holds_a_run(each)), key=last_changed)
+
+
+def latest_run(root: Path = layout.RESULTS) -> Run:
+    """The run that finished last. If that one is damaged, an older one is no substitute."""
+    runs = list_runs(root)
+    for run in reversed(runs):
+        if isinstance(run, Run):
+            return run
+        if not isinstance(run.error, UnfinishedRunError):
+            raise run.error
+    if runs:
+        return open_run(runs[-1].path)
+    problem = "there are no runs here. Make one with `balance tune`, or name a run's folder."
+    raise InputError(problem, source=str(root))
+
+
+def last_changed(run: Run | UnreadableRun) -> datetime:
+    return record_of(run).details.finished if isinstance(run, Run) else run.changed
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not _holds_a_run(folder):
+        there = os.path.lexists(folder)
+        problem = f"this is not a run: it has no {layout.MANIFEST}." if there else "no such run."
+        raise InputError(problem, source=str(folder))
+    return _read(folder / layout.MANIFEST, Manifest)
+
+
+def damaged(file: Path, error: Exception) -> InputError:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+    else:
+        cause = getattr(error, "strerror", None) or str(error)
+    problem = f"this run is damaged: {file.name} cannot be read ({cause})."
+    return InputError(problem, source=str(file.parent))
+
+
+def _holds_a_run(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in (layout.MANIFEST, layout.JOURNAL))
+
+
+def _try_to_open(folder: Path) -> Run | UnreadableRun:
+    try:
+        return open_run(folder)
+    except InputError as error:
+        return UnreadableRun(folder, error, datetime.fromtimestamp(folder.stat().st_mtime, UTC))
+
+
+def _read(file: Path, model: type[StoredT]) -> StoredT:
+    try:
+        data = json.loads(file.read_bytes())
+        # A newer format may have any shape, so its number is read before all else.
+        version = data.get("format") if isinstance(data, dict) else None
+        if not (isinstance(version, int) and version > FORMAT):
+            return model.model_validate(data)
+    except (OSError, ValueError, RecursionError) as error:
+        raise damaged(file, error) from error
+    problem = (
+        f"this run is too new: it has format {version}, and this version of balance reads up "
+        f"to format {FORMAT}. Upgrade balance to open it."
+    )
+    raise InputError(problem, source=str(file.parent))
