@@ -20,6 +20,7 @@ from balance.core.validation import Choice, Strict, validated
 from balance.experiment.loading import load_experiment
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
+from balance.runs.games import games_frame
 from balance.runs.records import simulation_json
 from balance.runs.stored import Run, open_run
 from balance.search.outcome import SamplerName, SearchOptions
@@ -99,9 +100,7 @@ class Simulation:
 
     def games_table(self) -> "pd.DataFrame":
         """One row a game. Rows are not kept, so the same games are played again."""
-        import pandas as pd
-
-        return pd.concat((pd.DataFrame(dict(batch)) for batch in self._rows()), ignore_index=True)
+        return games_frame(self._rows())
 
     def _rows(self) -> Iterator[Columns]:
         design, games = self.experiment.design, range(self.games)
@@ -160,10 +159,6 @@ def tune(
     `on_start` gets the run's folder once all input is accepted, before the first trial.
     """
     given = _checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
-    if resume and out is None:
-        raise InputError("needs the run's folder: name it with --out", "resume")
-    if resume and force:
-        raise InputError("carries a run on, while force replaces it: choose one", "resume")
     experiment = _experiment(source, needs_targets=True)
     with blaming(experiment.source):
         experiment.space().check_feasible()
@@ -175,8 +170,8 @@ def tune(
 
     options = SearchOptions(given.trials, given.seed, given.sampler, given.timeout)
     folder = None if out is None else Path(out)
-    with start_run(folder, experiment, options, force=force, resume=resume) as started:
-        _check_resumed(given, started.options, started.path)
+    unsaid = {"seed", "sampler"} - given.model_fields_set
+    with start_run(folder, experiment, options, force=force, resume=resume, keep=unsaid) as started:
         if on_start:
             on_start(started.path)
         _warn(experiment)
@@ -202,13 +197,6 @@ def _experiment(source: Experiment | Source, *, needs_targets: bool) -> Experime
         problem = "there are none to meet. Add one, such as --target median_minutes=10..15"
         raise InputError(problem, "targets", experiment.source)
     return experiment
-
-
-def _check_resumed(given: _Arguments, stored: SearchOptions, folder: Path) -> None:
-    for name in ("seed", "sampler"):
-        kept = getattr(stored, name)
-        if name in given.model_fields_set and getattr(given, name) != kept:
-            raise InputError(f"this run uses {kept}, and resuming keeps it", name, str(folder))
 
 
 def _warn(experiment: Experiment) -> None:

@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from balance.cli import export, init, report, runs, simulate, tune
-from balance.cli.streams import BAD_INPUT, FAILED, messages, tell
+from balance.cli.streams import BAD_INPUT, FAILED, INTERRUPTED, messages, tell
 from balance.core.errors import BalanceError, InputError
 from balance.version import __version__
 
@@ -56,12 +56,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(str(error), BAD_INPUT)
     except BalanceError as error:
         _fail(str(error), FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except MemoryError:
         _fail("out of memory", FAILED)
     except OSError as error:
         # Or Python would try to write what is left once more at exit, and complain.
-        if sys.stdout is sys.__stdout__:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if sys.__stdout__ and sys.stdout is sys.__stdout__:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(FAILED)
         where = f"{error.filename}: " if error.filename else ""

@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-RESULTS = Path("results")
-
 Source = Annotated[
     str, Argument(metavar="SOURCE", help="A preset's name, an experiment file or a run folder.")
 ]

@@ -36,6 +36,7 @@ def simulate(
     from balance import api
     from balance.core.files import whole_file
     from balance.report.terminal import print_simulation
+    from balance.runs.games import write_games_csv
 
     experiment = api.load(source, settings=settings or (), targets=targets or ())
     # The file is opened first, so that a path that will not do is refused before the games.
@@ -44,7 +45,7 @@ def simulate(
             experiment, games, check=check, seed=seed, jobs=jobs, progress=progress
         )
         if file:
-            result.write_csv(file)
+            write_games_csv(file, result._rows())
     if csv:
         tell(f"Wrote {csv}")
     if as_json:

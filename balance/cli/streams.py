@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FAILED = 1
 BAD_INPUT = 2
+INTERRUPTED = 130
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -28,6 +29,10 @@ def console(*, stderr: bool = False) -> "Console":
 def tell(message: str) -> None:
     """A message may quote a user's file, which must not be able to steer the terminal."""
     print(CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], message), file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    tell(f"Warning: {message}")
 
 
 def print_json(record: Mapping[str, Any]) -> None:
@@ -47,7 +52,8 @@ def deliver(text: str, out: Path | None, *, force: bool) -> None:
 
 class _Teller(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+        say = warn if record.levelno >= logging.WARNING else tell
+        say(record.getMessage())
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from typer import Exit, Option
 
 from balance.cli.options import Force, Jobs, Json, Settings, Source, Targets
 from balance.cli.progress import progress_bar
-from balance.cli.streams import FAILED, console, print_json, tell
+from balance.cli.streams import FAILED, console, tell
+from balance.cli.summary import show_run
 
 
 def tune(
@@ -38,7 +39,7 @@ def tune(
     Exits with 1 if the best design found does not meet them all.
     """
     from balance import api
-    from balance.report.terminal import print_plan, print_run
+    from balance.report.terminal import print_plan
 
     experiment = api.load(source, settings=settings or (), targets=targets or ())
     folder: Path | None = None
@@ -67,10 +68,7 @@ def tune(
         if folder:
             tell(f"Stopped. Finished trials are kept; carry on with: {_resume(folder, trials)}")
         raise
-    if as_json:
-        print_json(run.summary)
-    else:
-        print_run(console(), run)
+    show_run(run, as_json=as_json)
     if not run.met:
         raise Exit(FAILED)
 

@@ -63,8 +63,9 @@ def writing_to(path: Path) -> Iterator[None]:
 def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))  # a link stays a link
     _refuse_to_replace(path, force)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(DRAFT_PATTERN.replace("*", secrets.token_hex(8)))
+    # Missing folders are made last, so that a failure leaves none behind.
+    nearest = next(folder for folder in target.parents if folder.exists())
+    draft = nearest / DRAFT_PATTERN.replace("*", secrets.token_hex(8))
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -73,6 +74,7 @@ def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         _refuse_to_replace(path, force)  # one may have appeared during a long write
+        target.parent.mkdir(parents=True, exist_ok=True)
         draft.replace(target)
     finally:
         with suppress(OSError):

@@ -42,6 +42,11 @@ def load_experiment(
         return _experiment(read_table(read_text(path)), str(path), settings, targets)
 
 
+def names_a_folder(source: str) -> bool:
+    """Whether `load_experiment` takes the source for a run."""
+    return source not in GAMES and os.path.isdir(source)  # noqa: PTH112 (a Path can raise)
+
+
 def parse_experiment(text: str, source: str) -> Experiment:
     with blaming(source):
         return _experiment(read_table(text), source)
@@ -111,7 +116,9 @@ def _check_strays(table: Table) -> None:
 
 def _design_keys(game: Game[Any], design: Any) -> list[str]:
     table = {**read_table(game.preset())["design"], **game.dump(design)}
-    inner = (f"{key}.{name}" for key in table if isinstance(table[key], dict) for name in table[key])
+    inner = (
+        f"{key}.{name}" for key in table if isinstance(table[key], dict) for name in table[key]
+    )
     return [*table, *inner]
 
 

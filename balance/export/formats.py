@@ -1,29 +1,28 @@
-"""The export formats. `--help` imports this, so the writers are imported only when used."""
+"""The export formats."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from balance.experiment.model import Experiment
+from balance.core.errors import unknown
+from balance.experiment.model import Experiment
+from balance.experiment.writing import experiment_toml
+from balance.export.data import deck_csv, design_json
+from balance.export.markdown import design_markdown
+
+Writer = Callable[[Experiment], str]
+
+WRITERS: Mapping[str, Writer] = {
+    "toml": experiment_toml,
+    "json": design_json,
+    "csv": deck_csv,
+    "md": design_markdown,
+}
 
 
-class ExportFormat(StrEnum):
-    TOML = "toml"
-    JSON = "json"
-    CSV = "csv"
-    MD = "md"
-
-
-def export_text(experiment: "Experiment", format: ExportFormat) -> str:
-    """The experiment's design as the text of a file."""
-    from balance.experiment.writing import experiment_toml
-    from balance.export.data import deck_csv, design_json
-    from balance.export.markdown import design_markdown
-
-    writers = {
-        ExportFormat.TOML: experiment_toml,
-        ExportFormat.JSON: design_json,
-        ExportFormat.CSV: deck_csv,
-        ExportFormat.MD: design_markdown,
-    }
-    return writers[format](experiment)
+def find_writer(name: str | None, out: Path | None) -> Writer:
+    """The format that is named, or else the one that the file's ending implies, or else TOML."""
+    ending = out.suffix.removeprefix(".") if out else ""
+    wanted = (ending or "toml") if name is None else name
+    if wanted.lower() not in WRITERS:
+        raise unknown("format", wanted, WRITERS, "--format")
+    return WRITERS[wanted.lower()]

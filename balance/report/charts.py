@@ -112,7 +112,9 @@ def _shares(view: Distribution, edges: NDArray[np.float64]) -> NDArray[np.float6
     steps, games = np.array(view.counts, np.int64).reshape(-1, 2).T
     bins = np.ceil(np.round(steps * view.step / edges[1], 9)) - 1
     counts = np.bincount(bins.clip(0, len(edges) - 1).astype(int), games, len(edges))
-    return np.append(counts, view.unfinished) / max(1, int(games.sum()) + view.unfinished)
+    return np.append(counts, view.unfinished).astype(np.float64) / max(
+        1, int(games.sum()) + view.unfinished
+    )
 
 
 def _categories(name: str, views: Mapping[str, Categories]) -> Chart:

@@ -12,7 +12,7 @@ from balance.experiment.model import Experiment
 from balance.report.figures import Shown, band, counted, show
 from balance.report.findings import evidence_sentence, reading, target_rows, verdict_sentence
 from balance.runs import layout, records
-from balance.runs.stored import Run, UnreadableRun, last_changed, record_of
+from balance.runs.stored import Run, last_changed, record_of
 from balance.simulation.measurement import Measurement
 
 _VERDICT_STYLES = {Verdict.MET: "green", Verdict.MISSED: "bold red", Verdict.UNDECIDED: "yellow"}
@@ -44,7 +44,6 @@ def print_run(console: Console, run: Run) -> None:
     _print_table(console, table)
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
     _print_list(console, "The figures assume", record.details.best.assumptions)
-    _print_list(console, "Warnings", record.details.best.warnings)
     console.print(Text("\nFiles", "bold"))
     for label, name in _FILES.items():
         if (run.path / name).exists():
@@ -75,23 +74,16 @@ def print_simulation(
     _print_list(console, "The figures assume", game.assumptions(measurement.design))
 
 
-def print_runs(console: Console, runs: Sequence[Run | UnreadableRun]) -> None:
-    if not runs:
-        console.print(Text("No runs yet. Make one with `balance tune`."))
-        return
+def print_runs(console: Console, runs: Sequence[Run]) -> None:
     table = _table("Run", "Game", "Date", "Trials", "Cost", "Targets")
     for run in runs:
-        if isinstance(run, Run):
-            summary = record_of(run).summary
-            met = sum(target.verdict is Verdict.MET for target in summary.targets)
-            date = f"{last_changed(run).astimezone():%b %d}"
-            cells = [str(run.path), summary.game, date, summary.trials, f"{run.change_cost:.10g}"]
-            verdict = Text(f"{met}/{len(summary.targets)} met", "green" if run.met else "bold red")
-            table.add_row(*(Text(str(cell)) for cell in cells), verdict)
-    if table.row_count:
-        console.print(table)
-    problems = (str(run.error) for run in runs if isinstance(run, UnreadableRun))
-    _print_list(console, "Cannot be opened", problems)
+        summary = record_of(run).summary
+        met = sum(target.verdict is Verdict.MET for target in summary.targets)
+        date = f"{last_changed(run).astimezone():%b %d}"
+        cells = [str(run.path), summary.game, date, summary.trials, f"{run.change_cost:.10g}"]
+        verdict = Text(f"{met}/{len(summary.targets)} met", "green" if run.met else "bold red")
+        table.add_row(*(Text(str(cell)) for cell in cells), verdict)
+    console.print(table)
 
 
 def _table(*headings: str) -> Table:

@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -17,7 +17,7 @@ from balance.runs import layout, records
 from balance.runs.lock import locked
 from balance.runs.resuming import check_unchanged
 from balance.runs.schema import FORMAT, Manifest
-from balance.runs.stored import Run, open_run
+from balance.runs.stored import Run, open_run, read_manifest
 from balance.runs.trials import trials_csv
 from balance.search.outcome import SearchOptions, SearchOutcome
 from balance.version import __version__
@@ -54,25 +54,39 @@ class ActiveRun:
 
 @contextmanager
 def start_run(
-    out: Path | None, experiment: Experiment, options: SearchOptions, *, force: bool, resume: bool
+    out: Path | None,
+    experiment: Experiment,
+    options: SearchOptions,
+    *,
+    force: bool,
+    resume: bool,
+    keep: Collection[str] = (),
 ) -> Iterator[ActiveRun]:
-    """Claim `out`, or a new folder under results/, until the block ends."""
+    """Claim `out`, or a new folder under results/, until the block ends.
+
+    On resuming, the options named in `keep` take the values that the run began with.
+    """
     if resume and force:
         raise InputError("--resume keeps a run and --force replaces it. Choose one.")
     if resume and out is None:
         raise InputError("--resume needs --out, to name the run to go on with.")
-    manifest, text = _manifest(experiment, options), experiment_toml(experiment)
+    text = experiment_toml(experiment)
     made = out is None or not os.path.lexists(out)
     if resume and made:
         raise InputError("there is no run here to resume.", source=str(out))
     folder = _new_folder(experiment.game.info.name) if out is None else _named_folder(out)
     with locked(folder):
         present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
+        resuming = resume and layout.MANIFEST in present
+        if resuming:
+            began = read_manifest(folder)
+            options = replace(options, **{name: getattr(began, name) for name in keep})
+        manifest = _manifest(experiment, options)
         # A run that was killed before it stored its experiment has nothing to keep.
-        if resume and layout.MANIFEST in present and len(present) > 1:
-            check_unchanged(folder, manifest, text)
+        if resuming and len(present) > 1:
+            check_unchanged(folder, began, manifest, text)
         else:
-            if not (resume and present == [layout.MANIFEST]):
+            if not resuming:
                 _check_replaceable(folder, present, experiment, force)
             _remove(folder, *present)
             opening = manifest.model_dump_json(indent=2) + "\n"
@@ -95,7 +109,6 @@ def _manifest(experiment: Experiment, options: SearchOptions) -> Manifest:
         rules_version=experiment.game.info.rules_version,
         seed=options.seed,
         sampler=options.sampler,
-        fixed=experiment.fixed,
         created=datetime.now(UTC),
     )
 

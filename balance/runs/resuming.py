@@ -9,20 +9,19 @@ from typing import Any
 from balance.core.errors import InputError
 from balance.runs import layout
 from balance.runs.schema import Manifest
-from balance.runs.stored import damaged, read_manifest
+from balance.runs.stored import damaged
 
 MOST_DIFFERENCES_LISTED = 8
 
 
-def check_unchanged(folder: Path, manifest: Manifest, experiment_text: str) -> None:
+def check_unchanged(folder: Path, then: Manifest, now: Manifest, experiment_text: str) -> None:
     """Raise InputError, saying what differs, unless the run in `folder` began like this."""
-    then = read_manifest(folder)
     try:
         stored = tomllib.loads((folder / layout.EXPERIMENT).read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise damaged(folder / layout.EXPERIMENT, error) from error
     differences = [
-        *_differences(_settings(then), _settings(manifest)),
+        *_differences(_settings(then), _settings(now)),
         *_differences(stored, tomllib.loads(experiment_text)),
     ]
     if differences:

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerialize
 from balance.core.metrics import Unit
 from balance.core.targets import Verdict
 from balance.core.views import Figure, View
+from balance.search.outcome import SamplerName
 
 FORMAT = 1
 
@@ -32,8 +33,7 @@ class Manifest(Stored):
     program_version: str
     rules_version: int
     seed: int
-    sampler: str
-    fixed: tuple[str, ...]
+    sampler: SamplerName
     created: AwareDatetime
 
 

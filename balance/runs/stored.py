@@ -67,7 +67,7 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         """What `balance tune --json` prints."""
-        return self._record.summary.model_dump(mode="json")
+        return self._record.summary.model_dump(mode="json") | {"run": str(self.path)}
 
     @property
     def trials(self) -> "pd.DataFrame":
@@ -142,6 +142,13 @@ def latest_run(root: Path = layout.RESULTS) -> Run:
         return open_run(runs[-1].path)
     problem = "there are no runs here. Make one with `balance tune`, or name a run's folder."
     raise InputError(problem, source=str(root))
+
+
+def listing(run: Run) -> dict[str, Any]:
+    """A run's entry in `runs --json`."""
+    summary = run.summary
+    brief = {key: summary[key] for key in ("run", "game", "trials", "met", "change_cost")}
+    return brief | {"finished": last_changed(run).isoformat(timespec="seconds")}
 
 
 def last_changed(run: Run | UnreadableRun) -> datetime:

@@ -50,7 +50,9 @@ def test_a_bad_file(cli, folder, command, case):
 
 def test_limits_that_allow_no_design_stop_only_the_search(cli, folder):
     Path("bad.toml").write_text(NO_DESIGN)
-    assert_refused(cli("tune", "bad.toml"), "bad.toml: search.deck_size: the limits allow no design")
+    assert_refused(
+        cli("tune", "bad.toml"), "bad.toml: search.deck_size: the limits allow no design"
+    )
     assert cli("simulate", "bad.toml", "--games", 10).code == 0
     assert [path.name for path in folder.iterdir()] == ["bad.toml"]
 

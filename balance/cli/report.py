@@ -1,0 +1,30 @@
+"""`balance report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from balance.cli.options import Json
+from balance.cli.streams import warn
+from balance.cli.summary import show_run
+
+
+def report(
+    folder: Annotated[
+        Path | None, Argument(metavar="[RUN]", help="A run's folder.  [default: the latest]")
+    ] = None,
+    show: Annotated[bool, Option("--open", help="Show the page in a browser.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print a run's summary and write its report.html."""
+    import webbrowser
+
+    from balance.report.page import write_report
+    from balance.runs.stored import latest_run, open_run
+
+    run = latest_run() if folder is None else open_run(folder)
+    page = write_report(run)
+    show_run(run, as_json=as_json)
+    if show and not webbrowser.open(page.resolve().as_uri()):
+        warn(f"no browser was found. Open {page} yourself.")
