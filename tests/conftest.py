@@ -1,8 +1,14 @@
+import json
+import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
+import balance
 from balance.cli.main import main
+
+NAMES = ["<img src=x onerror=alert(1)>", "=SUM(A1)", "[/red]", "$x^2$", "../a", "Éclair 火"]
 
 
 @dataclass(frozen=True)
@@ -10,6 +16,10 @@ class Finished:
     code: int
     out: str
     err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=pytest.fail)
 
 
 @pytest.fixture
@@ -20,8 +30,9 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def cli(folder, capsys):
+def cli(folder, capsys, monkeypatch):
     """Runs `balance ARGUMENTS…` in this process, in an empty folder."""
+    monkeypatch.setenv("COLUMNS", "200")
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
@@ -29,3 +40,38 @@ def cli(folder, capsys):
         return Finished(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def awkward_names():
+    return NAMES
+
+
+@pytest.fixture(scope="session")
+def ring(tmp_path_factory):
+    """A quick experiment with awkward names, whose one fix is to take out 1 of the first type."""
+    names = [json.dumps(name, ensure_ascii=False) for name in NAMES]
+    lines = [
+        'game = "elemental"',
+        'design.pickup = "shuffled"',
+        *(f"design.counts.{name} = {3 if name == names[0] else 2}" for name in names),
+        *(f"design.beats.{names[at - 1]} = [{name}]" for at, name in enumerate(names)),
+        "search.counts = { min = 2, max = 3 }",
+        "targets.matchup_gap = { max = 0.01 }",
+        "targets.median_minutes = { max = 30 }",
+    ]
+    path = tmp_path_factory.mktemp("ring") / "ring.toml"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def ring_run(ring):
+    """A finished search of `ring`, shared by all tests: read it only."""
+    return balance.tune(ring, 5, seed=3, out=ring.with_name("run"))
+
+
+@pytest.fixture
+def stored(ring_run, folder):
+    """A copy of `ring_run` in the working folder's results/."""
+    return shutil.copytree(ring_run.path, Path("results/ring"))

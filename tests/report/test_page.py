@@ -1,0 +1,61 @@
+from html.parser import HTMLParser
+
+import pytest
+
+import balance
+
+
+class Page(HTMLParser):
+    def __init__(self, run):
+        super().__init__()
+        self.tags, self.attributes, self.texts = [], [], []
+        self.feed((run.path / "report.html").read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.texts.append(data.strip())
+
+
+@pytest.fixture(scope="module")
+def page(ring_run):
+    return Page(ring_run)
+
+
+def test_it_leads_with_the_verdict_then_the_changes_targets_and_charts(page, ring_run):
+    parts = [
+        "Elemental War meets every target after 1 change.",
+        *ring_run.changes,
+        "matchup_gap",
+        "How long a game lasts",
+        "Win rate by type: whole games",
+        "balance tune experiment.toml --trials 5 --seed 3 --sampler guided",
+    ]
+    places = [page.texts.index(part) for part in parts]
+    assert places == sorted(places)
+
+
+def test_every_chart_has_its_table(page):
+    assert page.tags.count("svg") == page.tags.count("table") == 4
+
+
+def test_it_runs_and_fetches_nothing(page):
+    assert not {"script", "img", "iframe"} & set(page.tags)
+    links = [value for name, value in page.attributes if name in ("href", "src")]
+    assert all(link.startswith(("#", "data:")) for link in links)
+
+
+def test_names_stay_text(page, awkward_names):
+    assert set(awkward_names) <= set(page.texts)
+    assert "onerror" not in dict(page.attributes)
+
+
+def test_a_design_in_which_no_game_ends_gets_a_true_page(folder):
+    run = balance.tune(balance.load("war", settings={"max_turns": 1}), 2)
+    texts = Page(run).texts
+    assert "never ends" in texts
+    assert not {"nan", "inf", "none"} & set(
+        " ".join(texts[texts.index("Balance report") :]).lower().replace("%", " ").split()
+    )
