@@ -2,5 +2,5 @@
 
 `table` lays out the state. `dealing`, `turns` and `pickups` are the rules, `loops` proves a game
 endless, and `sprint` is a faster way through the common battles of two players. `games` plays whole
-games and sums them up; `trace` shows one game turn by turn.
+games and sums them up.
 """

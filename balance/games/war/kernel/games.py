@@ -31,6 +31,9 @@ Sums = Any  # a record of SUMS
 ONE, TURNS, BATTLES, WARS, TIES, LEAD_CHANGES = range(6)
 FIGURES = 6
 
+# Python sees Ctrl-C only between calls of a kernel, so a call stops after about this many turns.
+TURNS_PER_CALL = 4_000_000
+
 SUMS = np.dtype(
     [
         ("outcomes", np.int64, len(OUTCOMES)),
@@ -73,15 +76,19 @@ def _play(
 ) -> Batch:
     scores, sums = np.empty(len(indices), SCORE), np.zeros(1, SUMS)[0]
     sums["zero_copies"][1 : len(counts)] = np.cumsum(np.add(counts[:-1], 1))
-    _play_games(table, np.uint64(stream.key), indices, scores, sums)
+    key, played = np.uint64(stream.key), 0
+    while played < len(indices):
+        played += _play_games(table, key, indices[played:], scores[played:], sums)
     return Batch(indices, scores, sums)
 
 
 @lean_kernel
 def _play_games(
     table: Table, key: np.uint64, indices: NDArray[np.int64], scores: NDArray[Any], sums: Sums
-) -> None:
-    for game in range(len(indices)):
+) -> int:
+    """Play the first of these games, one at least, and say how many."""
+    game = turns = 0
+    while game < len(indices) and turns < TURNS_PER_CALL:
         index = np.uint64(indices[game])
         deal(table, key, index)
         clear_mark(table)
@@ -97,6 +104,9 @@ def _play_games(
             _add_lengths(sums, table.score)
         if table.score.outcome == WIN:
             _add_win(sums, table)
+        turns += table.score.turns
+        game += 1
+    return game
 
 
 @lean_kernel
