@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -13,10 +13,6 @@ from scipy.special import bdtr, betaincinv, stdtrit
 from balance.core.tally import Count, Histogram, Ratio
 
 ALPHA = 0.05
-
-# Game lengths are about as skewed as an exponential, for which a t interval is too short by
-# 3.9 / games of its width (second term of the Edgeworth expansion).
-SKEW_ALLOWANCE = 5.0
 
 
 @dataclass(frozen=True)
@@ -34,10 +30,11 @@ class Estimate:
         return cls(float(fraction), float(fraction), float(fraction), fraction)
 
     def scaled(self, factor: Fraction) -> "Estimate":
-        # Multiplying first keeps 120 turns × 5 ÷ 60 at exactly 10.
-        figures = (self.value, self.low, self.high)
-        value, low, high = (each * factor.numerator / factor.denominator for each in figures)
-        return Estimate(value, low, high)
+        def times(figure: float) -> float:
+            # Rounding only once keeps 120 turns × 5 ÷ 60 at exactly 10.
+            return float(Fraction(figure) * factor) if math.isfinite(figure) else figure
+
+        return Estimate(times(self.value), times(self.low), times(self.high))
 
 
 UNDEFINED = Estimate(math.nan, math.nan, math.nan)
@@ -63,7 +60,10 @@ def ratio(sums: Ratio, alpha: float, floor: float = -math.inf) -> Estimate:
         return Estimate(value, floor, math.inf)
     residual = max(0.0, sums.xx - 2 * value * sums.xy + value * value * sums.yy)
     error = math.sqrt(residual * games / (games - 1)) / sums.y
-    reach = float(stdtrit(games - 1, 1 - alpha / 2)) * error * (1 + SKEW_ALLOWANCE / games)
+    # The variance misses rare games. This share of all games could have gone unseen, and each
+    # is allowed to differ by the figure's own size, or by 1 if that is more.
+    unseen = -math.log(alpha / 2) / games
+    reach = float(stdtrit(games - 1, 1 - alpha / 2)) * error + unseen * max(1.0, abs(value))
     return Estimate(value, max(floor, value - reach), value + reach)
 
 
@@ -71,11 +71,8 @@ def share(sums: Ratio, alpha: float) -> Estimate:
     """A ratio between 0 and 1, such as ties ÷ turns."""
     if not sums.y:
         return UNDEFINED
-    plain = ratio(sums, alpha)
-    # Games that all agree show no variance, yet this share of games could differ unseen.
-    unseen = -math.log(alpha / 2) / sums.games
-    low, high = min(plain.low, plain.value - unseen), max(plain.high, plain.value + unseen)
-    return Estimate(plain.value, max(0.0, low), min(1.0, high))
+    estimate = ratio(sums, alpha, floor=0.0)
+    return replace(estimate, high=min(1.0, estimate.high))
 
 
 def percentile(histogram: Histogram, level: Fraction, alpha: float, floor: float = 0.0) -> Estimate:

@@ -120,7 +120,7 @@ class Tally:
         return found
 
     def __add__(self, later: Self) -> "Tally":
-        if not self.games:
-            return later
+        if not self.games or not later.games:
+            return self if self.games else later
         parts = {name: part + later.parts[name] for name, part in self.parts.items()}
         return Tally(self.games + later.games, parts)
