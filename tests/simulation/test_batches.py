@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from balance.core.streams import Stream
+from balance.core.tally import Tally
+from balance.games.war.game import WAR
+from balance.simulation.batches import Simulator
+
+DESIGN = WAR.parse({"ranks": 6, "players": 3, "pickup": "table-order"})
+GAMES = range(50, 1_050)
+
+
+def in_batches_of(size):
+    return replace(WAR, info=replace(WAR.info, batch_games=size))
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 5, None])
+@pytest.mark.parametrize("size", [37, 500, 4_096])
+def test_the_games_depend_on_neither_jobs_nor_batches(jobs, size):
+    simulator = Simulator(in_batches_of(size), jobs)
+    assert simulator.tally(DESIGN, Stream(3), GAMES) == WAR.play(DESIGN, Stream(3), GAMES)
+    batches = list(simulator.rows(DESIGN, Stream(3), GAMES))
+    for name, column in WAR.rows(DESIGN, Stream(3), GAMES).items():
+        assert np.ma.concatenate([batch[name] for batch in batches]).tolist() == column.tolist()
+
+
+def test_only_a_named_task_shows_progress():
+    shown = []
+    simulator = Simulator(in_batches_of(400), 2, lambda *step: shown.append(step))
+    simulator.tally(DESIGN, Stream(0), GAMES)
+    simulator.tally(DESIGN, Stream(0), GAMES, "Playing")
+    assert shown == [("Playing", done, 1_000) for done in (400, 800, 1_000)]
+
+
+def test_no_games_give_an_empty_tally():
+    assert Simulator(WAR).tally(DESIGN, Stream(0), range(0)) == Tally()
