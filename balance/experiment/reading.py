@@ -1,11 +1,14 @@
 """From a path to text, and from text to a table, however an editor saved it."""
 
 import codecs
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 
 from balance.core.errors import InputError
 from balance.core.game import Table
+from balance.core.validation import shown
 
 MOST_BYTES = 2_000_000  # several times the largest design with every matchup written out
 
@@ -33,6 +36,19 @@ def read_table(text: str) -> Table:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        raise InputError(f"not valid TOML: {error}{_culprit(text, error)}") from None
     except (ValueError, RecursionError):
         raise InputError("not valid TOML: a number is too long or a list too deep") from None
+
+
+def _culprit(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The line at fault. A word processor's spaces and quotes look right, so those are named."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    if place is None:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    letter = line[int(place[2]) - 1 :][:1]
+    if letter.isascii():
+        return f" in {shown(line)}"
+    name = unicodedata.name(letter, "unknown character").lower()
+    return f" in {shown(line)}. Found there: {name}"

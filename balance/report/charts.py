@@ -67,13 +67,12 @@ def _distribution(name: str, views: Mapping[str, Distribution]) -> Chart:
         for low, high, row in zip(edges, edges[1:], rows, strict=False):
             plot.tooltip((low, high), (0, levels[-1]), _tip(header, row))
         svg = plot.svg(view.title)
-    unseen = [
-        f"{_percent(each[position])} {series.lower()} {what}"
-        for position, what in ((-2, "run off the chart"), (-1, "are unfinished"))
+    note = " ".join(
+        f"{series} the changes, {_percent(each[position])} of games {what}."
         for series, each in shares.items()
+        for position, what in ((-2, "run longer than the chart shows"), (-1, "are unfinished"))
         if each[position] >= 0.001
-    ]
-    note = f"Of all games, {'; '.join(unseen)}." if unseen else ""
+    )
     return Chart(view, list(views), svg, header, rows, note)
 
 
@@ -133,6 +132,8 @@ def _categories(name: str, views: Mapping[str, Categories]) -> Chart:
     with plotting(name, height=ROW_HEIGHT * max(2, len(names)), left=left) as plot:
         plot.axes.set(xlim=span, ylim=depth)
         plot.axes.vlines(ticks, *depth, RULE, linewidth=1, zorder=0, clip_on=False)
+        between = np.arange(1, len(names)) - 0.5
+        plot.axes.hlines(between, *span, RULE, linewidth=0.6, zorder=0, clip_on=False)
         if view.reference is not None:
             plot.axes.plot([view.reference] * 2, depth, color=MUTED, linewidth=1.2, clip_on=False)
         for position, (series, each) in enumerate(figures.items()):

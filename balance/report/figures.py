@@ -31,7 +31,7 @@ def show(
 
     def digits(number: float) -> str:
         text = f"{_scaled(number, unit):z,.{decimals}f}"
-        return _trimmed(text) if figure.high in (None, figure.low) else text
+        return _trimmed(text) if number == 0 or figure.high in (None, figure.low) else text
 
     suffix = _SUFFIXES[unit]
     if figure.value is not None:

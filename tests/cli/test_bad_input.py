@@ -25,7 +25,8 @@ BAD_FILES = {
         "Water and Fire cannot beat each other",
     ),
     "band upside down": (ELEMENTAL + "targets.p90_turns = { min = 9, max = 1 }", "upside down"),
-    "not TOML": ("Fire,13\nWater,12", "not valid TOML"),
+    "pasted space": ('game =\u00a0"war"', "Found there: no-break space"),
+    "not TOML": ("Fire,13\nWater,12", '(at line 1, column 5) in "Fire,13"'),
 }
 NO_DESIGN = ELEMENTAL + "[search]\ncounts = { min = 4, max = 16 }\ndeck_size = { max = 20 }"
 
@@ -41,7 +42,7 @@ def assert_refused(result, message):
 @pytest.mark.parametrize("case", BAD_FILES)
 def test_a_bad_file(cli, folder, command, case):
     text, message = BAD_FILES[case]
-    Path("bad.toml").write_text(text)
+    Path("bad.toml").write_text(text, encoding="utf-8")
     result = cli(*command.split(), "bad.toml")
     assert_refused(result, message)
     assert result.err.startswith("Error: bad.toml: ")

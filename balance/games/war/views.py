@@ -10,8 +10,10 @@ from balance.games.war.design import WarDesign
 
 
 def war_views(design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]) -> list[View]:
-    def figures(metric: str, names: Iterable[str]) -> tuple[tuple[str, Figure], ...]:
-        return tuple((name, Figure.of(estimates[f"{metric}.{name}"])) for name in names)
+    def figures(
+        metric: str, names: Iterable[str], prefix: str = ""
+    ) -> tuple[tuple[str, Figure], ...]:
+        return tuple((prefix + name, Figure.of(estimates[f"{metric}.{name}"])) for name in names)
 
     turns = tally.part("turns", Histogram)
     types = [name for name, count in zip(design.types, design.counts, strict=True) if count]
@@ -36,7 +38,7 @@ def war_views(design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]
             axis="Games won",
             unit=Unit.RATE,
             category="Seat",
-            figures=figures("seat_win_rate", seats),
+            figures=figures("seat_win_rate", seats, "Seat "),
             reference=1 / design.players,
         ),
         Categories(
