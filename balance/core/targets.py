@@ -40,6 +40,12 @@ class Target:
     def top(self) -> float:
         return math.inf if self.max is None else self.max
 
+    @property
+    def scale(self) -> float:
+        """What counts as far from the band: its width, or else the size of its edge."""
+        edges = [edge for edge in (self.min, self.max) if edge is not None]
+        return edges[-1] - edges[0] or abs(edges[0]) or 0.01
+
     def _holds_exactly(self, figure: Fraction) -> bool:
         # Through `str`, an edge is the decimal that the designer wrote, not the nearest float.
         above = self.min is None or figure >= Fraction(str(self.min))

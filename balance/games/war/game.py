@@ -11,13 +11,14 @@ from balance.core.intervals import Estimate
 from balance.core.metrics import Metric
 from balance.core.streams import Stream
 from balance.core.tally import Tally
+from balance.core.targets import Target
 from balance.games.war import notes, tables
 from balance.games.war.design import WarDesign
 
 if TYPE_CHECKING:
     from balance.core.cards import CardSet
     from balance.core.views import View
-    from balance.games.war.guide import WarGuide
+    from balance.games.war.guide.proposals import WarGuide
     from balance.games.war.space import WarSpace
 
 
@@ -68,10 +69,12 @@ class WarGame:
     def warnings(self, design: WarDesign) -> Sequence[str]:
         return notes.warnings(design)
 
-    def guide(self, space: "WarSpace") -> "WarGuide":
-        from balance.games.war.guide import WarGuide
+    def guide(self, space: "WarSpace", targets: Sequence[Target]) -> "WarGuide | None":
+        if not space.first_rule:
+            return None
+        from balance.games.war.guide.proposals import WarGuide
 
-        return WarGuide(space)
+        return WarGuide(space, targets)
 
     def views(
         self, design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]

@@ -1,0 +1,89 @@
+"""The Optuna study on disk: a journal with one line for each finished trial.
+
+A trial's value is its change cost, and each target is a constraint.
+"""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import optuna
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
+from optuna.trial import FrozenTrial
+
+from balance.core.errors import InputError
+from balance.core.files import writing_to
+from balance.core.intervals import Estimate
+from balance.core.space import Knob
+from balance.search.parameters import point_of
+from balance.search.racing import Reading, Trial
+
+STUDY_NAME = "balance"
+GAMES = "games played"  # no metric has a space in its name before the dot
+
+
+class _NoLock(JournalFileOpenLock):
+    """The run folder is locked already, and the journal's own lock would go stale after a kill."""
+
+    def acquire(self) -> bool:
+        return True
+
+    def release(self) -> None:
+        pass
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with writing_to(path), _blaming_damage(path):
+            _cut_torn_line(path)
+            storage = JournalStorage(JournalFileBackend(str(path), _NoLock(str(path))))
+            if STUDY_NAME in optuna.get_all_study_names(storage):
+                self._study = optuna.load_study(study_name=STUDY_NAME, storage=storage)
+            else:
+                self._study = optuna.create_study(study_name=STUDY_NAME, storage=storage)
+
+    def trials(self, knobs: Sequence[Knob]) -> list[tuple[FrozenTrial, Trial]]:
+        with _blaming_damage(self._path):
+            return [(each, as_trial(each, knobs)) for each in self._study.get_trials(False)]
+
+    def append(self, trial: FrozenTrial) -> None:
+        with writing_to(self._path):
+            self._study.add_trial(trial)
+
+
+def note_reading(trial: optuna.Trial, reading: Reading) -> None:
+    trial.set_user_attr(GAMES, reading.games)
+    for name, estimate in reading.estimates.items():
+        figures = (estimate.value, estimate.low, estimate.high)
+        trial.set_user_attr(name, [each if math.isfinite(each) else str(each) for each in figures])
+    for name, miss in reading.misses.items():
+        trial.set_constraint(name, miss)
+
+
+def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
+    """The search knows a trial only in this form, so a resumed search knows just as much."""
+    notes: dict[str, Any] = stored.user_attrs
+    misses = dict(stored.constraints)
+    estimates = {name: Estimate(*map(float, notes[name])) for name in misses if name in notes}
+    reading = Reading(notes[GAMES], estimates, misses)
+    return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], reading)
+
+
+def _cut_torn_line(path: Path) -> None:
+    """A kill or a full disk can leave half a line, and writing after it would spoil the rest."""
+    data = path.read_bytes() if path.exists() else b""
+    if data and not data.endswith(b"\n"):
+        os.truncate(path, data.rfind(b"\n") + 1)
+
+
+@contextmanager
+def _blaming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AssertionError) as error:
+        problem = f"this run is damaged: {path.name} cannot be read ({error!r})."
+        raise InputError(problem, source=str(path.parent)) from error

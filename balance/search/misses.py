@@ -1,0 +1,42 @@
+"""How far a design is from its targets, on one scale for every metric."""
+
+import math
+
+from balance.core.intervals import Estimate
+from balance.core.targets import Target, Verdict
+
+WORST_MISS = 10.0  # of a figure that is absent, undefined or infinite
+DECIMALS = 2  # designs that differ by less are equally near, so the cheaper wins
+
+# The truth is seldom further from a figure than this share of the way to its interval's end.
+LIKELY_REACH = 0.75
+
+
+def miss(target: Target, estimate: Estimate | None) -> float:
+    """0 while the target could still be met; otherwise by how much the interval misses it."""
+    if estimate is None or math.isnan(estimate.value):
+        return WORST_MISS
+    if target.verdict(estimate) is not Verdict.MISSED:
+        return 0.0
+    least = distance(target, estimate.low if estimate.low > target.top else estimate.high)
+    return max(round(least, DECIMALS), 10**-DECIMALS)
+
+
+def distance(target: Target, figure: float) -> float:
+    """From the band, in band widths. The logarithm keeps one wild figure from hiding the rest."""
+    if not math.isfinite(figure):
+        return WORST_MISS
+    outside = max(0.0, target.bottom - figure, figure - target.top)
+    return min(math.log1p(outside / target.scale), WORST_MISS)
+
+
+def is_hopeless(target: Target, estimate: Estimate | None, games: int, most_games: int) -> bool:
+    """Whether even `most_games` are unlikely to bring the whole interval inside the band."""
+    if estimate is None or miss(target, estimate):
+        return True
+    if estimate.fraction is not None or not math.isfinite(estimate.value):
+        return False
+    leeway = LIKELY_REACH - math.sqrt(games / most_games)
+    too_high = estimate.value - leeway * (estimate.high - estimate.value) > target.top
+    too_low = estimate.value + leeway * (estimate.value - estimate.low) < target.bottom
+    return too_high or too_low

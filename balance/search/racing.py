@@ -1,0 +1,80 @@
+"""Few games for a poor design, many for a close one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from balance.core.game import GameInfo
+from balance.core.intervals import Estimate
+from balance.core.space import Point
+from balance.core.streams import Stream
+from balance.core.tally import Tally
+from balance.core.targets import Target, Verdict
+from balance.search.misses import miss
+from balance.simulation.batches import Simulator
+
+# A design that is dropped never comes back, so it takes about three standard errors to drop one.
+RACING_ALPHA = 0.001
+FEWEST_GAMES = 32
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What some games, or none, say about the targeted metrics."""
+
+    games: int
+    estimates: Mapping[str, Estimate]
+    misses: Mapping[str, float]  # by metric, for those read so far
+
+    @cached_property
+    def miss(self) -> float:
+        """0 while every target could still be met."""
+        return round(sum(self.misses.values()), 9)
+
+    def meets(self, targets: Sequence[Target]) -> bool:
+        return all(
+            each.metric in self.estimates
+            and each.verdict(self.estimates[each.metric]) is Verdict.MET
+            for each in targets
+        )
+
+
+@dataclass(frozen=True)
+class Trial:
+    number: int
+    point: Point
+    cost: float
+    reading: Reading
+
+
+def rungs(info: GameInfo) -> list[int]:
+    """Games in all after each stage of a trial. For War: 260, 2,083 and 16,666."""
+    return sorted({max(FEWEST_GAMES, info.default_games // part) for part in (384, 48, 6)})
+
+
+def race(
+    simulator: Simulator,
+    design: Any,
+    targets: Sequence[Target],
+    stream: Stream,
+    stages: Sequence[int],
+) -> Iterator[Reading]:
+    """The exact metrics alone, then all at each stage. The caller stops when it has seen enough."""
+    metrics = {metric.name: metric for metric in simulator.game.metrics(design)}
+    estimates: dict[str, Estimate] = {}
+    misses: dict[str, float] = {}
+
+    def read(some: Sequence[Target], tally: Tally) -> Reading:
+        for target in some:
+            if target.metric in metrics:
+                estimates[target.metric] = metrics[target.metric].estimate(tally, RACING_ALPHA)
+            misses[target.metric] = miss(target, estimates.get(target.metric))
+        return Reading(tally.games, dict(estimates), dict(misses))
+
+    played = [each for each in targets if each.metric in metrics and not metrics[each.metric].exact]
+    tally = Tally()
+    yield read([each for each in targets if each not in played], tally)
+    for games in stages if played else ():
+        tally += simulator.tally(design, stream, range(tally.games, games))
+        yield read(played, tally)

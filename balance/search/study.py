@@ -1,0 +1,116 @@
+"""The trials of a search: Optuna asks, games answer."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import optuna
+
+from balance.core.guide import Guided
+from balance.core.space import FixKind, Point, Space
+from balance.core.streams import Purpose, Stream
+from balance.core.targets import Target
+from balance.search import parameters
+from balance.search.journal import Journal, as_trial, note_reading
+from balance.search.outcome import SamplerName, SearchOptions
+from balance.search.racing import Reading, race, rungs
+from balance.search.samplers import (
+    GuidedSampler,
+    LimitedSampler,
+    NothingLeftError,
+    ParzenSampler,
+    UniformSampler,
+)
+from balance.search.standings import Standings
+from balance.simulation.batches import Simulator
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What to search, for what, and who plays the games."""
+
+    space: Space[Any]
+    targets: Sequence[Target]
+    simulator: Simulator
+    seed: int
+
+    def race(self, point: Point, stages: Sequence[int]) -> Iterator[Reading]:
+        """Every design meets the same deals, so luck favours none over another."""
+        stream = Stream(self.seed, Purpose.SEARCH)
+        return race(self.simulator, self.space.design(point), self.targets, stream, stages)
+
+
+def run_trials(
+    problem: Problem,
+    kinds: Sequence[FixKind],
+    options: SearchOptions,
+    path: Path | None,
+    task: str,
+) -> tuple[Standings, bool]:
+    """The standings after all trials, stored ones included, and whether no design is left."""
+    knobs, standings = problem.space.knobs, Standings(kinds)
+    distributions = parameters.distributions(knobs)
+    deadline = None if options.timeout is None else time.monotonic() + options.timeout
+    designs = _designs_at_most(problem.space)
+    with _quiet_optuna():
+        # Asking a study on disk is ten times slower, so the journal gets only finished trials.
+        study = optuna.create_study(sampler=_sampler(problem, standings, options.sampler))
+        journal = None if path is None else Journal(path)
+        for stored, trial in journal.trials(knobs) if journal else ():
+            study.add_trial(stored)
+            standings.add(trial)
+        for number in range(len(standings.trials), min(options.trials, designs)):
+            if number and deadline is not None and time.monotonic() > deadline:
+                break
+            try:
+                asked = study.ask(distributions)
+            except NothingLeftError as end:
+                return standings, end.exhausted
+            point = parameters.point_of(knobs, asked.params)
+            cost = problem.space.cost(point)
+            note_reading(asked, _read(problem, standings, point, cost))
+            finished = study.tell(asked, cost)
+            if journal:
+                journal.append(finished)
+            standings.add(as_trial(finished, knobs))
+            problem.simulator.progress(task, number + 1, options.trials)
+    return standings, len(standings.trials) == designs
+
+
+def _read(problem: Problem, standings: Standings, point: Point, cost: float) -> Reading:
+    """A design plays on while it could be a leader. One that might work always plays a little."""
+    for reading in problem.race(point, rungs(problem.simulator.game.info)):
+        untested = not reading.games and not reading.miss
+        contending = standings.would_lead(point, cost, reading.miss)
+        if reading.meets(problem.targets) or not (untested or contending):
+            break
+    return reading
+
+
+def _sampler(problem: Problem, standings: Standings, name: SamplerName) -> LimitedSampler:
+    space, targets, game = problem.space, problem.targets, problem.simulator.game
+    if name is SamplerName.GUIDED:
+        guide = game.guide(space, targets) if isinstance(game, Guided) else None
+        return GuidedSampler(space, standings, problem.seed, targets, guide)
+    stock = ParzenSampler if name is SamplerName.TPE else UniformSampler
+    return stock(space, standings, problem.seed)
+
+
+def _designs_at_most(space: Space[Any]) -> int:
+    designs = 1
+    for knob in space.knobs:
+        designs = min(designs * len(knob.values), 2**63)
+    return designs
+
+
+@contextmanager
+def _quiet_optuna() -> Iterator[None]:
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(verbosity)
