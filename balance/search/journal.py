@@ -68,9 +68,14 @@ def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
     """The search knows a trial only in this form, so a resumed search knows just as much."""
     notes: dict[str, Any] = stored.user_attrs
     misses = dict(stored.constraints)
-    estimates = {name: Estimate(*map(float, notes[name])) for name in misses if name in notes}
+    estimates = {name: _estimate(*notes[name]) for name in misses if name in notes}
     reading = Reading(notes[GAMES], estimates, misses)
     return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], reading)
+
+
+def _estimate(value: float | str, low: float | str, high: float | str) -> Estimate:
+    """JSON has no infinity and no NaN, so those are stored as text."""
+    return Estimate(float(value), float(low), float(high))
 
 
 def _cut_torn_line(path: Path) -> None:

@@ -95,7 +95,7 @@ def _features(
 ) -> Vector:
     """A constant, then each point's offsets from the centre; a choice has one for each value."""
     columns = [np.ones(len(points))]
-    for which in np.flatnonzero((points != centre).any(axis=0)):
+    for which in np.flatnonzero((points != centre).any(axis=0)).tolist():
         indices = points[:, which]
         if knobs[which].ordered:
             columns.append((indices - centre[which]) / len(knobs[which].values))

@@ -52,7 +52,7 @@ STRETCH = SLIDE_AFTER + 2 * MOST_CARDS  # room to hold every card and to win eve
 MOST_POTS = MOST_PLAYERS // 2  # a pot waits only when two players or more go out
 
 
-def _record(*fields: tuple[Any, ...]) -> np.dtype[np.record]:
+def _record(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
     return np.dtype((np.record, np.dtype(list(fields), align=True)))
 
 

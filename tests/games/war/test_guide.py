@@ -1,0 +1,75 @@
+import math
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from balance.core.intervals import Estimate
+from balance.core.space import FixKind
+from balance.core.streams import Stream
+from balance.core.targets import Target
+from balance.experiment.loading import load_experiment, parse_experiment
+from balance.games.war.guide.trends import SHARES, Trends, decisive_share
+from balance.games.war.metrics import matchup_win_rates
+from balance.simulation.measurement import measure
+
+
+def predicted(trends, design):
+    by_size, by_share = trends.predictions()
+    return math.exp(by_size[0, design.cards] + by_share[0, round(SHARES * decisive_share(design))])
+
+
+@pytest.mark.parametrize("war_size", [0, 2])
+@pytest.mark.parametrize("metric", ["mean_turns", "median_minutes", "p90_turns", "mean_wars"])
+def test_the_random_walk_is_near_the_simulated_length(metric, war_size):
+    experiment = load_experiment("elemental", {"pickup": "shuffled", "war_size": war_size})
+    game, design = experiment.game, experiment.design
+    played = measure(game, design, game.play(design, Stream(0), range(4_000))).estimates[metric]
+    trends = Trends(design, [Target(metric, max=100)])
+    assert predicted(trends, design) == pytest.approx(played.value, rel=0.25)
+
+
+def test_trials_correct_the_model():
+    design = load_experiment("elemental").design
+    trends = Trends(design, [Target("median_turns", 120, 180)])
+    truth = 2 * predicted(trends, design)
+    for _ in range(5):
+        estimate = Estimate(truth, 0.95 * truth, 1.05 * truth)
+        trends.learn(design.cards, decisive_share(design), {"median_turns": estimate})
+    assert predicted(trends, design) == pytest.approx(truth, rel=0.01)
+
+
+def test_noise_alone_teaches_nothing_about_a_gap():
+    design = load_experiment("elemental").design
+    trends = Trends(design, [Target("seat_gap", max=0.01)])
+    before = predicted(trends, design)
+    trends.learn(design.cards, decisive_share(design), {"seat_gap": Estimate(0.04, 0, 0.14)})
+    assert predicted(trends, design) == before
+
+
+def test_proposals_are_new_keep_tight_limits_and_find_a_fair_deck():
+    text = """
+        game = "elemental"
+        design.dealt = [{ Fire = 11 }, {}]
+        targets.matchup_gap.max = 0.01
+        [search]
+        counts = { min = 4, max = 16 }
+        deck_size = { min = 60, max = 70, step = 2 }
+        beats = { max_edits = 3 }
+    """
+    experiment = parse_experiment(text, "test")
+    space = experiment.space()
+    guide, kind = experiment.game.guide(space, experiment.targets), FixKind.cheapest(space.knobs)
+    points = []
+    for seed in range(30):
+        points.append(guide.propose(kind, points[:1], Random(seed)))
+        guide.learn(points[-1], {})
+    assert len(set(points)) == 30
+    assert not any(map(space.breaches, points))
+    rates = [matchup_win_rates(space.design(point)).values() for point in points]
+    assert any(all(0.49 <= rate <= 0.51 for rate in each) for each in rates)
+
+
+def test_a_space_of_rules_alone_has_no_guide():
+    experiment = replace(load_experiment("elemental"), limits={"war_size": {"max": 3}})
+    assert experiment.game.guide(experiment.space(), experiment.targets) is None

@@ -1,0 +1,114 @@
+from dataclasses import replace
+from statistics import median
+
+import optuna
+import pytest
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+
+from balance.core.errors import InputError
+from balance.core.space import FixKind
+from balance.experiment.loading import load_experiment, parse_experiment
+from balance.search.outcome import SamplerName, SearchOptions
+from balance.search.racing import rungs
+from balance.search.study import Problem, run_trials
+from balance.simulation.batches import Simulator
+
+TIGHT = """
+game = "elemental"
+targets.matchup_gap.max = 0.02
+[search]
+counts = { min = 5, max = 12 }
+"counts.Fire" = { max = 9 }
+deck_size = { min = 60, max = 60 }
+beats = { max_edits = 2, locked = [["Water", "Fire"], ["Metal", "Darkness"]], allow = ["add"] }
+"""
+SMALL = """
+game = "elemental"
+design.counts = { Fire = 3, Water = 4, Grass = 5 }
+search = { counts = { min = 2, max = 5 }, deck_size = { max = 9 } }
+targets.matchup_gap.max = 0
+"""
+
+
+def search(experiment, trials, path=None, jobs=1, **options):
+    options, space = SearchOptions(trials, **options), experiment.space()
+    problem = Problem(space, experiment.targets, Simulator(experiment.game, jobs), options.seed)
+    kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
+    standings, exhausted = run_trials(problem, kinds, options, path, "Searching")
+    return standings.trials, exhausted
+
+
+@pytest.mark.parametrize("sampler", SamplerName)
+def test_every_trial_is_new_and_keeps_every_limit(sampler):
+    experiment = parse_experiment(TIGHT, "test")
+    start, space = experiment.design, experiment.space()
+    designs = [space.design(each.point) for each in search(experiment, 30, sampler=sampler)[0]]
+    assert len(set(designs)) == 30
+    fire, metal, darkness = map(start.types.index, ("Fire", "Metal", "Darkness"))
+    for design in designs:
+        assert design.cards == 60
+        assert 5 <= min(design.counts) <= max(design.counts) <= 12
+        assert design.counts[fire] <= 9
+        assert start.beats <= design.beats
+        assert len(design.beats - start.beats) <= 2
+        assert not {(metal, darkness), (darkness, metal)} & design.beats
+
+
+@pytest.mark.parametrize("sampler", SamplerName)
+def test_a_small_space_is_exhausted(sampler):
+    trials, exhausted = search(parse_experiment(SMALL, "test"), 100, sampler=sampler)
+    assert exhausted
+    assert len({each.point for each in trials}) == len(trials) == 20  # 6 choose 3
+
+
+def test_a_search_with_nothing_to_change_has_one_trial():
+    trials, exhausted = search(replace(load_experiment("war"), limits={}), 100)
+    assert ([each.cost for each in trials], exhausted) == ([0], True)
+
+
+@pytest.mark.parametrize(
+    ("game", "sampler"),
+    [("elemental", "guided"), ("war", "guided"), ("war", "tpe"), ("war", "random")],
+)
+def test_neither_resuming_nor_cores_change_the_trials(game, sampler, tmp_path):
+    experiment, path, sampler = load_experiment(game), tmp_path / "journal", SamplerName(sampler)
+    whole, _ = search(experiment, 16, sampler=sampler, seed=3)
+    search(experiment, 12, path, jobs=2, sampler=sampler, seed=3)
+    path.write_bytes(path.read_bytes()[:-40])  # as if killed in the middle of a line
+    resumed, _ = search(experiment, 16, path, jobs=2, sampler=sampler, seed=3)
+    assert repr(resumed) == repr(whole)  # as text, since NaN does not equal itself
+
+
+def test_the_seed_changes_the_trials():
+    experiment = parse_experiment(TIGHT, "test")
+    assert search(experiment, 8, seed=1) != search(experiment, 8, seed=2)
+
+
+def test_a_timeout_stops_after_the_first_trial():
+    assert len(search(load_experiment("war"), 100, timeout=1e-9)[0]) == 1
+
+
+def test_only_contenders_play_long():
+    experiment = load_experiment("war")
+    trials, _ = search(experiment, 60)
+    first = rungs(experiment.game.info)[0]
+    best = min((each for each in trials if not each.reading.miss), key=lambda each: each.cost)
+    assert best.reading.games > first
+    assert median(each.reading.games for each in trials) == first
+
+
+def test_optuna_opens_the_journal(tmp_path):
+    experiment, path = parse_experiment(SMALL, "test"), tmp_path / "journal"
+    search(experiment, 100, path)
+    storage = JournalStorage(JournalFileBackend(str(path)))
+    best = optuna.load_study(study_name=None, storage=storage).best_trial
+    assert best.params == {"counts.Fire": 3, "counts.Water": 3, "counts.Grass": 3}
+    assert best.value == 3
+
+
+def test_a_damaged_journal_gets_a_message(tmp_path):
+    experiment, path = parse_experiment(SMALL, "test"), tmp_path / "journal"
+    search(experiment, 5, path)
+    path.write_bytes(b"nonsense\n" + path.read_bytes())
+    with pytest.raises(InputError, match="damaged"):
+        search(experiment, 10, path)
