@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -104,7 +104,9 @@ class Simulation:
 
     def _rows(self) -> Iterator[Columns]:
         design, games = self.experiment.design, range(self.games)
-        return self._simulator.rows(design, Stream(self.seed), games, "Listing games")
+        # Other cores would play faster than rows are written, and the backlog would fill memory.
+        alone = replace(self._simulator, jobs=1)
+        return alone.rows(design, Stream(self.seed), games, "Listing games")
 
 
 def load(source: Source, *, settings: Overrides = (), targets: Overrides = ()) -> Experiment:
