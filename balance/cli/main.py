@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from balance.cli import export, init, report, runs, simulate, tune
+from balance.cli import compare, export, init, replay, report, runs, simulate, sweep, tune
 from balance.cli.streams import BAD_INPUT, FAILED, INTERRUPTED, messages, tell
 from balance.core.errors import BalanceError, InputError
 from balance.version import __version__
@@ -22,7 +22,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tune.tune, simulate.simulate, report.report, export.export, init.init, runs.runs):
+for command in (
+    tune.tune,
+    simulate.simulate,
+    sweep.sweep,
+    compare.compare,
+    replay.replay,
+    report.report,
+    export.export,
+    init.init,
+    runs.runs,
+):
     app.command()(command)
 
 

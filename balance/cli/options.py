@@ -24,6 +24,20 @@ Targets = Annotated[
         help="Change one target. BAND is 10..15, ..0.01, 10.. or off. May be repeated.",
     ),
 ]
+Games = Annotated[
+    int | None,
+    Option(metavar="N", help="Games to play of each design.  [default: set by the game]"),
+]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same games.")]
+PlotFile = Annotated[
+    Path | None, Option("--plot", metavar="FILE", help="Draw the charts in a .png or .svg file.")
+]
+Charts = Annotated[
+    list[str] | None,
+    Option(
+        "--chart", metavar="NAME", help="Plot only this chart, such as length. May be repeated."
+    ),
+]
 Jobs = Annotated[
     int | None,
     Option(metavar="N", help="Cores to use; results never depend on it.  [default: all]"),

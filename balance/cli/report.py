@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from balance.cli.options import Json
+from balance.cli.options import Charts, Force, Json, PlotFile
+from balance.cli.outputs import plot_file
 from balance.cli.streams import warn
 from balance.cli.summary import show_run
 
@@ -15,6 +16,9 @@ def report(
         Path | None, Argument(metavar="[RUN]", help="A run's folder.  [default: the latest]")
     ] = None,
     show: Annotated[bool, Option("--open", help="Show the page in a browser.")] = False,
+    plot: PlotFile = None,
+    charts: Charts = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Print a run's summary and write its report.html."""
@@ -24,6 +28,8 @@ def report(
     from balance.runs.stored import latest_run, open_run
 
     run = latest_run() if folder is None else open_run(folder)
+    with plot_file(plot, charts, force) as draw:
+        draw(run)
     page = write_report(run)
     show_run(run, as_json=as_json)
     if show and not webbrowser.open(page.resolve().as_uri()):

@@ -100,6 +100,18 @@ def _bounding_ranks(games: int, level: float, alpha: float) -> tuple[int, int]:
     return quantile(alpha / 2), quantile(1 - alpha / 2) + 1
 
 
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """Second − first, from separate games. Each side's reach adds in squares."""
+    if first.fraction is not None and second.fraction is not None:
+        return Estimate.exactly(second.fraction - first.fraction)
+    value = second.value - first.value
+    if not math.isfinite(value) or math.isnan(first.low) or math.isnan(second.low):
+        return UNDEFINED
+    below = math.hypot(second.value - second.low, first.high - first.value)
+    above = math.hypot(second.high - second.value, first.value - first.low)
+    return Estimate(value, value - below, value + above)
+
+
 def gap(rates: Sequence[Estimate], fair: float) -> Estimate:
     """The largest distance from `fair`. The rates' intervals must already hold all at once."""
     if not rates or any(math.isnan(each.value) for each in rates):

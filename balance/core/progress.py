@@ -10,3 +10,8 @@ class Progress(Protocol):
 
 def silent(task: str, done: int, total: int) -> None:
     """Progress that nobody watches."""
+
+
+def part_of(whole: Progress, number: int, parts: int) -> Progress:
+    """Progress through one of several equal parts, counted from 0, told as that of the whole."""
+    return lambda task, done, total: whole(task, number * total + done, parts * total)

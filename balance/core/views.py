@@ -7,6 +7,7 @@ from typing import Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from balance.core.intervals import Estimate
 from balance.core.metrics import Unit
+from balance.core.streams import Stream
 from balance.core.tally import Tally
 
 D_contra = TypeVar("D_contra", contravariant=True)
@@ -64,7 +65,67 @@ class Categories(_Titled):
     reference: float | None = None  # where all would lie in a fair game
 
 
-View: TypeAlias = Distribution | Categories
+@dataclass(frozen=True)
+class Line:
+    name: str
+    points: tuple[tuple[float, Figure], ...]  # (x, y), rising in x
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curves(_Titled):
+    """Figures and their intervals, as some setting or count goes up."""
+
+    kind: Literal["curves"] = "curves"
+    across: str  # what x is
+    lines: tuple[Line, ...]
+    choices: tuple[str, ...] = ()  # names for x = 0, 1, …, where x is not a number
+    reference: float | None = None  # where all would lie in a fair game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timeline(_Titled):
+    """How something went up and down in the course of a game."""
+
+    kind: Literal["timeline"] = "timeline"
+    across: str  # what time is counted in
+    courses: tuple[tuple[str, tuple[tuple[int, float], ...]], ...]  # a name, and (time, value)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A least-squares line. R² is undefined where y never varies."""
+
+    slope: float
+    intercept: float
+    r_squared: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter(_Titled):
+    """A point for each of some games, and the line through all games."""
+
+    kind: Literal["scatter"] = "scatter"
+    across: str
+    points: tuple[tuple[float, float], ...]
+    fit: Fit | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph(_Titled):
+    """Named things with arrows between them. `axis` is what an arrow says: "Beats"."""
+
+    kind: Literal["graph"] = "graph"
+    category: str
+    nodes: tuple[str, ...]
+    arrows: tuple[tuple[int, ...], ...]  # for each node, the nodes that it points at
+
+    def __post_init__(self) -> None:
+        known = range(len(self.nodes))
+        if len(self.arrows) != len(known) or any(n not in known for to in self.arrows for n in to):
+            raise ValueError("a graph's arrows must join its nodes")
+
+
+View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph
 
 
 @runtime_checkable
@@ -72,5 +133,6 @@ class HasViews(Protocol[D_contra]):
     """The ability to show a design in charts."""
 
     def views(
-        self, design: D_contra, tally: Tally, estimates: Mapping[str, Estimate]
-    ) -> Sequence[View]: ...
+        self, design: D_contra, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
+    ) -> Sequence[View]:
+        """What the tally cannot show may come from a few more games, played from `stream`."""

@@ -44,11 +44,11 @@ def _setting(text: str) -> tuple[str, object]:
     for cut in cuts if "." in key else cuts[:1]:
         with suppress(ValueError, RecursionError):
             (value,) = tomllib.loads(f"value = {text[cut + 1 :]}").values()
-            return _unquoted(text[:cut]), value
-    return _unquoted(key), word.strip()
+            return unquoted(text[:cut]), value
+    return unquoted(key), word.strip()
 
 
-def _unquoted(key: str) -> str:
+def unquoted(key: str) -> str:
     head, dot, name = key.strip().partition(".")
     quoted = len(name) > 2 and name[0] == name[-1] == '"'
     return head + dot + (name[1:-1] if quoted else name)
@@ -59,7 +59,7 @@ def _target(text: str) -> tuple[str, str]:
     if not equals or not name.strip():
         problem = f"expected METRIC=LOW..HIGH, such as median_minutes=10..15, not {shown(text)}"
         raise InputError(problem)
-    return _unquoted(name), band
+    return unquoted(name), band
 
 
 def _band(name: str, text: str) -> dict[str, float] | None:

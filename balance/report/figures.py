@@ -62,8 +62,10 @@ def plain(number: float, unit: Unit, *, suffix: bool = True) -> str:
     return f"{_scaled(number, unit):z,.10g}{_SUFFIXES[unit] if suffix else ''}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def brief(figure: Figure | None, unit: Unit) -> str:
+    """For a chart's table: an interval of no width is left out."""
+    shown = show(figure, unit)
+    return shown.value if figure and figure.low == figure.high else str(shown)
 
 
 def _scaled(number: float, unit: Unit) -> float:

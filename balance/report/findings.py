@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from balance.core.targets import Verdict
-from balance.core.views import Figure
-from balance.report.figures import Shown, band, counted, show
+from balance.core.views import Figure, View
+from balance.core.words import counted
+from balance.report.figures import Shown, band, show
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
+
+BEFORE, AFTER = "Before", "After"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
         wanted = band(target.min, target.max, note.unit)
         rows.append(TargetRow(target, note.meaning, wanted, before, after))
     return rows
+
+
+def run_views(record: RunRecord) -> dict[str, tuple[View, ...]]:
+    return {BEFORE: record.details.baseline.views, AFTER: record.details.best.views}
 
 
 def verdict_sentence(record: RunRecord) -> str:

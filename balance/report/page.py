@@ -5,8 +5,16 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.core.files import write_whole
-from balance.report.charts import COLOURS, draw_charts
-from balance.report.findings import evidence_sentence, target_rows, verdict_sentence
+from balance.report.charts import charts_of, inline_svg
+from balance.report.charts.chart import EARLIER, LATEST
+from balance.report.findings import (
+    AFTER,
+    BEFORE,
+    evidence_sentence,
+    run_views,
+    target_rows,
+    verdict_sentence,
+)
 from balance.report.gauges import gauge
 from balance.runs import layout
 from balance.runs.stored import Run, RunRecord, record_of
@@ -35,6 +43,8 @@ def _render(record: RunRecord) -> str:
         verdict=verdict_sentence(record),
         evidence=evidence_sentence(record),
         targets=[(row, gauge(row)) for row in target_rows(record)],
-        charts=draw_charts(details.baseline.views, details.best.views),
-        colours=COLOURS,
+        charts=[
+            (each, inline_svg(each, at)) for at, each in enumerate(charts_of(run_views(record)))
+        ],
+        colours={BEFORE: EARLIER, AFTER: LATEST},
     )

@@ -1,8 +1,8 @@
-"""A small plot that becomes inline SVG, with tooltips."""
+"""A small plot, which becomes inline SVG with tooltips or one panel of a picture."""
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 from xml.etree import ElementTree
@@ -11,46 +11,85 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
+from rich.cells import cell_len, set_cell_size
 
 WIDTH = 420
 MARGIN_TOP, MARGIN_RIGHT, MARGIN_BOTTOM = 10, 26, 46
 FONT_SIZE = 13
-MUTED, RULE = "#59626b", "#e2e0da"
+LONGEST_LABEL = 16
+LETTER_WIDTH = 8
+INK, MUTED, RULE = "#1d2329", "#59626b", "#e2e0da"
 
 _SETTINGS = {"svg.fonttype": "none", "text.parse_math": False, "font.size": FONT_SIZE}
 
 
-def round_numbers(low: float, high: float, most: int) -> list[float]:
+def round_numbers(low: float, high: float, most: int, *, whole: bool = False) -> list[float]:
     """Evenly spaced round numbers that reach at least from `low` to `high`."""
-    return list(map(float, MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)))
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole)
+    return list(map(float, locator.tick_values(low, high)))
+
+
+def shortened(label: str, longest: int = LONGEST_LABEL) -> str:
+    """The tooltip and the table have the whole name."""
+    if cell_len(label) <= longest:
+        return label
+    return set_cell_size(label, longest - 1).rstrip() + "…"
+
+
+def margin_for(labels: Iterable[str]) -> float:
+    return max(46, 12 + LETTER_WIDTH * max(map(cell_len, labels), default=0))
 
 
 @contextmanager
-def plotting(name: str, height: float, left: float) -> Iterator["Plot"]:
-    """A plot that ignores the user's matplotlib settings. `name` must be unique in the page."""
+def plotting(name: str) -> Iterator[Figure]:
+    """A figure that ignores the user's matplotlib settings. `name` must be unique in the page."""
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     settings = cast(Any, {**defaults, **_SETTINGS, "svg.hashsalt": name})
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         # The browser draws the text, in fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        yield Plot(height, left)
+        yield Figure(dpi=72, frameon=False)
 
 
 class Plot:
     """Sizes are in pixels. Margins are fixed and ticks are plain text, which saves most work."""
 
-    def __init__(self, height: float, left: float) -> None:
-        self._height = MARGIN_TOP + height + MARGIN_BOTTOM
-        self._figure = Figure(figsize=(WIDTH / 72, self._height / 72), dpi=72, frameon=False)
+    def __init__(self, figure: Figure, height: float, left: float) -> None:
+        self.height = MARGIN_TOP + height + MARGIN_BOTTOM
+        self._figure = figure
         self._tips: list[dict[str, str]] = []
-        across = (WIDTH - left - MARGIN_RIGHT) / WIDTH
-        self.axes = self._figure.add_axes(
-            (left / WIDTH, MARGIN_BOTTOM / self._height, across, height / self._height)
-        )
+        self._box = (left, MARGIN_BOTTOM, WIDTH - left - MARGIN_RIGHT, height)
+        self.axes = figure.add_axes((0, 0, 1, 1))
         self.axes.set_axis_off()
 
-    def label_x(self, labels: dict[float, str], title: str) -> None:
+    def place(self, x: float, y: float) -> None:
+        """Put the lower left corner there. The figure must have its final size."""
+        left, bottom, width, height = self._box
+        across, up = self._figure.bbox.size
+        self.axes.set_position(
+            ((x + left) / across, (y + bottom) / up, width / across, height / up)
+        )
+
+    def frame(self, xs: tuple[float, float], levels: dict[float, str]) -> None:
+        """Set the limits, with a labelled rule at each level."""
+        self.axes.set(xlim=xs, ylim=(min(levels), max(levels)))
+        self.axes.hlines(list(levels), *xs, RULE, linewidth=1, zorder=0, clip_on=False)
+        self.label_y(levels)
+
+    def say(self, text: str) -> None:
+        """Why there is nothing to see."""
+        backing = {"color": "white", "pad": 4}
+        middle = self.axes.transAxes
+        self.axes.text(0.5, 0.5, text, transform=middle, ha="center", va="center", bbox=backing)
+
+    def label_x(self, labels: dict[float, str], title: str, *, slanted: bool = False) -> None:
         below = offset_copy(self.axes.get_xaxis_transform(), self._figure, y=-18, units="points")
+        if slanted:  # these take the title's room
+            near = offset_copy(self.axes.get_xaxis_transform(), self._figure, 4, -4, units="points")
+            slant: dict[str, Any] = {"ha": "right", "va": "top", "rotation": 35, "size": 10}
+            for x, label in labels.items():
+                self.axes.text(x, 0, label, transform=near, color=MUTED, **slant)
+            return
         for x, label in labels.items():
             self.axes.text(x, 0, label, transform=below, ha="center", color=MUTED)
         lowest = offset_copy(self.axes.transAxes, self._figure, y=-39, units="points")
@@ -65,7 +104,7 @@ class Plot:
         """Show `text` over a rectangle of data. Set the axes' limits first."""
         corners = self.axes.transData.transform(list(zip(xs, ys, strict=True)))
         (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
-        box = {"x": left, "y": self._height - top, "width": right - left, "height": top - bottom}
+        box = {"x": left, "y": self.height - top, "width": right - left, "height": top - bottom}
         self._tips.append({name: f"{size:.1f}" for name, size in box.items()} | {"text": text})
 
     def svg(self, description: str) -> str:

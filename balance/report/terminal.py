@@ -1,16 +1,16 @@
 """Plans, runs and simulations in the terminal. All text goes through Text, so none is markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from balance.core.targets import Verdict
+from balance.core.words import counted
 from balance.experiment.model import Experiment
-from balance.report.figures import Shown, band, counted, show
+from balance.report.figures import band, show
 from balance.report.findings import evidence_sentence, reading, target_rows, verdict_sentence
+from balance.report.printing import new_table, print_list, print_table, stacked
 from balance.runs import layout, records
 from balance.runs.stored import Run, last_changed, record_of
 from balance.simulation.measurement import Measurement
@@ -27,23 +27,23 @@ def print_plan(console: Console, experiment: Experiment) -> None:
         f"{target.metric}: {band(target.min, target.max, notes[target.metric].unit)}"
         for target in experiment.targets
     )
-    _print_list(console, "Targets", targets)
-    _print_list(console, "What may change", experiment.space().limits())
+    print_list(console, "Targets", targets)
+    print_list(console, "What may change", experiment.space().limits())
     console.print()
 
 
 def print_run(console: Console, run: Run) -> None:
     record = record_of(run)
     console.print(Text(verdict_sentence(record), "bold green" if run.met else "bold red"))
-    _print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes)
-    table = _table("Target", "Band", "Before", "After", "Verdict")
+    print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes)
+    table = new_table("Target", "Band", "Before", "After", "Verdict")
     for row in target_rows(record):
-        before, after = _stacked(row.before.shown), _stacked(row.after.shown)
+        before, after = stacked(row.before.shown), stacked(row.after.shown)
         verdict = _verdict(row.after.verdict)
         table.add_row(Text(row.target.metric), Text(row.band), before, after, verdict)
-    _print_table(console, table)
+    print_table(console, table)
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
-    _print_list(console, "The figures assume", record.details.best.assumptions)
+    print_list(console, "The figures assume", record.details.best.assumptions)
     console.print(Text("\nFiles", "bold"))
     for label, name in _FILES.items():
         if (run.path / name).exists():
@@ -59,23 +59,23 @@ def print_simulation(
     figures = records.measured(game, measurement).metrics
     heading = f"{game.info.title}: {counted(measurement.games, 'game')}, seed {seed}"
     console.print(Text(heading, "bold"))
-    metrics = _table("Metric", "Value", "Interval")
+    metrics = new_table("Metric", "Value", "Interval")
     for name, figure in figures.items():
         shown = show(figure, notes[name].unit, exact=notes[name].exact)
         metrics.add_row(Text(name), Text(shown.value), Text(shown.interval, "dim"))
-    _print_table(console, metrics)
-    targets = _table("Target", "Band", "Value", "Interval", "Verdict")
+    print_table(console, metrics)
+    targets = new_table("Target", "Band", "Value", "Interval", "Verdict")
     for target in records.judged(experiment, measurement):
         note = notes[target.metric]
         shown = reading(figures.get(target.metric), target, note, target.verdict).shown
         cells = [target.metric, band(target.min, target.max, note.unit), shown.value]
         targets.add_row(*map(Text, cells), Text(shown.interval, "dim"), _verdict(target.verdict))
-    _print_table(console, targets)
-    _print_list(console, "The figures assume", game.assumptions(measurement.design))
+    print_table(console, targets)
+    print_list(console, "The figures assume", game.assumptions(measurement.design))
 
 
 def print_runs(console: Console, runs: Sequence[Run]) -> None:
-    table = _table("Run", "Game", "Date", "Trials", "Cost", "Targets")
+    table = new_table("Run", "Game", "Date", "Trials", "Cost", "Targets")
     for run in runs:
         summary = record_of(run).summary
         met = sum(target.verdict is Verdict.MET for target in summary.targets)
@@ -84,34 +84,6 @@ def print_runs(console: Console, runs: Sequence[Run]) -> None:
         verdict = Text(f"{met}/{len(summary.targets)} met", "green" if run.met else "bold red")
         table.add_row(*(Text(str(cell)) for cell in cells), verdict)
     console.print(table)
-
-
-def _table(*headings: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    return table
-
-
-def _print_table(console: Console, table: Table) -> None:
-    if table.row_count:
-        console.print()
-        console.print(table)
-
-
-def _print_list(console: Console, heading: str, lines: Iterable[str]) -> None:
-    items = Table.grid()
-    items.add_column(width=4)
-    items.add_column(overflow="fold")
-    for line in lines:
-        items.add_row("  - ", Text(line))
-    if items.row_count:
-        console.print(Text(f"\n{heading}", "bold"))
-        console.print(items)
-
-
-def _stacked(shown: Shown) -> Text:
-    return Text.assemble(shown.value, "\n", (shown.interval, "dim"))
 
 
 def _verdict(verdict: Verdict) -> Text:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from balance.core.game import Game
-from balance.core.views import Figure, HasViews
+from balance.core.streams import Stream
+from balance.core.views import Figure
 from balance.experiment.model import Experiment
 from balance.runs import layout
 from balance.runs.schema import FORMAT, DesignNotes, Details, Judged, Measured, MetricNote, Summary
 from balance.search.outcome import SearchOptions, SearchOutcome
-from balance.simulation.measurement import Measurement
+from balance.simulation.measurement import Measurement, views_of
 
 
 def simulation_json(experiment: Experiment, measurement: Measurement, seed: int) -> dict[str, Any]:
@@ -50,8 +51,8 @@ def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutco
         limits=tuple(experiment.space().limits()),
         command=_command(experiment, options, outcome),
         metrics=metric_notes(experiment.game, [baseline.design, best.design]),
-        baseline=_design_notes(experiment, baseline),
-        best=_design_notes(experiment, best),
+        baseline=_design_notes(experiment, baseline, options.seed),
+        best=_design_notes(experiment, best, options.seed),
     )
 
 
@@ -78,18 +79,13 @@ def metric_notes(game: Game[Any], designs: Iterable[Any]) -> dict[str, MetricNot
     }
 
 
-def _design_notes(experiment: Experiment, measurement: Measurement) -> DesignNotes:
+def _design_notes(experiment: Experiment, measurement: Measurement, seed: int) -> DesignNotes:
     game, design = experiment.game, measurement.design
-    views = (
-        game.views(design, measurement.tally, measurement.estimates)
-        if isinstance(game, HasViews)
-        else ()
-    )
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
         assumptions=tuple(game.assumptions(design)),
         warnings=tuple(game.warnings(design)),
-        views=tuple(views),
+        views=views_of(game, measurement, Stream(seed)),
     )
 
 

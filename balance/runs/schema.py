@@ -13,7 +13,7 @@ from balance.search.outcome import SamplerName
 FORMAT = 1
 
 
-def _figure_json(figure: Figure) -> dict[str, Any]:
+def figure_json(figure: Figure) -> dict[str, Any]:
     entries = asdict(figure)
     if not figure.unbounded:
         del entries["unbounded"]
@@ -40,7 +40,7 @@ class Manifest(Stored):
 class Measured(Stored):
     design: dict[str, Any]
     games: int
-    metrics: dict[str, Annotated[Figure, PlainSerializer(_figure_json)]]
+    metrics: dict[str, Annotated[Figure, PlainSerializer(figure_json)]]
 
 
 class Judged(Stored):

@@ -6,8 +6,10 @@ from typing import Any
 
 from balance.core.game import Game
 from balance.core.intervals import ALPHA, Estimate
+from balance.core.streams import Stream
 from balance.core.tally import Tally
 from balance.core.targets import Target, Verdict
+from balance.core.views import HasViews, View
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,9 @@ class Measurement:
 def measure(game: Game[Any], design: Any, tally: Tally, alpha: float = ALPHA) -> Measurement:
     estimates = {metric.name: metric.estimate(tally, alpha) for metric in game.metrics(design)}
     return Measurement(design, tally, estimates)
+
+
+def views_of(game: Game[Any], measurement: Measurement, stream: Stream) -> tuple[View, ...]:
+    if not isinstance(game, HasViews):
+        return ()
+    return tuple(game.views(measurement.design, measurement.tally, measurement.estimates, stream))

@@ -17,6 +17,7 @@ from balance.games.war.design import WarDesign
 
 if TYPE_CHECKING:
     from balance.core.cards import CardSet
+    from balance.core.replay import NamedHands, Story
     from balance.core.views import View
     from balance.games.war.guide.proposals import WarGuide
     from balance.games.war.space import WarSpace
@@ -77,11 +78,18 @@ class WarGame:
         return WarGuide(space, targets)
 
     def views(
-        self, design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]
+        self, design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence["View"]:
         from balance.games.war.views import war_views
 
-        return war_views(design, tally, estimates)
+        return war_views(design, tally, estimates, stream)
+
+    def replay(
+        self, design: WarDesign, stream: Stream, index: int, hands: "NamedHands | None"
+    ) -> "Story":
+        from balance.games.war.story import war_story
+
+        return war_story(design, stream, index, hands)
 
     def cards(self, design: WarDesign) -> "CardSet":
         from balance.games.war.cards import war_cards

@@ -2,14 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 
-from balance.core.intervals import Estimate
+from balance.core.intervals import ALPHA, Estimate, rate
 from balance.core.metrics import Unit
-from balance.core.tally import Histogram, Tally
-from balance.core.views import Categories, Distribution, Figure, View
+from balance.core.streams import Stream
+from balance.core.tally import Count, Histogram, Tally
+from balance.core.views import Categories, Curves, Distribution, Figure, Graph, Line, View
 from balance.games.war.design import WarDesign
+from balance.games.war.metrics import CopiesDealt
+from balance.games.war.samples import length_by_war_size, sample_games, wars_by_battles
+
+MOST_LINES = 8
+FEWEST_HANDS = 200  # a rarer hand's win rate is mostly noise
 
 
-def war_views(design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]) -> list[View]:
+def war_views(
+    design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
+) -> list[View]:
     def figures(
         metric: str, names: Iterable[str], prefix: str = ""
     ) -> tuple[tuple[str, Figure], ...]:
@@ -31,6 +39,10 @@ def war_views(design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]
             step=design.seconds_per_turn / 60,
             unfinished=turns.beyond,
         ),
+        sample_games(design, stream),
+        wars_by_battles(design, tally, stream),
+        length_by_war_size(design, tally, stream),
+        _beats(design, category),
         Categories(
             key="seat_win_rate",
             title="Win rate by seat",
@@ -53,7 +65,7 @@ def war_views(design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]
         ),
         Categories(
             key="holder_win_rate",
-            title=f"Win rate by {noun}: whole games",
+            title=f"What winners were dealt, by {noun}",
             caption=f"How often a card of each {noun} is dealt to the player who goes on to win.",
             axis="Dealt to the winner",
             unit=Unit.RATE,
@@ -61,4 +73,47 @@ def war_views(design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate]
             figures=figures("holder_win_rate", types),
             reference=1 / design.players,
         ),
+        _by_copies(design, tally, {name: estimates[f"holder_win_rate.{name}"] for name in types}),
     ]
+
+
+def _beats(design: WarDesign, category: str) -> Graph:
+    present = [card for card, count in enumerate(design.counts) if count]
+    return Graph(
+        key="beats",
+        title="What beats what",
+        caption="Any pair that is not marked ties.",
+        axis="Beats",
+        unit=Unit.NUMBER,
+        category=category,
+        nodes=tuple(design.types[card] for card in present),
+        arrows=tuple(
+            tuple(at for at, loser in enumerate(present) if (winner, loser) in design.beats)
+            for winner in present
+        ),
+    )
+
+
+def _by_copies(design: WarDesign, tally: Tally, holders: Mapping[str, Estimate]) -> Curves:
+    def line(name: str) -> Line:
+        dealt = tally.part(f"copies_dealt.{name}", CopiesDealt)
+        enough = max(1, min(FEWEST_HANDS, max(dealt.seats) // 4))
+        counts = enumerate(map(Count, dealt.wins, dealt.seats))
+        points = ((k, Figure.of(rate(each, ALPHA))) for k, each in counts if each.games >= enough)
+        return Line(name, tuple(points))
+
+    names, which = list(holders), ""
+    if len(names) > MOST_LINES:
+        ranked, half = sorted(names, key=lambda name: holders[name].value), MOST_LINES // 2
+        names = [name for name in names if name not in ranked[half:-half]]
+        which = f" These are the {half} that winners held most and the {half} that they held least."
+    return Curves(
+        key="copies_dealt",
+        title="Win rate by copies dealt",
+        caption=f"How often a seat wins when it is dealt so many of one card.{which}",
+        axis="Games won",
+        unit=Unit.RATE,
+        across="Copies dealt",
+        lines=tuple(map(line, names)),
+        reference=1 / design.players,
+    )

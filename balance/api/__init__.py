@@ -1,0 +1,36 @@
+"""The public functions. The commands call these, and `balance` exports them."""
+
+from balance.api.arguments import load
+from balance.api.comparing import Comparison, compare
+from balance.api.plotting import plot
+from balance.api.replaying import Replay, replay
+from balance.api.simulating import Simulation, simulate
+from balance.api.sweeping import Sweep, sweep
+from balance.api.tuning import tune
+from balance.core.errors import BalanceError, InputError, RunError
+from balance.core.intervals import Estimate
+from balance.core.targets import Verdict
+from balance.experiment.model import Experiment
+from balance.runs.stored import Run, open_run
+
+__all__ = [
+    "BalanceError",
+    "Comparison",
+    "Estimate",
+    "Experiment",
+    "InputError",
+    "Replay",
+    "Run",
+    "RunError",
+    "Simulation",
+    "Sweep",
+    "Verdict",
+    "compare",
+    "load",
+    "open_run",
+    "plot",
+    "replay",
+    "simulate",
+    "sweep",
+    "tune",
+]

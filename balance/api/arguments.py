@@ -1,0 +1,66 @@
+"""What the public functions take: a source, and numbers that are checked once."""
+
+import logging
+import os
+from numbers import Integral
+
+from pydantic import Field
+
+from balance.core.errors import InputError
+from balance.core.validation import Choice, Strict, validated
+from balance.experiment.loading import load_experiment
+from balance.experiment.model import Experiment
+from balance.experiment.overrides import Overrides
+from balance.search.outcome import SamplerName, SearchOptions
+
+MOST_GAMES = 10**10
+MOST_TRIALS = 10**6
+MOST_JOBS = 1_024
+LARGEST_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exactly
+
+Source = str | os.PathLike[str]
+
+log = logging.getLogger("balance")
+
+
+class _Arguments(Strict):
+    games: int | None = Field(None, ge=1, le=MOST_GAMES)
+    index: int = Field(0, ge=0, le=LARGEST_SEED)
+    trials: int = Field(SearchOptions.trials, ge=1, le=MOST_TRIALS)
+    seed: int = Field(SearchOptions.seed, ge=0, le=LARGEST_SEED)
+    sampler: Choice[SamplerName] = SearchOptions.sampler
+    jobs: int | None = Field(None, ge=1, le=MOST_JOBS)
+    timeout: float | None = Field(None, gt=0)
+
+
+def load(source: Source, *, settings: Overrides = (), targets: Overrides = ()) -> Experiment:
+    """Read a preset, an experiment file or a run folder's best design.
+
+    `settings` and `targets` do what `--set` and `--target` do: `{"counts.Fire": 9}`,
+    `{"median_turns": "120..180", "holder_gap": None}`.
+    """
+    return load_experiment(source, settings, targets)
+
+
+def checked(**arguments: object) -> _Arguments:
+    given = {
+        # numpy's integers are whole numbers too; True is not.
+        name: int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+        for name, value in arguments.items()
+        if value is not None
+    }
+    return validated(_Arguments, given, "")
+
+
+def experiment_of(source: Experiment | Source, *, needs_targets: bool = False) -> Experiment:
+    experiment = source if isinstance(source, Experiment) else load(source)
+    if needs_targets and not experiment.targets:
+        problem = "there are none to meet. Add one, such as --target median_minutes=10..15"
+        raise InputError(problem, "targets", experiment.source)
+    return experiment
+
+
+def warn_about(*experiments: Experiment) -> None:
+    warnings = (text for each in experiments for text in each.game.warnings(each.design))
+    for warning in dict.fromkeys(warnings):
+        log.warning("%s", warning)

@@ -1,0 +1,112 @@
+"""Measuring what the difference between two designs does."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.core.progress import Progress, part_of, silent
+from balance.core.streams import Stream
+from balance.core.views import Figure
+from balance.core.words import counted
+from balance.experiment.model import Experiment
+from balance.report.comparisons import ComparisonRecord
+from balance.runs.records import measured, metric_notes
+from balance.runs.schema import figure_json
+from balance.simulation.batches import Simulator
+from balance.simulation.comparison import differing_keys, effects
+from balance.simulation.measurement import Measurement, measure
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Side = tuple[Experiment, Measurement]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two designs, A and B, measured on separate games."""
+
+    seed: int
+    games: int
+    _sides: dict[str, Side] = field(repr=False)
+    _record: ComparisonRecord = field(repr=False)
+
+    @property
+    def changes(self) -> dict[str, tuple[Any, Any]]:
+        """The design keys that differ, with A's value and B's. None is an absent one."""
+        return dict(self._record.keys)
+
+    def table(self) -> "pd.DataFrame":
+        """One row for each metric that both have. `low` and `high` bound the difference, B − A."""
+        import pandas as pd
+
+        a, b = (measurement.estimates for _, measurement in self._sides.values())
+        rows = [
+            (name, a[name].value, b[name].value, change.value, change.low, change.high, direction)
+            for name, effect in self._record.effects.items()
+            for change, direction in [(effect.difference, effect.direction)]
+        ]
+        columns = ["metric", "a", "b", "difference", "low", "high", "direction"]
+        return pd.DataFrame(rows, columns=columns).set_index("metric")
+
+    def to_json(self) -> dict[str, Any]:
+        """What `balance compare --json` prints."""
+        record = self._record
+        sides = zip("ab", self._sides.values(), (record.a, record.b), strict=True)
+        return {
+            "seed": self.seed,
+            "games": self.games,
+            "changes": [{"key": key, "a": a, "b": b} for key, (a, b) in record.keys.items()],
+            **{
+                side: {
+                    "source": of.source,
+                    "game": of.game.info.name,
+                    **each.model_dump(mode="json"),
+                }
+                for side, (of, _), each in sides
+            },
+            "differences": {
+                name: figure_json(Figure.of(effect.difference)) | {"direction": effect.direction}
+                for name, effect in record.effects.items()
+            },
+        }
+
+
+def compare(
+    a: Experiment | Source,
+    b: Experiment | Source,
+    games: int | None = None,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """What going from design A to design B does to each metric."""
+    given = checked(games=games, seed=seed, jobs=jobs)
+    first, second = experiment_of(a), experiment_of(b)
+    count = given.games or min(each.game.info.default_games for each in (first, second))
+    warn_about(first, second)
+
+    def side(number: int, experiment: Experiment) -> Measurement:
+        # B's games follow A's: intervals for differences need the two to be independent.
+        played = range(number * count, (number + 1) * count)
+        simulator = Simulator(experiment.game, given.jobs, part_of(progress, number, 2))
+        tally = simulator.tally(experiment.design, Stream(given.seed), played, "Comparing")
+        return measure(experiment.game, experiment.design, tally)
+
+    results = side(0, first), side(1, second)
+    of_a, of_b = measured(first.game, results[0]), measured(second.game, results[1])
+    record = ComparisonRecord(
+        f"A is {first.source} and B is {second.source}: "
+        f"{counted(count, 'game')} of each, seed {given.seed}",
+        of_a,
+        of_b,
+        differing_keys(
+            {"game": first.game.info.name, **of_a.design},
+            {"game": second.game.info.name, **of_b.design},
+        ),
+        effects((first.game, second.game), results),
+        metric_notes(first.game, [first.design]) | metric_notes(second.game, [second.design]),
+    )
+    sides = {"A": (first, results[0]), "B": (second, results[1])}
+    return Comparison(given.seed, count, sides, record)

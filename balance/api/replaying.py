@@ -1,0 +1,80 @@
+"""Watching one game."""
+
+import csv
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from balance.api.arguments import Source, checked, experiment_of
+from balance.core.errors import InputError, blaming
+from balance.core.replay import CanReplay, Story
+from balance.core.streams import Stream
+from balance.core.validation import shown
+from balance.experiment.model import Experiment
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Hand = str | Iterable[str | int]
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One game, step by step."""
+
+    experiment: Experiment = field(repr=False)
+    seed: int
+    index: int
+    _story: Story = field(repr=False)
+    _heading: str = field(repr=False)
+
+    def table(self) -> "pd.DataFrame":
+        """One row a step; in War, a turn."""
+        import pandas as pd
+
+        return pd.DataFrame({name: pd.array(list(each)) for name, each in self._story.log.items()})
+
+    def to_json(self) -> dict[str, Any]:
+        """What `balance replay --json` prints."""
+        game, log = self.experiment.game, self._story.log
+        return {
+            "game": game.info.name,
+            "seed": self.seed,
+            "index": self.index,
+            **self._story.facts,
+            "design": dict(game.dump(self._story.design)),
+            "log": [dict(zip(log, row, strict=True)) for row in zip(*log.values(), strict=True)],
+        }
+
+
+def replay(
+    source: Experiment | Source,
+    index: int = 0,
+    *,
+    seed: int = 0,
+    hands: Iterable[Hand] | None = None,
+) -> Replay:
+    """The game that a simulation with this seed has at `index`, or the one from given `hands`.
+
+    A hand lists its cards top first: `["3", "2", "A"]` or `"3,2,A"`.
+    """
+    given = checked(index=index, seed=seed)
+    experiment = experiment_of(source)
+    game, title = experiment.game, experiment.game.info.title
+    if not isinstance(game, CanReplay):
+        raise InputError(f"{title} cannot be replayed.", source=experiment.source)
+    with blaming(experiment.source if hands is None else "--hand"):
+        named = None if hands is None else [_cards(hand) for hand in hands]
+        story = game.replay(experiment.design, Stream(given.seed), given.index, named)
+    which = f"game {given.index} of seed {given.seed}" if hands is None else "the given hands"
+    return Replay(experiment, given.seed, given.index, story, f"{title}: {which}")
+
+
+def _cards(hand: Hand) -> list[str]:
+    """As in CSV, quotes protect a name that holds a comma."""
+    try:
+        if isinstance(hand, str):
+            return [name.strip() for name in next(csv.reader([hand], skipinitialspace=True))]
+        return [str(card) for card in hand]
+    except (csv.Error, TypeError):
+        raise InputError(f"expected cards such as 3,2,A, not {shown(hand)}") from None

@@ -1,0 +1,88 @@
+"""Measuring one design."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.core.game import Columns, Table
+from balance.core.intervals import Estimate
+from balance.core.progress import Progress, silent
+from balance.core.streams import Stream
+from balance.core.targets import Verdict
+from balance.experiment.model import Experiment
+from balance.runs.games import games_frame
+from balance.runs.records import simulation_json
+from balance.simulation.batches import Simulator
+from balance.simulation.confirmation import confirm
+from balance.simulation.measurement import Measurement, measure
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """One design, measured."""
+
+    experiment: Experiment = field(repr=False)
+    seed: int
+    _measurement: Measurement = field(repr=False)
+    _simulator: Simulator = field(repr=False, compare=False)
+
+    @property
+    def games(self) -> int:
+        return self._measurement.games
+
+    @property
+    def design(self) -> Table:
+        return self.experiment.game.dump(self.experiment.design)
+
+    @property
+    def metrics(self) -> Mapping[str, Estimate]:
+        return self._measurement.estimates
+
+    @property
+    def verdicts(self) -> Mapping[str, Verdict]:
+        return {each.metric: self._measurement.verdict(each) for each in self.experiment.targets}
+
+    @property
+    def met(self) -> bool:
+        return self._measurement.meets(self.experiment.targets)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `balance simulate --json` prints."""
+        return simulation_json(self.experiment, self._measurement, self.seed)
+
+    def games_table(self) -> "pd.DataFrame":
+        """One row a game. Rows are not kept, so the same games are played again."""
+        return games_frame(self._rows())
+
+    def _rows(self) -> Iterator[Columns]:
+        design, games = self.experiment.design, range(self.games)
+        # Other cores would play faster than rows are written, and the backlog would fill memory.
+        alone = replace(self._simulator, jobs=1)
+        return alone.rows(design, Stream(self.seed), games, "Listing games")
+
+
+def simulate(
+    source: Experiment | Source,
+    games: int | None = None,
+    *,
+    check: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Simulation:
+    """Measure one design. With `check` and no `games`, play until every target is decided."""
+    given = checked(games=games, seed=seed, jobs=jobs)
+    experiment = experiment_of(source, needs_targets=check)
+    game, design, stream = experiment.game, experiment.design, Stream(given.seed)
+    simulator = Simulator(game, given.jobs, progress)
+    warn_about(experiment)
+    if check and given.games is None:
+        measurement = confirm(simulator, design, experiment.targets, stream)
+    else:
+        wanted = range(given.games or game.info.default_games)
+        measurement = measure(game, design, simulator.tally(design, stream, wanted, "Playing"))
+    return Simulation(experiment, given.seed, measurement, simulator)

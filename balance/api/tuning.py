@@ -1,0 +1,54 @@
+"""Searching for a better design."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.core.errors import blaming
+from balance.core.progress import Progress, silent
+from balance.experiment.model import Experiment
+from balance.runs.stored import Run
+from balance.search.outcome import SearchOptions
+from balance.simulation.batches import Simulator
+
+
+def tune(
+    source: Experiment | Source,
+    trials: int = SearchOptions.trials,
+    *,
+    seed: int | None = None,
+    sampler: str | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    out: Source | None = None,
+    force: bool = False,
+    resume: bool = False,
+    progress: Progress = silent,
+    on_start: Callable[[Path], None] | None = None,
+) -> Run:
+    """Search for the cheapest design that meets every target, and store the run.
+
+    `seed` and `sampler` are 0 and "guided" unless given, or the run's own when resuming.
+    `on_start` gets the run's folder once all input is accepted, before the first trial.
+    """
+    given = checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
+    experiment = experiment_of(source, needs_targets=True)
+    with blaming(experiment.source):
+        experiment.space().check_feasible()
+
+    # Optuna and the charts take longer to import than a simulation takes to run.
+    from balance.report.page import write_report
+    from balance.runs.folder import start_run
+    from balance.search import tuning
+
+    options = SearchOptions(given.trials, given.seed, given.sampler, given.timeout)
+    folder = None if out is None else Path(out)
+    unsaid = {"seed", "sampler"} - given.model_fields_set
+    with start_run(folder, experiment, options, force=force, resume=resume, keep=unsaid) as started:
+        if on_start:
+            on_start(started.path)
+        warn_about(experiment)
+        simulator = Simulator(experiment.game, given.jobs, progress)
+        run = started.finish(tuning.tune(experiment, started.options, simulator, started.journal))
+        write_report(run)
+    return run

@@ -1,0 +1,111 @@
+"""The designs of a sweep: every pairing of the values of one or two keys."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any, TypeAlias
+
+from balance.core.errors import InputError, blaming
+from balance.core.validation import shown
+from balance.experiment.model import Experiment
+from balance.experiment.overrides import amended, read_settings, unquoted
+
+MOST_KEYS = 2
+MOST_CELLS = 400
+
+# Either {"war_size": range(7)} or, as on the command line, ["war_size=0..6"].
+Axes: TypeAlias = Mapping[str, Any] | Iterable[str]
+
+_NUMBER = r"\s*(-?\d{1,15}(?:\.\d{1,15})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+@dataclass(frozen=True)
+class Cell:
+    settings: Mapping[str, Any]
+    design: Any
+
+
+def grid(experiment: Experiment, axes: Axes) -> list[Cell]:
+    """Every design is validated here, so a sweep never stops halfway. The last key runs fastest."""
+    values = _read_axes(axes)
+    if (cells := math.prod(map(len, values.values()))) > MOST_CELLS:
+        raise InputError(f"a sweep has at most {MOST_CELLS} cells, not {cells:,}")
+    pairings = (dict(zip(values, each, strict=True)) for each in product(*values.values()))
+    return [_cell(experiment, settings) for settings in pairings]
+
+
+def written(value: object) -> str:
+    """A setting, as it would be typed."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _cell(experiment: Experiment, settings: Mapping[str, Any]) -> Cell:
+    with blaming(" ".join(f"{key}={written(value)}" for key, value in settings.items())):
+        return Cell(settings, amended(experiment.game, experiment.design, settings))
+
+
+def _read_axes(axes: Axes) -> dict[str, list[Any]]:
+    if isinstance(axes, Mapping):
+        pairs = list(axes.items())
+    else:
+        pairs = [_split(text) for text in ([axes] if isinstance(axes, str) else axes)]
+    if not 1 <= len(pairs) <= MOST_KEYS:
+        raise InputError(f"a sweep takes one or two keys, such as war_size=0..6, not {len(pairs)}")
+    if len(dict(pairs)) < len(pairs):
+        raise InputError("is given twice", pairs[0][0])
+    return {key: _values(key, given) for key, given in pairs}
+
+
+def _split(text: str) -> tuple[str, str]:
+    # The name in a dotted key may itself hold an equals sign.
+    dotted = "." in text.partition("=")[0]
+    key, equals, values = text.rpartition("=") if dotted else text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"expected KEY=VALUES, such as war_size=0..6, not {shown(text)}")
+    return unquoted(key), values
+
+
+def _values(key: str, given: object) -> list[Any]:
+    if isinstance(given, str):
+        given = _typed_values(key, given)
+    if not isinstance(given, Iterable):
+        raise InputError(f"must be a list or a range of values, not {shown(given)}", key)
+    # `item` turns numpy's numbers into Python's.
+    first = islice(given, MOST_CELLS + 1)
+    values = [each.item() if hasattr(each, "item") else each for each in first]
+    if not values:
+        raise InputError("needs at least one value", key)
+    if len(values) > MOST_CELLS:
+        raise InputError(f"a sweep has at most {MOST_CELLS} cells, and this is more", key)
+    return [value for at, value in enumerate(values) if value not in values[:at]]
+
+
+def _typed_values(key: str, text: str) -> Iterator[Any]:
+    """A list in TOML's own spelling, or else words, numbers and ranges between commas."""
+    whole = _value(f"[{text}]")
+    if isinstance(whole, list):
+        yield from whole
+        return
+    for word in text.split(","):
+        yield from _range(key, word) if ".." in word else [_value(word)]
+
+
+def _value(word: str) -> object:
+    return read_settings([f"value={word}"])["value"]
+
+
+def _range(key: str, text: str) -> Iterator[float]:
+    found = _RANGE.fullmatch(text)
+    if not found:
+        raise InputError(f"expected LOW..HIGH or LOW..HIGH:STEP, not {shown(text)}", key)
+    low, high, step = map(Fraction, found.groups("1"))
+    if high < low or step <= 0:
+        raise InputError(f"a range must rise, by a step above 0, and {shown(text)} does not", key)
+    for steps in range((high - low) // step + 1):
+        value = low + steps * step
+        yield int(value) if value.denominator == 1 else float(value)

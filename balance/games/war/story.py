@@ -1,0 +1,118 @@
+"""One game of War, in a designer's words."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from balance.core.replay import NamedHands, Story
+from balance.core.streams import Stream
+from balance.core.words import counted, listed
+from balance.games.war.design import WarDesign
+from balance.games.war.given_hands import read_hands
+from balance.games.war.samples import cards_held
+from balance.games.war.trace import Trace, Turn, trace_game
+
+
+def war_story(design: WarDesign, stream: Stream, index: int, named: NamedHands | None) -> Story:
+    design, hands = (design, None) if named is None else read_hands(design, named)
+    trace = trace_game(design, stream, index, hands)
+    dealt = [[design.types[card] for card in hand] for hand in trace.hands]
+    log = _log(design, trace)
+    result = _result(trace)
+    return Story(
+        design,
+        facts={
+            "outcome": trace.outcome,
+            "winner": None if trace.winner is None else trace.winner + 1,
+            "turns": len(trace.turns),
+            "battles": trace.turns[-1].battle,
+            "wars": trace.wars,
+            "period": trace.period,
+            "hands": dealt,
+        },
+        opening=[
+            f"Seat {seat} is dealt {counted(len(hand), 'card')}, top first: {', '.join(hand)}"
+            for seat, hand in enumerate(dealt, 1)
+        ],
+        step="turn",
+        log=log,
+        ending=[result, *_highlights(trace, log["cards_taken"])],
+        views=[cards_held(result, {f"Seat {s + 1}": trace.held_by(s) for s in range(len(dealt))})],
+    )
+
+
+def _log(design: WarDesign, trace: Trace) -> dict[str, list[Any]]:
+    turns, seats = trace.turns, range(design.players)
+    taken = list(_cards_taken(trace))
+    texts, still_in = [], set(seats)
+    for turn, cards in zip(turns, taken, strict=True):
+        out = [] if turn.at_war else sorted(seat for seat in still_in if not turn.held[seat])
+        still_in -= set(out)
+        texts.append(_told(design, turn, cards, out))
+    names: dict[int | None, str] = dict(enumerate(design.types))
+    return {
+        "turn": list(range(1, len(turns) + 1)),
+        "battle": [turn.battle for turn in turns],
+        **{f"card.{seat + 1}": [names.get(turn.shown[seat]) for turn in turns] for seat in seats},
+        "tie": [turn.tied for turn in turns],
+        "taker": [None if turn.taker is None else turn.taker + 1 for turn in turns],
+        "cards_taken": taken,
+        **{f"held.{seat + 1}": [turn.held[seat] for turn in turns] for seat in seats},
+        "text": texts,
+    }
+
+
+def _cards_taken(trace: Trace) -> Iterator[int]:
+    before = tuple(map(len, trace.hands))
+    for turn in trace.turns:
+        seat = turn.taker
+        # The taker laid cards on this turn too, and has them back.
+        yield 0 if seat is None else turn.held[seat] - before[seat] + turn.face_down[seat] + 1
+        before = turn.held
+
+
+def _told(design: WarDesign, turn: Turn, taken: int, out: Sequence[int]) -> str:
+    cards = " v ".join("–" if card is None else design.types[card] for card in turn.shown)
+    laid = [str(n) for n, card in zip(turn.face_down, turn.shown, strict=True) if card is not None]
+    if set(laid) != {"0"}:
+        down = f"{laid[0]} each" if len(set(laid)) == 1 else listed(laid)
+        cards = f"{down} face down, then {cards}"
+    events = ["a tie"] if turn.tied else []
+    if turn.taker is not None:
+        events.append(f"seat {turn.taker + 1} takes {taken:,}")
+    if out:
+        events.append(f"{_seats(out)} {'is' if len(out) == 1 else 'are'} out")
+    return f"{cards}: {'; '.join(events)}. Cards held: {', '.join(map(str, turn.held))}"
+
+
+def _seats(seats: Sequence[int]) -> str:
+    return f"seat{'s' * (len(seats) > 1)} {listed([str(seat + 1) for seat in seats])}"
+
+
+def _result(trace: Trace) -> str:
+    battles = trace.turns[-1].battle
+    length = f"{counted(len(trace.turns), 'turn')} ({counted(battles, 'battle')})"
+    if trace.winner is not None:
+        return f"Seat {trace.winner + 1} wins after {length}."
+    if trace.period is not None:
+        start = battles - trace.period
+        since = f"after battle {start:,}" if start else "at the deal"
+        return (
+            f"The game never ends. After {length} the hands are as they were {since}, "
+            f"and they come back every {counted(trace.period, 'battle')}."
+        )
+    return {
+        "draw": f"A draw after {length}: the last players go out together.",
+        "stalemate": f"A stalemate after {length}: a last card ties, so there is no result.",
+        "capped": f"Unfinished: the game is still going after {length}, which is max_turns.",
+    }[trace.outcome]
+
+
+def _highlights(trace: Trace, taken: Sequence[int]) -> Iterator[str]:
+    yield f"It has {counted(trace.wars, 'war')} and {counted(trace.lead_changes, 'lead change')}."
+    if (most := max(taken)) > len(trace.hands):
+        yield f"The largest pot is {most:,} cards, on turn {taken.index(most) + 1:,}."
+    if trace.winner is not None:
+        lows = [(t.held[trace.winner], at) for at, t in enumerate(trace.turns, 1) if not t.at_war]
+        fewest, turn = min(lows)
+        if fewest < len(trace.hands[trace.winner]):
+            yield f"The winner is down to {counted(fewest, 'card')} on turn {turn:,}."

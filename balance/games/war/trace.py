@@ -1,0 +1,113 @@
+"""One game of War, watched turn by turn as the kernel plays it."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from balance.core.streams import Stream
+from balance.games.war.design import MOST_TURNS, WarDesign
+from balance.games.war.kernel.dealing import deal
+from balance.games.war.kernel.games import play_one
+from balance.games.war.kernel.table import LOOP, NOBODY, OUTCOMES, Hands, Table, new_table
+from balance.games.war.kernel.turns import play_turn
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Seats count from 0."""
+
+    battle: int
+    face_down: tuple[int, ...]  # cards laid before this turn, by the seats that played
+    shown: tuple[int | None, ...]  # None for a seat that did not play
+    tied: bool
+    taker: int | None
+    at_war: bool  # the battle goes on
+    held: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Trace:
+    hands: Hands
+    turns: list[Turn]
+    outcome: str
+    winner: int | None
+    period: int | None
+    wars: int
+    lead_changes: int
+
+    def held_by(self, seat: int) -> list[int]:
+        """After the deal, and after each turn."""
+        return [len(self.hands[seat]), *(turn.held[seat] for turn in self.turns)]
+
+
+def trace_game(
+    design: WarDesign,
+    stream: Stream,
+    index: int,
+    hands: Hands | None = None,
+    most_turns: int = MOST_TURNS,
+) -> Trace:
+    """A loop is followed up to the first position that comes back."""
+    final = play_one(design, stream, index, hands)
+    loops = final["outcome"] == LOOP
+    table = new_table(design, hands)
+    deal(table, np.uint64(stream.key), np.uint64(index))
+    dealt = _hands(table, design.players)
+    watcher, turns = _Watcher(table, design.players), []
+    for _ in range(min(most_turns, final["turns"])):
+        if loops and watcher.has_been_here():
+            break
+        turns.append(watcher.next_turn())
+    return Trace(
+        [list(hand) for hand in dealt],
+        turns,
+        OUTCOMES[final["outcome"]],
+        winner=None if final["winner"] == NOBODY else int(final["winner"]),
+        period=int(final["period"]) if loops else None,
+        wars=int(table["score"]["wars"]),
+        lead_changes=int(table["score"]["lead_changes"]),
+    )
+
+
+def _hands(table: Table, players: int) -> list[bytes]:
+    cards, heads, tails = table["cards"], table["head"], table["tail"]
+    return [cards[heads[seat] : tails[seat]].tobytes() for seat in range(players)]
+
+
+class _Watcher:
+    """Reading a record's field is slow, so views of them are made once."""
+
+    def __init__(self, table: Table, players: int) -> None:
+        self._table, self._score, self._players = table, table["score"], players
+        self._cards = table["cards"].data
+        self._contending, self._face_down, self._face_up, self._head, self._tail = (
+            table[field][:players].data
+            for field in ("contending", "face_down", "face_up", "head", "tail")
+        )
+        self._positions: set[bytes] = set()
+
+    def has_been_here(self) -> bool:
+        if self._table["at_war"] or self._table["waiting"]:
+            return False
+        # No type has the number 255, so it can stand between hands.
+        position = blake2b(b"\xff".join(_hands(self._table, self._players)), digest_size=16)
+        known = len(self._positions)
+        self._positions.add(position.digest())
+        return len(self._positions) == known
+
+    def next_turn(self) -> Turn:
+        playing, ties = self._contending.tolist(), self._score["ties"]
+        face_down = tuple(self._face_down)
+        play_turn(self._table)
+        taker = int(self._table["taker"])
+        places = zip(self._face_up, playing, strict=True)
+        return Turn(
+            battle=int(self._score["battles"]),
+            face_down=face_down,
+            shown=tuple(self._cards[at] if plays else None for at, plays in places),
+            tied=bool(self._score["ties"] > ties),
+            taker=None if taker == NOBODY else taker,
+            at_war=bool(self._table["at_war"]),
+            held=tuple(tail - head for head, tail in zip(self._head, self._tail, strict=True)),
+        )

@@ -1,0 +1,54 @@
+"""Any game's views as charts, each with its table. Series differ in shape as well as colour."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from balance.core.views import Curves, Timeline, View
+from balance.report.charts.categories import categories
+from balance.report.charts.chart import Chart
+from balance.report.charts.distribution import distribution
+from balance.report.charts.graph import graph
+from balance.report.charts.lines import curves, scatter, timeline
+from balance.report.svg import WIDTH, Plot, plotting
+
+_CHARTS: dict[str, Callable[[Any], Chart]] = {
+    "distribution": distribution,
+    "categories": categories,
+    "curves": curves,
+    "timeline": timeline,
+    "scatter": scatter,
+    "graph": graph,
+}
+
+
+def charts_of(designs: Mapping[str, Sequence[View]]) -> list[Chart]:
+    """The views of one design or two, by the design's name; a design on its own needs none."""
+    paired: dict[tuple[str, str], dict[str, View]] = {}
+    for name, views in designs.items():
+        for view in views:
+            paired.setdefault((view.kind, view.key), {})[name] = view
+    return [chart for (kind, _), views in paired.items() for chart in _charts(kind, views)]
+
+
+def inline_svg(chart: Chart, number: int) -> str:
+    """`number` must be unique in the page."""
+    with plotting(f"chart {number}") as figure:
+        plot = Plot(figure, chart.height, chart.left)
+        figure.set_size_inches(WIDTH / figure.dpi, plot.height / figure.dpi)
+        plot.place(0, 0)
+        chart.draw(plot)
+        return plot.svg(chart.title)
+
+
+def _charts(kind: str, views: Mapping[str, View]) -> Iterator[Chart]:
+    """Designs share a chart unless each has several lines of its own."""
+    if not any(map(_has_many_lines, views.values())):
+        yield _CHARTS[kind](views)
+        return
+    for name, view in views.items():
+        yield replace(_CHARTS[kind]({"": view}), design=name)
+
+
+def _has_many_lines(view: View) -> bool:
+    return isinstance(view, Timeline) or (isinstance(view, Curves) and len(view.lines) > 1)

@@ -1,0 +1,59 @@
+"""A row for each named thing, with a dot and an interval for each design."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from balance.core.views import Categories, Figure
+from balance.report.charts.chart import FAIR_LINE, Chart, Style, design_styles, scale, tip
+from balance.report.figures import brief, plain
+from balance.report.svg import MUTED, RULE, Plot, margin_for, shortened
+
+ROW_HEIGHT = 32
+MOST_TALL_ROWS = 20
+
+
+def categories(views: Mapping[str, Categories]) -> Chart:
+    view = list(views.values())[-1]
+    figures = {series: dict(each.figures) for series, each in views.items()}
+    names = list(dict.fromkeys(label for each in figures.values() for label in each))
+    header = [view.category, *views]
+    rows = [
+        [label, *(brief(each.get(label), view.unit) for each in figures.values())]
+        for label in names
+    ]
+    everything = [figure for each in figures.values() for figure in each.values()]
+    ticks = scale(everything, view.reference)
+    span, depth = (ticks[0], ticks[-1]), (max(1, len(names)) - 0.5, -0.5)
+    labels = [shortened(label) for label in names]
+    styles = design_styles(views)
+
+    def draw(plot: Plot) -> None:
+        plot.axes.set(xlim=span, ylim=depth)
+        plot.axes.vlines(ticks, *depth, RULE, linewidth=1, zorder=0, clip_on=False)
+        between = np.arange(1, len(names)) - 0.5
+        plot.axes.hlines(between, *span, RULE, linewidth=0.6, zorder=0, clip_on=False)
+        if view.reference is not None:
+            plot.axes.plot([view.reference] * 2, depth, color=MUTED, linewidth=1.2, clip_on=False)
+        for position, (series, each) in enumerate(figures.items()):
+            shift = 0.32 * (position - (len(figures) - 1) / 2)
+            placed = {row + shift: each[label] for row, label in enumerate(names) if label in each}
+            _draw_points(plot, styles[series], placed)
+        plot.label_y(dict(enumerate(labels)))
+        plot.label_x({tick: plain(tick, view.unit) for tick in ticks}, view.axis)
+        for row, cells in enumerate(rows):
+            plot.tooltip(span, (row - 0.5, row + 0.5), tip(header, cells))
+        if all(figure.value is None for figure in everything):
+            plot.say("Undefined in these games")
+
+    note = "" if view.reference is None else FAIR_LINE
+    height = max(2, len(names)) * (ROW_HEIGHT if len(names) <= MOST_TALL_ROWS else ROW_HEIGHT / 2)
+    return Chart(view, styles, draw, header, rows, note, height, margin_for(labels))
+
+
+def _draw_points(plot: Plot, style: Style, placed: Mapping[float, Figure]) -> None:
+    # None becomes NaN, which matplotlib leaves out.
+    numbers = np.array([(each.value, each.low, each.high) for each in placed.values()], float)
+    values, lows, highs = numbers.reshape(-1, 3).T
+    plot.axes.hlines(list(placed), lows, highs, style.colour, linewidth=1.6, clip_on=False)
+    plot.axes.plot(values, list(placed), **style.pen(linestyle="", markersize=7))

@@ -1,0 +1,150 @@
+"""Charts of one number against another: curves, timelines and scatters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from balance.core.metrics import Unit
+from balance.core.views import Curves, Figure, Fit, Scatter, Timeline
+from balance.report.charts.chart import FAIR_LINE, Chart, design_styles, line_styles, scale, tip
+from balance.report.figures import brief, plain
+from balance.report.svg import MUTED, Plot, margin_for, round_numbers, shortened
+
+MOST_TICKS = 9
+MOST_CHOICES_ACROSS = 3  # more names than this are set on a slant
+MOST_MARKERS = 25
+TIMELINE_ROWS = 20
+
+
+def curves(views: Mapping[str, Curves]) -> Chart:
+    view = list(views.values())[-1]
+    lines = {
+        name or line.name: dict(line.points) for name, each in views.items() for line in each.lines
+    }
+    styles = design_styles(lines) if any(views) else line_styles(lines, markers=True)
+    xs = sorted({x for points in lines.values() for x in points})
+    figures = [figure for points in lines.values() for figure in points.values()]
+    levels = _labelled(scale(figures, view.reference), view.unit)
+    names = dict(enumerate(view.choices)) or _labelled(xs)
+    header = [view.across, *(name or view.axis for name in lines)]
+    rows = [
+        [label, *(brief(each[x], view.unit) if x in each else "" for each in lines.values())]
+        for x, label in names.items()
+    ]
+    reach = float(min(np.diff(xs), default=1)) / 2
+    span = (min(xs, default=0) - reach, max(xs, default=0) + reach)
+
+    def draw(plot: Plot) -> None:
+        plot.frame(span, levels)
+        if view.choices:
+            labels = {x: shortened(name, 13) for x, name in names.items()}
+            plot.label_x(labels, view.across, slanted=len(labels) > MOST_CHOICES_ACROSS)
+        else:
+            plot.label_x(_ticks(xs, span), view.across)
+        if view.reference is not None:
+            plot.axes.plot(span, [view.reference] * 2, color=MUTED, linewidth=1.2)
+        for name, points in lines.items():
+            style = styles[name]
+            marks = max(1, len(points) // MOST_MARKERS)
+            joined = {"linestyle": ""} if view.choices else {}
+            values = np.array([each.value for each in points.values()], float)
+            plot.axes.plot(*_whiskers(points), color=style.colour, linewidth=1, clip_on=False)
+            plot.axes.plot(list(points), values, **style.pen(markevery=marks, **joined))
+        if all(figure.value is None for figure in figures):
+            plot.say("Undefined in these games")
+        for x, row in zip(names, rows, strict=True):
+            plot.tooltip((x - reach, x + reach), (min(levels), max(levels)), tip(header, row))
+
+    notes = [FAIR_LINE] if view.reference is not None else []
+    if any(figure.value is None for figure in figures):
+        notes.append("A missing point is undefined, or has no end.")
+    left = margin_for(levels.values())
+    return Chart(view, styles, draw, header, rows, " ".join(notes), left=left)
+
+
+def timeline(views: Mapping[str, Timeline]) -> Chart:
+    (view,) = views.values()
+    courses = {name: np.array(points).reshape(-1, 2).T for name, points in view.courses if points}
+    styles = line_styles(courses, markers=False)
+    times = _counting(time for each, _ in courses.values() for time in each[-1:])
+    values = [end for _, each in courses.values() for end in (each.min(), each.max())]
+    levels = _labelled(_counting(values), view.unit)
+
+    def draw(plot: Plot) -> None:
+        plot.frame((0, times[-1]), levels)
+        plot.label_x(_labelled(times), view.across)
+        for name, (xs, ys) in courses.items():
+            plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2))
+
+    def at(time: float) -> list[str]:
+        return [
+            plain(ys[np.searchsorted(xs, time)], view.unit) if time <= xs[-1] else ""
+            for xs, ys in courses.values()
+        ]
+
+    listed = _labelled(round_numbers(0, times[-1], TIMELINE_ROWS, whole=True))
+    rows = [[label, *at(time)] for time, label in listed.items() if any(at(time))]
+    header = [view.across, *courses]
+    return Chart(view, styles, draw, header, rows, left=margin_for(levels.values()))
+
+
+def scatter(views: Mapping[str, Scatter]) -> Chart:
+    view = list(views.values())[-1]
+    styles = design_styles(views)
+    points = [point for each in views.values() for point in each.points]
+    xs = _counting(x for x, _ in points)
+    levels = _labelled(_counting(y for _, y in points), view.unit)
+
+    def draw(plot: Plot) -> None:
+        plot.frame((0, xs[-1]), levels)
+        plot.label_x(_labelled(xs), view.across)
+        for name, each in views.items():
+            dots = styles[name].pen(linestyle="", markersize=3, markeredgewidth=0.7, alpha=0.5)
+            across, up = np.array(each.points).reshape(-1, 2).T
+            plot.axes.plot(across, up, **dots)
+            if each.fit and each.points:
+                ends = np.array([across.min(), across.max()])
+                line = styles[name].pen(marker="", clip_on=True, zorder=3)
+                plot.axes.plot(ends, each.fit.intercept + each.fit.slope * ends, **line)
+        if not points:
+            plot.say("No sample game finished")
+
+    fits = {name: _fit_cells(each.fit) for name, each in views.items()}
+    legend = {
+        f"{name or 'Fitted line'}: slope {slope}, R² {r_squared}" if views[name].fit else name: (
+            styles[name] if name else replace(styles[name], marker="")
+        )
+        for name, (slope, _, r_squared) in fits.items()
+    }
+    rows = list(zip(("Slope", "Intercept", "R²"), *fits.values(), strict=True))
+    note = "" if any(each.fit for each in views.values()) else "These games give no line to fit."
+    header = ["Fitted line", *views]
+    return Chart(view, legend, draw, header, rows, note, left=margin_for(levels.values()))
+
+
+def _fit_cells(fit: Fit | None) -> list[str]:
+    numbers = (fit.slope, fit.intercept, fit.r_squared) if fit else (None, None, None)
+    return ["undefined" if number is None else f"{number:z.3g}" for number in numbers]
+
+
+def _whiskers(points: Mapping[float, Figure]) -> tuple[list[float], list[float]]:
+    """Every interval in one broken line, which is far quicker to draw than a line each."""
+    ends = [(x, end) for x, each in points.items() for end in (each.low, each.high, None)]
+    return [x for x, _ in ends], [np.nan if end is None else end for _, end in ends]
+
+
+def _counting(numbers: Iterable[float]) -> list[float]:
+    known = [0, 1, *numbers]
+    return round_numbers(min(known), max(known), 5, whole=True)
+
+
+def _ticks(xs: Sequence[float], span: tuple[float, float]) -> dict[float, str]:
+    if len(xs) <= MOST_TICKS and len(set(np.diff(xs).round(9))) <= 1:
+        return _labelled(xs)
+    ticks = round_numbers(xs[0], xs[-1], 6, whole=all(x == int(x) for x in xs))
+    return _labelled(tick for tick in ticks if span[0] <= tick <= span[1])
+
+
+def _labelled(numbers: Iterable[float], unit: Unit = Unit.NUMBER) -> dict[float, str]:
+    return {number: plain(number, unit) for number in numbers}
