@@ -14,7 +14,7 @@ from matplotlib.transforms import offset_copy
 from rich.cells import cell_len, set_cell_size
 
 WIDTH = 420
-MARGIN_TOP, MARGIN_RIGHT, MARGIN_BOTTOM = 10, 26, 46
+MARGIN_TOP, MARGIN_RIGHT, MARGIN_BOTTOM = 26, 26, 46
 FONT_SIZE = 13
 LONGEST_LABEL = 16
 LETTER_WIDTH = 8
@@ -70,11 +70,13 @@ class Plot:
             ((x + left) / across, (y + bottom) / up, width / across, height / up)
         )
 
-    def frame(self, xs: tuple[float, float], levels: dict[float, str]) -> None:
+    def frame(self, xs: tuple[float, float], levels: dict[float, str], title: str) -> None:
         """Set the limits, with a labelled rule at each level."""
         self.axes.set(xlim=xs, ylim=(min(levels), max(levels)))
         self.axes.hlines(list(levels), *xs, RULE, linewidth=1, zorder=0, clip_on=False)
         self.label_y(levels)
+        above = offset_copy(self.axes.transAxes, self._figure, y=8, units="points")
+        self.axes.text(0, 1, title, transform=above, color=MUTED)
 
     def say(self, text: str) -> None:
         """Why there is nothing to see."""

@@ -26,7 +26,10 @@ def test_simulate_loads_nothing_that_only_a_search_needs():
     assert not loaded & {"pandas", "optuna", "matplotlib", "scipy.stats"}
 
 
-@pytest.mark.parametrize("command", ["tune", "simulate", "report", "export", "init", "runs"])
+@pytest.mark.parametrize(
+    "command",
+    ["tune", "simulate", "sweep", "compare", "replay", "report", "export", "init", "runs"],
+)
 def test_every_command_has_help(cli, command):
     result = cli(command, "--help")
     assert result.code == 0

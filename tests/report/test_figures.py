@@ -2,7 +2,7 @@ import pytest
 
 from balance.core.metrics import Unit
 from balance.core.views import Distribution, Figure
-from balance.report.charts import draw_charts
+from balance.report.charts import charts_of
 from balance.report.figures import band, show
 
 
@@ -35,12 +35,10 @@ def test_a_histogram_accounts_for_every_game():
     words = dict.fromkeys(["key", "title", "caption", "axis"], "")
     counts = ((2, 500), (4, 390), (5_000, 10))
     view = Distribution(**words, unit=Unit.NUMBER, counts=counts, step=1, unfinished=100)
-    (chart,) = draw_charts([], [view])
+    (chart,) = charts_of({"": [view]})
     assert dict(chart.rows) == {
-        "0 to 1": "0.0%",
-        "1 to 2": "50.0%",
-        "2 to 3": "0.0%",
-        "3 to 4": "39.0%",
+        "0 to 2": "50.0%",
+        "2 to 4": "39.0%",
         "Over 4": "1.0%",
         "Unfinished": "10.0%",
     }

@@ -30,7 +30,7 @@ def test_it_leads_with_the_verdict_then_the_changes_targets_and_charts(page, rin
         *ring_run.changes,
         "matchup_gap",
         "How long a game lasts",
-        "Win rate by type: whole games",
+        "What winners were dealt, by type",
         "balance tune experiment.toml --trials 5 --seed 3 --sampler guided",
     ]
     places = [page.texts.index(part) for part in parts]
@@ -38,7 +38,7 @@ def test_it_leads_with_the_verdict_then_the_changes_targets_and_charts(page, rin
 
 
 def test_every_chart_has_its_table(page):
-    assert page.tags.count("svg") == page.tags.count("table") == 4
+    assert page.tags.count("svg") == page.tags.count("table") == 11
 
 
 def test_it_runs_and_fetches_nothing(page):

@@ -1,5 +1,6 @@
 """What there is to see in games of War: how long they last, and which cards and seats win."""
 
+import math
 from collections.abc import Iterable, Mapping
 
 from balance.core.intervals import ALPHA, Estimate, rate
@@ -12,7 +13,7 @@ from balance.games.war.metrics import CopiesDealt
 from balance.games.war.samples import length_by_war_size, sample_games, wars_by_battles
 
 MOST_LINES = 8
-FEWEST_HANDS = 200  # a rarer hand's win rate is mostly noise
+FEWEST_HANDS = 500  # a rarer hand's win rate is mostly noise
 
 
 def war_views(
@@ -102,7 +103,7 @@ def _by_copies(design: WarDesign, tally: Tally, holders: Mapping[str, Estimate])
         points = ((k, Figure.of(rate(each, ALPHA))) for k, each in counts if each.games >= enough)
         return Line(name, tuple(points))
 
-    names, which = list(holders), ""
+    names, which = [name for name in holders if not math.isnan(holders[name].value)], ""
     if len(names) > MOST_LINES:
         ranked, half = sorted(names, key=lambda name: holders[name].value), MOST_LINES // 2
         names = [name for name in names if name not in ranked[half:-half]]

@@ -42,13 +42,13 @@ def inline_svg(chart: Chart, number: int) -> str:
 
 
 def _charts(kind: str, views: Mapping[str, View]) -> Iterator[Chart]:
-    """Designs share a chart unless each has several lines of its own."""
-    if not any(map(_has_many_lines, views.values())):
+    """Designs share a chart unless their lines need a legend of their own."""
+    if not any(map(_needs_its_own, views.values())):
         yield _CHARTS[kind](views)
         return
     for name, view in views.items():
         yield replace(_CHARTS[kind]({"": view}), design=name)
 
 
-def _has_many_lines(view: View) -> bool:
-    return isinstance(view, Timeline) or (isinstance(view, Curves) and len(view.lines) > 1)
+def _needs_its_own(view: View) -> bool:
+    return isinstance(view, Timeline) or (isinstance(view, Curves) and len(view.lines) != 1)

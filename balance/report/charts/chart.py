@@ -72,7 +72,7 @@ def line_styles(names: Iterable[str], *, markers: bool) -> dict[str, Style]:
 def scale(figures: Iterable[Figure], *others: float | None) -> list[float]:
     """Round numbers that take in every figure and interval."""
     numbers = [*others, *(n for each in figures for n in (each.value, each.low, each.high))]
-    known = [number for number in numbers if number is not None] or [0.0]
+    known = [number for number in numbers if number is not None] or [0.0, 1.0]
     low, high = min(known), max(known)
     if low == high:
         margin = max(0.01, abs(low) / 50)

@@ -33,7 +33,7 @@ def distribution(views: Mapping[str, Distribution]) -> Chart:
 
     def draw(plot: Plot) -> None:
         ticks = [tick for tick in round_numbers(0, edges[-1], 7) if tick <= edges[-1] * 1.001]
-        plot.frame((0, edges[-1]), {level: plain(level, Unit.RATE) for level in levels})
+        plot.frame((0, edges[-1]), {level: plain(level, Unit.RATE) for level in levels}, "Games")
         plot.label_x({tick: plain(tick, view.unit, suffix=False) for tick in ticks}, view.axis)
         for series, each in shares.items():
             _draw_steps(plot, styles[series], edges, each[:-2])
@@ -92,4 +92,6 @@ def _shares(view: Distribution, edges: NDArray[np.float64]) -> NDArray[np.float6
 
 
 def _percent(share: float) -> str:
+    if 0.999 < share < 1:
+        return "over 99.9%"
     return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"

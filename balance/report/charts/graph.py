@@ -53,6 +53,8 @@ def graph(views: Mapping[str, Graph]) -> Chart:
         plot.axes.plot(edges, edges, color=RULE, linewidth=1)
         for style, group in groups.values():
             _cells(plot, nodes, group, style, side / len(nodes))
+        gaps = np.arange(1, len(nodes)) - 0.5
+        plot.axes.vlines(gaps, *edges, "white", linewidth=0.15 * side / len(nodes), zorder=3)
         plot.label_y(labels)
         plot.label_x(labels, "", slanted=True)
 

@@ -36,7 +36,7 @@ def curves(views: Mapping[str, Curves]) -> Chart:
     span = (min(xs, default=0) - reach, max(xs, default=0) + reach)
 
     def draw(plot: Plot) -> None:
-        plot.frame(span, levels)
+        plot.frame(span, levels, view.axis)
         if view.choices:
             labels = {x: shortened(name, 13) for x, name in names.items()}
             plot.label_x(labels, view.across, slanted=len(labels) > MOST_CHOICES_ACROSS)
@@ -44,8 +44,10 @@ def curves(views: Mapping[str, Curves]) -> Chart:
             plot.label_x(_ticks(xs, span), view.across)
         if view.reference is not None:
             plot.axes.plot(span, [view.reference] * 2, color=MUTED, linewidth=1.2)
-        for name, points in lines.items():
-            style = styles[name]
+        for position, (name, exact) in enumerate(lines.items()):
+            # A little apart, or one line's intervals would hide another's.
+            shift = reach * ((position + 0.5) / len(lines) - 0.5) / 3
+            style, points = styles[name], {x + shift: figure for x, figure in exact.items()}
             marks = max(1, len(points) // MOST_MARKERS)
             joined = {"linestyle": ""} if view.choices else {}
             values = np.array([each.value for each in points.values()], float)
@@ -72,7 +74,7 @@ def timeline(views: Mapping[str, Timeline]) -> Chart:
     levels = _labelled(_counting(values), view.unit)
 
     def draw(plot: Plot) -> None:
-        plot.frame((0, times[-1]), levels)
+        plot.frame((0, times[-1]), levels, view.axis)
         plot.label_x(_labelled(times), view.across)
         for name, (xs, ys) in courses.items():
             plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2))
@@ -97,7 +99,7 @@ def scatter(views: Mapping[str, Scatter]) -> Chart:
     levels = _labelled(_counting(y for _, y in points), view.unit)
 
     def draw(plot: Plot) -> None:
-        plot.frame((0, xs[-1]), levels)
+        plot.frame((0, xs[-1]), levels, view.axis)
         plot.label_x(_labelled(xs), view.across)
         for name, each in views.items():
             dots = styles[name].pen(linestyle="", markersize=3, markeredgewidth=0.7, alpha=0.5)

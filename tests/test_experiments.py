@@ -1,0 +1,40 @@
+"""Each file in experiments/ gives the figures of the study that it restates."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import balance
+
+EXPERIMENTS = Path(__file__).parents[1] / "experiments"
+GAMES = 20_000
+
+
+def assert_agrees(estimate, published, their_games):
+    """Within four standard errors of the difference between the two samples."""
+    error = (estimate.high - estimate.low) / (2 * 1.96) * math.sqrt(1 + GAMES / their_games)
+    assert estimate.value == pytest.approx(published, abs=4 * error)
+
+
+def test_penas_war():
+    games = balance.simulate(EXPERIMENTS / "pena-war.toml", GAMES).games_table()
+    samples = games[["battles", "wars"]].to_numpy(float).reshape(-1, 1_000, 2)  # as large as his
+    fits = [(np.polyfit(*each.T, 1)[0], np.corrcoef(each.T)[0, 1] ** 2) for each in samples]
+    assert (abs(np.mean(fits, axis=0) - (0.0549, 0.9225)) < 4 * np.std(fits, axis=0)).all()
+    sizes = balance.sweep(EXPERIMENTS / "pena-war.toml", "war_size=0..5", 2_000).table()
+    assert sizes.mean_battles.is_monotonic_decreasing
+
+
+def test_the_problem_with_war():
+    metrics = balance.simulate(EXPERIMENTS / "problem-with-war.toml", GAMES).metrics
+    assert_agrees(metrics["unfinished_rate"], 0.11565, 200_000)
+    assert_agrees(metrics["mean_battles"], 247.096, 200_000)
+    assert metrics["loop_rate"].value == 0
+
+
+def test_the_elemental_deck():
+    metrics = balance.simulate(EXPERIMENTS / "elemental-deck.toml", GAMES).metrics
+    assert_agrees(metrics["mean_turns"], 404.08, 10_000)
+    assert_agrees(metrics["tie_rate"], 0.541, 10_000)
