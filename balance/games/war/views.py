@@ -40,20 +40,10 @@ def war_views(
             step=design.seconds_per_turn / 60,
             unfinished=turns.beyond,
         ),
+        length_by_war_size(design, tally, stream),
         sample_games(design, stream),
         wars_by_battles(design, tally, stream),
-        length_by_war_size(design, tally, stream),
         _beats(design, category),
-        Categories(
-            key="seat_win_rate",
-            title="Win rate by seat",
-            caption="Each seat’s share of the games that have a winner.",
-            axis="Games won",
-            unit=Unit.RATE,
-            category="Seat",
-            figures=figures("seat_win_rate", seats, "Seat "),
-            reference=1 / design.players,
-        ),
         Categories(
             key="matchup_win_rate",
             title=f"Win rate by {noun}: card against card",
@@ -75,6 +65,16 @@ def war_views(
             reference=1 / design.players,
         ),
         _by_copies(design, tally, {name: estimates[f"holder_win_rate.{name}"] for name in types}),
+        Categories(
+            key="seat_win_rate",
+            title="Win rate by seat",
+            caption="Each seat’s share of the games that have a winner.",
+            axis="Games won",
+            unit=Unit.RATE,
+            category="Seat",
+            figures=figures("seat_win_rate", seats, "Seat "),
+            reference=1 / design.players,
+        ),
     ]
 
 

@@ -64,8 +64,8 @@ def design_styles(designs: Iterable[str], marker: str = "o") -> dict[str, Style]
     return dict.fromkeys(earlier, Style(EARLIER, marker, True)) | {latest: Style(LATEST, marker)}
 
 
-def line_styles(names: Iterable[str], *, markers: bool) -> dict[str, Style]:
-    looks = zip(names, cycle(COLOURS), cycle(MARKERS if markers else [""]))
+def line_styles(names: Iterable[str]) -> dict[str, Style]:
+    looks = zip(names, cycle(COLOURS), cycle(MARKERS))
     return {name: Style(colour, marker) for name, colour, marker in looks}
 
 

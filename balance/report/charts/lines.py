@@ -22,7 +22,7 @@ def curves(views: Mapping[str, Curves]) -> Chart:
     lines = {
         name or line.name: dict(line.points) for name, each in views.items() for line in each.lines
     }
-    styles = design_styles(lines) if any(views) else line_styles(lines, markers=True)
+    styles = design_styles(lines) if any(views) else line_styles(lines)
     xs = sorted({x for points in lines.values() for x in points})
     figures = [figure for points in lines.values() for figure in points.values()]
     levels = _labelled(scale(figures, view.reference), view.unit)
@@ -51,7 +51,8 @@ def curves(views: Mapping[str, Curves]) -> Chart:
             marks = max(1, len(points) // MOST_MARKERS)
             joined = {"linestyle": ""} if view.choices else {}
             values = np.array([each.value for each in points.values()], float)
-            plot.axes.plot(*_whiskers(points), color=style.colour, linewidth=1, clip_on=False)
+            whiskers = _whiskers(points, max(levels))
+            plot.axes.plot(*whiskers, color=style.colour, linewidth=1, clip_on=False)
             plot.axes.plot(list(points), values, **style.pen(markevery=marks, **joined))
         if all(figure.value is None for figure in figures):
             plot.say("Undefined in these games")
@@ -61,6 +62,8 @@ def curves(views: Mapping[str, Curves]) -> Chart:
     notes = [FAIR_LINE] if view.reference is not None else []
     if any(figure.value is None for figure in figures):
         notes.append("A missing point is undefined, or has no end.")
+    if any(figure.unbounded and figure.low is not None for figure in figures):
+        notes.append("An interval with no upper end runs to the top.")
     left = margin_for(levels.values())
     return Chart(view, styles, draw, header, rows, " ".join(notes), left=left)
 
@@ -68,7 +71,7 @@ def curves(views: Mapping[str, Curves]) -> Chart:
 def timeline(views: Mapping[str, Timeline]) -> Chart:
     (view,) = views.values()
     courses = {name: np.array(points).reshape(-1, 2).T for name, points in view.courses if points}
-    styles = line_styles(courses, markers=False)
+    styles = line_styles(courses)
     times = _counting(time for each, _ in courses.values() for time in each[-1:])
     values = [end for _, each in courses.values() for end in (each.min(), each.max())]
     levels = _labelled(_counting(values), view.unit)
@@ -77,7 +80,7 @@ def timeline(views: Mapping[str, Timeline]) -> Chart:
         plot.frame((0, times[-1]), levels, view.axis)
         plot.label_x(_labelled(times), view.across)
         for name, (xs, ys) in courses.items():
-            plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2))
+            plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2, markevery=[-1]))
 
     def at(time: float) -> list[str]:
         return [
@@ -130,9 +133,13 @@ def _fit_cells(fit: Fit | None) -> list[str]:
     return ["undefined" if number is None else f"{number:z.3g}" for number in numbers]
 
 
-def _whiskers(points: Mapping[float, Figure]) -> tuple[list[float], list[float]]:
+def _whiskers(points: Mapping[float, Figure], top: float) -> tuple[list[float], list[float]]:
     """Every interval in one broken line, which is far quicker to draw than a line each."""
-    ends = [(x, end) for x, each in points.items() for end in (each.low, each.high, None)]
+    ends = [
+        (x, end)
+        for x, each in points.items()
+        for end in (each.low, top if each.unbounded else each.high, None)
+    ]
     return [x for x, _ in ends], [np.nan if end is None else end for _, end in ends]
 
 
