@@ -84,7 +84,9 @@ def compare(
     """What going from design A to design B does to each metric."""
     given = checked(games=games, seed=seed, jobs=jobs)
     first, second = experiment_of(a), experiment_of(b)
-    count = given.games or min(each.game.info.default_games for each in (first, second))
+    count = given.games or min(
+        each.game.workload(each.design).default_games for each in (first, second)
+    )
     warn_about(first, second)
 
     def side(number: int, experiment: Experiment) -> Measurement:

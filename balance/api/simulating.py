@@ -1,7 +1,7 @@
 """Measuring one design."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
@@ -60,9 +60,7 @@ class Simulation:
 
     def _rows(self) -> Iterator[Columns]:
         design, games = self.experiment.design, range(self.games)
-        # Other cores would play faster than rows are written, and the backlog would fill memory.
-        alone = replace(self._simulator, jobs=1)
-        return alone.rows(design, Stream(self.seed), games, "Listing games")
+        return self._simulator.rows(design, Stream(self.seed), games, "Listing games")
 
 
 def simulate(
@@ -83,6 +81,6 @@ def simulate(
     if check and given.games is None:
         measurement = confirm(simulator, design, experiment.targets, stream)
     else:
-        wanted = range(given.games or game.info.default_games)
+        wanted = range(given.games or game.workload(design).default_games)
         measurement = measure(game, design, simulator.tally(design, stream, wanted, "Playing"))
     return Simulation(experiment, given.seed, measurement, simulator)

@@ -71,7 +71,7 @@ def sweep(
     notes = metric_notes(game, [cell.design for cell in cells])
     chosen = _chosen(metrics, notes)
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
-    played, results = range(given.games or game.info.default_games), []
+    played, results = range(given.games or game.workload(experiment.design).default_games), []
     for number, cell in enumerate(cells):
         simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)))
         tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")

@@ -24,14 +24,10 @@ SHARED_SOURCES = (Path(__file__), Path(__file__).with_name("random.py"))
 _dispatchers: set[Any] = set()
 
 
-def kernel(function: Function) -> Function:
-    """Compile on first use, and keep the result on disk."""
-    return _cached(_compiled(function))
-
-
 def lean_kernel(function: Function) -> Function:
-    """A kernel that makes no arrays, and so need not count references to those it is given."""
-    return _cached(_compiled(function, _nrt=False))
+    """Compiled on first use and kept on disk. It makes no arrays, so it counts no references."""
+    # Left unsaid, `forceinline` would be inherited from a step that calls this.
+    return _cached(_compiled(function, _nrt=False, forceinline=False))
 
 
 def step(function: Function) -> Function:

@@ -22,6 +22,12 @@ class GameInfo:
     name: str
     title: str
     rules_version: int  # changes with behaviour, never with speed
+
+
+@dataclass(frozen=True)
+class Workload:
+    """How many games of a design to play. Results rest on it, so it never comes from a clock."""
+
     releases_gil: bool
     batch_games: int  # a few hundredths of a second's worth
     default_games: int  # for `simulate`, and for a search's baseline
@@ -50,6 +56,8 @@ class Game(Protocol[D]):
         """Validate `[search]` and `[change_cost]`. Keys in `fixed` stay as they are."""
 
     def metrics(self, design: D) -> Sequence[Metric]: ...
+
+    def workload(self, design: D) -> Workload: ...
 
     def play(self, design: D, stream: Stream, games: range) -> Tally: ...
 

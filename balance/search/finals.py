@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from balance.core.intervals import ALPHA, Estimate
 from balance.core.space import FixKind, Point
@@ -53,7 +54,7 @@ class Finals:
         """The best trial of a kind that is confirmed, for about `patience` full confirmations."""
         hopefuls = [each for each in trials if not each.reading.miss and kind.admits(each.point)]
         hopefuls.sort(key=lambda each: (rank(kind, each.point, each.cost, 0), -each.reading.games))
-        budget = patience * self.problem.simulator.game.info.most_games
+        budget = patience * self.problem.workload.most_games
         started = self._games
         at = 0
         while at < len(hopefuls):
@@ -80,8 +81,8 @@ class Finals:
             return round(sum(miss(*pair) for pair in pairs), 1), round(likely, 1), trial.cost
 
         trial = min([*missing[:LEADERS], *failed], key=shortfall)
-        problem, alpha, first = self.problem, *self._entry()
-        design = problem.space.design(trial.point)
+        problem, design = self.problem, self.problem.space.design(trial.point)
+        alpha, first = self._entry(design)
         stream = self.fresh.stream
         return trial, confirm(problem.simulator, design, problem.targets, stream, alpha, first)
 
@@ -93,7 +94,7 @@ class Finals:
 
     def _survives_heat(self, point: Point) -> bool:
         """Each finalist widens the intervals of all later ones, while a heat costs only time."""
-        stages = rungs(self.problem.simulator.game.info)
+        stages = rungs(self.problem.workload)
         for reading in self.problem.race(point, [*stages, HEAT_GROWTH * stages[-1]]):
             if reading.miss or (reading.games and self._hopeless(reading.estimates, reading.games)):
                 self._failed[point] = reading.estimates
@@ -104,8 +105,9 @@ class Finals:
         return point not in self._failed
 
     def _play_final(self, point: Point) -> None:
-        problem, alpha, first = self.problem, *self._entry()
-        design, task = problem.space.design(point), f"Confirming finalist {self.fresh.finalists}"
+        problem, design = self.problem, self.problem.space.design(point)
+        alpha, first = self._entry(design)
+        task = f"Confirming finalist {self.fresh.finalists}"
         for look in looks(problem.simulator, design, self.fresh.stream, alpha, first, task):
             if look.meets(problem.targets) or self._hopeless(look.estimates, look.games):
                 break
@@ -115,13 +117,13 @@ class Finals:
         else:
             self._failed[point] = look.estimates
 
-    def _entry(self) -> tuple[float, int]:
+    def _entry(self, design: Any) -> tuple[float, int]:
         """A finalist's share of the 5%, and its first game."""
-        most = self.problem.simulator.game.info.most_games
+        most = self.problem.simulator.game.workload(design).most_games
         return self.fresh.next_alpha(), self.fresh.take(most).start
 
     def _hopeless(self, estimates: Mapping[str, Estimate], games: int) -> bool:
-        most = self.problem.simulator.game.info.most_games
+        most = self.problem.workload.most_games
         return any(
             is_hopeless(target, estimates.get(target.metric), games, most)
             for target in self.problem.targets

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from balance.core.game import GameInfo
+from balance.core.game import Workload
 from balance.core.intervals import Estimate
 from balance.core.space import Point
 from balance.core.streams import Stream
@@ -48,9 +48,9 @@ class Trial:
     reading: Reading
 
 
-def rungs(info: GameInfo) -> list[int]:
+def rungs(workload: Workload) -> list[int]:
     """Games in all after each stage of a trial. For War: 260, 2,083 and 16,666."""
-    return sorted({max(FEWEST_GAMES, info.default_games // part) for part in (384, 48, 6)})
+    return sorted({max(FEWEST_GAMES, workload.default_games // part) for part in (384, 48, 6)})
 
 
 def race(

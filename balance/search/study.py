@@ -9,6 +9,7 @@ from typing import Any
 
 import optuna
 
+from balance.core.game import Workload
 from balance.core.guide import Guided
 from balance.core.space import FixKind, Point, Space
 from balance.core.streams import Purpose, Stream
@@ -36,6 +37,7 @@ class Problem:
     targets: Sequence[Target]
     simulator: Simulator
     seed: int
+    workload: Workload  # of the starting design
 
     def race(self, point: Point, stages: Sequence[int]) -> Iterator[Reading]:
         """Every design meets the same deals, so luck favours none over another."""
@@ -82,7 +84,7 @@ def run_trials(
 
 def _read(problem: Problem, standings: Standings, point: Point, cost: float) -> Reading:
     """A design plays on while it could be a leader. One that might work always plays a little."""
-    for reading in problem.race(point, rungs(problem.simulator.game.info)):
+    for reading in problem.race(point, rungs(problem.workload)):
         untested = not reading.games and not reading.miss
         contending = standings.would_lead(point, cost, reading.miss)
         if reading.meets(problem.targets) or not (untested or contending):

@@ -20,13 +20,14 @@ def tune(
 ) -> SearchOutcome:
     """Trials already in the journal count, and new ones are added to it."""
     game, space = experiment.game, experiment.space()
-    problem = Problem(space, experiment.targets, simulator, options.seed)
+    workload = game.workload(experiment.design)
+    problem = Problem(space, experiment.targets, simulator, options.seed, workload)
     cheapest = FixKind.cheapest(space.knobs)
     kinds = [cheapest, *space.fix_kinds()]
     standings, exhausted = run_trials(problem, kinds, options, journal, "Searching")
 
     fresh = FreshGames(options.seed)
-    games = fresh.take(game.info.default_games)
+    games = fresh.take(problem.workload.default_games)
     tally = simulator.tally(experiment.design, fresh.stream, games, "Measuring the starting design")
     finals = Finals(problem, fresh)
     trials = standings.trials

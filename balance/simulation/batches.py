@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 
 # Starting joblib takes about as long as playing this many batches.
 MOST_BATCHES_INLINE = 2
+BATCHES_A_WAVE = 16
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,13 @@ class Simulator:
     def rows(
         self, design: Any, stream: Stream, games: range, task: str | None = None
     ) -> Iterator[Columns]:
-        return self._each_batch(self.game.rows, design, stream, games, task)
+        """In waves, or the cores would outrun a slow reader and the backlog would fill memory."""
+        wave = BATCHES_A_WAVE * self.game.workload(design).batch_games
+        for done in range(0, len(games), wave):
+            some = games[done : done + wave]
+            yield from self._each_batch(self.game.rows, design, stream, some, None)
+            if task:
+                self.progress(task, done + len(some), len(games))
 
     def _each_batch(
         self,
@@ -40,7 +47,8 @@ class Simulator:
         games: range,
         task: str | None,
     ) -> Iterator[Result]:
-        size = self.game.info.batch_games
+        workload = self.game.workload(design)
+        size = workload.batch_games
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         if self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
@@ -48,7 +56,7 @@ class Simulator:
         else:
             from joblib import Parallel, delayed
 
-            prefer = "threads" if self.game.info.releases_gil else "processes"
+            prefer = "threads" if workload.releases_gil else "processes"
             parallel = Parallel(self.jobs or -1, prefer=prefer, return_as="generator")
             results = parallel(delayed(work)(design, stream, batch) for batch in batches)
         for finished, result in enumerate(results, 1):

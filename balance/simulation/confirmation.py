@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from balance.core.game import GameInfo
+from balance.core.game import Workload
 from balance.core.intervals import ALPHA
 from balance.core.streams import Stream
 from balance.core.tally import Tally
@@ -15,11 +15,11 @@ from balance.simulation.measurement import Measurement, measure
 GROWTH = 4
 
 
-def look_sizes(info: GameInfo) -> list[int]:
+def look_sizes(workload: Workload) -> list[int]:
     """The numbers of games at which verdicts are read. They are fixed before any is played."""
-    sizes = [max(1, info.default_games // 2)]
-    while sizes[-1] < info.most_games:
-        sizes.append(min(GROWTH * sizes[-1], info.most_games))
+    sizes = [max(1, workload.default_games // 2)]
+    while sizes[-1] < workload.most_games:
+        sizes.append(min(GROWTH * sizes[-1], workload.most_games))
     return sizes
 
 
@@ -27,7 +27,7 @@ def looks(
     simulator: Simulator, design: Any, stream: Stream, alpha: float, first: int, task: str
 ) -> Iterator[Measurement]:
     """Ever larger measurements from game `first` on, whose intervals share `alpha`."""
-    sizes, tally = look_sizes(simulator.game.info), Tally()
+    sizes, tally = look_sizes(simulator.game.workload(design)), Tally()
     for size in sizes:
         tally += simulator.tally(design, stream, range(first + tally.games, first + size), task)
         yield measure(simulator.game, design, tally, alpha / len(sizes))

@@ -32,7 +32,9 @@ targets.matchup_gap.max = 0
 
 def search(experiment, trials, path=None, jobs=1, **options):
     options, space = SearchOptions(trials, **options), experiment.space()
-    problem = Problem(space, experiment.targets, Simulator(experiment.game, jobs), options.seed)
+    game = experiment.game
+    workload = game.workload(experiment.design)
+    problem = Problem(space, experiment.targets, Simulator(game, jobs), options.seed, workload)
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
     standings, exhausted = run_trials(problem, kinds, options, path, "Searching")
     return standings.trials, exhausted
@@ -91,7 +93,7 @@ def test_a_timeout_stops_after_the_first_trial():
 def test_only_contenders_play_long():
     experiment = load_experiment("war")
     trials, _ = search(experiment, 60)
-    first = rungs(experiment.game.info)[0]
+    first = rungs(experiment.game.workload(experiment.design))[0]
     best = min((each for each in trials if not each.reading.miss), key=lambda each: each.cost)
     assert best.reading.games > first
     assert median(each.reading.games for each in trials) == first

@@ -13,7 +13,11 @@ GAMES = range(50, 1_050)
 
 
 def in_batches_of(size):
-    return replace(WAR, info=replace(WAR.info, batch_games=size))
+    class Batched(type(WAR)):
+        def workload(self, design):
+            return replace(super().workload(design), batch_games=size)
+
+    return Batched(WAR.info, WAR.ranked)
 
 
 @pytest.mark.parametrize("jobs", [1, 2, 5, None])

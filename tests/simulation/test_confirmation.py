@@ -11,7 +11,8 @@ def confirmed(target, **settings):
 
 
 def test_war_is_looked_at_four_times():
-    assert look_sizes(load_experiment("war").game.info) == [50_000, 200_000, 800_000, 2_000_000]
+    war = load_experiment("war")
+    assert look_sizes(war.game.workload(war.design)) == [50_000, 200_000, 800_000, 2_000_000]
 
 
 def test_a_clear_verdict_takes_one_look():

@@ -64,6 +64,12 @@ class WarDesign:
         return sum(self.counts)
 
     @property
+    def decisive_share(self) -> float:
+        """The chance that two cards drawn from the deck do not tie."""
+        pairs = sum(self.counts[winner] * self.counts[loser] for winner, loser in self.beats)
+        return 2 * pairs / max(1, self.cards * (self.cards - 1))
+
+    @property
     def shares(self) -> tuple[int, ...]:
         """How many cards each seat starts with."""
         each, odd = divmod(self.cards, self.players)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from balance.core.game import Columns, GameInfo, Table
+from balance.core.game import Columns, GameInfo, Table, Workload
 from balance.core.intervals import Estimate
 from balance.core.metrics import Metric
 from balance.core.streams import Stream
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from balance.core.views import View
     from balance.games.war.guide.proposals import WarGuide
     from balance.games.war.space import WarSpace
+
+RULES_VERSION = 1
+LARGEST_BATCH, TURNS_A_BATCH = 16_384, 12_000_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,11 @@ class WarGame:
         from balance.games.war.metrics import war_metrics
 
         return war_metrics(design)
+
+    def workload(self, design: WarDesign) -> Workload:
+        turns = min(design.cards**2 // 8 + 1, design.max_turns)  # roughly, as a random walk
+        batch = min(TURNS_A_BATCH // (turns * (design.players - 1) ** 2) + 1, LARGEST_BATCH)
+        return Workload(True, batch, default_games=100_000, most_games=2_000_000)
 
     def play(self, design: WarDesign, stream: Stream, games: range) -> Tally:
         from balance.games.war.play import tally_games
@@ -97,17 +105,5 @@ class WarGame:
         return war_cards(design)
 
 
-def _info(name: str, title: str) -> GameInfo:
-    return GameInfo(
-        name,
-        title,
-        rules_version=1,
-        releases_gil=True,
-        batch_games=16_384,
-        default_games=100_000,
-        most_games=2_000_000,
-    )
-
-
-WAR = WarGame(_info("war", "War"), ranked=True)
-ELEMENTAL = WarGame(_info("elemental", "Elemental War"), ranked=False)
+WAR = WarGame(GameInfo("war", "War", RULES_VERSION), ranked=True)
+ELEMENTAL = WarGame(GameInfo("elemental", "Elemental War", RULES_VERSION), ranked=False)

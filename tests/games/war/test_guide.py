@@ -9,14 +9,14 @@ from balance.core.space import FixKind
 from balance.core.streams import Stream
 from balance.core.targets import Target
 from balance.experiment.loading import load_experiment, parse_experiment
-from balance.games.war.guide.trends import SHARES, Trends, decisive_share
+from balance.games.war.guide.trends import SHARES, Trends
 from balance.games.war.metrics import matchup_win_rates
 from balance.simulation.measurement import measure
 
 
 def predicted(trends, design):
     by_size, by_share = trends.predictions()
-    return math.exp(by_size[0, design.cards] + by_share[0, round(SHARES * decisive_share(design))])
+    return math.exp(by_size[0, design.cards] + by_share[0, round(SHARES * design.decisive_share)])
 
 
 @pytest.mark.parametrize("war_size", [0, 2])
@@ -35,7 +35,7 @@ def test_trials_correct_the_model():
     truth = 2 * predicted(trends, design)
     for _ in range(5):
         estimate = Estimate(truth, 0.95 * truth, 1.05 * truth)
-        trends.learn(design.cards, decisive_share(design), {"median_turns": estimate})
+        trends.learn(design.cards, design.decisive_share, {"median_turns": estimate})
     assert predicted(trends, design) == pytest.approx(truth, rel=0.01)
 
 
@@ -43,7 +43,7 @@ def test_noise_alone_teaches_nothing_about_a_gap():
     design = load_experiment("elemental").design
     trends = Trends(design, [Target("seat_gap", max=0.01)])
     before = predicted(trends, design)
-    trends.learn(design.cards, decisive_share(design), {"seat_gap": Estimate(0.04, 0, 0.14)})
+    trends.learn(design.cards, design.decisive_share, {"seat_gap": Estimate(0.04, 0, 0.14)})
     assert predicted(trends, design) == before
 
 

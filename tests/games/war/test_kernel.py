@@ -115,7 +115,7 @@ def test_reordering_types_changes_no_game_of_given_hands():
 
 def test_no_deal_is_repeated_across_batches_seeds_or_purposes():
     table = new_table(WAR.parse({}))
-    size = WAR.info.batch_games
+    size = 16_384
     indices = [start + at for start in (0, size, 2 * size, 2**32) for at in range(400)]
     deals = []
     for seed, purpose, index in product(range(3), Purpose, indices):

@@ -17,7 +17,7 @@ from balance.games.war.design import MOST_CARDS
 from balance.games.war.guide.annealing import Floats, Wishes, anneal
 from balance.games.war.guide.fairness import matchup_bands
 from balance.games.war.guide.layout import Layout
-from balance.games.war.guide.trends import CARDS, Trends, decisive_share
+from balance.games.war.guide.trends import CARDS, Trends
 from balance.games.war.space import WarSpace
 
 STEPS_A_MATCHUP = 400
@@ -52,7 +52,7 @@ class WarGuide:
         rules, key = self._under_rules_of(point), self._layout.hash(point)
         rules.tried = np.insert(rules.tried, np.searchsorted(rules.tried, key), key)
         design = self._space.design(point)
-        rules.trends.learn(design.cards, decisive_share(design), estimates)
+        rules.trends.learn(design.cards, design.decisive_share, estimates)
 
     def propose(self, kind: FixKind, leaders: Sequence[Point], rng: Random) -> Point | None:
         knobs = self._layout.knobs(kind)

@@ -102,12 +102,6 @@ class Trends:
         return self._scaled(at, figure), 1 / (error**2 + scatter**2)
 
 
-def decisive_share(design: WarDesign) -> float:
-    """The chance that two cards drawn from the deck do not tie."""
-    pairs = sum(design.counts[winner] * design.counts[loser] for winner, loser in design.beats)
-    return 2 * pairs / (design.cards * (design.cards - 1))
-
-
 def _centre(target: Target) -> float:
     if target.max is None:
         return target.bottom + target.scale / 2

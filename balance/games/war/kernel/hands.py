@@ -1,4 +1,4 @@
-"""Moving cards within one seat's stretch."""
+"""Comparing cards, and moving them within one seat's stretch."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,18 @@ from balance.core.random import shuffle
 from balance.games.war.kernel.table import SLIDE_AFTER, STRETCH, Table
 
 Cards = NDArray[np.uint8]
+
+
+@step
+def pair_of(first: np.uint8, second: np.uint8) -> int:
+    """Two cards in one number, a byte each."""
+    return np.int64(first) | np.int64(second) << 8  # type: ignore[return-value]
+
+
+@step
+def edge_of(table: Table, pair: int) -> int:
+    """1 if the first card beats the second, -1 if it loses, and 0 for a tie."""
+    return np.int64(table.rules.edge[np.uint64(pair)])  # type: ignore[return-value]
 
 
 @step

@@ -11,7 +11,7 @@ from balance.games.war.kernel.table import LOOP, Table
 NO_MARK = -2
 NOT_YET_SEEN = -1
 
-FIRST_MARK_TURN = 512  # most games are over by then, and never pay for a mark
+FIRST_MARK_TURN = 1_024  # most games are over by then, and never pay for a mark
 NEVER = 2**62
 
 

@@ -49,6 +49,7 @@ SHORT_WARS = {ShortWar.LOSE: LOSE, ShortWar.SHORTEN: SHORTEN, ShortWar.LAST_CARD
 
 SLIDE_AFTER = 4_000
 STRETCH = SLIDE_AFTER + 2 * MOST_CARDS  # room to hold every card and to win every card
+TRAIL_BLOCK = 64  # battles that are scored at once
 MOST_POTS = MOST_PLAYERS // 2  # a pot waits only when two players or more go out
 
 
@@ -66,13 +67,14 @@ RULES = _record(
     ("comeback_cards", np.int64),  # a winner who was down to this many has come back
     ("stalemates", np.bool_),
     ("can_loop", np.bool_),
+    ("small_pots", np.bool_),  # nearly every battle is over within four cards each
     ("stacked", np.bool_),  # the sure cards are the whole hands, in order
     ("shares", np.int64, MOST_PLAYERS),
     ("sure_count", np.int64, MOST_PLAYERS),
     ("sure", np.uint8, (MOST_PLAYERS, MOST_CARDS)),
     ("free_count", np.int64),
     ("free", np.uint8, MOST_CARDS),  # the cards that are dealt at random
-    ("edge", np.int8, MOST_TYPES * MOST_TYPES),  # at a × MOST_TYPES + b: 1 if a beats b, -1, or 0
+    ("edge", np.int8, MOST_TYPES << 8),  # by pair of cards: see `edge_of`
 )
 
 SCORE = _record(
@@ -91,6 +93,7 @@ SCORE = _record(
 MARK = _record(
     ("battle", np.int64),
     ("renew_at_turn", np.int64),
+    ("pair", np.int64),  # of the top cards, in a sprint
     ("held", np.int64, MOST_PLAYERS),
     ("hands", np.uint8, (MOST_PLAYERS, MOST_CARDS)),
 )
@@ -115,6 +118,8 @@ TABLE = _record(
     ("copies", np.uint16, (MOST_PLAYERS, MOST_TYPES)),  # what each seat was dealt
     ("deck", np.uint8, MOST_CARDS),
     ("cards", np.uint8, MOST_PLAYERS * STRETCH),
+    ("trail", np.int16, SLIDE_AFTER + 2 * TRAIL_BLOCK),
+    ("trail_end", np.int64),
     ("mark", MARK),
     ("rules", RULES),
 )
@@ -142,10 +147,11 @@ def _blank_table(design: WarDesign) -> bytes:
     rules["short_war"] = SHORT_WARS[design.short_war]
     rules["max_turns"] = design.max_turns
     rules["stalemates"] = design.last_card_tie is LastCardTie.STALEMATE
+    rules["small_pots"] = not design.war_size and design.decisive_share > 2 / 3
     rules["can_loop"] = design.pickup.is_fixed
     winners, losers = np.array(list(design.beats), np.intp).reshape(-1, 2).T
-    rules["edge"][winners * MOST_TYPES + losers] = 1
-    rules["edge"][losers * MOST_TYPES + winners] = -1
+    rules["edge"][winners | losers << 8] = 1
+    rules["edge"][losers | winners << 8] = -1
 
     types = np.arange(len(design.types))
     sure = [np.repeat(types, counts).tolist() for counts in design.dealt]

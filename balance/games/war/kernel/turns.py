@@ -1,10 +1,7 @@
 """One turn of War, under every rule and for any number of players."""
 
-import numpy as np
-
 from balance.core.compiled import lean_kernel, step
-from balance.games.war.design import MOST_TYPES
-from balance.games.war.kernel.hands import held, refill, room, slide
+from balance.games.war.kernel.hands import edge_of, held, pair_of, refill, room, slide
 from balance.games.war.kernel.pickups import take_pots
 from balance.games.war.kernel.table import DRAW, LOSE, NOBODY, SHORTEN, STALEMATE, WIN, Table
 
@@ -69,11 +66,10 @@ def _drop_the_beaten(table: Table) -> int:
 
 @step
 def _is_beaten(table: Table, seat: int) -> bool:
-    row = np.int64(table.cards[table.face_up[seat]]) * MOST_TYPES
-    beaten = False
+    card, beaten = table.cards[table.face_up[seat]], False
     for other in range(table.rules.players):
         if table.contending[other]:
-            beaten |= table.rules.edge[row + table.cards[table.face_up[other]]] < 0
+            beaten |= edge_of(table, pair_of(card, table.cards[table.face_up[other]])) < 0
     return beaten
 
 

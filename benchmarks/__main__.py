@@ -1,0 +1,26 @@
+"""Prints each ratio beside its target. Run it on an otherwise idle machine."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from benchmarks import startup, war
+
+
+def main() -> None:
+    parts = {
+        "war": lambda: war.run(options.peer),
+        "startup": startup.run,
+        "scaling": startup.run_scaling,
+    }
+    parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--peer", type=Path, help="the `explore` program of bataille_cpp")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
+    for name in options.parts or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""Timing rivals in turns, so that a busy moment costs each of them alike."""
+
+import math
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+
+ROUNDS = 5
+
+
+def best_times(*rivals: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+    """The shortest time of each, in seconds."""
+    best = [math.inf] * len(rivals)
+    for _ in range(rounds):
+        for at, rival in enumerate(rivals):
+            started = time.perf_counter()
+            rival()
+            best[at] = min(best[at], time.perf_counter() - started)
+    return best
+
+
+def run_python(arguments: Sequence[str]) -> str:
+    """A new Python process in an empty folder, and what it printed."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, *arguments]
+        return subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, check=True
+        ).stdout
+
+
+def show(what: str, figure: str, wanted: str, detail: str = "") -> None:
+    print(f"{what:<52} {figure:>9}  {wanted:<16} {detail}".rstrip(), flush=True)
