@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import startup, war
+from benchmarks import search, startup, war
 
 
 def main() -> None:
@@ -11,6 +11,9 @@ def main() -> None:
         "war": lambda: war.run(options.peer),
         "startup": startup.run,
         "scaling": startup.run_scaling,
+        "tuning": search.run_speed,
+        "samplers": search.run_samplers,
+        "quality": search.run_quality,
     }
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

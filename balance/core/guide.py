@@ -1,9 +1,11 @@
-"""The ability to propose designs from a cheap model of the game."""
+"""How a game can help a search: with proposals, and with the causes of a failure."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Any, Protocol, runtime_checkable
 
+from balance.core.game import Table
 from balance.core.intervals import Estimate
 from balance.core.space import FixKind, Point
 from balance.core.targets import Target
@@ -27,3 +29,32 @@ class Guide(Protocol):
 class Guided(Protocol):
     def guide(self, space: Any, targets: Sequence[Target]) -> Guide | None:
         """A guide to the game's own space, unless its model has nothing to say there."""
+
+
+@runtime_checkable
+class Explains(Protocol):
+    def obstacles(
+        self,
+        space: Any,
+        targets: Sequence[Target],
+        never_met: Sequence[Target],
+        nearest: Mapping[str, Estimate],
+    ) -> Sequence[str]:
+        """Why the targets cannot be met, a sentence each, where the game can tell.
+
+        `never_met` are the targets that every trial missed, and `nearest` is the nearest design.
+        """
+
+
+@dataclass(frozen=True)
+class LooserLimit:
+    key: str  # in `[search]`
+    text: str  # "Allow reversing a matchup"
+    entries: Table  # to put into `[search]`; None takes an entry out
+
+
+@runtime_checkable
+class Relaxable(Protocol):
+    """A space that knows how its limits could be looser."""
+
+    def looser_limits(self) -> Sequence[LooserLimit]: ...

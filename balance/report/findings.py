@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from balance.core.targets import Verdict
 from balance.core.views import Figure, View
-from balance.core.words import counted
+from balance.core.words import counted, listed
 from balance.report.figures import Shown, band, show
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
@@ -53,8 +53,12 @@ def run_views(record: RunRecord) -> dict[str, tuple[View, ...]]:
     return {BEFORE: record.details.baseline.views, AFTER: record.details.best.views}
 
 
-def verdict_sentence(record: RunRecord) -> str:
+def verdict_sentence(record: RunRecord, pick: int = 1) -> str:
     summary, title = record.summary, record.details.title
+    if pick > 1:
+        fix = summary.fixes[pick - 1]
+        changes = counted(len(fix.changes), "change")
+        return f"{title} meets every target after the {changes} of fix {pick}, {listed(fix.kinds)}."
     if summary.met and not summary.changes:
         return f"{title} meets every target as it stands."
     if summary.met:

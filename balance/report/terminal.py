@@ -8,11 +8,12 @@ from rich.text import Text
 from balance.core.targets import Verdict
 from balance.core.words import counted
 from balance.experiment.model import Experiment
+from balance.report import advice
 from balance.report.figures import band, show
 from balance.report.findings import evidence_sentence, reading, target_rows, verdict_sentence
 from balance.report.printing import new_table, print_list, print_table, stacked
 from balance.runs import layout, records
-from balance.runs.stored import Run, last_changed, record_of
+from balance.runs.stored import Run, RunRecord, last_changed, record_of
 from balance.simulation.measurement import Measurement
 
 _VERDICT_STYLES = {Verdict.MET: "green", Verdict.MISSED: "bold red", Verdict.UNDECIDED: "yellow"}
@@ -44,6 +45,14 @@ def print_run(console: Console, run: Run) -> None:
     print_table(console, table)
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
     print_list(console, "The figures assume", record.details.best.assumptions)
+    print_list(console, "What stands in the way", advice.obstacles(record))
+    relaxations = (f"{what}: {result}" for what, result in advice.relaxations(record))
+    print_list(console, "What relaxing would buy", relaxations)
+    reasons = new_table("Why each change is there", "Without it")
+    for change, effects in advice.reasons(record):
+        reasons.add_row(Text(change), Text("\n".join(effects)))
+    print_table(console, reasons)
+    _print_menu(console, record)
     console.print(Text("\nFiles", "bold"))
     for label, name in _FILES.items():
         if (run.path / name).exists():
@@ -84,6 +93,14 @@ def print_runs(console: Console, runs: Sequence[Run]) -> None:
         verdict = Text(f"{met}/{len(summary.targets)} met", "green" if run.met else "bold red")
         table.add_row(*(Text(str(cell)) for cell in cells), verdict)
     console.print(table)
+
+
+def _print_menu(console: Console, record: RunRecord) -> None:
+    fixes = record.summary.fixes
+    for number, fix in enumerate(fixes[1:], 2):
+        print_list(console, f"Or fix {number}: {advice.fix_title(fix)}", fix.changes)
+    if note := advice.menu_note(record):
+        console.print(Text(f"\n{note}", "dim"))
 
 
 def _verdict(verdict: Verdict) -> Text:

@@ -37,17 +37,20 @@ class ActiveRun:
         return self.path / layout.JOURNAL
 
     def finish(self, outcome: SearchOutcome) -> Run:
-        best = replace(self.experiment, design=outcome.best.measurement.design)
+        designs = [fix.measurement.design for fix in (outcome.best, *outcome.others)]
         details = records.details(self.experiment, self.options, outcome)
         summary = records.summary(self.path, self.experiment, outcome)
         files = {
             layout.TRIALS: trials_csv(outcome.trials),
-            layout.BEST: experiment_toml(best),
+            **{
+                layout.FIXES[at]: experiment_toml(replace(self.experiment, design=design))
+                for at, design in enumerate(designs)
+            },
             layout.DETAILS: details.model_dump_json() + "\n",
             layout.SUMMARY: summary.model_dump_json(indent=2) + "\n",
         }
         # A resumed run must never pair its old verdict with its new design.
-        _remove(self.path, layout.SUMMARY, layout.PAGE)
+        _remove(self.path, layout.SUMMARY, layout.PAGE, *layout.FIXES[1:])
         _write(self.path, files)
         return open_run(self.path)
 

@@ -12,6 +12,7 @@ BEST = "best.toml"
 DETAILS = "report.json"
 SUMMARY = "summary.json"  # written last: a run that has it is finished
 PAGE = "report.html"
+FIXES = (BEST, "fix-2.toml", "fix-3.toml", "fix-4.toml")  # the menu, in order
 
 # In the order of removal, so that a half-cleared folder is still an unfinished run.
-OWN_FILES = (SUMMARY, PAGE, DETAILS, BEST, TRIALS, JOURNAL, EXPERIMENT, MANIFEST)
+OWN_FILES = (SUMMARY, PAGE, DETAILS, *FIXES, TRIALS, JOURNAL, EXPERIMENT, MANIFEST)

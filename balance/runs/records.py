@@ -11,8 +11,19 @@ from balance.core.streams import Stream
 from balance.core.views import Figure
 from balance.experiment.model import Experiment
 from balance.runs import layout
-from balance.runs.schema import FORMAT, DesignNotes, Details, Judged, Measured, MetricNote, Summary
-from balance.search.outcome import SearchOptions, SearchOutcome
+from balance.runs.schema import (
+    FORMAT,
+    DesignNotes,
+    Details,
+    Judged,
+    Measured,
+    MetricNote,
+    StoredFix,
+    StoredReason,
+    StoredRelaxation,
+    Summary,
+)
+from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome
 from balance.simulation.measurement import Measurement, views_of
 
 
@@ -27,18 +38,29 @@ def simulation_json(experiment: Experiment, measurement: Measurement, seed: int)
 
 
 def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summary:
-    best = outcome.best
+    game, best = experiment.game, outcome.best
+    met = best.measurement.meets(experiment.targets)
     return Summary(
         format=FORMAT,
         game=experiment.game.info.name,
         run=str(path),
         trials=len(outcome.trials),
-        met=best.measurement.meets(experiment.targets),
-        change_cost=int(best.cost) if best.cost == int(best.cost) else best.cost,
+        met=met,
+        change_cost=_cost(best),
         changes=tuple(change.text for change in best.changes),
         baseline=measured(experiment.game, outcome.baseline),
         best=measured(experiment.game, best.measurement),
         targets=judged(experiment, best.measurement),
+        fixes=tuple(_fix(game, each) for each in (best, *outcome.others) if met),
+        kinds_not_found=outcome.kinds_not_found,
+        reasons=tuple(map(_reason, outcome.reasons)),
+        obstacles=outcome.obstacles,
+        relaxations=tuple(
+            StoredRelaxation(
+                key=each.key, text=each.text, fix=_fix(game, each.fix) if each.fix else None
+            )
+            for each in outcome.relaxations
+        ),
     )
 
 
@@ -77,6 +99,26 @@ def metric_notes(game: Game[Any], designs: Iterable[Any]) -> dict[str, MetricNot
         for design in designs
         for metric in game.metrics(design)
     }
+
+
+def _cost(fix: Fix) -> int | float:
+    return int(fix.cost) if fix.cost == int(fix.cost) else fix.cost
+
+
+def _fix(game: Game[Any], fix: Fix) -> StoredFix:
+    return StoredFix(
+        **dict(measured(game, fix.measurement)),
+        kinds=fix.kinds,
+        change_cost=_cost(fix),
+        changes=tuple(change.text for change in fix.changes),
+    )
+
+
+def _reason(reason: Reason) -> StoredReason:
+    breaks = {name: Figure.of(estimate) for name, estimate in reason.broken.items()}
+    return StoredReason(
+        change=reason.change, needed_by_limits=reason.needed_by_limits, breaks=breaks
+    )
 
 
 def _design_notes(experiment: Experiment, measurement: Measurement, seed: int) -> DesignNotes:

@@ -37,10 +37,13 @@ class Manifest(Stored):
     created: AwareDatetime
 
 
+StoredFigure = Annotated[Figure, PlainSerializer(figure_json)]
+
+
 class Measured(Stored):
     design: dict[str, Any]
     games: int
-    metrics: dict[str, Annotated[Figure, PlainSerializer(figure_json)]]
+    metrics: dict[str, StoredFigure]
 
 
 class Judged(Stored):
@@ -56,6 +59,26 @@ class Judged(Stored):
         return self
 
 
+class StoredFix(Measured):
+    """A design that is confirmed to meet the targets."""
+
+    kinds: tuple[str, ...]
+    change_cost: int | float
+    changes: tuple[str, ...]
+
+
+class StoredReason(Stored):
+    change: str
+    needed_by_limits: bool
+    breaks: dict[str, StoredFigure]
+
+
+class StoredRelaxation(Stored):
+    key: str
+    text: str
+    fix: StoredFix | None
+
+
 class Summary(Stored):
     """summary.json, which is also what `tune --json` prints."""
 
@@ -69,6 +92,11 @@ class Summary(Stored):
     baseline: Measured
     best: Measured
     targets: tuple[Judged, ...]
+    fixes: tuple[StoredFix, ...]  # the menu, which the best design opens if it met the targets
+    kinds_not_found: tuple[str, ...]
+    reasons: tuple[StoredReason, ...]
+    obstacles: tuple[str, ...]
+    relaxations: tuple[StoredRelaxation, ...]
 
 
 class MetricNote(Stored):

@@ -84,9 +84,17 @@ class Run:
     @property
     def best(self) -> "Experiment":
         """The best design, with the run's limits, targets and prices. This loads the game."""
+        return self.pick(1)
+
+    def pick(self, number: int) -> "Experiment":
+        """Like `best`, for any fix on the menu. They are numbered from 1, which is the best."""
         from balance.experiment.loading import load_experiment
 
-        return load_experiment(self.path / layout.BEST)
+        choices = max(1, len(self._record.summary.fixes))
+        if not isinstance(number, int) or not 1 <= number <= choices:
+            menu = f"fixes 1 to {choices}" if choices > 1 else "only its best design, number 1"
+            raise InputError(f"this run has {menu}, not {number}", "pick", str(self.path))
+        return load_experiment(self.path / layout.FIXES[number - 1])
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ A trial's value is its change cost, and each target is a constraint.
 import math
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import optuna
 from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
@@ -36,8 +37,12 @@ class _NoLock(JournalFileOpenLock):
 
 
 class Journal:
+    """A trial is written while the next is proposed. Leaving the `with` block waits for that."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
         with writing_to(path), _blaming_damage(path):
             _cut_torn_line(path)
             storage = JournalStorage(JournalFileBackend(str(path), _NoLock(str(path))))
@@ -46,13 +51,26 @@ class Journal:
             else:
                 self._study = optuna.create_study(study_name=STUDY_NAME, storage=storage)
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._writer.shutdown()
+        self._wait()
+
     def trials(self, knobs: Sequence[Knob]) -> list[tuple[FrozenTrial, Trial]]:
         with _blaming_damage(self._path):
             return [(each, as_trial(each, knobs)) for each in self._study.get_trials(False)]
 
     def append(self, trial: FrozenTrial) -> None:
-        with writing_to(self._path):
-            self._study.add_trial(trial)
+        self._wait()
+        self._writing = self._writer.submit(self._study.add_trial, trial)
+
+    def _wait(self) -> None:
+        writing, self._writing = self._writing, None
+        if writing:
+            with writing_to(self._path):
+                writing.result()
 
 
 def note_reading(trial: optuna.Trial, reading: Reading) -> None:

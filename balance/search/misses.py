@@ -8,7 +8,7 @@ from balance.core.targets import Target, Verdict
 WORST_MISS = 10.0  # of a figure that is absent, undefined or infinite
 DECIMALS = 2  # designs that differ by less are equally near, so the cheaper wins
 
-# The truth is seldom further from a figure than this share of the way to its interval's end.
+# More games seldom move a figure further than this share of the way to its interval's end.
 LIKELY_REACH = 0.75
 
 
@@ -36,7 +36,17 @@ def is_hopeless(target: Target, estimate: Estimate | None, games: int, most_game
         return True
     if estimate.fraction is not None or not math.isfinite(estimate.value):
         return False
-    leeway = LIKELY_REACH - math.sqrt(games / most_games)
+    played = games / most_games
+    leeway = LIKELY_REACH * (1 - played) - math.sqrt(played)
     too_high = estimate.value - leeway * (estimate.high - estimate.value) > target.top
     too_low = estimate.value + leeway * (estimate.value - estimate.low) < target.bottom
     return too_high or too_low
+
+
+def slack(target: Target, estimate: Estimate) -> float:
+    """How far inside its band a figure lies, in reaches of its interval."""
+    sides = (
+        (target.top - estimate.value, estimate.high - estimate.value),
+        (estimate.value - target.bottom, estimate.value - estimate.low),
+    )
+    return min(room / reach if 0 < reach < math.inf else math.inf for room, reach in sides)

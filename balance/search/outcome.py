@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from balance.core.intervals import Estimate
 from balance.core.space import Change, Setting
 from balance.simulation.measurement import Measurement
 
@@ -41,6 +42,25 @@ class Fix:
     measurement: Measurement
     cost: float
     changes: tuple[Change, ...]
+    kinds: tuple[str, ...] = ()  # those of which it is the best found
+
+
+@dataclass(frozen=True)
+class Reason:
+    """What happens when one change of the best design is undone."""
+
+    change: str
+    needed_by_limits: bool
+    broken: Mapping[str, Estimate]  # the targets that are then shown to be missed
+
+
+@dataclass(frozen=True)
+class Relaxation:
+    """What giving up one target, or loosening one limit, would buy."""
+
+    key: str  # "targets.seat_gap" or "search.counts"
+    text: str
+    fix: Fix | None  # confirmed, if the short search found one
 
 
 @dataclass(frozen=True)
@@ -49,3 +69,9 @@ class SearchOutcome:
     baseline: Measurement
     best: Fix  # the cheapest confirmed design, or else the nearest
     exhausted: bool  # every allowed design was tried
+    others: tuple[Fix, ...] = ()  # confirmed fixes of other kinds
+    kinds_not_found: tuple[str, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    # Only when no design was confirmed:
+    obstacles: tuple[str, ...] = ()
+    relaxations: tuple[Relaxation, ...] = ()

@@ -59,6 +59,7 @@ def race(
     targets: Sequence[Target],
     stream: Stream,
     stages: Sequence[int],
+    first: int = 0,
 ) -> Iterator[Reading]:
     """The exact metrics alone, then all at each stage. The caller stops when it has seen enough."""
     metrics = {metric.name: metric for metric in simulator.game.metrics(design)}
@@ -76,5 +77,5 @@ def race(
     tally = Tally()
     yield read([each for each in targets if each not in played], tally)
     for games in stages if played else ():
-        tally += simulator.tally(design, stream, range(tally.games, games))
+        tally += simulator.tally(design, stream, range(first + tally.games, first + games))
         yield read(played, tally)

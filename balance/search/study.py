@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,14 +57,14 @@ def run_trials(
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
     designs = _designs_at_most(problem.space)
-    with _quiet_optuna():
+    wanted = min(options.trials, designs)
+    with _quiet_optuna(), Journal(path) if path else nullcontext() as journal:
         # Asking a study on disk is ten times slower, so the journal gets only finished trials.
         study = optuna.create_study(sampler=_sampler(problem, standings, options.sampler))
-        journal = None if path is None else Journal(path)
         for stored, trial in journal.trials(knobs) if journal else ():
             study.add_trial(stored)
             standings.add(trial)
-        for number in range(len(standings.trials), min(options.trials, designs)):
+        for number in range(len(standings.trials), wanted):
             if number and deadline is not None and time.monotonic() > deadline:
                 break
             try:
@@ -78,7 +78,7 @@ def run_trials(
             if journal:
                 journal.append(finished)
             standings.add(as_trial(finished, knobs))
-            problem.simulator.progress(task, number + 1, options.trials)
+            problem.simulator.progress(task, number + 1, wanted)
     return standings, len(standings.trials) == designs
 
 

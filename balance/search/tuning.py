@@ -1,43 +1,83 @@
-"""A whole search: the trials, the finals, and the starting design for comparison."""
+"""A whole search: the trials, the finals, and then the reasons for success or for failure."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from balance.core.space import FixKind
+from balance.core.space import FixKind, Point
 from balance.experiment.model import Experiment
-from balance.search import parameters
+from balance.search import diagnosis, parameters
 from balance.search.finals import Finals, FreshGames
 from balance.search.outcome import Fix, SearchOptions, SearchOutcome, TrialRow
 from balance.search.racing import Trial
+from balance.search.reasons import reasons
 from balance.search.study import Problem, run_trials
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
 
-PATIENCE = 5
+# In full confirmations: for the cheapest fix, and for each other kind.
+PATIENCE, PATIENCE_FOR_OTHERS = 5, 0.75
 
 
 def tune(
     experiment: Experiment, options: SearchOptions, simulator: Simulator, journal: Path | None
 ) -> SearchOutcome:
     """Trials already in the journal count, and new ones are added to it."""
-    game, space = experiment.game, experiment.space()
-    workload = game.workload(experiment.design)
-    problem = Problem(space, experiment.targets, simulator, options.seed, workload)
-    cheapest = FixKind.cheapest(space.knobs)
-    kinds = [cheapest, *space.fix_kinds()]
-    standings, exhausted = run_trials(problem, kinds, options, journal, "Searching")
+    game, space, start = experiment.game, experiment.space(), experiment.design
+    problem = Problem(space, experiment.targets, simulator, options.seed, game.workload(start))
+    cheapest, others = FixKind.cheapest(space.knobs), space.fix_kinds()
+    standings, exhausted = run_trials(problem, [cheapest, *others], options, journal, "Searching")
 
-    fresh = FreshGames(options.seed)
+    trials, fresh = standings.trials, FreshGames(options.seed)
     games = fresh.take(problem.workload.default_games)
-    tally = simulator.tally(experiment.design, fresh.stream, games, "Measuring the starting design")
+    tally = simulator.tally(start, fresh.stream, games, "Measuring the starting design")
     finals = Finals(problem, fresh)
-    trials = standings.trials
     trial, measurement = finals.winner(cheapest, trials, PATIENCE) or finals.nearest(trials)
-    return SearchOutcome(
-        trials=tuple(_row(problem, each) for each in trials),
-        baseline=measure(game, experiment.design, tally),
-        best=Fix(measurement, trial.cost, tuple(space.changes(measurement.design))),
-        exhausted=exhausted,
+    rows = tuple(_row(problem, each) for each in trials)
+    outcome = SearchOutcome(
+        rows, measure(game, start, tally), finals.fix(trial, measurement), exhausted
     )
+    if not measurement.meets(experiment.targets):
+        return replace(
+            outcome,
+            obstacles=tuple(diagnosis.obstacles(problem, trials, measurement)),
+            relaxations=tuple(
+                diagnosis.relaxations(experiment, problem, trials, measurement, fresh)
+            ),
+        )
+
+    # A game that needs no change needs no menu either.
+    others = others if outcome.best.changes else ()
+    menu = _menu(
+        finals, trials, {trial.point: replace(outcome.best, kinds=(cheapest.name,))}, others
+    )
+    best, *rest = menu.values()
+    found = {name for fix in menu.values() for name in fix.kinds}
+    return replace(
+        outcome,
+        best=best,
+        others=tuple(rest),
+        kinds_not_found=tuple(kind.name for kind in others if kind.name not in found),
+        reasons=tuple(reasons(problem, next(iter(menu)), fresh)),
+    )
+
+
+def _menu(
+    finals: Finals, trials: Sequence[Trial], menu: dict[Point, Fix], kinds: Sequence[FixKind]
+) -> dict[Point, Fix]:
+    """The menu with each kind's best fix added, by rising cost. A design is listed once."""
+    for kind in kinds:
+        if found := finals.winner(kind, trials, PATIENCE_FOR_OTHERS):
+            fix = menu.get(found[0].point) or finals.fix(*found)
+            menu[found[0].point] = replace(fix, kinds=(*fix.kinds, kind.name))
+    first, *_ = menu
+    ordered = dict(sorted(menu.items(), key=lambda each: each[1].cost))
+    best = next(iter(ordered))
+    if best != first:  # the search for the cheapest ran out of patience and passed this one by
+        title, *kept = menu[first].kinds
+        ordered[best] = replace(menu[best], kinds=(title, *menu[best].kinds))
+        ordered[first] = replace(menu[first], kinds=tuple(kept))
+    return {point: fix for point, fix in ordered.items() if fix.kinds}
 
 
 def _row(problem: Problem, trial: Trial) -> TrialRow:

@@ -85,6 +85,17 @@ class WarGame:
 
         return WarGuide(space, targets)
 
+    def obstacles(
+        self,
+        space: "WarSpace",
+        targets: Sequence[Target],
+        never_met: Sequence[Target],
+        nearest: Mapping[str, Estimate],
+    ) -> Sequence[str]:
+        from balance.games.war.guide.proofs import obstacles
+
+        return obstacles(space, targets)
+
     def views(
         self, design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence["View"]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from balance.core.errors import InputError
 from balance.core.game import Table
+from balance.core.guide import LooserLimit
 from balance.core.knobs import STEP_PRICE, choice_knob, number_knob, read_prices, span_in_words
 from balance.core.points import first_allowed
 from balance.core.space import Change, FixKind, Knob, Point
@@ -21,6 +22,7 @@ from balance.games.war.limits import (
     current_number,
     read_limits,
 )
+from balance.games.war.loosening import looser_limits
 from balance.games.war.ranks import rank_names
 
 CARD_PRICE = 1
@@ -44,7 +46,7 @@ class WarSpace:
     ) -> None:
         self.start = start
         self.allowed = read_limits(start, limits, fixed)
-        self._fixed = fixed
+        self._table, self._fixed = limits, fixed
         defaults = {"counts": CARD_PRICE} | ({} if start.ranked else {"beats": MATCHUP_PRICE})
         defaults |= dict.fromkeys([*NUMBERS, *CHOICES], STEP_PRICE)
         self.prices = read_prices(prices, defaults, [f"counts.{name}" for name in start.types])
@@ -134,6 +136,9 @@ class WarSpace:
         if taking_out != anything:
             kinds.append(FixKind("only taking cards out", taking_out, {}))
         return [kind for kind in kinds if kind.free and self._true_to_its_name(kind)]
+
+    def looser_limits(self) -> Sequence[LooserLimit]:
+        return list(looser_limits(self.start, self.allowed, self._table, self._fixed))
 
     def check_feasible(self) -> None:
         ranges = {f"counts.{self.start.types[k]}": each for k, each in self.allowed.counts.items()}

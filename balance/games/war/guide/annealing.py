@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.core.compiled import lean_kernel, step
-from balance.core.random import HALF, LOW_HALF, State, draw
+from balance.core.random import HALF, State, draw
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -27,6 +27,11 @@ TREND_WEIGHT = 30.0  # a card is about a thirtieth of a game's length
 BREACH_WEIGHT = 6.0
 FAIR_FIRST = 1_000.0  # how much shortfall outweighs cost in choosing the result
 ROUNDING = 1e-9
+COUNT_MOVES = 154  # of 256
+
+# The rise that a move is allowed, in temperatures: Metropolis's rule, with its logarithms ready.
+LUCK_MASK = np.uint64(4_095)
+LUCK = -np.log((np.arange(LUCK_MASK + 1) + 0.5) / (LUCK_MASK + 1))
 
 
 class Knobs(NamedTuple):
@@ -64,7 +69,7 @@ class Deck(NamedTuple):
     edge: Integers  # by two types: 1 if the first wins, -1 or 0
     wins: Integers  # by type: the cards that it beats
     losses: Integers
-    moved: Integers  # by change of the current move: the knob, and its index before
+    move: Integers  # by change: the knob, and the index that it is to take
 
 
 @lean_kernel
@@ -85,36 +90,37 @@ def anneal(
         cost += knobs.costs[knob, deck.point[knob]]
         edits += knob >= types and deck.point[knob] != 0
     shortfall, breaches = _judge(wishes, deck, edits)
-    best_score = math.inf
+    faults, best_score = shortfall + BREACH_WEIGHT * breaches, math.inf
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
         weight = first_weight * (LAST_WEIGHT / first_weight) ** done
         temperature = FIRST_TEMPERATURE + (LAST_TEMPERATURE - FIRST_TEMPERATURE) * done
+        energy = cost + weight * faults
         for _ in range(steps // STAGES):
             random, bits = draw(random)
             random, more_bits = draw(random)
-            changes = _move(knobs, deck, bits, more_bits)
-            if not changes:
-                continue
+            changes = _plan_move(knobs, deck, bits, more_bits)
             new_cost, new_edits = cost, edits
             for change in range(changes):
-                knob, was = deck.moved[change, 0], deck.moved[change, 1]
-                new_cost += knobs.costs[knob, deck.point[knob]] - knobs.costs[knob, was]
-                new_edits += (knob >= types) * (int(deck.point[knob] != 0) - int(was != 0))
+                knob, index = deck.move[change, 0], deck.move[change, 1]
+                new_cost += knobs.costs[knob, index] - knobs.costs[knob, deck.point[knob]]
+                new_edits += (knob >= types) * (int(index != 0) - int(deck.point[knob] != 0))
+            most_energy = energy + temperature * LUCK[more_bits & LUCK_MASK]
+            if not changes or new_cost > most_energy:
+                continue  # too dear even if it were perfect, as most moves are
+            _swap(knobs, deck, changes)
             new_shortfall, new_breaches = _judge(wishes, deck, new_edits)
             score = new_cost + FAIR_FIRST * new_shortfall
             if score < best_score and not new_breaches and not _was_tried(knobs, deck, tried):
                 best_score = score
                 for knob in range(len(best)):
                     best[knob] = deck.point[knob]
-            worse = new_shortfall - shortfall + BREACH_WEIGHT * (new_breaches - breaches)
-            rise = (new_cost - cost + weight * worse) / temperature
-            random, bits = draw(random)
-            if rise <= 0 or (rise < 20 and (bits & LOW_HALF) < math.exp(-rise) * 2.0**32):
-                cost, edits, shortfall, breaches = new_cost, new_edits, new_shortfall, new_breaches
+            new_faults = new_shortfall + BREACH_WEIGHT * new_breaches
+            if new_cost + weight * new_faults <= most_energy:
+                cost, edits, faults = new_cost, new_edits, new_faults
+                energy = cost + weight * faults
             else:
-                for change in range(changes - 1, -1, -1):
-                    _set(knobs, deck, deck.moved[change, 0], deck.moved[change, 1])
+                _swap(knobs, deck, changes)
     return best_score < math.inf
 
 
@@ -146,11 +152,11 @@ def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
 
 
 @step
-def _move(knobs: Knobs, deck: Deck, bits: np.uint64, more_bits: np.uint64) -> int:
-    """Make a random move, and count the knobs that it changed."""
+def _plan_move(knobs: Knobs, deck: Deck, bits: np.uint64, more_bits: np.uint64) -> int:
+    """Draw a move, and count the knobs that it would change."""
     dice = np.int64(bits & np.uint64(0xFFFF))
     way = 1 if dice & 1 else -1
-    if len(knobs.free_counts) and (not len(knobs.free_pairs) or (dice >> 8) < 154):
+    if len(knobs.free_counts) and (not len(knobs.free_pairs) or (dice >> 8) < COUNT_MOVES):
         first = knobs.free_counts[_below(bits >> HALF, len(knobs.free_counts))]
         second = knobs.free_counts[_below(more_bits >> HALF, len(knobs.free_counts))]
         changes = _step_count(knobs, deck, 0, first, way)
@@ -181,7 +187,7 @@ def _step_count(knobs: Knobs, deck: Deck, changes: int, knob: int, way: int) -> 
     index = deck.point[knob] + way
     if not knobs.lowest[knob] <= index <= knobs.highest[knob]:
         return changes
-    return _change(knobs, deck, changes, knob, index)
+    return _plan(deck, changes, knob, index)
 
 
 @step
@@ -195,15 +201,23 @@ def _favour(knobs: Knobs, deck: Deck, changes: int, first: int, second: int, way
     for distance in (1, 2):
         for index in range(knobs.lowest[knob], knobs.highest[knob] + 1):
             if knobs.values[knob, index] == now + way * distance:
-                return _change(knobs, deck, changes, knob, index)
+                return _plan(deck, changes, knob, index)
     return changes
 
 
 @step
-def _change(knobs: Knobs, deck: Deck, changes: int, knob: int, index: int) -> int:
-    deck.moved[changes, 0], deck.moved[changes, 1] = knob, deck.point[knob]
-    _set(knobs, deck, knob, index)
+def _plan(deck: Deck, changes: int, knob: int, index: int) -> int:
+    deck.move[changes, 0], deck.move[changes, 1] = knob, index
     return changes + 1
+
+
+@step
+def _swap(knobs: Knobs, deck: Deck, changes: int) -> None:
+    """Make the planned move, and leave its undoing as the plan."""
+    for change in range(changes):
+        knob, index = deck.move[change, 0], deck.move[change, 1]
+        deck.move[change, 1] = deck.point[knob]
+        _set(knobs, deck, knob, index)
 
 
 @step

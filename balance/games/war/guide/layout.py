@@ -69,8 +69,8 @@ class Layout:
         firsts, seconds = self._ends[self._types :].T
         edge = self._edge.copy()
         edge[firsts, seconds], edge[seconds, firsts] = results, -results
-        moved = np.zeros((MOST_CHANGES, 2), np.int64)
-        return Deck(indices, counts, edge, (edge > 0) @ counts, (edge < 0) @ counts, moved)
+        move = np.zeros((MOST_CHANGES, 2), np.int64)
+        return Deck(indices, counts, edge, (edge > 0) @ counts, (edge < 0) @ counts, move)
 
     def point(self, indices: Integers) -> Point:
         """The counts and matchups of a point in the space; its rules follow them."""

@@ -100,8 +100,7 @@ class WarGuide:
         return Wishes(
             self._win_rates,
             self._most_holder_gap / factor * CARDS**2,
-            *rules.trends.predictions(),
-            rules.trends.bands(rng),
+            *rules.trends.drawn(rng),
             rules.size_breaches,
             most_edits,
             needs_rivals=self._space.allowed.matchups is not None,

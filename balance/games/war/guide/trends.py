@@ -72,17 +72,21 @@ class Trends:
             self._share_formula + np.einsum("tf,fn->tn", of_share, self._by_share),
         )
 
-    def bands(self, rng: Random) -> Array:
-        """Stretched or shrunk at random, since the best design often lies at a band's edge."""
+    def drawn(self, rng: Random) -> tuple[Array, Array, Array]:
+        """The predictions that one trial heeds, and their bands.
+
+        A trend with no formula is a guess, and is heeded half the time. Bands are stretched or
+        shrunk at random, since the best design often lies at an edge.
+        """
         bands = np.empty((len(self._targets), 2))
-        heed_guesses = rng.random() < 0.5
+        heeded = np.logical_or(self._modelled, rng.random() < 0.5)
         stretch = rng.gauss(SCATTER / 4, SCATTER / 2)
         for at, target in enumerate(self._targets):
             low, high = self._scaled(at, target.bottom), self._scaled(at, target.top)
             more = max(stretch, (low - high) / 4) if self._modelled[at] else 0
-            heeded = self._modelled[at] or heed_guesses
-            bands[at] = (low - more, high + more) if heeded else (-math.inf, math.inf)
-        return bands
+            bands[at] = low - more, high + more
+        by_size, by_share = self.predictions()
+        return by_size[heeded], by_share[heeded], bands[heeded]
 
     def _scaled(self, at: int, figure: float) -> float:
         return math.log(max(figure + self._offsets[at], 1e-9))

@@ -1,0 +1,76 @@
+"""The menu of fixes, the reason for each change, and what to do when nothing works, in words."""
+
+from balance.core.targets import Verdict
+from balance.core.views import Figure
+from balance.core.words import counted, listed
+from balance.report.findings import reading, target_rows
+from balance.runs.schema import StoredFix, StoredReason
+from balance.runs.stored import RunRecord
+
+
+def fix_title(fix: StoredFix) -> str:
+    return f"{listed(fix.kinds)} (cost {fix.change_cost:,.10g})"
+
+
+def menu_note(record: RunRecord) -> str:
+    summary, sentences = record.summary, []
+    if summary.fixes and len(summary.fixes[0].kinds) > 1:
+        sentences.append(
+            f"The cheapest fix is also the best by {_quoted(summary.fixes[0].kinds[1:])}."
+        )
+    if len(summary.fixes) > 1:
+        sentences.append("Each fix is confirmed; `balance export --pick 2` takes the second.")
+    if summary.kinds_not_found:
+        sentences.append(f"No fix was found for {_quoted(summary.kinds_not_found)}.")
+    return " ".join(sentences)
+
+
+def reasons(record: RunRecord) -> list[tuple[str, list[str]]]:
+    """Each change, and what goes wrong when it alone is undone."""
+    return [(each.change, _effects(record, each)) for each in record.summary.reasons]
+
+
+def obstacles(record: RunRecord) -> list[str]:
+    """The targets that bind at the nearest design, then what the game can say about why."""
+    lines = []
+    for row in target_rows(record):
+        name, shown = row.target.metric, row.after.shown
+        if row.after.verdict is Verdict.MISSED:
+            lines.append(f"{name} binds: the nearest design has {shown.value}, against {row.band}.")
+        elif row.after.verdict is Verdict.UNDECIDED:
+            games = counted(record.summary.best.games, "game")
+            lines.append(f"{name} is {shown}: {games} do not show it to be {row.band}.")
+    return [*lines, *record.summary.obstacles]
+
+
+def relaxations(record: RunRecord) -> list[tuple[str, str]]:
+    """Each thing that was relaxed, and what a short search then found."""
+    rows = []
+    for each in record.summary.relaxations:
+        table, _, name = each.key.partition(".")
+        if each.fix is None:
+            rows.append((each.text, "no fix found"))
+        elif table == "targets":
+            figure = _shown(record, name, each.fix.metrics.get(name))
+            cost = each.fix.change_cost
+            rows.append((each.text, f"the rest are met at cost {cost:,.10g}, with {figure}"))
+        else:
+            rows.append((each.text, f"every target is met at cost {each.fix.change_cost:,.10g}"))
+    return rows
+
+
+def _effects(record: RunRecord, reason: StoredReason) -> list[str]:
+    if reason.needed_by_limits:
+        return ["the limits are broken"]
+    effects = [_shown(record, name, figure) for name, figure in reason.breaks.items()]
+    return effects or ["no target was shown to break"]
+
+
+def _shown(record: RunRecord, name: str, figure: Figure | None) -> str:
+    target = next(each for each in record.summary.targets if each.metric == name)
+    shown = reading(figure, target, record.details.metrics[name], Verdict.MISSED).shown
+    return f"{name} {shown.value if shown.interval == 'exact' else shown}"
+
+
+def _quoted(kinds: tuple[str, ...]) -> str:
+    return listed([f"“{kind}”" for kind in kinds])

@@ -1,0 +1,48 @@
+"""Why each change is there: undo it alone, and see which target breaks."""
+
+from collections.abc import Iterator, Mapping
+
+from balance.core.intervals import UNDEFINED, Estimate
+from balance.core.points import moved
+from balance.core.space import Point
+from balance.search.finals import FreshGames
+from balance.search.outcome import Reason
+from balance.search.racing import race, rungs
+from balance.search.study import Problem
+
+LONGER_STAGES = (8, 48)  # times a trial's last rung, for a change whose effect is slight
+
+
+def reasons(problem: Problem, best: Point, fresh: FreshGames) -> Iterator[Reason]:
+    """In the order of the changes."""
+    space = problem.space
+    changes = space.changes(space.design(best))
+    unexplained = {change.text: change for change in changes}
+    undoings: dict[str, tuple[str, Point]] = {}
+    for which, knob in enumerate(space.knobs):
+        if best[which] != knob.home:
+            undone = moved(best, which, knob.home)
+            kept = space.changes(space.design(undone))
+            if texts := [change.text for change in changes if change not in kept]:
+                undoings[texts[0]] = "; ".join(texts), undone
+            for text in texts[1:]:
+                unexplained.pop(text, None)
+    for done, text in enumerate(unexplained):
+        problem.simulator.progress("Undoing each change", done, len(unexplained))
+        if text not in undoings:  # the starting value is out of range
+            yield Reason(text, True, {})
+            continue
+        label, undone = undoings[text]
+        breached = bool(space.breaches(undone))
+        yield Reason(label, breached, {} if breached else _broken(problem, undone, fresh))
+
+
+def _broken(problem: Problem, point: Point, fresh: FreshGames) -> Mapping[str, Estimate]:
+    stages = rungs(problem.workload)
+    stages = [*stages[1:], *(times * stages[-1] for times in LONGER_STAGES)]
+    design, first = problem.space.design(point), fresh.take(stages[-1]).start
+    for reading in race(problem.simulator, design, problem.targets, fresh.stream, stages, first):
+        if (reading.games and reading.miss) or reading.meets(problem.targets):
+            break
+    missed = (name for name, miss in reading.misses.items() if miss)
+    return {name: reading.estimates.get(name, UNDEFINED) for name in missed}
