@@ -28,7 +28,7 @@ class GameInfo:
 class Workload:
     """How many games of a design to play. Results rest on it, so it never comes from a clock."""
 
-    releases_gil: bool
+    releases_gil: bool  # if not, it is users' Python, and runs in worker processes
     batch_games: int  # a few hundredths of a second's worth
     default_games: int  # for `simulate`, and for a search's baseline
     most_games: int  # where confirmation gives up

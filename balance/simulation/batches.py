@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, TypeVar
 
 from balance.core.game import Columns, Game
 from balance.core.progress import Progress, silent
 from balance.core.streams import Stream
 from balance.core.tally import Tally
+from balance.core.workers import in_workers
 
 Result = TypeVar("Result")
 
@@ -51,14 +53,16 @@ class Simulator:
         size = workload.batch_games
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
-        if self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
-            results = (work(design, stream, batch) for batch in batches)
+        calls = ((design, stream, batch) for batch in batches)
+        if not workload.releases_gil:
+            results = in_workers(work, calls, self.jobs)
+        elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
+            results = starmap(work, calls)
         else:
             from joblib import Parallel, delayed
 
-            prefer = "threads" if workload.releases_gil else "processes"
-            parallel = Parallel(self.jobs or -1, prefer=prefer, return_as="generator")
-            results = parallel(delayed(work)(design, stream, batch) for batch in batches)
+            parallel = Parallel(self.jobs or -1, prefer="threads", return_as="generator")
+            results = parallel(starmap(delayed(work), calls))
         for finished, result in enumerate(results, 1):
             if task:
                 self.progress(task, min(finished * size, len(games)), len(games))

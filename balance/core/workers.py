@@ -1,0 +1,78 @@
+"""The worker processes in which users' Python runs, even on one core.
+
+Each has the same hash seed: otherwise a game that shuffles a set's members would differ from one
+process to the next. A crash in one cannot take the run with it.
+"""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any, TypeVar
+
+from balance.core.errors import RunError
+
+Result = TypeVar("Result")
+
+HASH_SEED = "6640"  # Dask's own default, so that its workers agree with these
+IDLE_SECONDS = 30
+PARENT_CHECK_SECONDS = 0.5
+
+
+def in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
+    """One call. The function must be importable, and all else must pickle."""
+    (result,) = in_workers(work, [arguments], None)
+    return result
+
+
+def in_workers(
+    work: Callable[..., Result], calls: Iterable[tuple[Any, ...]], jobs: int | None
+) -> Iterator[Result]:
+    """The results in order, `jobs` calls at a time. None is every usable core."""
+    from joblib import cpu_count
+    from joblib.externals.loky import get_reusable_executor
+
+    cores = jobs or cpu_count()
+    pool = get_reusable_executor(
+        max(cores, cpu_count()),
+        timeout=IDLE_SECONDS,
+        initializer=_settle_in,
+        initargs=(os.getpid(),),
+        env={"PYTHONHASHSEED": HASH_SEED},
+    )
+    running: deque[Future[Result]] = deque()
+    try:
+        for arguments in calls:
+            running.append(pool.submit(work, *arguments))
+            if len(running) >= cores:
+                yield _first_result(running)
+        while running:
+            yield _first_result(running)
+    except BrokenExecutor:
+        raise RunError("a worker process died while running your Python file.") from None
+    finally:
+        if running:  # stopped early, perhaps because the user's code never returns
+            pool.shutdown(wait=True, kill_workers=True)
+
+
+def _first_result(running: deque[Future[Result]]) -> Result:
+    running[0].exception()  # waits
+    return running.popleft().result()
+
+
+def _settle_in(parent: int) -> None:
+    """Ctrl-C is the parent's affair, and so is standard output, which may be carrying JSON."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    sys.stdout = sys.stderr
+    threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()
+
+
+def _outlive_nobody(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_SECONDS)
+    os._exit(1)
