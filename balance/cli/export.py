@@ -56,13 +56,14 @@ def export(
 
 
 def _tell_verdict(run: "Run", number: int, picked: "Experiment") -> None:
+    from balance.experiment.paths import portable_design
     from balance.report.findings import verdict_sentence
     from balance.runs.stored import record_of
 
     record = record_of(run)
     tell(f"From {run.path}: {verdict_sentence(record, number)}")
     measured = record.summary.fixes[number - 1] if run.met else record.summary.best
-    if picked.game.dump(picked.design) != measured.design:
+    if portable_design(picked.game, picked.design) != measured.design:
         warn(f"{picked.source} was edited after the run, so that verdict is not about this design.")
     elif not run.met:
         unmet = (f"{t.metric} ({t.verdict})" for t in record.summary.targets if t.verdict != "met")

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import linecache
+import re
 import sys
 import tokenize
 import traceback
@@ -20,6 +21,7 @@ from balance.core.game import Table
 D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
+ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Script:
                 raise InputError(f"{path} is too large: at most {MOST_BYTES:,} bytes", key)
             with tokenize.open(path) as file:
                 source = file.read()
+                if not file.encoding.startswith("utf-8"):  # copies are written as UTF-8
+                    source = ENCODING_LINE.sub(r"\1utf-8", source, count=1)
             ast.parse(source, path)
         except OSError as error:
             raise InputError(f"{path} cannot be read: {error.strerror}", key) from None

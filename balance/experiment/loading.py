@@ -13,6 +13,7 @@ from balance.core.targets import Target
 from balance.core.validation import Strict, validated
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
+from balance.experiment.paths import out_of, relocated
 from balance.experiment.reading import read_table, read_text
 from balance.experiment.targets import parse_targets, retargeted
 from balance.games.registry import GAMES, find_game
@@ -39,7 +40,7 @@ def load_experiment(
         return _experiment({"game": source}, source, settings, targets)
     path = _experiment_path(os.fspath(source))
     with blaming(str(path)):
-        return _experiment(read_table(read_text(path)), str(path), settings, targets)
+        return _experiment(read_table(read_text(path)), str(path), settings, targets, path.parent)
 
 
 def names_a_folder(source: str) -> bool:
@@ -68,14 +69,18 @@ def _experiment_path(source: str) -> Path:
 
 
 def _experiment(
-    table: Table, source: str, settings: Overrides = (), targets: Overrides = ()
+    table: Table,
+    source: str,
+    settings: Overrides = (),
+    targets: Overrides = (),
+    folder: Path = Path(),
 ) -> Experiment:
     _check_format(table.get("format"))
     with blaming(source):
         _check_strays(table)
         file = validated(ExperimentFile, table, "")
         game = find_game(file.game, "game")
-        design = game.parse(file.design)
+        design = game.parse(relocated(game, file.design, out_of(folder)))
         _check_fixed(game, design, file)
     with blaming("--set"):
         changes = read_settings(settings)

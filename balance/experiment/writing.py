@@ -7,15 +7,16 @@ import tomlkit
 
 from balance.core.game import Table
 from balance.experiment.model import FORMAT, Experiment
+from balance.experiment.paths import Move, relocated
 from balance.experiment.targets import dump_targets
 
 
-def experiment_toml(experiment: Experiment) -> str:
-    """Loading the text gives an equal experiment."""
+def experiment_toml(experiment: Experiment, move: Move = str) -> str:
+    """Loading the text gives an equal experiment. `move` suits its paths to where it will lie."""
     head: dict[str, Any] = {"format": FORMAT, "game": experiment.game.info.name}
     if experiment.fixed:
         head["fixed"] = list(experiment.fixed)
-    design = experiment.game.dump(experiment.design)
+    design = relocated(experiment.game, experiment.game.dump(experiment.design), move)
     inner = {key: value for key, value in design.items() if isinstance(value, Mapping)}
     sections = {
         "design": {key: value for key, value in design.items() if key not in inner},

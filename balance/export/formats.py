@@ -1,10 +1,12 @@
 """The export formats."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from balance.core.errors import unknown
 from balance.experiment.model import Experiment
+from balance.experiment.paths import into
 from balance.experiment.writing import experiment_toml
 from balance.export.data import deck_csv, design_json
 from balance.export.markdown import design_markdown
@@ -25,4 +27,6 @@ def find_writer(name: str | None, out: Path | None) -> Writer:
     wanted = (ending or "toml") if name is None else name
     if wanted.lower() not in WRITERS:
         raise unknown("format", wanted, WRITERS, "--format")
+    if wanted.lower() == "toml":
+        return partial(experiment_toml, move=into(out.parent if out else Path()))
     return WRITERS[wanted.lower()]

@@ -12,10 +12,11 @@ from pathlib import Path
 from balance.core.errors import InputError
 from balance.core.files import DRAFT_PATTERN, write_whole, writing_to
 from balance.experiment.model import Experiment
+from balance.experiment.paths import copies
 from balance.experiment.writing import experiment_toml
 from balance.runs import layout, records
 from balance.runs.lock import locked
-from balance.runs.resuming import check_unchanged
+from balance.runs.resuming import changed_copies, check_unchanged
 from balance.runs.schema import FORMAT, Manifest
 from balance.runs.stored import Run, open_run, read_manifest
 from balance.runs.trials import trials_csv
@@ -43,7 +44,7 @@ class ActiveRun:
         files = {
             layout.TRIALS: trials_csv(outcome.trials),
             **{
-                layout.FIXES[at]: experiment_toml(replace(self.experiment, design=design))
+                layout.FIXES[at]: _stored_toml(replace(self.experiment, design=design))
                 for at, design in enumerate(designs)
             },
             layout.DETAILS: details.model_dump_json() + "\n",
@@ -73,7 +74,8 @@ def start_run(
         raise InputError("--resume keeps a run and --force replaces it. Choose one.")
     if resume and out is None:
         raise InputError("--resume needs --out, to name the run to go on with.")
-    text = experiment_toml(experiment)
+    text = _stored_toml(experiment)
+    python = {place: script.source for place, script in copies(experiment).values()}
     made = out is None or not os.path.lexists(out)
     if resume and made:
         raise InputError("there is no run here to resume.", source=str(out))
@@ -87,22 +89,33 @@ def start_run(
         manifest = _manifest(experiment, options)
         # A run that was killed before it stored its experiment has nothing to keep.
         if resuming and len(present) > 1:
-            check_unchanged(folder, began, manifest, text)
+            check_unchanged(folder, began, manifest, text, python)
         else:
+            changed = changed_copies(folder, python)
             if not resuming:
-                _check_replaceable(folder, present, experiment, force)
+                _check_replaceable(folder, [*present, *changed], experiment, force)
             _remove(folder, *present)
             opening = manifest.model_dump_json(indent=2) + "\n"
-            _write(folder, {layout.MANIFEST: opening, layout.EXPERIMENT: text})
+            new = {
+                name: python[name]
+                for name in python
+                if name in changed or not (folder / name).exists()
+            }
+            _write(folder, {layout.MANIFEST: opening, **new, layout.EXPERIMENT: text})
         _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
         try:
             yield ActiveRun(folder, experiment, options)
         except InputError:
             if made:  # bad input leaves nothing behind, even when only the search could tell
-                _remove(folder, *layout.OWN_FILES)
+                _remove(folder, *layout.OWN_FILES, *python)
                 with suppress(OSError):
                     folder.rmdir()
             raise
+
+
+def _stored_toml(experiment: Experiment) -> str:
+    places = copies(experiment)
+    return experiment_toml(experiment, lambda path: places[path][0])
 
 
 def _manifest(experiment: Experiment, options: SearchOptions) -> Manifest:

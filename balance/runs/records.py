@@ -10,6 +10,7 @@ from balance.core.game import Game
 from balance.core.streams import Stream
 from balance.core.views import Figure
 from balance.experiment.model import Experiment
+from balance.experiment.paths import portable_design
 from balance.runs import layout
 from balance.runs.schema import (
     FORMAT,
@@ -80,7 +81,7 @@ def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutco
 
 def measured(game: Game[Any], measurement: Measurement) -> Measured:
     return Measured(
-        design=dict(game.dump(measurement.design)),
+        design=dict(portable_design(game, measurement.design)),
         games=measurement.games,
         metrics={name: Figure.of(each) for name, each in measurement.estimates.items()},
     )

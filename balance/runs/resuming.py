@@ -3,10 +3,12 @@
 import json
 import tomllib
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from balance.core.errors import InputError
+from balance.core.scripts import Script
 from balance.runs import layout
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
@@ -14,7 +16,9 @@ from balance.runs.stored import damaged
 MOST_DIFFERENCES_LISTED = 8
 
 
-def check_unchanged(folder: Path, then: Manifest, now: Manifest, experiment_text: str) -> None:
+def check_unchanged(
+    folder: Path, then: Manifest, now: Manifest, experiment_text: str, python: Mapping[str, str]
+) -> None:
     """Raise InputError, saying what differs, unless the run in `folder` began like this."""
     try:
         stored = tomllib.loads((folder / layout.EXPERIMENT).read_text(encoding="utf-8"))
@@ -23,6 +27,7 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest, experiment_text
     differences = [
         *_differences(_settings(then), _settings(now)),
         *_differences(stored, tomllib.loads(experiment_text)),
+        *(_first_edit(folder / name, python[name]) for name in changed_copies(folder, python)),
     ]
     if differences:
         listed = differences[:MOST_DIFFERENCES_LISTED]
@@ -30,6 +35,25 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest, experiment_text
             listed.append(f"and {unlisted} more")
         problem = f"cannot resume, because {'; '.join(listed)}. Undo that, or start a new run."
         raise InputError(problem, source=str(folder))
+
+
+def changed_copies(folder: Path, python: Mapping[str, str]) -> list[str]:
+    """Of the Python files, by name and source, those that the folder holds another version of."""
+    present = (name for name in python if (folder / name).exists())
+    return [name for name in present if _source(folder / name) != python[name]]
+
+
+def _source(path: Path) -> str:
+    try:
+        return Script.read(str(path)).source
+    except InputError:
+        return ""
+
+
+def _first_edit(copy: Path, source: str) -> str:
+    lines = zip_longest(_source(copy).splitlines(True), source.splitlines(True))
+    number = next(number for number, (then, now) in enumerate(lines, 1) if then != now)
+    return f"{copy.name} has changed, from line {number}"
 
 
 def _settings(manifest: Manifest) -> dict[str, Any]:

@@ -1,0 +1,45 @@
+"""The Python files that an experiment names.
+
+In a file a path is relative to that file. Once loaded it is relative to the working folder.
+"""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from balance.core.game import Game, Table
+from balance.core.scripts import Script, UsesScripts
+from balance.experiment.model import Experiment
+
+Move = Callable[[str], str]
+
+
+def relocated(game: Game[Any], table: Table, move: Move) -> Table:
+    return game.relocated(table, move) if isinstance(game, UsesScripts) else table
+
+
+def out_of(folder: Path) -> Move:
+    """For reading a file in `folder`."""
+    return lambda path: str(folder / path)
+
+
+def into(folder: Path) -> Move:
+    """For writing a file in `folder`."""
+    return lambda path: Path(os.path.relpath(os.path.realpath(path), folder.resolve())).as_posix()
+
+
+def portable_design(game: Game[Any], design: Any) -> Table:
+    """With file names for paths, so that it is the same wherever the files lie."""
+    return relocated(game, game.dump(design), lambda path: Path(path).name)
+
+
+def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:
+    """By path: where a run keeps each file. A second of one name goes in a folder of its own."""
+    game = experiment.game
+    places: dict[Script, str] = {}
+    scripts = game.scripts(experiment.design) if isinstance(game, UsesScripts) else ()
+    for script in scripts:
+        namesakes = sum(other.name == script.name for other in places)
+        places.setdefault(script, f"{namesakes + 1}/{script.name}" if namesakes else script.name)
+    return {script.path: (places[script], script) for script in scripts}
