@@ -1,0 +1,1 @@
+"""Pit, the trading game in which everyone shouts at once."""

@@ -1,0 +1,66 @@
+"""A design of Pit: who plays, what the cards are worth, and how long each action takes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from balance.core.scripts import Script
+
+FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
+SET_SIZE = 9  # cards of each commodity
+MOST_TRADED = 4
+PENALTY = 20  # for the Bull, and for the Bear
+MOST_ROUNDS = 2_000  # where penalties outweigh values, nobody ever reaches the winning score
+BULL_NAME, BEAR_NAME = "Bull", "Bear"
+
+BUILT_INS = ("basic", "collector", "caller", "answerer", "shark")
+DURATIONS = ("offer_duration", "response_duration", "trade_duration")
+
+
+@dataclass(frozen=True)
+class ScriptedPlayer:
+    """A subclass of `Player` in a user's file."""
+
+    script: Script
+    class_name: str
+
+
+Entrant = str | ScriptedPlayer  # a string is one of BUILT_INS
+
+
+@dataclass(frozen=True)
+class PitDesign:
+    lineup: tuple[Entrant, ...]
+    values: tuple[tuple[str, int], ...]  # as listed; there may be more than the table uses
+    offer_duration: int = 1
+    response_duration: int = 2
+    trade_duration: int = 4
+    offer_lifetime: int = 10
+    bull_bear: bool = True
+    winning_score: int = 500
+    max_cycles: int = 1_000
+    seconds_per_cycle: float = 1
+
+    @property
+    def players(self) -> int:
+        return len(self.lineup)
+
+    @cached_property
+    def commodities(self) -> tuple[tuple[str, int], ...]:
+        """The names and values in the deck, dearest first."""
+        return tuple(sorted(self.values[: self.players], key=lambda each: -each[1]))
+
+    @cached_property
+    def scripts(self) -> tuple[Script, ...]:
+        scripted = (each for each in self.lineup if isinstance(each, ScriptedPlayer))
+        return tuple(dict.fromkeys(each.script for each in scripted))
+
+    @cached_property
+    def styles(self) -> tuple[str, ...]:
+        """Each seat's kind of player, as metrics name it. Different players never share a name."""
+        names: dict[Entrant, str] = {}
+        for entrant in dict.fromkeys(self.lineup):
+            name = entrant if isinstance(entrant, str) else entrant.class_name
+            taken = {*names.values(), *(() if isinstance(entrant, str) else BUILT_INS)}
+            spellings = (name, *(f"{name}-{number}" for number in range(2, MOST_PLAYERS + 2)))
+            names[entrant] = next(each for each in spellings if each not in taken)
+        return tuple(names[entrant] for entrant in self.lineup)
