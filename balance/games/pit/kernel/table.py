@@ -85,9 +85,13 @@ EVENT = _record(
 
 # What one shark remembers of the round.
 MEMORY = _record(
-    ("called", np.int64, (MOST_PLAYERS, MOST_TRADED + 1)),  # when, by caller and number
-    ("passed", np.int64, MOST_PLAYERS),  # the cards that it last gave each seat
-    ("source", np.int64, MOST_PLAYERS),  # the cards that it last took from each seat
+    ("called", np.int64, (MOST_PLAYERS, MOST_TRADED + 1)),  # when, by caller and number, or NEVER
+    ("barren", np.float64, (MOST_PLAYERS, MOST_TRADED + 1)),  # such a trade lately brought nothing
+    ("guess", np.float64, (MOST_PLAYERS, MOST_PLAYERS)),  # cards held, by seat and commodity
+    ("spurned", np.float64, (MOST_PLAYERS, MOST_PLAYERS)),  # 1 once that seat has given some away
+    ("drought", np.float64, MOST_PLAYERS),  # how long it has waited in vain for each commodity
+    ("target", np.int64),
+    ("thought_at", np.int64),
 )
 
 TABLE = _record(
@@ -114,8 +118,8 @@ TABLE = _record(
     ("event", EVENT),  # the latest
     ("score", SCORE),
     ("rules", RULES),
-    ("deck", np.uint8, MOST_PLAYERS * SET_SIZE + 2),
     ("memories", MEMORY, MOST_PLAYERS),
+    ("deck", np.uint8, MOST_PLAYERS * SET_SIZE + 2),
 )
 
 
