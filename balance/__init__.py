@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         RunError,
         Simulation,
         Sweep,
+        Tournament,
         Verdict,
         compare,
         load,
@@ -28,8 +29,10 @@ if TYPE_CHECKING:
         replay,
         simulate,
         sweep,
+        tournament,
         tune,
     )
+    from balance.games.pit.python.player import Player, Seat
 
 __all__ = [
     "BalanceError",
@@ -37,11 +40,14 @@ __all__ = [
     "Estimate",
     "Experiment",
     "InputError",
+    "Player",
     "Replay",
     "Run",
     "RunError",
+    "Seat",
     "Simulation",
     "Sweep",
+    "Tournament",
     "Verdict",
     "__version__",
     "compare",
@@ -51,12 +57,15 @@ __all__ = [
     "replay",
     "simulate",
     "sweep",
+    "tournament",
     "tune",
 ]
 
 
 def __getattr__(name: str) -> object:
     # On first use, so that `balance --help` does not wait for numpy and pydantic.
+    if name in ("Player", "Seat"):
+        return getattr(import_module("balance.games.pit.python.player"), name)
     if name in __all__:
         return getattr(import_module("balance.api"), name)
     raise AttributeError(f"module 'balance' has no attribute {name!r}")

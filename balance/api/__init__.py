@@ -2,6 +2,7 @@
 
 from balance.api.arguments import load
 from balance.api.comparing import Comparison, compare
+from balance.api.competing import Tournament, tournament
 from balance.api.plotting import plot
 from balance.api.replaying import Replay, replay
 from balance.api.simulating import Simulation, simulate
@@ -24,6 +25,7 @@ __all__ = [
     "RunError",
     "Simulation",
     "Sweep",
+    "Tournament",
     "Verdict",
     "compare",
     "load",
@@ -32,5 +34,6 @@ __all__ = [
     "replay",
     "simulate",
     "sweep",
+    "tournament",
     "tune",
 ]

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from balance.api.arguments import Source
 from balance.api.comparing import Comparison
+from balance.api.competing import Tournament
 from balance.api.replaying import Replay
 from balance.api.simulating import Simulation
 from balance.api.sweeping import Sweep
@@ -17,10 +18,11 @@ from balance.core.views import View
 from balance.core.words import counted
 from balance.report.findings import run_views, verdict_sentence
 from balance.report.sweeps import sweep_views
+from balance.report.tournaments import tournament_views
 from balance.runs.stored import Run, record_of
 from balance.simulation.measurement import views_of
 
-Result: TypeAlias = Simulation | Sweep | Comparison | Replay | Run
+Result: TypeAlias = Simulation | Sweep | Comparison | Replay | Tournament | Run
 
 FORMATS = ("png", "svg")
 
@@ -69,6 +71,8 @@ def _contents(result: Result) -> tuple[str, Mapping[str, Sequence[View]]]:
             }
         case Replay():
             return result._heading, {"": result._story.views}
+        case Tournament():
+            return result._record.heading, {"": tournament_views(result._record.ranking)}
         case Run():
             record = record_of(result)
             return verdict_sentence(record), run_views(record)

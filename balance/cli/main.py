@@ -12,7 +12,18 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from balance.cli import compare, export, init, replay, report, runs, simulate, sweep, tune
+from balance.cli import (
+    compare,
+    export,
+    init,
+    replay,
+    report,
+    runs,
+    simulate,
+    sweep,
+    tournament,
+    tune,
+)
 from balance.cli.streams import BAD_INPUT, FAILED, INTERRUPTED, messages, tell
 from balance.core.errors import BalanceError, InputError
 from balance.version import __version__
@@ -32,6 +43,7 @@ for command in (
     sweep.sweep,
     compare.compare,
     replay.replay,
+    tournament.tournament,
     report.report,
     export.export,
     init.init,

@@ -28,7 +28,7 @@ class Simulator:
 
     def tally(self, design: Any, stream: Stream, games: range, task: str | None = None) -> Tally:
         """Only a `task` with a name shows progress."""
-        return sum(self._each_batch(self.game.play, design, stream, games, task), Tally())
+        return sum(self.each_batch(self.game.play, design, stream, games, task), Tally())
 
     def rows(
         self, design: Any, stream: Stream, games: range, task: str | None = None
@@ -37,20 +37,21 @@ class Simulator:
         wave = BATCHES_A_WAVE * self.game.workload(design).batch_games
         for done in range(0, len(games), wave):
             some = games[done : done + wave]
-            yield from self._each_batch(self.game.rows, design, stream, some, None)
+            yield from self.each_batch(self.game.rows, design, stream, some, None)
             if task:
                 self.progress(task, done + len(some), len(games))
 
-    def _each_batch(
+    def each_batch(
         self,
         work: Callable[[Any, Stream, range], Result],
         design: Any,
         stream: Stream,
         games: range,
         task: str | None,
+        size: int | None = None,
     ) -> Iterator[Result]:
         workload = self.game.workload(design)
-        size = workload.batch_games
+        size = size or workload.batch_games
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls = ((design, stream, batch) for batch in batches)

@@ -1,0 +1,115 @@
+"""A compiled player in real time.
+
+It sits at a private table on which all that it hears is acted out by puppets, with made-up cards
+wherever it could not see the real ones. So it is the same code as in the synchronous engine.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from balance.games.pit.design import BUILT_INS, SET_SIZE, PitDesign
+from balance.games.pit.kernel import stepwise
+from balance.games.pit.kernel.table import (
+    NOBODY,
+    OFFER,
+    RESPOND,
+    SCRIPTED,
+    TRADED,
+    Table,
+    new_table,
+)
+from balance.games.pit.python.moves import PASSING, Action
+
+
+class BuiltIn:
+    """It answers to the same calls as a `Sitter`."""
+
+    def __init__(self, design: PitDesign, seat: int, seed: str) -> None:
+        self._seat, self._players = seat, design.players
+        table = self._table = new_table(
+            replace(design, lineup=(design.lineup[seat],) * design.players)
+        )
+        self._styles = table["rules"]["styles"]
+        self._style = self._styles[seat]
+        self._styles[:] = SCRIPTED
+        self._styles[seat] = self._style
+        table["rules"]["sharks"] &= 1 << seat
+        stepwise.start_game(table, np.uint64(Random(seed).getrandbits(64)), seat)
+
+    def new_round(self, number: int, scores: Sequence[int], hand: int) -> None:
+        stepwise.deal(self._table)
+        self._table["hands"][self._seat] = hand
+        self._table["score"]["points"][: self._players] = scores
+
+    def hear_offer(self, caller: int, number: int, cycle: int) -> None:
+        self._act_out(self._at(cycle), caller, OFFER, number, NOBODY, 0)
+
+    def hear_trade(
+        self, caller: int, responder: int, number: int, cycle: int, gave: int, got: int
+    ) -> None:
+        table = self._at(cycle)
+        given, taken = (got, gave) if caller == self._seat else (gave, got)
+        table["hands"][caller] = taken = taken or number
+        self._styles[self._seat] = SCRIPTED
+        self._respond(table, responder, caller, number, given or number)
+        stepwise.confirm(table, taken)
+        self._styles[self._seat] = self._style
+
+    def hear_refusal(self, caller: int, number: int) -> None:
+        """No built-in player remembers one."""
+
+    def has_open(self, number: int, cycle: int) -> bool:
+        return bool(cycle <= self._table["open_until"][self._seat, number])
+
+    def act(self, hand: int, cycle: int) -> Action:
+        table = self._at(cycle)
+        table["hands"][self._seat] = hand
+        table["submitted"], table["listening"] = 0, 1 << self._seat
+        stepwise.ask_built_ins(table)
+        if not table["submitted"]:
+            return PASSING
+        kind, _, number, caller, cards = table["actions"][0].item()
+        return Action(kind, number, caller, cards)
+
+    def confirm(self, hand: int, cycle: int, responder: int, number: int) -> Action:
+        """On a copy of the table, as the trade may yet fall through."""
+        trial = self._at(cycle).copy()
+        trial["hands"][self._seat] = hand
+        self._respond(trial, responder, self._seat, number, number)
+        self._table["random"] = trial["random"]
+        if trial["event"]["kind"] != TRADED:
+            return PASSING
+        return Action(RESPOND, number, responder, int(trial["event"]["taken"]))
+
+    def _at(self, cycle: int) -> Table:
+        while self._table["cycle"] < cycle:
+            stepwise.end_cycle(self._table)
+        return self._table
+
+    def _respond(self, table: Table, responder: int, caller: int, number: int, cards: int) -> None:
+        """As cards, a plain number is that many of the dearest commodity."""
+        table["hands"][responder] = cards
+        table["open_until"][caller, number] = table["cycle"]
+        self._act_out(table, responder, RESPOND, number, caller, cards)
+
+    def _act_out(
+        self, table: Table, seat: int, kind: int, number: int, caller: int, cards: int
+    ) -> None:
+        table["submitted"] = table["carried_out"] = 0
+        table["listening"] = 1 << self._seat  # in real time nobody is too busy to hear
+        stepwise.submit(table, seat, kind, number, caller, cards)
+        stepwise.shuffle_actions(table)
+        stepwise.carry_out(table)
+
+
+def load_kernels(design: PitDesign) -> None:
+    """Call each once, so that forked players neither load nor compile against the clock."""
+    player = BuiltIn(replace(design, lineup=(BUILT_INS[0],) * design.players), 0, "")
+    player.new_round(1, [0] * design.players, SET_SIZE)
+    player.hear_trade(1, 2, 1, 0, 0, 0)
+    player.act(SET_SIZE, 1)
+    stepwise.can_win(SET_SIZE)
+    stepwise.end_round(new_table(design))

@@ -1,0 +1,69 @@
+"""What runs in a player's process: it turns the same `Player` into real-time actions.
+
+An offer is a call. A response is a binding offer, withdrawn if it is ignored. A confirmation is a
+binding offer in return. The player's clock goes on one cycle each time that it could act.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from balance.core.errors import BalanceError
+from balance.games.pit.kernel.table import OFFER, RESPOND
+from balance.games.pit.python.moves import Action
+from balance.games.pit.python.sitter import Sitter
+from balance.games.pit.realtime.built_in import BuiltIn
+from balance.games.pit.realtime.floor import Aim, News
+from balance.games.pit.realtime.wire import Wire
+
+Answer = tuple[list[Aim], list[Action]]  # the binding offers withdrawn, then the new actions
+
+
+def sit(wire: Wire, seat: int, arrive: Callable[[], Sitter | BuiltIn]) -> None:
+    """The first answer says that the player is ready. An error is its last."""
+    try:
+        trader = _Trader(seat, arrive())
+        wire.send(([], []))
+        while True:
+            news: Any = wire.receive()
+            if news:
+                wire.send(trader.answer(news))
+    except BalanceError as error:
+        wire.send(error)
+
+
+class _Trader:
+    def __init__(self, seat: int, player: Sitter | BuiltIn) -> None:
+        self._seat, self._player = seat, player
+        self._round = self._cycle = 0
+
+    def answer(self, news: News) -> Answer:
+        if news.round != self._round:
+            self._round, self._cycle = news.round, 0
+            self._player.new_round(news.round, news.scores, news.hand)
+        self._hear(news)
+        actions = self._confirmations(news)
+        if not news.pending and not actions:
+            self._cycle += 1
+            actions = [self._player.act(news.hand, self._cycle)]
+            if actions[0].kind == OFFER:
+                self._player.hear_offer(self._seat, actions[0].number, self._cycle)
+        return news.ignored, actions
+
+    def _hear(self, news: News) -> None:
+        for caller, number, *trade in news.heard:
+            if trade:
+                responder, gave, got = trade
+                self._player.hear_trade(caller, responder, number, self._cycle, gave, got)
+            else:
+                self._player.hear_offer(caller, number, self._cycle)
+        for caller, number in news.ignored:
+            self._player.hear_refusal(caller, number)
+
+    def _confirmations(self, news: News) -> list[Action]:
+        """At most one, as its cards are then locked. The other offers go unanswered."""
+        for responder, number in news.asked:
+            if self._player.has_open(number, self._cycle):
+                action = self._player.confirm(news.hand, self._cycle, responder, number)
+                if action.kind == RESPOND or action.fault:
+                    return [action]
+        return []

@@ -1,0 +1,170 @@
+"""Ranking players. Each deal is played once for each turn of the table.
+
+With n seats, game g has the cards of index g ÷ n and every player moved on g mod n seats. Games
+that share a deal are not independent, so the deal is the sampling unit.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.core import intervals
+from balance.core.contest import Bout, HasPlayers, PlaysInRealTime
+from balance.core.intervals import ALPHA, Estimate
+from balance.core.streams import Stream
+from balance.core.tally import Count, Ratio, Tally
+from balance.core.workers import in_workers
+from balance.simulation.batches import Simulator
+
+TASK = "Playing"
+
+Played = tuple[int, int, Bout]  # the deal, how far the table was turned, and how it went
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: str
+    seats: int
+    wins: int
+    win_rate: Estimate  # of one seat, over games with a winner
+    rank: int  # from 1
+    best_rank: int  # the ranks that the games leave open; these hold for all players at once
+    worst_rank: int
+    illegal_moves: int
+    forfeits: int
+    notes: tuple[str, ...]  # on its first illegal move and its first forfeit
+
+
+@dataclass(frozen=True)
+class Ranking:
+    lineup: tuple[str, ...]
+    games: int
+    unfinished: int
+    standings: tuple[Standing, ...]
+
+    @property
+    def deals(self) -> int:
+        return -(-self.games // len(self.lineup))
+
+
+@dataclass(frozen=True)
+class Incidents:
+    """How many each player had, and the first of them in words."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    first: dict[str, str] = field(default_factory=dict)
+
+    def note(self, player: str, count: int, words: str) -> None:
+        self.counts[player] += count
+        self.first.setdefault(player, words)
+
+    def __add__(self, later: "Incidents") -> "Incidents":
+        return Incidents(self.counts + later.counts, later.first | self.first)
+
+
+def rank(
+    simulator: Simulator, game: HasPlayers[Any], design: Any, stream: Stream, games: int
+) -> Ranking:
+    seats = len(game.lineup(design))
+    size = seats * max(1, simulator.game.workload(design).batch_games // seats)
+    batch = _Batch(game)
+    tallies = simulator.each_batch(batch.play, design, stream, range(games), TASK, size)
+    return ranking(game.lineup(design), sum(tallies, Tally()))
+
+
+def rank_in_real_time(
+    simulator: Simulator, game: HasPlayers[Any], design: Any, stream: Stream, games: int
+) -> Ranking:
+    """One table at a time unless `jobs` says otherwise: its players need the cores."""
+    assert isinstance(game, PlaysInRealTime)
+    lineup = game.lineup(design)
+    places = (divmod(number, len(lineup)) for number in range(games))
+    calls = ((game.turned(design, turn), stream, deal) for deal, turn in places)
+    played = []
+    for number, bout in enumerate(in_workers(game.realtime_bout, calls, simulator.jobs or 1)):
+        played.append((*divmod(number, len(lineup)), bout))
+        simulator.progress(TASK, number + 1, games)
+    return ranking(lineup, tally_of(lineup, played))
+
+
+@dataclass(frozen=True)
+class _Batch:
+    game: HasPlayers[Any]
+
+    def play(self, design: Any, stream: Stream, games: range) -> Tally:
+        """`games` must begin with a deal's first game."""
+        return tally_of(self.game.lineup(design), self._played(design, stream, games))
+
+    def _played(self, design: Any, stream: Stream, games: range) -> Iterator[Played]:
+        seats = len(self.game.lineup(design))
+        first = games.start // seats
+        for turn in range(min(seats, len(games))):
+            deals = range(first, first + len(games[turn::seats]))
+            bouts = self.game.bouts(self.game.turned(design, turn), stream, deals)
+            yield from ((deal, turn, bout) for deal, bout in zip(deals, bouts, strict=True))
+
+
+def tally_of(lineup: Sequence[str], played: Iterable[Played]) -> Tally:
+    """Of whole deals, but for a tournament's last."""
+    seats = Counter(lineup)
+    wins: dict[int, Counter[str]] = {}
+    illegal, forfeits, games = Incidents(), Incidents(), 0
+    for deal, turn, bout in sorted(played, key=lambda each: each[:2]):
+        games += 1
+        won = wins.setdefault(deal, Counter())
+        if bout.winner is not None:
+            won[lineup[bout.winner - turn]] += 1
+        for seat, count in bout.illegal_moves.items():
+            illegal.note(lineup[seat - turn], count, f"first illegal move: {bout.faults[seat]}")
+        for seat, reason in bout.forfeits.items():
+            forfeits.note(lineup[seat - turn], 1, f"first forfeit: {reason}")
+    won_by: dict[str, NDArray[Any]] = {
+        player: np.array([each[player] for each in wins.values()]) for player in seats
+    }
+    finished = np.sum(list(won_by.values()), axis=0)
+    parts: dict[str, Any] = {
+        "finished": Count(int(finished.sum()), games),
+        "illegal": illegal,
+        "forfeits": forfeits,
+    }
+    for at, player in enumerate(seats):
+        parts[f"wins {at}"] = Ratio.of(won_by[player], finished * seats[player])
+    for (a, first), (b, second) in combinations(enumerate(seats), 2):
+        lead = won_by[first] / seats[first] - won_by[second] / seats[second]
+        parts[f"lead {a} {b}"] = Ratio.of(lead, finished)
+    return Tally(games, parts)
+
+
+def ranking(lineup: Sequence[str], tally: Tally) -> Ranking:
+    seats = Counter(lineup)
+    wins = [tally.part(f"wins {at}", Ratio) for at in range(len(seats))]
+    rates = [intervals.share(each, ALPHA) for each in wins]
+    pairs = list(combinations(range(len(seats)), 2))
+    beats = []
+    for a, b in pairs:
+        lead = intervals.ratio(tally.part(f"lead {a} {b}", Ratio), ALPHA / len(pairs))
+        beats += [(a, b)] if lead.low > 0 else [(b, a)] if lead.high < 0 else []
+    incidents = illegal, forfeits = [tally.part(key, Incidents) for key in ("illegal", "forfeits")]
+    standings = (
+        Standing(
+            player,
+            seats[player],
+            int(wins[at].x),
+            rates[at],
+            rank=1 + sum(other.value > rates[at].value for other in rates),
+            best_rank=1 + sum(loser == at for _, loser in beats),
+            worst_rank=len(seats) - sum(winner == at for winner, _ in beats),
+            illegal_moves=illegal.counts[player],
+            forfeits=forfeits.counts[player],
+            notes=tuple(each.first[player] for each in incidents if player in each.first),
+        )
+        for at, player in enumerate(seats)
+    )
+    unfinished = tally.games - tally.part("finished", Count).hits
+    in_order = tuple(sorted(standings, key=lambda each: each.rank))
+    return Ranking(tuple(lineup), tally.games, unfinished, in_order)
