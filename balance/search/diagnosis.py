@@ -36,9 +36,10 @@ def relaxations(
     trials: Sequence[Trial],
     nearest: Measurement,
     fresh: FreshGames,
+    exhausted: bool,
 ) -> Iterator[Relaxation]:
     """A short search for each target that may be to blame, and for each limit."""
-    budget = min(len(trials), MOST_TRIALS)
+    budget = MOST_TRIALS if exhausted else min(len(trials), MOST_TRIALS)
     for target in problem.targets if len(problem.targets) > 1 else ():
         forgiven = [_forgiven(trial, target) for trial in trials]
         in_the_way = any(
@@ -51,6 +52,8 @@ def relaxations(
             fix = _short_search(rest, budget, forgiven, fresh, text)
             yield Relaxation(f"targets.{target.metric}", text, fix)
 
+    if all(nearest.verdict(target) is not Verdict.MISSED for target in problem.targets):
+        return  # it is games that are lacking, not room
     looser = problem.space.looser_limits() if isinstance(problem.space, Relaxable) else ()
     found = False
     for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
@@ -63,7 +66,7 @@ def relaxations(
             space.check_feasible()
         except InputError:
             continue
-        fix = _short_search(replace(problem, space=space), MOST_TRIALS, [], fresh, limit.text)
+        fix = _short_search(replace(problem, space=space), budget, [], fresh, limit.text)
         found |= fix is not None
         yield Relaxation(f"search.{limit.key}".rstrip("."), limit.text, fix)
 

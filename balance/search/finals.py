@@ -61,11 +61,13 @@ class Finals:
         hopefuls.sort(key=lambda each: (place(each), order.get(each.point, len(order))))
         budget, started, at = patience * self.problem.workload.most_games, self._games, 0
         while at < len(hopefuls) and self._games - started < 2 * budget:
-            rivals = [each for each in hopefuls[at:][:HEAT] if place(each) == place(hopefuls[at])]
+            # The cheapest lie at the edges of the bands. A dearer fix is better than none.
+            hurried = self._games - started > budget
+            heat = hopefuls[at : at + (1 if hurried else HEAT)]
+            rivals = [each for each in heat if place(each) == place(heat[0])]
             if trial := self._best_of(rivals):
                 return trial, self._confirmed[trial.point]
-            # The cheapest lie at the edges of the bands. A dearer fix is better than none.
-            at += len(rivals) + (len(hopefuls) // SPREAD if self._games - started > budget else 0)
+            at += len(rivals) + (len(hopefuls) // SPREAD if hurried else 0)
         known = [each for each in hopefuls if each.point in self._confirmed]
         return (known[0], self._confirmed[known[0].point]) if known else None
 

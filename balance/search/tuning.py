@@ -42,7 +42,7 @@ def tune(
             outcome,
             obstacles=tuple(diagnosis.obstacles(problem, trials, measurement)),
             relaxations=tuple(
-                diagnosis.relaxations(experiment, problem, trials, measurement, fresh)
+                diagnosis.relaxations(experiment, problem, trials, measurement, fresh, exhausted)
             ),
         )
 

@@ -25,7 +25,8 @@ FEWEST_STEPS, MOST_STEPS = 10_000, 150_000
 LOOSE_WEIGHT, FIRM_WEIGHT = 0.2, 0.8
 
 # A holder win rate is off by a few times (cards it beats − cards that beat it) ÷ deck size².
-HOLDER_FACTORS = (1.5, 6.0)
+# The larger factors leave room for the interval too.
+HOLDER_FACTORS = (2.0, 16.0)
 
 
 @dataclass
