@@ -1,5 +1,6 @@
 """Games with Python players: the compiled rules, driven a step at a time."""
 
+import json
 import shlex
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -11,8 +12,9 @@ from balance.core.contest import Bout
 from balance.core.errors import RunError
 from balance.core.streams import Purpose, Stream
 from balance.games.pit.design import PitDesign
+from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
-from balance.games.pit.kernel.games import Scores
+from balance.games.pit.kernel.games import Scores, play_batch
 from balance.games.pit.kernel.table import AWAITING, CYCLE_OVER, GOING, SCORE, WIN, Table, new_table
 from balance.games.pit.python.scripted import ScriptedSeats
 
@@ -70,6 +72,12 @@ def play_scripted(
     return scores, faults
 
 
+def play_bouts(design: PitDesign, stream: Stream, games: range) -> list[Bout]:
+    if design.scripts:
+        return list(map(bout_of, *play_scripted(design, stream, games)))
+    return [bout_of(score, {}) for score in play_batch(design, stream, games)]
+
+
 def bout_of(score: Any, faults: Mapping[int, str]) -> Bout:
     winner = int(score["winner"]) if score["outcome"] == WIN else None
     return Bout(winner, {seat: int(score["illegal_moves"][seat]) for seat in faults}, faults)
@@ -79,4 +87,13 @@ def _where(design: PitDesign, stream: Stream, index: int) -> str:
     if stream.purpose is not Purpose.SIMULATION:
         return f", in {stream.purpose} game {index} of seed {stream.seed}"
     command = ["balance", "replay", "pit", "--seed", str(stream.seed), "--index", str(index)]
+    preset = PIT.dump(PIT.parse({}))
+    for key, value in PIT.dump(design).items():
+        # As text, since the order of `values` matters.
+        if _as_toml(value) != _as_toml(preset[key]):
+            command += ["--set", f"{key}={_as_toml(value)}"]
     return f"; to see it again: {shlex.join(command)}"
+
+
+def _as_toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", "="))
