@@ -1,6 +1,6 @@
-"""The cards in a game's box, for exports."""
+"""The cards and the rules in a game's box, for exports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
 
@@ -15,9 +15,11 @@ class Card:
     qty: int
     beats: tuple[str, ...] = ()
     loses_to: tuple[str, ...] = ()
+    points: int | None = None  # what it scores, in a game with scores
 
 
 CardSet: TypeAlias = Sequence[Card]
+RuleSheet: TypeAlias = Mapping[str, Sequence[str]]  # sentences under headings
 
 
 @runtime_checkable
@@ -25,3 +27,10 @@ class HasCards(Protocol[D_contra]):
     """The ability to list a design's cards."""
 
     def cards(self, design: D_contra) -> CardSet: ...
+
+
+@runtime_checkable
+class HasRuleSheet(Protocol[D_contra]):
+    """The ability to tell players how a design is played."""
+
+    def rule_sheet(self, design: D_contra) -> RuleSheet: ...

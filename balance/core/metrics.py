@@ -98,3 +98,15 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
         return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
 
     return Metric(name, Unit.RATE, meaning, estimate)
+
+
+def seats(players: int) -> list[Metric]:
+    """`seat_gap`, and the win rate of each seat."""
+    rates = [
+        rate(f"seat_win_rate.{seat}", f"Wins that go to seat {seat}")
+        for seat in range(1, players + 1)
+    ]
+    # Of two seats, each rate is the other's mirror image, so one interval covers both.
+    telling = rates[:1] if players == 2 else rates
+    meaning = "Furthest that a seat's win rate is from an equal share"
+    return [gap("seat_gap", meaning, telling, 1 / players), *rates]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -11,6 +12,9 @@ from pydantic_core import ErrorDetails
 from balance.core.errors import InputError, unknown
 
 LONGEST_VALUE_SHOWN = 60
+
+# Control characters, lone surrogates, and line and paragraph breaks.
+UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 
 Model = TypeVar("Model", bound=BaseModel)
 Member = TypeVar("Member")
@@ -66,6 +70,13 @@ def validated(model: type[Model], table: object, key: str) -> Model:
         raise unknown("key", str(path[-1]), _keys(model, path[:-1]), _dotted(key, path))
     kinds = [_KINDS[each["type"]] for at, each in faults if at == path and each["type"] in _KINDS]
     raise _explained(fault, list(dict.fromkeys(kinds)), _dotted(key, path))
+
+
+def check_name(name: str, kind: str, key: str) -> None:
+    if not name.strip():
+        raise InputError(f"a {kind} needs a name", key)
+    if any(unicodedata.category(letter) in UNPRINTABLE for letter in name):
+        raise InputError(f"the name {shown(name)} holds a control character", key)
 
 
 def shown(value: object) -> str:

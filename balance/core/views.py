@@ -8,7 +8,7 @@ from typing import Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
 from balance.core.intervals import Estimate
 from balance.core.metrics import Unit
 from balance.core.streams import Stream
-from balance.core.tally import Tally
+from balance.core.tally import Histogram, Tally
 
 D_contra = TypeVar("D_contra", contravariant=True)
 
@@ -126,6 +126,35 @@ class Graph(_Titled):
 
 
 View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph
+
+
+def game_lengths(steps: Histogram, seconds_per_step: float) -> Distribution:
+    return Distribution(
+        key="length",
+        title="How long a game lasts",
+        caption="The share of games that end in each stretch of time.",
+        axis="Minutes at the table",
+        unit=Unit.MINUTES,
+        counts=tuple(zip(steps.values.tolist(), steps.counts.tolist(), strict=True)),
+        step=seconds_per_step / 60,
+        unfinished=steps.beyond,
+    )
+
+
+def seat_win_rates(players: int, estimates: Mapping[str, Estimate]) -> Categories:
+    return Categories(
+        key="seat_win_rate",
+        title="Win rate by seat",
+        caption="Each seat’s share of the games that have a winner.",
+        axis="Games won",
+        unit=Unit.RATE,
+        category="Seat",
+        figures=tuple(
+            (f"Seat {seat}", Figure.of(estimates[f"seat_win_rate.{seat}"]))
+            for seat in range(1, players + 1)
+        ),
+        reference=1 / players,
+    )
 
 
 @runtime_checkable

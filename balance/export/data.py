@@ -22,7 +22,10 @@ def design_json(experiment: Experiment) -> str:
         "format": JSON_FORMAT,
         "game": experiment.game.info.name,
         "design": experiment.game.dump(experiment.design),
-        "cards": [asdict(card) for card in cards_of(experiment)],
+        "cards": [
+            {key: value for key, value in asdict(card).items() if value is not None}
+            for card in cards_of(experiment)
+        ],
     }
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
@@ -32,5 +35,8 @@ def deck_csv(experiment: Experiment) -> str:
     if not cards:
         title = experiment.game.info.title
         raise InputError(f"{title} has no cards to list. Export it as toml, json or md.")
+    if any(card.points for card in cards):
+        scored = ([card.name, card.qty, card.points or ""] for card in cards)
+        return csv_text([["name", "qty", "points"], *scored])
     rows = ([card.name, card.qty, ";".join(card.beats), ";".join(card.loses_to)] for card in cards)
     return csv_text([["name", "qty", "beats", "loses_to"], *rows])

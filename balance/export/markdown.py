@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from balance.core.cards import CardSet
+from balance.core.cards import CardSet, HasRuleSheet
 from balance.experiment.model import Experiment
 from balance.export.data import cards_of
 
@@ -19,19 +19,36 @@ def design_markdown(experiment: Experiment) -> str:
     blocks = [f"# {_escaped(game.info.title)}"]
     if cards:
         total = sum(card.qty for card in cards)
-        box = _table(["Card", "Copies"], ([card.name, str(card.qty)] for card in cards))
-        blocks += ["## In the box", f"{total} cards.", box]
+        blocks += ["## In the box", f"{total} cards.", _box(cards)]
     if any(card.beats for card in cards):
         blocks += ["## Matchups", _matchups(cards), "Any other pair of cards is a tie."]
-    blocks.append("## Rules in force")
-    blocks.append("\n".join(f"- {_escaped(line)}" for line in game.assumptions(design)))
+    if isinstance(game, HasRuleSheet):
+        for heading, sentences in game.rule_sheet(design).items():
+            blocks += [f"## {_escaped(heading)}", _bullets(sentences)]
+    else:
+        blocks += ["## Rules in force", _bullets(game.assumptions(design)), _settings(experiment)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _box(cards: CardSet) -> str:
+    if all(card.points is None for card in cards):
+        return _table(["Card", "Copies"], ([card.name, str(card.qty)] for card in cards))
+    rows = ([card.name, str(card.qty), str(card.points or "–")] for card in cards)
+    return _table(["Card", "Copies", "Points"], rows)
+
+
+def _settings(experiment: Experiment) -> str:
+    cards = cards_of(experiment)
     settings = (
         [key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)]
-        for key, value in game.dump(design).items()
+        for key, value in experiment.game.dump(experiment.design).items()
         if not (cards and isinstance(value, dict))  # the tables above already show those
     )
-    blocks.append(_table(["Setting", "Value"], settings))
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return _table(["Setting", "Value"], settings)
+
+
+def _bullets(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {_escaped(sentence)}" for sentence in sentences)
 
 
 def _matchups(cards: CardSet) -> str:

@@ -8,6 +8,7 @@ from balance.core.game import Game
 
 GAMES = {
     "elemental": "balance.games.war.game:ELEMENTAL",
+    "pit": "balance.games.pit.game:PIT",
     "war": "balance.games.war.game:WAR",
 }
 

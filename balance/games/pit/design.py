@@ -14,6 +14,7 @@ BULL_NAME, BEAR_NAME = "Bull", "Bear"
 
 BUILT_INS = ("basic", "collector", "caller", "answerer", "shark")
 DURATIONS = ("offer_duration", "response_duration", "trade_duration")
+MOST_CYCLES, MOST_DURATION, MOST_POINTS = 100_000, 1_000, 5_000
 
 
 @dataclass(frozen=True)
@@ -64,3 +65,10 @@ class PitDesign:
             spellings = (name, *(f"{name}-{number}" for number in range(2, MOST_PLAYERS + 2)))
             names[entrant] = next(each for each in spellings if each not in taken)
         return tuple(names[entrant] for entrant in self.lineup)
+
+    @property
+    def scripted_styles(self) -> list[str]:
+        return [style for style in dict.fromkeys(self.styles) if style not in BUILT_INS]
+
+    def seats_of(self, style: str) -> list[int]:
+        return [seat for seat, each in enumerate(self.styles) if each == style]

@@ -38,7 +38,7 @@ def war_metrics(design: WarDesign) -> Sequence[Metric]:
         metrics.share("tie_rate", "Turns that tie"),
         metrics.mean("mean_lead_changes", "Times the lead in cards passes, in a finished game"),
         metrics.rate("comeback_rate", "Wins by a player who was once nearly out of cards"),
-        *_seats(design),
+        *metrics.seats(design.players),
         *_matchups(design),
         *_holders(design),
     )
@@ -75,17 +75,6 @@ def _lengths(design: WarDesign) -> list[Metric]:
         minutes.append(in_minutes(name, meaning, turns))
     longest = metrics.record("longest_turns", "Turns in the longest finished game")
     return [*minutes, median, p90, mean, longest]
-
-
-def _seats(design: WarDesign) -> list[Metric]:
-    rates = [
-        metrics.rate(f"seat_win_rate.{seat}", f"Wins that go to seat {seat}")
-        for seat in range(1, design.players + 1)
-    ]
-    # Of two seats, each rate is the other's mirror image, so one interval covers both.
-    telling = rates[:1] if design.players == 2 else rates
-    meaning = "Furthest that a seat's win rate is from an equal share"
-    return [metrics.gap("seat_gap", meaning, telling, 1 / design.players), *rates]
 
 
 def _matchups(design: WarDesign) -> list[Metric]:

@@ -1,6 +1,5 @@
 """War's `[design]` table: reading it, writing it, and changing one entry."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from statistics import mode
 from typing import Annotated, Any
@@ -9,7 +8,7 @@ from pydantic import Field
 
 from balance.core.errors import InputError, unknown
 from balance.core.game import Table
-from balance.core.validation import Choice, Strict, shown, validated
+from balance.core.validation import Choice, Strict, check_name, validated
 from balance.games.war.design import (
     MOST_CARDS,
     MOST_PLAYERS,
@@ -26,9 +25,6 @@ from balance.games.war.design import (
 from balance.games.war.ranks import rank_names
 
 MOST_SECONDS_PER_TURN = 3_600
-
-# Control characters, lone surrogates, and line and paragraph breaks.
-UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 
 Counts = dict[str, Annotated[int, Field(ge=0, le=MOST_CARDS)]]
 Ranks = Annotated[int, Field(ge=1, le=MOST_TYPES)]
@@ -152,10 +148,7 @@ def _check_types(counts: Counts) -> None:
         problem = f"a deck has at most {MOST_TYPES} types, not {len(counts):,}"
         raise InputError(problem, "design.counts")
     for name in counts:
-        if not name.strip():
-            raise InputError("a type needs a name", "design.counts")
-        if any(unicodedata.category(letter) in UNPRINTABLE for letter in name):
-            raise InputError(f"the name {shown(name)} holds a control character", "design.counts")
+        check_name(name, "type", "design.counts")
 
 
 def _inherited(beats: Mapping[str, Sequence[str]], counts: Counts) -> Mapping[str, Sequence[str]]:

@@ -7,7 +7,16 @@ from balance.core.intervals import ALPHA, Estimate, rate
 from balance.core.metrics import Unit
 from balance.core.streams import Stream
 from balance.core.tally import Count, Histogram, Tally
-from balance.core.views import Categories, Curves, Distribution, Figure, Graph, Line, View
+from balance.core.views import (
+    Categories,
+    Curves,
+    Figure,
+    Graph,
+    Line,
+    View,
+    game_lengths,
+    seat_win_rates,
+)
 from balance.games.war.design import WarDesign
 from balance.games.war.metrics import CopiesDealt
 from balance.games.war.samples import length_by_war_size, sample_games, wars_by_battles
@@ -19,27 +28,14 @@ FEWEST_HANDS = 500  # a rarer hand's win rate is mostly noise
 def war_views(
     design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
 ) -> list[View]:
-    def figures(
-        metric: str, names: Iterable[str], prefix: str = ""
-    ) -> tuple[tuple[str, Figure], ...]:
-        return tuple((prefix + name, Figure.of(estimates[f"{metric}.{name}"])) for name in names)
+    def figures(metric: str, names: Iterable[str]) -> tuple[tuple[str, Figure], ...]:
+        return tuple((name, Figure.of(estimates[f"{metric}.{name}"])) for name in names)
 
-    turns = tally.part("turns", Histogram)
     types = [name for name, count in zip(design.types, design.counts, strict=True) if count]
-    seats = [str(seat + 1) for seat in range(design.players)]
     category = "Rank" if design.ranked else "Type"
     noun = category.lower()
     return [
-        Distribution(
-            key="length",
-            title="How long a game lasts",
-            caption="The share of games that end in each stretch of time.",
-            axis="Minutes at the table",
-            unit=Unit.MINUTES,
-            counts=tuple(zip(turns.values.tolist(), turns.counts.tolist(), strict=True)),
-            step=design.seconds_per_turn / 60,
-            unfinished=turns.beyond,
-        ),
+        game_lengths(tally.part("turns", Histogram), design.seconds_per_turn),
         length_by_war_size(design, tally, stream),
         sample_games(design, stream),
         wars_by_battles(design, tally, stream),
@@ -65,16 +61,7 @@ def war_views(
             reference=1 / design.players,
         ),
         _by_copies(design, tally, {name: estimates[f"holder_win_rate.{name}"] for name in types}),
-        Categories(
-            key="seat_win_rate",
-            title="Win rate by seat",
-            caption="Each seat’s share of the games that have a winner.",
-            axis="Games won",
-            unit=Unit.RATE,
-            category="Seat",
-            figures=figures("seat_win_rate", seats, "Seat "),
-            reference=1 / design.players,
-        ),
+        seat_win_rates(design.players, estimates),
     ]
 
 

@@ -1,8 +1,8 @@
 """The compiled rules of Pit.
 
 `table` lays out the state and `cards` packs a hand into one number. `rounds` and `actions` are the
-rules. `basic`, `collector` and `shark` are the built-in players, which `players` seats. `games`
-plays whole games, and `stepwise` offers the same steps to a loop in Python:
+rules. `basic`, `collector` and `shark` (with its `memory`) are the built-in players, which
+`players` seats. `games` plays whole games, and `stepwise` offers the same steps to Python:
 
     table = new_table(design)
     start_game(table, np.uint64(stream.key), index)

@@ -59,6 +59,11 @@ def group_size(cards: int, position: int) -> int:
 
 
 @step
+def of_kind(cards: int, kind: int) -> int:
+    return group_size(cards, KIND_BITS * kind)
+
+
+@step
 def count_cards(cards: int) -> int:
     total = 0
     for bit in range(KIND_BITS):

@@ -9,8 +9,8 @@ from balance.core.compiled import lean_kernel, step
 from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.actions import shuffle_actions
-from balance.games.pit.kernel.players import ask_built_ins, carry_out
-from balance.games.pit.kernel.rounds import deal, end_cycle, end_round, start_game
+from balance.games.pit.kernel.players import ask_built_ins, carry_out, start_round
+from balance.games.pit.kernel.rounds import end_cycle, end_round, start_game
 from balance.games.pit.kernel.table import CYCLE_OVER, GOING, SCORE, Table, new_table
 
 Scores = NDArray[Any]  # a record of SCORE for each game
@@ -35,7 +35,7 @@ def _play_games(table: Table, key: np.uint64, first: int, stride: int, scores: S
 
 @step
 def _play_round(table: Table) -> None:
-    deal(table)
+    start_round(table)
     while table.round_open:
         ask_built_ins(table)
         shuffle_actions(table)

@@ -8,7 +8,18 @@ from balance.games.pit.kernel.basic import basic_acts, basic_match
 from balance.games.pit.kernel.bits import lowest_bit, roll
 from balance.games.pit.kernel.cards import can_win
 from balance.games.pit.kernel.collector import collector_acts, collector_match
-from balance.games.pit.kernel.table import AWAITING, BASIC, CARRIED_OUT, SCRIPTED, Table
+from balance.games.pit.kernel.memory import shark_hears, shark_sits_down
+from balance.games.pit.kernel.rounds import deal
+from balance.games.pit.kernel.shark import shark_acts, shark_match
+from balance.games.pit.kernel.table import AWAITING, BASIC, CARRIED_OUT, SCRIPTED, SHARK, Table
+
+
+@step
+def start_round(table: Table) -> None:
+    deal(table)
+    for seat in range(table.rules.players):
+        if table.rules.styles[seat] == SHARK:
+            shark_sits_down(table, seat)
 
 
 @step
@@ -21,6 +32,8 @@ def ask_built_ins(table: Table) -> int:
         style = table.rules.styles[seat]
         if style == BASIC:
             basic_acts(table, seat)
+        elif style == SHARK:
+            shark_acts(table, seat)
         elif style == SCRIPTED:
             scripted |= 1 << seat
         else:
@@ -35,12 +48,23 @@ def carry_out(table: Table) -> int:
     if status == AWAITING and table.rules.styles[np.uint64(table.event.other)] != SCRIPTED:
         conclude(table, _confirmation(table, table.event.other, table.event.number))
         return CARRIED_OUT
+    if status == CARRIED_OUT:
+        _tell_sharks(table)
     return status
 
 
 @step
 def conclude(table: Table, cards: int) -> None:
     settle(table, cards)
+    _tell_sharks(table)
+
+
+@step
+def _tell_sharks(table: Table) -> None:
+    sharks = table.rules.sharks & table.event.hearers
+    while sharks:
+        shark_hears(table, lowest_bit(sharks))
+        sharks &= sharks - 1
 
 
 @step
@@ -48,4 +72,8 @@ def _confirmation(table: Table, caller: int, number: int) -> int:
     hand = table.hands[caller]
     if table.rules.styles[caller] == BASIC:
         return basic_match(hand, number, roll(table))
-    return 0 if can_win(hand) else collector_match(table, caller, number)
+    if can_win(hand):
+        return 0
+    if table.rules.styles[caller] == SHARK:
+        return shark_match(table, caller, table.event.seat, number)
+    return collector_match(table, caller, number)

@@ -14,7 +14,7 @@ def start_game(table: Table, key: np.uint64, index: int) -> None:
 
 @lean_kernel
 def deal(table: Table) -> None:
-    rounds.deal(table)
+    players.start_round(table)
 
 
 @lean_kernel

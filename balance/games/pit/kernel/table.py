@@ -86,7 +86,11 @@ EVENT = _record(
 # What one shark remembers of the round.
 MEMORY = _record(
     ("called", np.int64, (MOST_PLAYERS, MOST_TRADED + 1)),  # when, by caller and number, or NEVER
-    ("barren", np.float64, (MOST_PLAYERS, MOST_TRADED + 1)),  # such a trade lately brought nothing
+    (
+        "tried",
+        np.float64,
+        (MOST_PLAYERS, MOST_TRADED + 1),
+    ),  # how much it has tried that trade lately
     ("guess", np.float64, (MOST_PLAYERS, MOST_PLAYERS)),  # cards held, by seat and commodity
     ("spurned", np.float64, (MOST_PLAYERS, MOST_PLAYERS)),  # 1 once that seat has given some away
     ("drought", np.float64, MOST_PLAYERS),  # how long it has waited in vain for each commodity

@@ -1,0 +1,46 @@
+"""A design of Pit as it comes in a box: the cards, and the sheet of rules."""
+
+from balance.core.cards import Card, RuleSheet
+from balance.core.words import counted
+from balance.games.pit.design import BEAR_NAME, BULL_NAME, PENALTY, SET_SIZE, PitDesign
+
+
+def pit_cards(design: PitDesign) -> list[Card]:
+    cards = [Card(name, SET_SIZE, points=value) for name, value in design.commodities]
+    return cards + ([Card(BULL_NAME, 1), Card(BEAR_NAME, 1)] if design.bull_bear else [])
+
+
+def rule_sheet(design: PitDesign) -> RuleSheet:
+    def with_bull_bear(*sentences: str) -> tuple[str, ...]:
+        return sentences if design.bull_bear else ()
+
+    def time(cycles: int) -> str:
+        seconds = cycles * design.seconds_per_cycle
+        return f"{counted(cycles, 'cycle')} ({seconds:g} second{'' if seconds == 1 else 's'})"
+
+    return {
+        "The deal": [
+            f"Draw for the first dealer, who gives nine cards to each of {design.players} players.",
+            *with_bull_bear("The two players after the dealer get a tenth card."),
+            "The deal moves on one seat each round.",
+        ],
+        "Trading": [
+            "Everyone plays at once. Call a number from one to four, or answer someone's call.",
+            "If the caller agrees, swap that many cards face down, each giving one commodity only.",
+            *with_bull_bear("The Bull and the Bear may be among them, or go alone or together."),
+            f"A call takes {time(design.offer_duration)}. "
+            f"It can be answered for {time(design.offer_lifetime)}.",
+            f"A trade takes {time(design.trade_duration)} for both players.",
+            f"An answer that comes to nothing costs you {time(design.response_duration)}.",
+            "While you wait you may only accept answers to your own calls.",
+        ],
+        "Scoring": [
+            "Ring the bell with all nine of a commodity to end the round and score its points.",
+            *with_bull_bear(
+                "Eight and the Bull will do as well. Nine and the Bull score double.",
+                "You cannot ring while you hold the Bear.",
+                f"Every other player loses {PENALTY} for the Bull and {PENALTY} for the Bear.",
+            ),
+            f"The first to {counted(design.winning_score, 'point')} wins.",
+        ],
+    }

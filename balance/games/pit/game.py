@@ -1,0 +1,150 @@
+"""Pit behind the Game interface."""
+
+import tomllib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from balance.core.cards import CardSet, RuleSheet
+from balance.core.contest import Bout
+from balance.core.errors import InputError
+from balance.core.game import Columns, GameInfo, Table, Workload
+from balance.core.intervals import Estimate
+from balance.core.metrics import Metric
+from balance.core.scripts import Script
+from balance.core.streams import Stream
+from balance.core.tally import Tally
+from balance.core.targets import Target
+from balance.core.workers import in_worker
+from balance.games.pit import box, notes, tables
+from balance.games.pit.design import MOST_ROUNDS, PENALTY, PitDesign
+from balance.games.pit.metrics import pit_metrics
+from balance.games.pit.seating import full_table
+from balance.games.pit.space import PitSpace
+
+if TYPE_CHECKING:
+    from balance.core.replay import NamedHands, Story
+    from balance.core.views import View
+
+RULES_VERSION = 1
+LARGEST_BATCH, ROUNDS_A_BATCH = 1_000, 8_000
+SCRIPTED_WORKLOAD = Workload(False, batch_games=5, default_games=200, most_games=6_400)
+
+
+@dataclass(frozen=True)
+class PitGame:
+    """What needs numba is imported on first use, so that reading a design starts quickly."""
+
+    info: GameInfo
+
+    def preset(self) -> str:
+        return (files(__package__) / "presets" / "pit.toml").read_text("utf-8")
+
+    def parse(self, table: Table) -> PitDesign:
+        return tables.parse(table, tomllib.loads(self.preset())["design"])
+
+    def dump(self, design: PitDesign) -> Table:
+        return tables.dump(design)
+
+    def amend(self, table: Table, key: str, value: object) -> Table:
+        return tables.amend(table, key, value)
+
+    def scripts(self, design: PitDesign) -> Sequence[Script]:
+        return design.scripts
+
+    def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
+        return tables.relocated(table, move)
+
+    def space(
+        self, design: PitDesign, limits: Table, prices: Table, fixed: Collection[str]
+    ) -> PitSpace:
+        return PitSpace(design, limits, prices, fixed)
+
+    def metrics(self, design: PitDesign) -> Sequence[Metric]:
+        return pit_metrics(design)
+
+    def workload(self, design: PitDesign) -> Workload:
+        if design.scripts:
+            return SCRIPTED_WORKLOAD
+        gain = fmean(value for _, value in design.commodities) - 2 * PENALTY * design.bull_bear
+        rounds = min(design.winning_score * design.players / max(gain, 1), MOST_ROUNDS)  # at most
+        batch = min(int(ROUNDS_A_BATCH / rounds), LARGEST_BATCH)
+        return Workload(True, batch, default_games=10_000, most_games=320_000)
+
+    def play(self, design: PitDesign, stream: Stream, games: range) -> Tally:
+        from balance.games.pit.play import play_scores, tally_scores
+
+        return tally_scores(design, play_scores(design, stream, games))
+
+    def rows(self, design: PitDesign, stream: Stream, games: range) -> Columns:
+        from balance.games.pit.play import play_scores, score_rows
+
+        return score_rows(design, play_scores(design, stream, games), games)
+
+    def assumptions(self, design: PitDesign) -> Sequence[str]:
+        return notes.assumptions(design)
+
+    def warnings(self, design: PitDesign) -> Sequence[str]:
+        return notes.warnings(design)
+
+    def obstacles(
+        self,
+        space: PitSpace,
+        targets: Sequence[Target],
+        never_met: Sequence[Target],
+        nearest: Mapping[str, Estimate],
+    ) -> Sequence[str]:
+        from balance.games.pit.obstacles import obstacles
+
+        return list(obstacles(self, space, never_met, nearest))
+
+    def views(
+        self, design: PitDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
+    ) -> Sequence["View"]:
+        from balance.games.pit.views import pit_views
+
+        return pit_views(design, tally, estimates)
+
+    def replay(
+        self, design: PitDesign, stream: Stream, index: int, hands: "NamedHands | None"
+    ) -> "Story":
+        if hands is not None:
+            raise InputError("Pit deals afresh each round, so choose a game by its index instead")
+        from balance.games.pit.story import pit_story
+        from balance.games.pit.trace import trace_game
+
+        game = design, stream, index
+        trace = in_worker(trace_game, *game) if design.scripts else trace_game(*game)
+        return pit_story(design, trace)
+
+    def lineup(self, design: PitDesign) -> Sequence[str]:
+        return list(self.dump(design)["lineup"])
+
+    def seated(self, design: PitDesign, players: Sequence[str]) -> PitDesign:
+        for player in players:
+            tables.read_entrant(player, "")  # so that a fault names no key of a file
+        return self.parse({**self.dump(design), "lineup": full_table(players)})
+
+    def turned(self, design: PitDesign, seats: int) -> PitDesign:
+        return replace(design, lineup=design.lineup[-seats:] + design.lineup[:-seats])
+
+    def bouts(self, design: PitDesign, stream: Stream, games: range) -> Sequence[Bout]:
+        from balance.games.pit.python.loop import play_bouts
+
+        return play_bouts(design, stream, games)
+
+    def realtime_bout(self, design: PitDesign, stream: Stream, index: int) -> Bout:
+        from balance.games.pit.realtime.engine import play_in_real_time
+
+        return play_in_real_time(design, stream, index)
+
+    def cards(self, design: PitDesign) -> CardSet:
+        return box.pit_cards(design)
+
+    def rule_sheet(self, design: PitDesign) -> RuleSheet:
+        return box.rule_sheet(design)
+
+
+PIT = PitGame(GameInfo("pit", "Pit", RULES_VERSION))

@@ -1,0 +1,69 @@
+"""What no choice of durations can mend."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product, starmap
+
+from balance.core.game import Game
+from balance.core.intervals import ALPHA, Estimate, share
+from balance.core.streams import Purpose, Stream
+from balance.core.tally import Ratio
+from balance.core.targets import Target
+from balance.core.workers import in_workers
+from balance.games.pit.design import DURATIONS, PitDesign
+from balance.games.pit.space import USUAL_LONGEST, PitSpace
+
+FAIRNESS = ("style_gap", "style_win_rate", "seat_gap", "seat_win_rate")
+ENDINGS = ("unfinished_rate", "deadlock_rate")
+BATCHES_AT_EACH_EXTREME = 4
+
+
+def obstacles(
+    game: Game[PitDesign],
+    space: PitSpace,
+    never_met: Sequence[Target],
+    nearest: Mapping[str, Estimate],
+) -> Iterator[str]:
+    missed = {target.metric.partition(".")[0] for target in never_met}
+    design = space.start
+    if missed & set(FAIRNESS) and len(set(design.styles)) > 1:
+        yield from _unequal_players(game, space, nearest)
+    if missed & set(ENDINGS) and set(design.lineup) == {"basic"} and nearest["deadlock_rate"].low:
+        yield (
+            f"{nearest['deadlock_rate'].value:.1%} of rounds deadlock. The basic player never "
+            "splits a group, so a table of them can get stuck whatever the durations. "
+            "Seat more players, or other ones."
+        )
+
+
+def _unequal_players(
+    game: Game[PitDesign], space: PitSpace, nearest: Mapping[str, Estimate]
+) -> Iterator[str]:
+    """A style that the durations favour falls behind at some extreme. A better player does not."""
+    design, fair = space.start, 1 / space.start.players
+    longest = max([USUAL_LONGEST, *(n for key in DURATIONS for n in space.numbers.get(key, ()))])
+    extremes = [
+        replace(design, offer_duration=offer, response_duration=response, trade_duration=trade)
+        for offer, response, trade in product((1, longest), repeat=len(DURATIONS))
+    ]
+    workload = game.workload(design)
+    games = range(BATCHES_AT_EACH_EXTREME * workload.batch_games)
+    calls = [(each, Stream(0, Purpose.SEARCH), games) for each in extremes]
+    tallies = list(
+        starmap(game.play, calls) if workload.releases_gil else in_workers(game.play, calls, None)
+    )
+    ahead, behind = [], []
+    for style in dict.fromkeys(design.styles):
+        metric = f"style_win_rate.{style}"
+        rates = [nearest[metric], *(share(each.part(metric, Ratio), ALPHA) for each in tallies)]
+        if rates[0].low > fair and all(rate.value > fair for rate in rates):
+            ahead.append((style, "better", "ahead"))
+        elif rates[0].high < fair and all(rate.value < fair for rate in rates):
+            behind.append((style, "weaker", "behind"))
+    for style, quality, place in ahead or behind:
+        yield (
+            f"{style} is simply a {quality} player, which durations cannot even out. In the "
+            f"nearest design one such seat wins {nearest[f'style_win_rate.{style}'].value:.1%} of "
+            f"rounds, against an equal share of {fair:.1%}, and it stays {place} with every mix of "
+            f"durations of 1 and {longest}. Change the lineup, or the target."
+        )

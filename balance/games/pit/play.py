@@ -1,0 +1,72 @@
+"""Batches of Pit, as a tally or as one row a game."""
+
+from typing import Any
+
+import numpy as np
+
+from balance.core.game import Columns
+from balance.core.streams import Stream
+from balance.core.tally import Count, Histogram, Ratio, Tally
+from balance.games.pit.design import PitDesign
+from balance.games.pit.kernel.games import Scores, play_batch
+from balance.games.pit.kernel.table import DEADLOCK, OUTCOMES, WIN
+from balance.games.pit.python.loop import play_scripted
+
+TEN_CARD_SEATS = 2
+
+
+def play_scores(design: PitDesign, stream: Stream, games: range) -> Scores:
+    """With a scripted player this runs the user's Python, so only a worker may call it."""
+    if design.scripts:
+        return play_scripted(design, stream, games)[0]
+    return play_batch(design, stream, games)
+
+
+def tally_scores(design: PitDesign, scores: Scores) -> Tally:
+    """A part for each metric, and `cycles`, a Histogram with the unfinished games beyond it."""
+    games, finished = len(scores), scores[scores["outcome"] == WIN]
+    won_rounds = scores["round_wins"].sum(axis=1)
+    parts: dict[str, Any] = {
+        "cycles": Histogram.of(finished["cycles"], games - len(finished)),
+        "mean_minutes": Ratio.of(finished["cycles"]),
+        "mean_rounds": Ratio.of(finished["rounds"]),
+        "unfinished_rate": Count(games - len(finished), games),
+        "deadlock_rate": Ratio.of(scores["outcome"] == DEADLOCK, scores["rounds"]),
+        "mean_round_cycles": Ratio.of(scores["cycles"], won_rounds),
+        "mean_round_trades": Ratio.of(scores["trades"], won_rounds),
+        "ten_card_edge": _ten_card_edge(design, scores["ten_card_wins"], won_rounds),
+    }
+    for seat in range(design.players):
+        wins = int((finished["winner"] == seat).sum())
+        parts[f"seat_win_rate.{seat + 1}"] = Count(wins, len(finished))
+    for style in dict.fromkeys(design.styles):
+        seats = design.seats_of(style)
+        round_wins = scores["round_wins"][:, seats].sum(axis=1)
+        parts[f"style_win_rate.{style}"] = Ratio.of(round_wins, won_rounds * len(seats))
+    for style in design.scripted_styles:
+        illegal = scores["illegal_moves"][:, design.seats_of(style)].sum(axis=1)
+        parts[f"mean_illegal_moves.{style}"] = Ratio.of(illegal)
+    return Tally(games, parts)
+
+
+def score_rows(design: PitDesign, scores: Scores, games: range) -> Columns:
+    """A game with no winner has it masked. Cycles and trades are those of won rounds."""
+    by_seat = ("points", "round_wins", *(["illegal_moves"] if design.scripts else []))
+    return {
+        "index": np.array(games),
+        "outcome": np.array(OUTCOMES)[scores["outcome"]],
+        "winner": np.ma.masked_array(scores["winner"] + 1, scores["outcome"] != WIN),
+        **{name: scores[name] for name in ("rounds", "cycles", "trades")},
+        **{
+            f"{name}.{seat + 1}": scores[name][:, seat]
+            for name in by_seat
+            for seat in range(design.players)
+        },
+    }
+
+
+def _ten_card_edge(design: PitDesign, ten_card_wins: Any, won_rounds: Any) -> Ratio:
+    """Over a common denominator, so that the sums stay whole and add up alike in any batches."""
+    nine_card_seats = design.players - TEN_CARD_SEATS
+    lead = ten_card_wins * nine_card_seats - (won_rounds - ten_card_wins) * TEN_CARD_SEATS
+    return Ratio.of(lead, won_rounds * nine_card_seats * TEN_CARD_SEATS)

@@ -1,0 +1,126 @@
+"""One game of Pit, in a designer's words: a log of its trades, and a timeline of its scores."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+from balance.core.metrics import Unit
+from balance.core.replay import Story
+from balance.core.views import Timeline
+from balance.core.words import counted, listed
+from balance.games.pit.design import BEAR_NAME, BULL_NAME, PitDesign
+from balance.games.pit.trace import Cards, Round, Trace
+
+COLUMNS = ("round", "cycle", "event", "seat", "caller", "number", "gave", "got", "text")
+
+
+def pit_story(design: PitDesign, trace: Trace) -> Story:
+    rounds, first = trace.rounds, trace.rounds[0]
+    winner = rounds[-1].winner if trace.outcome == "win" else None
+    steps = [step for at in range(len(rounds)) for step in _steps(trace, at)]
+    result = _result(design, trace, winner)
+    trades = sum(len(each.trades) for each in rounds)
+    return Story(
+        design,
+        facts={
+            "outcome": trace.outcome,
+            "winner": None if winner is None else winner + 1,
+            "rounds": len(rounds),
+            "cycles": sum(each.cycles for each in rounds),
+            "trades": trades,
+            "points": rounds[-1].points,
+            "deals": [each.dealt for each in rounds],
+        },
+        opening=[
+            f"{_seat(design, seat)} is dealt {_in_words(hand)}"
+            for seat, hand in enumerate(first.dealt)
+        ],
+        step="event",
+        log={name: [step.get(name) for step in steps] for name in COLUMNS},
+        ending=[
+            result,
+            f"It has {counted(sum(each.offers for each in rounds), 'offer')}, "
+            f"{counted(trades, 'trade')} and "
+            f"{counted(sum(each.refusals for each in rounds), 'failed response')}.",
+            *(
+                f"{_seat(design, seat)} makes {counted(count, 'illegal move')}. "
+                f"The first: {trace.bout.faults[seat]}."
+                for seat, count in trace.bout.illegal_moves.items()
+            ),
+            *_standings(design, trace),
+        ],
+        views=[_points(design, trace, result)],
+    )
+
+
+def _steps(trace: Trace, at: int) -> Iterator[dict[str, Any]]:
+    def step(cycle: int, event: str, text: str, **rest: object) -> dict[str, Any]:
+        told = f"Round {at + 1}, cycle {cycle}: {text}"
+        return {"round": at + 1, "cycle": cycle, "event": event, "text": told, **rest}
+
+    this = trace.rounds[at]
+    yield step(0, "deal", f"seat {this.dealer + 1} deals", seat=this.dealer + 1)
+    for trade in this.trades:
+        seat, caller = trade.responder + 1, trade.caller + 1
+        gave, got = _in_words(trade.given), _in_words(trade.taken)
+        text = f"seat {seat} gives seat {caller} {gave} for {got}"
+        number = sum(trade.given.values())
+        yield step(
+            trade.cycle, "trade", text, seat=seat, caller=caller, number=number, gave=gave, got=got
+        )
+    if this.winner is None:
+        yield step(this.cycles - 1, "deadlock", "time is up, and nobody has rung")
+    else:
+        yield step(this.cycles - 1, "ring", _bell(this, this.winner), seat=this.winner + 1)
+
+
+def _bell(won: Round, winner: int) -> str:
+    points = ", ".join(map(str, won.points))
+    return f"seat {winner + 1} rings with {_in_words(won.hands[winner])}. Points: {points}"
+
+
+def _in_words(cards: Cards) -> str:
+    odd_cards = [f"the {name}" for name in (BULL_NAME, BEAR_NAME) if name in cards]
+    names = sorted(cards, key=lambda name: -cards[name])
+    groups = [f"{cards[name]} {name}" for name in names if name not in (BULL_NAME, BEAR_NAME)]
+    return listed([*groups, *odd_cards])
+
+
+def _seat(design: PitDesign, seat: int) -> str:
+    return f"Seat {seat + 1} ({design.styles[seat]})"
+
+
+def _result(design: PitDesign, trace: Trace, winner: int | None) -> str:
+    rounds = counted(len(trace.rounds), "round")
+    if winner is not None:
+        minutes = sum(each.cycles for each in trace.rounds) * design.seconds_per_cycle / 60
+        return f"{_seat(design, winner)} wins after {rounds} ({minutes:,.1f} minutes)."
+    if trace.outcome == "deadlock":
+        limit = counted(design.max_cycles, "cycle")
+        return f"Unfinished: round {len(trace.rounds):,} has no winner after {limit}."
+    return f"Unfinished: nobody has reached the winning score after {rounds}."
+
+
+def _standings(design: PitDesign, trace: Trace) -> Iterator[str]:
+    last = trace.rounds[-1]
+    for seat in sorted(range(design.players), key=lambda seat: -last.points[seat]):
+        won = counted(sum(each.winner == seat for each in trace.rounds), "round")
+        stuck = f", left with {_in_words(last.hands[seat])}" if last.winner is None else ""
+        yield f"{_seat(design, seat)}: {counted(last.points[seat], 'point')}, {won} won{stuck}"
+
+
+def _points(design: PitDesign, trace: Trace, caption: str) -> Timeline:
+    ends = list(accumulate(each.cycles for each in trace.rounds))
+
+    def course(seat: int) -> tuple[tuple[int, int], ...]:
+        return ((0, 0), *zip(ends, (each.points[seat] for each in trace.rounds), strict=True))
+
+    return Timeline(
+        key="points",
+        title="Points over time",
+        caption=caption,
+        axis="Points",
+        unit=Unit.NUMBER,
+        across="Cycle",
+        courses=tuple((_seat(design, seat), course(seat)) for seat in range(design.players)),
+    )
