@@ -3,12 +3,13 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import search, startup, war
+from benchmarks import realtime, search, startup, war
 
 
 def main() -> None:
     parts = {
         "war": lambda: war.run(options.peer),
+        "realtime": realtime.run,
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,

@@ -12,7 +12,9 @@ import numpy as np
 
 from balance.games.pit.design import BUILT_INS, SET_SIZE, PitDesign
 from balance.games.pit.kernel import stepwise
+from balance.games.pit.kernel.memory import shark_sits_down
 from balance.games.pit.kernel.table import (
+    NEVER,
     NOBODY,
     OFFER,
     RESPOND,
@@ -29,9 +31,8 @@ class BuiltIn:
 
     def __init__(self, design: PitDesign, seat: int, seed: str) -> None:
         self._seat, self._players = seat, design.players
-        table = self._table = new_table(
-            replace(design, lineup=(design.lineup[seat],) * design.players)
-        )
+        alike = replace(design, lineup=(design.lineup[seat],) * design.players)
+        table = self._table = new_table(alike)
         self._styles = table["rules"]["styles"]
         self._style = self._styles[seat]
         self._styles[:] = SCRIPTED
@@ -43,6 +44,8 @@ class BuiltIn:
         stepwise.deal(self._table)
         self._table["hands"][self._seat] = hand
         self._table["score"]["points"][: self._players] = scores
+        self._responses: dict[tuple[int, int], int] = {}
+        shark_sits_down(self._table, self._seat)  # again, now that it has its real hand
 
     def hear_offer(self, caller: int, number: int, cycle: int) -> None:
         self._act_out(self._at(cycle), caller, OFFER, number, NOBODY, 0)
@@ -52,14 +55,17 @@ class BuiltIn:
     ) -> None:
         table = self._at(cycle)
         given, taken = (got, gave) if caller == self._seat else (gave, got)
-        table["hands"][caller] = taken = taken or number
+        taken = taken or number
+        self._lend(table, caller, taken)
         self._styles[self._seat] = SCRIPTED
         self._respond(table, responder, caller, number, given or number)
         stepwise.confirm(table, taken)
         self._styles[self._seat] = self._style
 
     def hear_refusal(self, caller: int, number: int) -> None:
-        """No built-in player remembers one."""
+        if cards := self._responses.pop((caller, number), 0):
+            self._table["open_until"][caller, number] = NEVER
+            self._act_out(self._table, self._seat, RESPOND, number, caller, cards)
 
     def has_open(self, number: int, cycle: int) -> bool:
         return bool(cycle <= self._table["open_until"][self._seat, number])
@@ -72,6 +78,7 @@ class BuiltIn:
         if not table["submitted"]:
             return PASSING
         kind, _, number, caller, cards = table["actions"][0].item()
+        self._responses[caller, number] = cards
         return Action(kind, number, caller, cards)
 
     def confirm(self, hand: int, cycle: int, responder: int, number: int) -> Action:
@@ -80,18 +87,23 @@ class BuiltIn:
         trial["hands"][self._seat] = hand
         self._respond(trial, responder, self._seat, number, number)
         self._table["random"] = trial["random"]
-        if trial["event"]["kind"] != TRADED:
+        event = trial["event"]
+        if event["kind"] != TRADED:
             return PASSING
-        return Action(RESPOND, number, responder, int(trial["event"]["taken"]))
+        return Action(RESPOND, number, responder, int(event["taken"]))
 
     def _at(self, cycle: int) -> Table:
         while self._table["cycle"] < cycle:
             stepwise.end_cycle(self._table)
         return self._table
 
+    def _lend(self, table: Table, seat: int, cards: int) -> None:
+        """To a puppet. As cards, a plain number is that many of the dearest commodity."""
+        if seat != self._seat:
+            table["hands"][seat] = cards
+
     def _respond(self, table: Table, responder: int, caller: int, number: int, cards: int) -> None:
-        """As cards, a plain number is that many of the dearest commodity."""
-        table["hands"][responder] = cards
+        self._lend(table, responder, cards)
         table["open_until"][caller, number] = table["cycle"]
         self._act_out(table, responder, RESPOND, number, caller, cards)
 
