@@ -3,13 +3,14 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import realtime, search, startup, war
+from benchmarks import pit, realtime, search, startup, war
 
 
 def main() -> None:
     parts = {
         "war": lambda: war.run(options.peer),
         "realtime": realtime.run,
+        "pit": pit.run,
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,

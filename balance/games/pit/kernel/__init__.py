@@ -9,7 +9,8 @@ rules. `basic`, `collector` and `shark` (with its `memory`) are the built-in pla
     while table.score.outcome == GOING:
         deal(table)
         while table.round_open:
-            for seat in seats_in(ask_built_ins(table)):  # the seats left are SCRIPTED
+            scripted = ask_built_ins(table)  # the SCRIPTED seats that are asked too
+            for seat in ...:
                 submit(table, seat, kind, number, caller, cards)  # False: illegal, and counted
             shuffle_actions(table)
             while (status := carry_out(table)) != CYCLE_OVER:

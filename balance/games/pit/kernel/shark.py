@@ -1,5 +1,9 @@
 """The `shark`. It weighs each trade that it could make, by what it has heard and been given."""
 
+from typing import Any
+
+import numpy as np
+
 from balance.core.compiled import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
@@ -8,6 +12,7 @@ from balance.games.pit.kernel.cards import BEAR, BULL, KIND_BITS, can_win, of_ki
 from balance.games.pit.kernel.table import NEVER, NOBODY, OFFER, RESPOND, RING, Table
 
 IMPOSSIBLE = -1e9
+ANYONE: Any = np.int64(NOBODY)  # for a plain int, numba would compile `_best_trade` a second time
 
 # Which commodity to collect, against 1 for each card of it in hand.
 DEAREST = 1.6
@@ -58,7 +63,7 @@ def shark_acts(table: Table, seat: int) -> None:
     called = table.memories[seat].called
     best, best_number, best_caller, best_cards = IMPOSSIBLE, 1, NOBODY, 0
     for number in range(1, MOST_TRADED + 1):
-        worth, cards = _best_trade(table, seat, NOBODY, number)
+        worth, cards = _best_trade(table, seat, ANYONE, number)
         if not cards:
             continue
         worth = worth * OFFERING + RENEWING * is_open(table, seat, number) + _whim(table)
@@ -120,7 +125,7 @@ def _choose_target(table: Table, seat: int) -> None:
 
 @lean_kernel
 def _best_trade(table: Table, seat: int, partner: int, number: int) -> tuple[float, int]:
-    """Its worth, and the cards to give. The partner is NOBODY for an offer to all."""
+    """Its worth, and the cards to give. The partner is ANYONE for an offer to all."""
     hand, target = table.hands[seat], table.memories[seat].target
     best, best_cards = IMPOSSIBLE, 0
     for odd_cards, count in ((0, 0), (BEAR, 1), (BULL, 1), (BULL | BEAR, 2)):
@@ -141,9 +146,9 @@ def _best_trade(table: Table, seat: int, partner: int, number: int) -> tuple[flo
 @step
 def _giving(table: Table, seat: int, partner: int, commodity: int, size: int) -> float:
     memory, held = table.memories[seat], of_kind(table.hands[seat], commodity)
-    worth = FROM_GROUP * held + (SPLIT_GROUP if size < held else WHOLE_GROUP)
+    worth: float = FROM_GROUP * held + (SPLIT_GROUP if size < held else WHOLE_GROUP)
     worth += BREAK_TARGET * (commodity == memory.target)
-    if partner != NOBODY and not memory.spurned[partner, commodity]:
+    if partner != ANYONE and not memory.spurned[partner, commodity]:
         theirs = memory.guess[partner, commodity]
         worth += FEED * size * theirs + COMPLETE * (size == held and theirs + size > SET_SIZE / 2)
     return worth
@@ -153,9 +158,9 @@ def _giving(table: Table, seat: int, partner: int, commodity: int, size: int) ->
 def _getting(table: Table, seat: int, partner: int, number: int) -> float:
     memory = table.memories[seat]
     missing = SET_SIZE - of_kind(table.hands[seat], memory.target)
-    worth = PER_CARD * number + SINGLE * (number == 1)
+    worth: float = PER_CARD * number + SINGLE * (number == 1)
     worth += FITS * (number <= missing) + ALL_MISSING * (number == missing)
-    if partner != NOBODY:
+    if partner != ANYONE:
         theirs = memory.guess[partner, memory.target]
         worth += LIKELY_HOLDER * theirs / missing if number <= missing else 0.0
         worth += MISMATCH * abs(theirs - number) + TRIED * memory.tried[partner, number]

@@ -132,10 +132,6 @@ def new_table(design: PitDesign) -> Table:
     return np.frombuffer(bytearray(_blank_table(design)), TABLE)[0]
 
 
-def seats_in(seats: int) -> list[int]:
-    return [seat for seat in range(MOST_PLAYERS) if seats >> seat & 1]
-
-
 @lru_cache(maxsize=64)
 def _blank_table(design: PitDesign) -> bytes:
     # Kernels check no bounds, so nothing too large may reach them.

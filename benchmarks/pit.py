@@ -1,0 +1,35 @@
+"""How fast Pit is played against plain Python, and how strong the shark is."""
+
+import math
+
+import balance
+from benchmarks import plain_pit
+from benchmarks.timing import best_times, show
+
+GAMES, PLAIN_GAMES = 5_000, 50
+SHARK_GAMES = 10_000
+SHARK_TARGETS = {"basic": "at least 75%", "collector": "at least 35%"}
+
+
+def run() -> None:
+    experiment = balance.load("pit", settings={"lineup": ["basic"] * 7})
+    metrics = balance.simulate(experiment, GAMES, jobs=1).metrics
+    cycles, rounds = metrics["mean_round_cycles"].value, metrics["mean_rounds"].value
+    # The spread of lengths is below their mean, so this is over four standard errors.
+    tolerance = 4 / math.sqrt(PLAIN_GAMES * rounds)
+    plain_cycles = plain_pit.mean_round_cycles(experiment.design, PLAIN_GAMES)
+    if not math.isclose(plain_cycles, cycles, rel_tol=tolerance):
+        raise RuntimeError("the yardstick is playing a different game")
+    kernel, plain = best_times(
+        lambda: balance.simulate(experiment, GAMES, jobs=1),
+        lambda: plain_pit.mean_round_cycles(experiment.design, PLAIN_GAMES),
+    )
+    ours, theirs = GAMES / kernel, PLAIN_GAMES / plain
+    detail = f"{ours:,.0f} games/s, {1e9 / ours / rounds / cycles:.0f} ns a cycle"
+    show("Pit, seven basic ÷ plain Python", f"{ours / theirs:.0f}×", "at least 60", detail)
+
+    for rival, wanted in SHARK_TARGETS.items():
+        table = balance.load("pit", settings={"lineup": ["shark", *[rival] * 4]})
+        won = balance.simulate(table, SHARK_GAMES).metrics["seat_win_rate.1"]
+        interval = f"{won.low:.1%} to {won.high:.1%}"
+        show(f"Games won by a shark against four {rival}", f"{won.value:.1%}", wanted, interval)
