@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.compiled import lean_kernel, step
+from balance.core.compiled import lean_kernel
 from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.actions import shuffle_actions
@@ -29,17 +29,12 @@ def _play_games(table: Table, key: np.uint64, first: int, stride: int, scores: S
     for row in range(len(scores)):
         start_game(table, key, first + row * stride)
         while table.score.outcome == GOING:
-            _play_round(table)
+            start_round(table)
+            while table.round_open:
+                ask_built_ins(table)
+                shuffle_actions(table)
+                while carry_out(table) != CYCLE_OVER:
+                    pass
+                end_cycle(table)
+            end_round(table)
         scores[row] = table.score
-
-
-@step
-def _play_round(table: Table) -> None:
-    start_round(table)
-    while table.round_open:
-        ask_built_ins(table)
-        shuffle_actions(table)
-        while carry_out(table) != CYCLE_OVER:
-            pass
-        end_cycle(table)
-    end_round(table)

@@ -46,21 +46,15 @@ def carry_out(table: Table) -> int:
     """The next action, which is left AWAITING only if it responds to a SCRIPTED caller."""
     status = begin_next(table)
     if status == AWAITING and table.rules.styles[np.uint64(table.event.other)] != SCRIPTED:
-        conclude(table, _confirmation(table, table.event.other, table.event.number))
-        return CARRIED_OUT
+        settle(table, _confirmation(table, table.event.other, table.event.number))
+        status = CARRIED_OUT
     if status == CARRIED_OUT:
-        _tell_sharks(table)
+        tell_sharks(table)
     return status
 
 
 @step
-def conclude(table: Table, cards: int) -> None:
-    settle(table, cards)
-    _tell_sharks(table)
-
-
-@step
-def _tell_sharks(table: Table) -> None:
+def tell_sharks(table: Table) -> None:
     sharks = table.rules.sharks & table.event.hearers
     while sharks:
         shark_hears(table, lowest_bit(sharks))

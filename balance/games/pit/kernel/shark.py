@@ -149,7 +149,7 @@ def _giving(table: Table, seat: int, partner: int, commodity: int, size: int) ->
     worth: float = FROM_GROUP * held + (SPLIT_GROUP if size < held else WHOLE_GROUP)
     worth += BREAK_TARGET * (commodity == memory.target)
     if partner != ANYONE and not memory.spurned[partner, commodity]:
-        theirs = memory.guess[partner, commodity]
+        theirs: float = memory.guess[partner, commodity]
         worth += FEED * size * theirs + COMPLETE * (size == held and theirs + size > SET_SIZE / 2)
     return worth
 
@@ -161,7 +161,7 @@ def _getting(table: Table, seat: int, partner: int, number: int) -> float:
     worth: float = PER_CARD * number + SINGLE * (number == 1)
     worth += FITS * (number <= missing) + ALL_MISSING * (number == missing)
     if partner != ANYONE:
-        theirs = memory.guess[partner, memory.target]
+        theirs: float = memory.guess[partner, memory.target]
         worth += LIKELY_HOLDER * theirs / missing if number <= missing else 0.0
         worth += MISMATCH * abs(theirs - number) + TRIED * memory.tried[partner, number]
         worth += PICKED_OVER * memory.spurned[partner, memory.target]

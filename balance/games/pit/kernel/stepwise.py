@@ -49,7 +49,8 @@ def confirm(table: Table, given: int) -> bool:
     caller = table.event.other
     legal = not given or actions.can_give(table, caller, table.event.number, given)
     table.score.illegal_moves[caller] += not legal
-    players.conclude(table, given if legal else 0)
+    actions.settle(table, given if legal else 0)
+    players.tell_sharks(table)
     return legal
 
 
