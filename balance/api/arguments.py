@@ -7,6 +7,7 @@ from numbers import Integral
 from pydantic import Field
 
 from balance.core.errors import InputError
+from balance.core.metrics import Unit
 from balance.core.validation import Choice, Strict, validated
 from balance.experiment.loading import load_experiment
 from balance.experiment.model import Experiment
@@ -64,3 +65,14 @@ def warn_about(*experiments: Experiment) -> None:
     warnings = (text for each in experiments for text in each.game.warnings(each.design))
     for warning in dict.fromkeys(warnings):
         log.warning("%s", warning)
+
+
+def warn_of_hopeless_targets(experiment: Experiment) -> None:
+    metrics = {each.name: each for each in experiment.game.metrics(experiment.design)}
+    for target in experiment.targets:
+        measured_rate = (
+            metrics[target.metric].unit is Unit.RATE and not metrics[target.metric].exact
+        )
+        if measured_rate and (target.top in (0, target.bottom) or target.min == 1):
+            problem = "no number of games can show a rate to be exactly one value. Widen the band."
+            log.warning("%s: %s", target.metric, problem)

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.api.arguments import (
+    Source,
+    checked,
+    experiment_of,
+    warn_about,
+    warn_of_hopeless_targets,
+)
 from balance.core.errors import blaming
 from balance.core.progress import Progress, silent
 from balance.experiment.model import Experiment
@@ -48,6 +54,7 @@ def tune(
         if on_start:
             on_start(started.path)
         warn_about(experiment)
+        warn_of_hopeless_targets(experiment)
         simulator = Simulator(experiment.game, given.jobs, progress)
         run = started.finish(tuning.tune(experiment, started.options, simulator, started.journal))
         write_report(run)

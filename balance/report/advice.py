@@ -32,11 +32,16 @@ def reasons(record: RunRecord) -> list[tuple[str, list[str]]]:
 
 def obstacles(record: RunRecord) -> list[str]:
     """The targets that bind at the nearest design, then what the game can say about why."""
-    lines = []
+    lines, summary = [], record.summary
+    verb = "is missed" if any(each.key == "trials" for each in summary.relaxations) else "binds"
     for row in target_rows(record):
         name, shown = row.target.metric, row.after.shown
-        if row.after.verdict is Verdict.MISSED:
-            lines.append(f"{name} binds: the nearest design has {shown.value}, against {row.band}.")
+        if row.after.figure is None:
+            lines.append(f"{name} is missed: the nearest design has no such figure.")
+        elif row.after.verdict is Verdict.MISSED:
+            lines.append(
+                f"{name} {verb}: the nearest design has {shown.value}, against {row.band}."
+            )
         elif row.after.verdict is Verdict.UNDECIDED:
             games = counted(record.summary.best.games, "game")
             lines.append(f"{name} is {shown}: {games} do not show it to be {row.band}.")
@@ -61,7 +66,7 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
 
 def _effects(record: RunRecord, reason: StoredReason) -> list[str]:
     if reason.needed_by_limits:
-        return ["the limits are broken"]
+        return ["the design is outside the limits"]
     effects = [_shown(record, name, figure) for name, figure in reason.breaks.items()]
     return effects or ["no target was shown to break"]
 

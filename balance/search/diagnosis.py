@@ -1,21 +1,24 @@
 """When no design meets the targets: what stands in the way, and what relaxing it would buy."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from balance.core.errors import InputError
 from balance.core.guide import Explains, LooserLimit, Relaxable
-from balance.core.space import FixKind
+from balance.core.space import FixKind, Point, Space
 from balance.core.targets import Target, Verdict
 from balance.experiment.model import Experiment
+from balance.search import parameters
 from balance.search.finals import Finals, FreshGames
 from balance.search.outcome import Fix, Relaxation, SearchOptions
 from balance.search.racing import Trial
 from balance.search.study import Problem, run_trials
 from balance.simulation.measurement import Measurement
 
-MOST_TRIALS = 100  # of each short search
+FEWEST_TRIALS, MOST_TRIALS = 40, 100  # of each short search
 PATIENCE = 1
+LONGER = "Keep the limits, and run more trials of the guided sampler"
 
 
 def obstacles(problem: Problem, trials: Sequence[Trial], nearest: Measurement) -> Sequence[str]:
@@ -30,45 +33,71 @@ def obstacles(problem: Problem, trials: Sequence[Trial], nearest: Measurement) -
     return game.obstacles(problem.space, problem.targets, never_met, nearest.estimates)
 
 
-def relaxations(
-    experiment: Experiment,
-    problem: Problem,
-    trials: Sequence[Trial],
-    nearest: Measurement,
-    fresh: FreshGames,
-    exhausted: bool,
-) -> Iterator[Relaxation]:
-    """A short search for each target that may be to blame, and for each limit."""
-    budget = MOST_TRIALS if exhausted else min(len(trials), MOST_TRIALS)
-    for target in problem.targets if len(problem.targets) > 1 else ():
-        forgiven = [_forgiven(trial, target) for trial in trials]
-        in_the_way = any(
-            before.reading.miss and before.reading.games and not after.reading.miss
-            for before, after in zip(trials, forgiven, strict=True)
-        )
-        if in_the_way or nearest.verdict(target) is not Verdict.MET:
-            rest = replace(problem, targets=[each for each in problem.targets if each != target])
-            text = f"Drop the target on {target.metric}"
-            fix = _short_search(rest, budget, forgiven, fresh, text)
-            yield Relaxation(f"targets.{target.metric}", text, fix)
+@dataclass(frozen=True)
+class WhatIf:
+    """Short guided searches, each with one thing relaxed. What they find is confirmed."""
 
-    if all(nearest.verdict(target) is not Verdict.MISSED for target in problem.targets):
-        return  # it is games that are lacking, not room
-    looser = problem.space.looser_limits() if isinstance(problem.space, Relaxable) else ()
-    found = False
-    for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
-        if found and not limit.key:
-            return
-        limits = {**experiment.limits, **limit.entries}
-        limits = {key: entry for key, entry in limits.items() if entry is not None}
+    experiment: Experiment
+    problem: Problem
+    trials: Sequence[Trial]
+    fresh: FreshGames
+    exhausted: bool
+
+    def relaxations(self, nearest: Measurement, may_be_unlucky: bool) -> list[Relaxation]:
+        """If a fix turns up within the limits, it was only the search that fell short."""
+        if may_be_unlucky and (found := self._search(self.problem, LONGER)):
+            return [Relaxation("trials", LONGER, found[1])]
+        relaxations = list(self._without_each_target(nearest))
+        if all(nearest.verdict(each) is not Verdict.MISSED for each in self.problem.targets):
+            return relaxations  # it is games that are lacking, not room
+        space = self.problem.space
+        looser = space.looser_limits() if isinstance(space, Relaxable) else ()
+        helped = False
+        for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
+            if (helped and not limit.key) or (wider := self._loosened(limit)) is None:
+                continue
+            found = self._search(replace(self.problem, space=wider), limit.text)
+            if found and _is_within(space, wider, found[0]):
+                return [Relaxation("trials", LONGER, found[1])]
+            helped |= found is not None
+            key = f"search.{limit.key}".rstrip(".")
+            relaxations.append(Relaxation(key, limit.text, found[1] if found else None))
+        return relaxations
+
+    def _without_each_target(self, nearest: Measurement) -> Iterator[Relaxation]:
+        """Those that the nearest design misses, and those that alone stopped some trial."""
+        targets = self.problem.targets
+        played = [trial for trial in self.trials if trial.reading.games]
+        for target in targets if len(targets) > 1 else ():
+            forgiven = [_forgiven(each, target) for each in played if each.reading.miss]
+            hopefuls = [each for each in forgiven if not each.reading.miss]
+            if hopefuls or nearest.verdict(target) is not Verdict.MET:
+                rest = replace(self.problem, targets=[each for each in targets if each != target])
+                text = f"Drop the target on {target.metric}"
+                found = self._search(rest, text, hopefuls)
+                yield Relaxation(f"targets.{target.metric}", text, found[1] if found else None)
+
+    def _loosened(self, limit: LooserLimit) -> Space[Any] | None:
+        merged = {**self.experiment.limits, **limit.entries}
+        limits = {key: entry for key, entry in merged.items() if entry is not None}
         try:
-            space = replace(experiment, limits=limits).space()
+            space = replace(self.experiment, limits=limits).space()
             space.check_feasible()
         except InputError:
-            continue
-        fix = _short_search(replace(problem, space=space), budget, [], fresh, limit.text)
-        found |= fix is not None
-        yield Relaxation(f"search.{limit.key}".rstrip("."), limit.text, fix)
+            return None
+        return space
+
+    def _search(
+        self, problem: Problem, task: str, known: Sequence[Trial] = ()
+    ) -> tuple[Point, Fix] | None:
+        budget = min(max(len(self.trials), FEWEST_TRIALS), MOST_TRIALS)
+        options = SearchOptions(MOST_TRIALS if self.exhausted else budget, problem.seed)
+        cheapest = FixKind.cheapest(problem.space.knobs)
+        standings, _ = run_trials(problem, [cheapest], options, None, f"What if? {task}")
+        trials = [*standings.trials, *(each for each in known if each.point not in standings.tried)]
+        finals = Finals(problem, self.fresh)
+        found = finals.winner(cheapest, trials, PATIENCE)
+        return found and (found[0].point, finals.fix(*found))
 
 
 def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
@@ -81,13 +110,10 @@ def _forgiven(trial: Trial, target: Target) -> Trial:
     return replace(trial, reading=replace(trial.reading, misses=misses))
 
 
-def _short_search(
-    problem: Problem, budget: int, known: Sequence[Trial], fresh: FreshGames, task: str
-) -> Fix | None:
-    cheapest = FixKind.cheapest(problem.space.knobs)
-    options = SearchOptions(budget, problem.seed)
-    standings, _ = run_trials(problem, [cheapest], options, None, f"What if? {task}")
-    played = [each for each in known if each.reading.games and each.point not in standings.tried]
-    finals = Finals(problem, fresh)
-    found = finals.winner(cheapest, [*standings.trials, *played], PATIENCE)
-    return found and finals.fix(*found)
+def _is_within(space: Space[Any], wider: Space[Any], point: Point) -> bool:
+    """Whether a point of the wider space is a design of the first one too."""
+    wanted = parameters.settings(wider.knobs, point)
+    if any(wanted.get(knob.name) not in knob.values for knob in space.knobs):
+        return False
+    own = parameters.point_of(space.knobs, wanted)
+    return not space.breaches(own) and space.design(own) == wider.design(point)

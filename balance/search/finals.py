@@ -54,7 +54,7 @@ class Finals:
         """The best trial of a kind that is confirmed, for about `patience` full confirmations."""
 
         def place(trial: Trial) -> Rank:
-            return rank(kind, trial.point, trial.cost, 0)
+            return rank(kind, self.problem.space.knobs, trial.point, trial.cost, 0)
 
         hopefuls = [each for each in trials if not each.reading.miss and kind.admits(each.point)]
         order = {point: at for at, point in enumerate(self._confirmed)}

@@ -58,7 +58,7 @@ class Reason:
 class Relaxation:
     """What giving up one target, or loosening one limit, would buy."""
 
-    key: str  # "targets.seat_gap" or "search.counts"
+    key: str  # "targets.seat_gap", "search.counts", or "trials" if nothing but more of them
     text: str
     fix: Fix | None  # confirmed, if the short search found one
 

@@ -3,23 +3,25 @@
 from bisect import insort
 from collections.abc import Sequence
 
-from balance.core.space import FixKind, Point
+from balance.core.space import FixKind, Knob, Point
 from balance.search.racing import Trial
 
 LEADERS = 3  # more than one, since a leader may yet fail on fresh games
 
-Rank = tuple[float, int, float]  # lower is better
+Rank = tuple[float, int, float, int]  # lower is better
 
 
-def rank(kind: FixKind, point: Point, cost: float, miss: float) -> Rank:
-    return miss, kind.unspared(point), cost
+def rank(kind: FixKind, knobs: Sequence[Knob], point: Point, cost: float, miss: float) -> Rank:
+    """Last come the changes that are priced at nothing, so that none is made for nothing."""
+    moves = (knob.costs[at] for knob, at in zip(knobs, point, strict=True) if at != knob.home)
+    return miss, kind.unspared(point), cost, sum(not price for price in moves)
 
 
 class Standings:
     """The first kind is the cheapest fix, which admits every point."""
 
-    def __init__(self, kinds: Sequence[FixKind]) -> None:
-        self.kinds = kinds
+    def __init__(self, kinds: Sequence[FixKind], knobs: Sequence[Knob]) -> None:
+        self.kinds, self._knobs = kinds, knobs
         self.trials: list[Trial] = []
         self.tried: set[Point] = set()
         self._leaders: dict[str, list[tuple[Rank, int]]] = {kind.name: [] for kind in kinds}
@@ -30,7 +32,7 @@ class Standings:
         for kind in self.kinds:
             if kind.admits(trial.point):
                 leaders = self._leaders[kind.name]
-                place = rank(kind, trial.point, trial.cost, trial.reading.miss)
+                place = rank(kind, self._knobs, trial.point, trial.cost, trial.reading.miss)
                 insort(leaders, (place, trial.number))
                 del leaders[LEADERS:]
 
@@ -41,7 +43,7 @@ class Standings:
         """A design that misses matters only as the nearest of all, so only to the first kind."""
         for kind in self.kinds[:1] if miss else self.kinds:
             leaders = self._leaders[kind.name]
-            ahead = len(leaders) < LEADERS or rank(kind, point, cost, miss) < leaders[-1][0]
-            if ahead and kind.admits(point):
+            place = rank(kind, self._knobs, point, cost, miss)
+            if kind.admits(point) and (len(leaders) < LEADERS or place < leaders[-1][0]):
                 return True
         return False

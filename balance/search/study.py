@@ -53,7 +53,7 @@ def run_trials(
     task: str,
 ) -> tuple[Standings, bool]:
     """The standings after all trials, stored ones included, and whether no design is left."""
-    knobs, standings = problem.space.knobs, Standings(kinds)
+    knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs)
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
     designs = _designs_at_most(problem.space)

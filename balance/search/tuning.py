@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from balance.core.space import FixKind, Point
+from balance.core.words import counted
 from balance.experiment.model import Experiment
-from balance.search import diagnosis, parameters
+from balance.search import parameters
+from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles
 from balance.search.finals import Finals, FreshGames
-from balance.search.outcome import Fix, SearchOptions, SearchOutcome, TrialRow
+from balance.search.outcome import Fix, SamplerName, SearchOptions, SearchOutcome, TrialRow
 from balance.search.racing import Trial
 from balance.search.reasons import reasons
 from balance.search.study import Problem, run_trials
@@ -38,13 +40,7 @@ def tune(
         rows, measure(game, start, tally), finals.fix(trial, measurement), exhausted
     )
     if not measurement.meets(experiment.targets):
-        return replace(
-            outcome,
-            obstacles=tuple(diagnosis.obstacles(problem, trials, measurement)),
-            relaxations=tuple(
-                diagnosis.relaxations(experiment, problem, trials, measurement, fresh, exhausted)
-            ),
-        )
+        return _diagnosed(outcome, WhatIf(experiment, problem, trials, fresh, exhausted), options)
 
     # A game that needs no change needs no menu either.
     others = others if outcome.best.changes else ()
@@ -60,6 +56,17 @@ def tune(
         kinds_not_found=tuple(kind.name for kind in others if kind.name not in found),
         reasons=tuple(reasons(problem, next(iter(menu)), fresh)),
     )
+
+
+def _diagnosed(outcome: SearchOutcome, what_if: WhatIf, options: SearchOptions) -> SearchOutcome:
+    nearest, trials = outcome.best.measurement, len(what_if.trials)
+    causes = tuple(obstacles(what_if.problem, what_if.trials, nearest))
+    if options.timeout is not None and trials < options.trials and not outcome.exhausted:
+        stopped = f"The timeout ended the search after {counted(trials, 'trial')}: try --resume."
+        return replace(outcome, obstacles=(*causes, stopped))
+    weak = options.sampler is not SamplerName.GUIDED or trials < FEWEST_TRIALS
+    relaxations = what_if.relaxations(nearest, weak and not causes and not outcome.exhausted)
+    return replace(outcome, obstacles=causes, relaxations=tuple(relaxations))
 
 
 def _menu(

@@ -51,8 +51,10 @@ def quick(text):
     return replace(experiment, game=QuickWar(experiment.game.info, experiment.game.ranked))
 
 
-def tuned(experiment, trials, seed=0):
-    return tune(experiment, SearchOptions(trials, seed), Simulator(experiment.game, 1), None)
+def tuned(experiment, trials, seed=0, **options):
+    return tune(
+        experiment, SearchOptions(trials, seed, **options), Simulator(experiment.game, 1), None
+    )
 
 
 def texts(fix):
@@ -133,6 +135,47 @@ def test_two_targets_that_conflict_are_both_named():
     assert {"targets.median_turns", "targets.tie_rate"} <= bought
 
 
+def test_no_limit_is_blamed_for_too_few_trials():
+    (advice,) = tuned(quick(FIVE), 1).relaxations
+    assert (advice.key, bool(advice.fix)) == ("trials", True)
+
+
+def test_a_timeout_is_named_and_starts_no_more_searches():
+    outcome = tuned(quick(FIVE), 50, timeout=1e-9)
+    assert "timeout" in outcome.obstacles[-1]
+    assert not outcome.relaxations
+
+
+def test_too_few_ranks_are_named_as_the_limit():
+    text = """
+        game = "war"
+        design = { ranks = 3, copies = 2, war_size = 0 }
+        search.ranks = { min = 2, max = 4 }
+        targets = { median_turns.min = 20, tie_rate.min = 0.03 }
+    """
+    assert "search.ranks" in {each.key for each in tuned(quick(text), 9).relaxations if each.fix}
+
+
+RING = """
+game = "elemental"
+design.counts = { R = 30, P = 2, S = 1 }
+design.beats = { R = ["S"], P = ["R"], S = ["P"] }
+search = { counts = { min = 0, max = 30 }, war_size = { max = 3 }, pickup = true }
+targets.matchup_gap.max = 0
+"""
+
+
+def test_a_deck_of_nothing_but_ties_is_no_fix():
+    assert len(set(tuned(quick(RING), 30).best.measurement.design.counts)) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_free_change_is_not_made_for_nothing(seed):
+    experiment = quick(RING + "change_cost = { war_size = 0, pickup = 0 }")
+    changes = tuned(experiment, 60, seed).best.changes
+    assert {change.key.partition(".")[0] for change in changes} == {"counts"}
+
+
 # Whoever is dealt the high card wins, so each of the eight designs has a true win rate of ½.
 JUST_SHORT = Target("seat_win_rate.1", max=0.4999)
 SEEDS = 100
@@ -149,7 +192,7 @@ def test_a_check_just_short_of_the_truth_is_seldom_met():
 
 
 def test_a_search_just_short_of_the_truth_is_seldom_met(monkeypatch):
-    monkeypatch.setattr("balance.search.diagnosis.relaxations", lambda *_: ())
+    monkeypatch.setattr("balance.search.diagnosis.WhatIf.relaxations", lambda *_: ())
     experiment = replace(quick(COIN), targets=(JUST_SHORT,))
     outcomes = (tuned(experiment, 8, seed) for seed in range(SEEDS))
     assert sum(each.best.measurement.meets([JUST_SHORT]) for each in outcomes) <= MOST_FALSE

@@ -16,20 +16,25 @@ def limit_breaches(
     yield from size_breaches(design, limits)
     yield from _promise_breaches(design, start, fixed)
     if limits.matchups is None:
+        # Types that only tie count as fair, which is no reason to leave nothing else.
+        if not design.decisive_share and start.decisive_share:
+            yield 1, InputError("every turn would be a tie", "search.counts")
         return
     most = limits.matchups.max_edits
     if most is not None and edits > most:
-        problem = f"{most} edits are too few for every type to beat one and lose to one"
-        yield edits - most, InputError(problem, "search.beats.max_edits")
+        problem = f"every type must beat one and lose to one, which takes more edits than {most}"
+        # Heavier than the breach that an edit too many could mend.
+        weight = 2 * max(design.counts) + 1
+        yield weight * (edits - most), InputError(problem, "search.beats.max_edits")
     live = [pair for pair in design.beats if design.counts[pair[0]] and design.counts[pair[1]]]
     for side, lack in enumerate(("beat nothing", "lose to nothing")):
         covered = {pair[side] for pair in live}
         for kind, name in enumerate(design.types):
             if design.counts[kind] and kind not in covered:
-                yield (
-                    1,
-                    InputError(f"{name} would {lack}, within the edits allowed", "search.beats"),
-                )
+                # Where the type may leave the deck, each card less is a step toward a repair.
+                steps = 2 * design.counts[kind] if 0 in limits.counts.get(kind, ()) else 1
+                problem = f"{name} would {lack}, within the edits allowed"
+                yield steps, InputError(problem, "search.beats")
 
 
 def size_breaches(design: WarDesign, limits: WarLimits) -> Iterator[Breach]:

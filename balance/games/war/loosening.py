@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from balance.core.game import Table
 from balance.core.guide import LooserLimit
-from balance.games.war.design import MOST_CARDS, Pickup, WarDesign
+from balance.games.war.design import MOST_CARDS, MOST_TYPES, Pickup, WarDesign
 from balance.games.war.limits import Edit, WarLimits
 
 WAR_SIZES = 6
@@ -18,6 +18,9 @@ def looser_limits(
         yield LooserLimit("deck_size", "Allow any deck size", {"deck_size": None})
     if "counts" not in fixed:
         yield from _cards(start, allowed, table)
+    if start.ranked and not allowed.counts and not {"counts", "ranks"} & set(fixed):
+        ranks = allowed.numbers.get("ranks", [len(start.types)])
+        yield _span("ranks", "{} ranks", 2, min(2 * max(ranks), MOST_TYPES))
     if not start.ranked and "beats" not in fixed:
         yield from _matchups(allowed)
     sizes = allowed.numbers.get("war_size", range(start.war_size, start.war_size + 1))

@@ -27,6 +27,7 @@ from balance.games.war.ranks import rank_names
 
 CARD_PRICE = 1
 MATCHUP_PRICE = 3
+KNOB_NAMES = {**changes.RULE_NAMES, "copies": "copies, the same for every rank"}
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,10 @@ class WarSpace:
                 "" if most is None else f" at most {most}"
             )
             lines.append(f"Matchups: {edits}, among {len(self.pairs)} pairs")
+        if allowed.matchups:
+            lines.append("Every type in the deck must beat a type and lose to a type")
         for knob in self.knobs[self.first_rule :]:
-            name = changes.RULE_NAMES.get(knob.name, knob.name).capitalize()
+            name = KNOB_NAMES.get(knob.name, knob.name).capitalize()
             if isinstance(knob.values, range):
                 lines.append(f"{name}: {span_in_words(knob.values)}")
             else:

@@ -1,7 +1,7 @@
 import pytest
 
 from balance.core.errors import InputError
-from balance.core.points import home
+from balance.core.points import first_allowed, home
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.search.parameters import point_of, settings
 
@@ -94,3 +94,16 @@ def test_a_setting_is_left_fixed():
 def test_limits_that_allow_no_design_name_their_cause(text, cause):
     with pytest.raises(InputError, match=f"search.{cause}.*allow no design"):
         space_of(text).check_feasible()
+
+
+def test_a_type_may_leave_the_deck_to_keep_the_limits():
+    space = space_of("""
+        design.counts = { A = 4, B = 4, C = 4, D = 4 }
+        design.beats = { A = ["B"], B = ["C"], C = ["A"] }
+        [search]
+        counts = { min = 0, max = 8 }
+        deck_size = { min = 16, max = 16 }
+        beats = { max_edits = 1 }
+    """)
+    space.check_feasible()
+    assert space.design(first_allowed(space)).counts[-1] == 0

@@ -22,7 +22,6 @@ MOST_CHANGES = 3  # in one move
 STAGES = 64
 
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.85, 0.6
-LAST_WEIGHT = 2.0
 TREND_WEIGHT = 30.0  # a card is about a thirtieth of a game's length
 BREACH_WEIGHT = 6.0
 FAIR_FIRST = 1_000.0  # how much shortfall outweighs cost in choosing the result
@@ -58,6 +57,7 @@ class Wishes(NamedTuple):
     bands: Floats  # by trend
     size_breaches: Floats  # by deck size
     most_edits: int
+    needs_a_winner: bool  # some turn must be decisive
     needs_rivals: bool  # every type must beat one and lose to one
 
 
@@ -79,7 +79,7 @@ def anneal(
     deck: Deck,
     tried: NDArray[np.uint64],
     best: Integers,
-    first_weight: float,
+    weights: tuple[float, float],
     steps: int,
     random: State,
 ) -> bool:
@@ -93,7 +93,7 @@ def anneal(
     faults, best_score = shortfall + BREACH_WEIGHT * breaches, math.inf
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
-        weight = first_weight * (LAST_WEIGHT / first_weight) ** done
+        weight = weights[0] * (weights[1] / weights[0]) ** done
         temperature = FIRST_TEMPERATURE + (LAST_TEMPERATURE - FIRST_TEMPERATURE) * done
         energy = cost + weight * faults
         for _ in range(steps // STAGES):
@@ -143,6 +143,7 @@ def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
             shortfall += excess if excess > ROUNDING else 0.0
             if wishes.needs_rivals:
                 breaches += (won == 0) + (lost == 0)
+    breaches += cards * (wishes.needs_a_winner and not decisive)
     share = int((wishes.by_share.shape[1] - 1) * decisive / max(1, cards * (cards - 1)) + 0.5)
     for trend in range(len(wishes.bands)):
         figure = wishes.by_size[trend, size] + wishes.by_share[trend, share]

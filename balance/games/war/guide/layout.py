@@ -9,6 +9,8 @@ from balance.games.war.design import MOST_CARDS
 from balance.games.war.guide.annealing import MOST_CHANGES, NO_KNOB, Deck, Integers, Knobs
 from balance.games.war.space import CARD_PRICE, MATCHUP_PRICE, WarSpace
 
+TIE_BREAK = 0.01  # for each change, so that a free one is not made for nothing
+
 
 class Layout:
     def __init__(self, space: WarSpace) -> None:
@@ -27,6 +29,8 @@ class Layout:
             self._values[row, : len(ladder)] = ladder
             self._costs[row, : len(ladder)] = knob.costs
         self._costs /= _price_of_a_step(space)
+        for row, knob in zip(self._rows, space.knobs, strict=False):
+            self._costs[row] += TIE_BREAK * (np.arange(self._costs.shape[1]) != knob.home)
         largest = int(self._values[:types].max(axis=1).sum())
         self.sizes = range(min(largest, MOST_CARDS) + 1)
 

@@ -11,6 +11,7 @@ from balance.core.targets import Target
 from balance.games.war.changes import matchup
 from balance.games.war.guide.fairness import Band, matchup_bands
 from balance.games.war.limits import SHORTHANDS
+from balance.games.war.metrics import EVEN
 from balance.games.war.space import WarSpace
 
 MOST_NODES = 20_000  # a limit in steps, not seconds, so that every machine says the same
@@ -55,6 +56,7 @@ def _hopeless_types(
     what = "counts or allowed edits" if space.pairs else "counts"
     for kind, name in enumerate(space.start.types):
         low, high = bands[kind]
+        goal = f"make {name} fair" if low <= EVEN <= high else f"bring {name} into its band"
         for sign, least, verb, lack in (
             (1, low, "wins", "beats nothing"),
             (-1, 1 - high, "loses", "loses to nothing"),
@@ -70,7 +72,7 @@ def _hopeless_types(
                 percent = math.ceil(1000 * Fraction(helping, helping + against)) / 10
                 cause = f"{verb} at most {percent:g}% of its matchups" if helping else lack
                 where = " within the limits" if helping else ""
-                yield f"No {what}{where} can make {name} fair: it {cause}."
+                yield f"No {what}{where} can {goal}: it {cause}."
 
 
 def _no_counts_do(space: WarSpace, counts: Sequence[range], bands: Sequence[Band]) -> bool:

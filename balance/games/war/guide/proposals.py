@@ -22,7 +22,8 @@ from balance.games.war.space import WarSpace
 
 STEPS_A_MATCHUP = 400
 FEWEST_STEPS, MOST_STEPS = 10_000, 150_000
-LOOSE_WEIGHT, FIRM_WEIGHT = 0.2, 0.8
+LOOSE_WEIGHT, FIRM_WEIGHT, LAST_WEIGHT = 0.2, 0.8, 2.0
+PRESSING_CHANCE, MOST_PRESSING = 0.2, 20
 
 # A holder win rate is off by a few times (cards it beats − cards that beat it) ÷ deck size².
 # The larger factors leave room for the interval too.
@@ -45,6 +46,7 @@ class WarGuide:
         self._simulated = [each for each in targets if not each.metric.startswith("matchup_")]
         holder_gaps = [each.top for each in targets if each.metric == "holder_gap"]
         self._most_holder_gap = min(holder_gaps, default=math.inf)
+        self._has_a_winner = space.start.decisive_share > 0
         self._rules: dict[Point, _Rules] = {}
         steps = STEPS_A_MATCHUP * len(space.start.types) ** 2
         self._steps = min(max(steps, FEWEST_STEPS), MOST_STEPS)
@@ -66,8 +68,11 @@ class WarGuide:
         start = self._with_rules_drawn(start, kind, leaders, rng)
         rules, deck = self._under_rules_of(start), self._layout.deck(start, knobs)
         wishes = self._wishes(rules, self._most_edits(kind, leaders, rng), rng)
+        # A cheap design that is nearly fair can hold the walk, unless it is pressed harder.
+        pressing = MOST_PRESSING ** rng.random() if rng.random() < PRESSING_CHANCE else 1
+        weights = weight, LAST_WEIGHT * pressing
         best, seed = deck.point.copy(), np.uint64(rng.getrandbits(64))
-        if not anneal(knobs, wishes, deck, rules.tried, best, weight, self._steps, seed):
+        if not anneal(knobs, wishes, deck, rules.tried, best, weights, self._steps, seed):
             return None
         return self._layout.point(best) + start[self._space.first_rule :]
 
@@ -104,6 +109,7 @@ class WarGuide:
             *rules.trends.drawn(rng),
             rules.size_breaches,
             most_edits,
+            needs_a_winner=self._has_a_winner,
             needs_rivals=self._space.allowed.matchups is not None,
         )
 
