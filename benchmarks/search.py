@@ -6,8 +6,12 @@ import optuna
 from joblib import Parallel, delayed
 
 import balance
-from balance.search import parameters, tuning
+from balance.core.space import FixKind
+from balance.search import parameters
+from balance.search.finals import Finals, FreshGames
 from balance.search.outcome import SamplerName, SearchOptions
+from balance.search.study import Problem, run_trials
+from balance.search.tuning import PATIENCE
 from balance.simulation.batches import Simulator
 from benchmarks.decks import random_deck
 from benchmarks.timing import best_times, run_python, show
@@ -65,9 +69,15 @@ def _costs(decks: int, trials: int, sampler: SamplerName, seed: int = 0) -> list
 
 
 def _cost(deck: int, options: SearchOptions) -> float | None:
+    """The trials and the finals of `tune`, without its menu or its diagnosis."""
     experiment = random_deck(deck)
-    best = tuning.tune(experiment, options, Simulator(experiment.game, 1), None).best
-    return best.cost if best.measurement.meets(experiment.targets) else None
+    game, space = experiment.game, experiment.space()
+    workload = game.workload(experiment.design)
+    problem = Problem(space, experiment.targets, Simulator(game, 1), options.seed, workload)
+    cheapest = FixKind.cheapest(space.knobs)
+    standings, _ = run_trials(problem, [cheapest, *space.fix_kinds()], options, None, "")
+    found = Finals(problem, FreshGames(options.seed)).winner(cheapest, standings.trials, PATIENCE)
+    return found[0].cost if found else None
 
 
 def _empty_tpe() -> None:

@@ -56,12 +56,22 @@ def in_workers(
         raise RunError("a worker process died while running your Python file.") from None
     finally:
         if running:  # stopped early, perhaps because the user's code never returns
+            _wait_until_handed_over(running)
             pool.shutdown(wait=True, kill_workers=True)
 
 
 def _first_result(running: deque[Future[Result]]) -> Result:
     running[0].exception()  # waits
     return running.popleft().result()
+
+
+def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:
+    """loky's own thread fails if a call is still on its way to a worker when they are killed."""
+    deadline = time.monotonic() + 1
+    while (
+        not all(each.running() or each.done() for each in running) and time.monotonic() < deadline
+    ):
+        time.sleep(0.005)
 
 
 def _settle_in(parent: int) -> None:
