@@ -98,7 +98,7 @@ class PitGame:
     ) -> Sequence[str]:
         from balance.games.pit.obstacles import obstacles
 
-        return list(obstacles(self, space, never_met, nearest))
+        return list(obstacles(self, space, targets, nearest))
 
     def views(
         self, design: PitDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream

@@ -8,7 +8,7 @@ from balance.core.game import Game
 from balance.core.intervals import ALPHA, Estimate, share
 from balance.core.streams import Purpose, Stream
 from balance.core.tally import Ratio
-from balance.core.targets import Target
+from balance.core.targets import Target, Verdict
 from balance.core.workers import in_workers
 from balance.games.pit.design import DURATIONS, PitDesign
 from balance.games.pit.space import USUAL_LONGEST, PitSpace
@@ -21,10 +21,14 @@ BATCHES_AT_EACH_EXTREME = 4
 def obstacles(
     game: Game[PitDesign],
     space: PitSpace,
-    never_met: Sequence[Target],
+    targets: Sequence[Target],
     nearest: Mapping[str, Estimate],
 ) -> Iterator[str]:
-    missed = {target.metric.partition(".")[0] for target in never_met}
+    missed = {
+        target.metric.partition(".")[0]
+        for target in targets
+        if target.metric in nearest and target.verdict(nearest[target.metric]) is Verdict.MISSED
+    }
     design = space.start
     if missed & set(FAIRNESS) and len(set(design.styles)) > 1:
         yield from _unequal_players(game, space, nearest)

@@ -7,7 +7,7 @@ import numpy as np
 from balance.core.compiled import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
-from balance.games.pit.kernel.bits import CHANCE_MASK, roll
+from balance.games.pit.kernel.bits import CHANCE_MASK, below, roll
 from balance.games.pit.kernel.cards import BEAR, BULL, KIND_BITS, can_win, of_kind
 from balance.games.pit.kernel.table import NEVER, NOBODY, OFFER, RESPOND, RING, Table
 
@@ -82,6 +82,9 @@ def shark_acts(table: Table, seat: int) -> None:
             worth += RESPONDING + STALE * age + _restlessness(table, seat) + _whim(table)
             if worth > best:
                 best, best_number, best_caller, best_cards = worth, number, caller, cards
+    # It hears nothing while it calls, so the slower a call is, the longer it listens first.
+    if not best_cards and below(roll(table), table.rules.offer_duration):
+        return
     enter(table, seat, RESPOND if best_cards else OFFER, best_number, best_caller, best_cards)
 
 
@@ -146,12 +149,12 @@ def _best_trade(table: Table, seat: int, partner: int, number: int) -> tuple[flo
 @step
 def _giving(table: Table, seat: int, partner: int, commodity: int, size: int) -> float:
     memory, held = table.memories[seat], of_kind(table.hands[seat], commodity)
-    worth: float = FROM_GROUP * held + (SPLIT_GROUP if size < held else WHOLE_GROUP)
+    worth = FROM_GROUP * held + (SPLIT_GROUP if size < held else WHOLE_GROUP)
     worth += BREAK_TARGET * (commodity == memory.target)
     if partner != ANYONE and not memory.spurned[partner, commodity]:
-        theirs: float = memory.guess[partner, commodity]
+        theirs = memory.guess[partner, commodity]
         worth += FEED * size * theirs + COMPLETE * (size == held and theirs + size > SET_SIZE / 2)
-    return worth
+    return float(worth)
 
 
 @step
