@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         sweep,
         tournament,
         tune,
+        write_page,
     )
     from balance.games.pit.python.player import Player, Seat
 
@@ -59,6 +60,7 @@ __all__ = [
     "sweep",
     "tournament",
     "tune",
+    "write_page",
 ]
 
 

@@ -3,6 +3,7 @@
 from balance.api.arguments import load
 from balance.api.comparing import Comparison, compare
 from balance.api.competing import Tournament, tournament
+from balance.api.paging import write_page
 from balance.api.plotting import plot
 from balance.api.replaying import Replay, replay
 from balance.api.simulating import Simulation, simulate
@@ -36,4 +37,5 @@ __all__ = [
     "sweep",
     "tournament",
     "tune",
+    "write_page",
 ]

@@ -48,14 +48,14 @@ def plotting_to(
         from balance.report.charts import charts_of
         from balance.report.picture import picture
 
-        heading, views = _contents(result)
+        heading, views = contents(result)
         file.write(picture(heading, charts_of(views), keys, file_format))
 
     with whole_file(path, force=force) as file:
         yield draw
 
 
-def _contents(result: Result) -> tuple[str, Mapping[str, Sequence[View]]]:
+def contents(result: Result) -> tuple[str, Mapping[str, Sequence[View]]]:
     """A heading, and the views of each design."""
     match result:
         case Simulation():

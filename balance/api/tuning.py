@@ -43,7 +43,7 @@ def tune(
         experiment.space().check_feasible()
 
     # Optuna and the charts take longer to import than a simulation takes to run.
-    from balance.report.page import write_report
+    from balance.report.pages.run import write_report
     from balance.runs.folder import start_run
     from balance.search import tuning
 

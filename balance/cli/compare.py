@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from balance.cli.options import Charts, Force, Games, Jobs, Json, PlotFile, Seed, Settings
-from balance.cli.outputs import plot_file
+from balance.cli.options import Charts, Force, Games, Jobs, Json, PageFile, PlotFile, Seed, Settings
+from balance.cli.outputs import page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json
 
@@ -17,6 +17,7 @@ def compare(
     settings: Settings = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    html: PageFile = None,
     plot: PlotFile = None,
     charts: Charts = None,
     force: Force = False,
@@ -30,9 +31,14 @@ def compare(
     from balance.report.comparisons import print_comparison
 
     first, second = (api.load(source, settings=settings or ()) for source in (a, b))
-    with plot_file(plot, charts, force) as draw, progress_bar() as progress:
+    with (
+        plot_file(plot, charts, force) as draw,
+        page_file(html, force) as write_page,
+        progress_bar() as progress,
+    ):
         result = api.compare(first, second, games, seed=seed, jobs=jobs, progress=progress)
         draw(result)
+        write_page(result)
     if as_json:
         print_json(result.to_json())
     else:

@@ -32,6 +32,9 @@ Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same gam
 PlotFile = Annotated[
     Path | None, Option("--plot", metavar="FILE", help="Draw the charts in a .png or .svg file.")
 ]
+PageFile = Annotated[
+    Path | None, Option("--html", metavar="FILE", help="Write the result as one offline page.")
+]
 Charts = Annotated[
     list[str] | None,
     Option(

@@ -9,6 +9,7 @@ from balance.cli.streams import tell
 from balance.core.errors import InputError
 
 if TYPE_CHECKING:
+    from balance.api.paging import PageResult
     from balance.api.plotting import Result
 
 
@@ -22,6 +23,19 @@ def output_file(path: Path | None, force: bool) -> Iterator[BinaryIO | None]:
     with whole_file(path, force=force) as file:
         yield file
     tell(f"Wrote {path}")
+
+
+@contextmanager
+def page_file(path: Path | None, force: bool) -> Iterator[Callable[["PageResult"], None]]:
+    from balance.api.paging import page_of
+
+    with output_file(path, force) as file:
+
+        def write(result: "PageResult") -> None:
+            if file:
+                file.write(page_of(result).encode())
+
+        yield write
 
 
 @contextmanager

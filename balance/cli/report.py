@@ -24,7 +24,7 @@ def report(
     """Print a run's summary and write its report.html."""
     import webbrowser
 
-    from balance.report.page import write_report
+    from balance.report.pages.run import write_report
     from balance.runs.stored import latest_run, open_run
 
     run = latest_run() if folder is None else open_run(folder)

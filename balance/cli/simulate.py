@@ -11,13 +11,14 @@ from balance.cli.options import (
     Games,
     Jobs,
     Json,
+    PageFile,
     PlotFile,
     Seed,
     Settings,
     Source,
     Targets,
 )
-from balance.cli.outputs import output_file, plot_file
+from balance.cli.outputs import output_file, page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import FAILED, console, print_json
 
@@ -38,6 +39,7 @@ def simulate(
     seed: Seed = 0,
     jobs: Jobs = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write one row a game.")] = None,
+    html: PageFile = None,
     plot: PlotFile = None,
     charts: Charts = None,
     force: Force = False,
@@ -52,12 +54,14 @@ def simulate(
     with (
         output_file(csv, force) as file,
         plot_file(plot, charts, force) as draw,
+        page_file(html, force) as write_page,
         progress_bar() as progress,
     ):
         result = api.simulate(
             experiment, games, check=check, seed=seed, jobs=jobs, progress=progress
         )
         draw(result)
+        write_page(result)
         if file:
             write_games_csv(file, result._rows())
     if as_json:

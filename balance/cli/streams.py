@@ -23,7 +23,11 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    from balance.report.printing import TrimLines
+
+    plain = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    plain.push_render_hook(TrimLines())
+    return plain
 
 
 def tell(message: str) -> None:

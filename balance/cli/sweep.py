@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from balance.cli.options import Force, Games, Jobs, Json, PlotFile, Seed, Settings, Source
-from balance.cli.outputs import output_file, plot_file
+from balance.cli.options import Force, Games, Jobs, Json, PageFile, PlotFile, Seed, Settings, Source
+from balance.cli.outputs import output_file, page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json
 
@@ -34,6 +34,7 @@ def sweep(
     seed: Seed = 0,
     jobs: Jobs = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write one row a design.")] = None,
+    html: PageFile = None,
     plot: PlotFile = None,
     force: Force = False,
     as_json: Json = False,
@@ -44,11 +45,17 @@ def sweep(
     from balance.runs.spreadsheet import csv_text
 
     experiment = api.load(source, settings=settings or ())
-    with output_file(csv, force) as file, plot_file(plot, (), force) as draw, progress_bar() as bar:
+    with (
+        output_file(csv, force) as file,
+        plot_file(plot, (), force) as draw,
+        page_file(html, force) as write_page,
+        progress_bar() as bar,
+    ):
         result = api.sweep(
             experiment, over, games, metrics=metrics or (), seed=seed, jobs=jobs, progress=bar
         )
         draw(result)
+        write_page(result)
         if file:
             rows = sweep_rows(result._record)
             file.write(csv_text([rows[0], *(row.values() for row in rows)]).encode())

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from balance.cli.options import Force, Jobs, Json, PlotFile, Seed, Settings, Source
-from balance.cli.outputs import plot_file
+from balance.cli.options import Force, Jobs, Json, PageFile, PlotFile, Seed, Settings, Source
+from balance.cli.outputs import page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json
 
@@ -35,6 +35,7 @@ def tournament(
     settings: Settings = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    html: PageFile = None,
     plot: PlotFile = None,
     force: Force = False,
     as_json: Json = False,
@@ -47,7 +48,11 @@ def tournament(
     from balance.report.tournaments import print_tournament
 
     experiment = api.load(source, settings=settings or ())
-    with plot_file(plot, None, force) as draw, progress_bar() as progress:
+    with (
+        plot_file(plot, None, force) as draw,
+        page_file(html, force) as write_page,
+        progress_bar() as progress,
+    ):
         result = api.tournament(
             experiment,
             games,
@@ -58,6 +63,7 @@ def tournament(
             progress=progress,
         )
         draw(result)
+        write_page(result)
     if as_json:
         print_json(result.to_json())
     else:

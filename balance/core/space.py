@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import Protocol, TypeVar
 
@@ -22,12 +23,21 @@ class Knob:
     ordered: bool = True  # neighbouring values make similar games
 
 
+class ChangeKind(StrEnum):
+    TAKE_OUT = "take-out"
+    PUT_IN = "put-in"
+    MATCHUP = "matchup"
+    RULE = "rule"
+
+
 @dataclass(frozen=True)
 class Change:
     """One difference between two designs."""
 
     key: str  # "counts.Fire"
     text: str  # "Take out 6 Fire"
+    kind: ChangeKind = ChangeKind.RULE
+    result: str = ""  # "leaves 7"
 
 
 @dataclass(frozen=True)

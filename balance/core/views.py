@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from balance.core.intervals import Estimate
@@ -30,6 +31,16 @@ class Figure:
         return cls(value, low, high, any(map(math.isinf, numbers)), estimate.index)
 
 
+class Topic(StrEnum):
+    """Where a view belongs on a page, in the order of the page's sections."""
+
+    MATCHUPS = "matchups"
+    WINNERS = "winners"
+    LENGTH = "length"
+    SAMPLES = "samples"
+    OTHER = "other"
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Titled:
     key: str  # the same for every design, so that two designs can share a chart
@@ -37,6 +48,7 @@ class _Titled:
     caption: str  # how to read it
     axis: str  # what is measured
     unit: Unit
+    topic: Topic = Topic.OTHER
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +137,18 @@ class Graph(_Titled):
             raise ValueError("a graph's arrows must join its nodes")
 
 
-View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph
+@dataclass(frozen=True, kw_only=True)
+class Trials(_Titled):
+    """How a search went. Points are (trial, value), and a lower value is better."""
+
+    kind: Literal["trials"] = "trials"
+    count: int
+    on_target: tuple[tuple[int, float], ...]  # no target was shown to be missed
+    off_target: tuple[tuple[int, float], ...]
+    records: tuple[tuple[int, float], ...]  # each trial that was the best so far
+
+
+View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph | Trials
 
 
 def game_lengths(steps: Histogram, seconds_per_step: float) -> Distribution:
@@ -135,6 +158,7 @@ def game_lengths(steps: Histogram, seconds_per_step: float) -> Distribution:
         caption="The share of games that end in each stretch of time.",
         axis="Minutes at the table",
         unit=Unit.MINUTES,
+        topic=Topic.LENGTH,
         counts=tuple(zip(steps.values.tolist(), steps.counts.tolist(), strict=True)),
         step=seconds_per_step / 60,
         unfinished=steps.beyond,
@@ -148,6 +172,7 @@ def seat_win_rates(players: int, estimates: Mapping[str, Estimate]) -> Categorie
         caption="Each seat’s share of the games that have a winner.",
         axis="Games won",
         unit=Unit.RATE,
+        topic=Topic.WINNERS,
         category="Seat",
         figures=tuple(
             (f"Seat {seat}", Figure.of(estimates[f"seat_win_rate.{seat}"]))

@@ -1,11 +1,15 @@
 """The menu of fixes, the reason for each change, and what to do when nothing works, in words."""
 
+from collections.abc import Callable
+
 from balance.core.targets import Verdict
 from balance.core.views import Figure
 from balance.core.words import counted, listed
 from balance.report.findings import reading, target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
+
+Naming = Callable[[str], str]  # how a metric is written
 
 
 def fix_title(fix: StoredFix) -> str:
@@ -25,17 +29,17 @@ def menu_note(record: RunRecord) -> str:
     return " ".join(sentences)
 
 
-def reasons(record: RunRecord) -> list[tuple[str, list[str]]]:
+def reasons(record: RunRecord, named: Naming = str) -> list[tuple[str, list[str]]]:
     """Each change, and what goes wrong when it alone is undone."""
-    return [(each.change, _effects(record, each)) for each in record.summary.reasons]
+    return [(each.change, _effects(record, each, named)) for each in record.summary.reasons]
 
 
-def obstacles(record: RunRecord) -> list[str]:
+def obstacles(record: RunRecord, named: Naming = str) -> list[str]:
     """The targets that bind at the nearest design, then what the game can say about why."""
     lines, summary = [], record.summary
     verb = "is missed" if any(each.key == "trials" for each in summary.relaxations) else "binds"
     for row in target_rows(record):
-        name, shown = row.target.metric, row.after.shown
+        name, shown = named(row.target.metric), row.after.shown
         if row.after.figure is None:
             lines.append(f"{name} is missed: the nearest design has no such figure.")
         elif row.after.verdict is Verdict.MISSED:
@@ -64,17 +68,17 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
     return rows
 
 
-def _effects(record: RunRecord, reason: StoredReason) -> list[str]:
+def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str]:
     if reason.needed_by_limits:
         return ["the design is outside the limits"]
-    effects = [_shown(record, name, figure) for name, figure in reason.breaks.items()]
+    effects = [_shown(record, name, figure, named) for name, figure in reason.breaks.items()]
     return effects or ["no target was shown to break"]
 
 
-def _shown(record: RunRecord, name: str, figure: Figure | None) -> str:
+def _shown(record: RunRecord, name: str, figure: Figure | None, named: Naming = str) -> str:
     target = next(each for each in record.summary.targets if each.metric == name)
     shown = reading(figure, target, record.details.metrics[name], Verdict.MISSED).shown
-    return f"{name} {shown.value if shown.interval == 'exact' else shown}"
+    return f"{named(name)} {shown.value if shown.interval == 'exact' else shown}"
 
 
 def _quoted(kinds: tuple[str, ...]) -> str:

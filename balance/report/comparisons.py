@@ -1,4 +1,4 @@
-"""A comparison in the terminal."""
+"""A comparison, and how it reads in the terminal."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def print_comparison(console: Console, record: ComparisonRecord) -> None:
     console.print(Text(record.heading, "bold"))
     keys = new_table("Key", "A", "B")
     for key, pair in record.keys.items():
-        keys.add_row(Text(key), *(Text("absent" if v is None else written(v)) for v in pair))
+        keys.add_row(Text(key), *(Text(entry_shown(entry)) for entry in pair))
     print_table(console, keys)
     if not record.keys:
         console.print("\nThe designs are the same, so any difference below is chance.")
@@ -44,13 +44,17 @@ def print_comparison(console: Console, record: ComparisonRecord) -> None:
         cells = [stacked(show(figure, note.unit, exact=note.exact)) for figure in sides]
         if effect := record.effects.get(name):
             style = "bold" if effect.direction in ("higher", "lower") else "dim"
-            cells += [stacked(_difference(effect, note)), Text(effect.direction, style)]
+            cells += [stacked(difference_shown(effect, note)), Text(effect.direction, style)]
         metrics.add_row(Text(name), *cells)
     print_table(console, metrics)
     console.print(Text(f"\n{FOOTNOTE}", "dim"))
 
 
-def _difference(effect: Effect, note: MetricNote) -> Shown:
+def entry_shown(entry: object) -> str:
+    return "absent" if entry is None else written(entry)
+
+
+def difference_shown(effect: Effect, note: MetricNote) -> Shown:
     figure = Figure.of(effect.difference)
     if figure.value is None:
         return Shown("")

@@ -46,6 +46,8 @@ def show(
         return Shown(value, "" if figure.high is None else f"up to {digits(figure.high)}{suffix}")
     if figure.high is None:
         return Shown(value, f"{digits(figure.low)}{suffix} or more")
+    if figure.low == figure.high:
+        return Shown(value)
     return Shown(value, f"{digits(figure.low)} to {digits(figure.high)}{suffix}")
 
 
@@ -62,10 +64,11 @@ def plain(number: float, unit: Unit, *, suffix: bool = True) -> str:
     return f"{_scaled(number, unit):z,.10g}{_SUFFIXES[unit] if suffix else ''}"
 
 
-def brief(figure: Figure | None, unit: Unit) -> str:
-    """For a chart's table: an interval of no width is left out."""
-    shown = show(figure, unit)
-    return shown.value if figure and figure.low == figure.high else str(shown)
+def label(key: str) -> str:
+    """A metric or a setting for a reader who never saw the file: "Holder win rate: Fire"."""
+    family, _, member = key.partition(".")
+    words = family.replace("_", " ")
+    return words[:1].upper() + words[1:] + (f": {member}" if member else "")
 
 
 def _scaled(number: float, unit: Unit) -> float:

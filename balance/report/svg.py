@@ -18,6 +18,7 @@ MARGIN_TOP, MARGIN_RIGHT, MARGIN_BOTTOM = 26, 26, 46
 FONT_SIZE = 13
 LONGEST_LABEL = 16
 LETTER_WIDTH = 8
+TIP_REACH = 5
 INK, MUTED, RULE = "#1d2329", "#59626b", "#e2e0da"
 
 _SETTINGS = {"svg.fonttype": "none", "text.parse_math": False, "font.size": FONT_SIZE}
@@ -106,6 +107,14 @@ class Plot:
         """Show `text` over a rectangle of data. Set the axes' limits first."""
         corners = self.axes.transData.transform(list(zip(xs, ys, strict=True)))
         (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
+        self._add_tip(left, bottom, right, top, text)
+
+    def tooltip_at(self, x: float, y: float, text: str, reach: float = TIP_REACH) -> None:
+        """Show `text` within `reach` pixels of a point of data."""
+        across, up = self.axes.transData.transform((x, y))
+        self._add_tip(across - reach, up - reach, across + reach, up + reach, text)
+
+    def _add_tip(self, left: float, bottom: float, right: float, top: float, text: str) -> None:
         box = {"x": left, "y": self.height - top, "width": right - left, "height": top - bottom}
         self._tips.append({name: f"{size:.1f}" for name, size in box.items()} | {"text": text})
 

@@ -1,4 +1,4 @@
-"""A tournament in the terminal, and as a chart."""
+"""A tournament in words, in the terminal and as a chart."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from balance.core.metrics import Unit
-from balance.core.views import Categories, Figure, View
+from balance.core.views import Categories, Figure, Topic, View
 from balance.core.words import counted, listed
 from balance.report.figures import plain, show
 from balance.report.printing import new_table, print_list, print_table
@@ -28,35 +28,56 @@ class TournamentRecord:
 
 
 def print_tournament(console: Console, record: TournamentRecord) -> None:
-    ranking = record.ranking
     console.print(Text(record.heading, "bold"))
+    for remark in remarks(record):
+        console.print(Text(remark))
+    headings, rows = standings(record)
+    table = new_table(*headings)
+    for row in rows:
+        cells = zip(headings, row, strict=True)
+        table.add_row(*(Text(cell, "dim" if name == "Interval" else "") for name, cell in cells))
+    print_table(console, table)
+    print_list(console, "What went wrong", faults(record.ranking))
+    console.print(Text(f"\n{footnote(record.ranking)}", "dim"))
+
+
+def standings(record: TournamentRecord) -> tuple[list[str], list[list[str]]]:
+    """Headings, and a row for each player."""
+    headings = ["Rank", "Player", "Seats", "Win rate", "Interval", "Could rank", "Illegal moves"]
+    rows = []
+    for each in record.ranking.standings:
+        shown = show(Figure.of(each.win_rate), Unit.RATE)
+        row = [str(each.rank), each.player, str(each.seats), shown.value, shown.interval]
+        row += [_possible_ranks(each), f"{each.illegal_moves:,}"]
+        rows.append(row + [f"{each.forfeits:,}"] * record.realtime)
+    return headings + ["Forfeits"] * record.realtime, rows
+
+
+def remarks(record: TournamentRecord) -> list[str]:
+    ranking, sentences = record.ranking, []
     if record.filled:
         seats = Counter(ranking.lineup).items()
         table = listed([f"{counted(count, 'seat')} of {player}" for player, count in seats])
-        console.print(Text(f"Too few players were named, so the table has {table}."))
-    headings = ["Rank", "Player", "Seats", "Win rate", "Interval", "Could rank", "Illegal moves"]
-    standings = new_table(*headings, *["Forfeits"] * record.realtime)
-    for each in ranking.standings:
-        shown = show(Figure.of(each.win_rate), Unit.RATE)
-        standings.add_row(
-            *(Text(str(cell)) for cell in (each.rank, each.player, each.seats, shown.value)),
-            Text(shown.interval, "dim"),
-            Text(_possible_ranks(each)),
-            Text(f"{each.illegal_moves:,}"),
-            *[Text(f"{each.forfeits:,}")] * record.realtime,
-        )
-    print_table(console, standings)
+        sentences.append(f"Too few players were named, so the table has {table}.")
     if ranking.unfinished:
-        console.print(f"\n{counted(ranking.unfinished, 'game')} had no winner.")
-    notes = (f"{each.player}, {note}" for each in ranking.standings for note in each.notes)
-    print_list(console, "What went wrong", map(_printable, notes))
-    fair = plain(round(1 / len(ranking.lineup), 3), Unit.RATE)
-    console.print(Text("\n" + FOOTNOTE.format(fair=fair), "dim"))
+        sentences.append(f"{counted(ranking.unfinished, 'game')} had no winner.")
+    return sentences
+
+
+def faults(ranking: Ranking) -> list[str]:
+    return [
+        _printable(f"{each.player}, {note}") for each in ranking.standings for note in each.notes
+    ]
+
+
+def footnote(ranking: Ranking) -> str:
+    return FOOTNOTE.format(fair=plain(round(1 / len(ranking.lineup), 3), Unit.RATE))
 
 
 def tournament_views(ranking: Ranking) -> list[View]:
     view = Categories(
         key="ranking",
+        topic=Topic.WINNERS,
         title="Games won by each player",
         caption="For one seat, over games with a winner, with 95% intervals.",
         axis="Win rate",

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from balance.core.cards import HasCards
 from balance.core.game import Game
 from balance.core.streams import Stream
 from balance.core.views import Figure
@@ -24,6 +25,7 @@ from balance.runs.schema import (
     StoredRelaxation,
     Summary,
 )
+from balance.runs.searching import search_notes
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome
 from balance.simulation.measurement import Measurement, views_of
 
@@ -66,12 +68,15 @@ def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summa
 
 
 def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutcome) -> Details:
-    baseline, best = outcome.baseline, outcome.best.measurement
+    baseline, best, space = outcome.baseline, outcome.best.measurement, experiment.space()
     return Details(
         title=experiment.game.info.title,
         finished=datetime.now(UTC),
         exhausted=outcome.exhausted,
-        limits=tuple(experiment.space().limits()),
+        limits=tuple(space.limits()),
+        prices=dict(space.prices),
+        changes=outcome.best.changes,
+        search=search_notes(space.knobs, outcome.trials),
         command=_command(experiment, options, outcome),
         metrics=metric_notes(experiment.game, [baseline.design, best.design]),
         baseline=_design_notes(experiment, baseline, options.seed),
@@ -124,10 +129,12 @@ def _reason(reason: Reason) -> StoredReason:
 
 def _design_notes(experiment: Experiment, measurement: Measurement, seed: int) -> DesignNotes:
     game, design = experiment.game, measurement.design
+    cards = game.cards(design) if isinstance(game, HasCards) else ()
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
         assumptions=tuple(game.assumptions(design)),
         warnings=tuple(game.warnings(design)),
+        cards={card.name: card.qty for card in cards},
         views=views_of(game, measurement, Stream(seed)),
     )
 

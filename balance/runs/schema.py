@@ -6,8 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
 from balance.core.metrics import Unit
+from balance.core.space import Change
 from balance.core.targets import Verdict
-from balance.core.views import Figure, View
+from balance.core.views import Figure, Trials, View
 from balance.search.outcome import SamplerName
 
 FORMAT = 1
@@ -109,7 +110,24 @@ class DesignNotes(Stored):
     verdicts: dict[str, Verdict]
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
+    cards: dict[str, int]  # empty if the game does not list its cards
     views: tuple[Annotated[View, Field(discriminator="kind")], ...]
+
+
+class SettingNote(Stored):
+    """How often the trials changed one setting."""
+
+    name: str
+    among_nearest: float
+    among_others: float | None  # None if every trial was among the nearest
+    usual: str  # its commonest new value among the nearest
+
+
+class SearchNotes(Stored):
+    progress: Trials
+    on_target: int  # trials in which no target was shown to be missed
+    nearest: int  # those, or if there are none, the tenth that missed least
+    settings: tuple[SettingNote, ...]
 
 
 class Details(Stored):
@@ -119,7 +137,10 @@ class Details(Stored):
     finished: AwareDatetime
     exhausted: bool
     limits: tuple[str, ...]
+    prices: dict[str, float]
     command: str
+    changes: tuple[Change, ...]
+    search: SearchNotes
     metrics: dict[str, MetricNote]
     baseline: DesignNotes
     best: DesignNotes

@@ -10,7 +10,7 @@ from balance.report.figures import band, show
     ("figure", "unit", "text"),
     [
         (Figure(0.50123, 0.4981, 0.5043), Unit.RATE, "50.1% (49.8 to 50.4%)"),
-        (Figure(12.5, 12.5, 12.5), Unit.MINUTES, "12.5 min (12.5 to 12.5 min)"),
+        (Figure(12.5, 12.5, 12.5), Unit.MINUTES, "12.5 min"),
         (Figure(None, 800, None, unbounded=True), Unit.NUMBER, "never ends (800 or more)"),
         (Figure(None, None, None), Unit.RATE, "undefined"),
         (Figure(1234, None, None, index=7), Unit.NUMBER, "1,234 (game 7)"),

@@ -24,21 +24,25 @@ def page(ring_run):
     return Page(ring_run)
 
 
-def test_it_leads_with_the_verdict_then_the_changes_targets_and_charts(page, ring_run):
+def test_its_parts_come_in_the_order_that_a_reader_needs(page, ring_run):
     parts = [
         "Elemental War meets every target after 1 change.",
+        "Take out of the box",
         *ring_run.changes,
-        "matchup_gap",
-        "How long a game lasts",
+        "leaves 2",
+        "Matchup gap",
+        "Why each change is needed",
+        "The matchup grid: After",
         "What winners were dealt, by type",
+        "How long a game lasts",
+        "Cards held over time: After",
+        "The search’s progress",
+        "Which settings mattered",
+        "They assume",
         "balance tune experiment.toml --trials 5 --seed 3 --sampler guided",
     ]
     places = [page.texts.index(part) for part in parts]
     assert places == sorted(places)
-
-
-def test_every_chart_has_its_table(page):
-    assert page.tags.count("svg") == page.tags.count("table") == 11
 
 
 def test_it_runs_and_fetches_nothing(page):

@@ -105,7 +105,7 @@ class PitGame:
     ) -> Sequence["View"]:
         from balance.games.pit.views import pit_views
 
-        return pit_views(design, tally, estimates)
+        return pit_views(design, tally, estimates, stream)
 
     def replay(
         self, design: PitDesign, stream: Stream, index: int, hands: "NamedHands | None"

@@ -7,8 +7,8 @@ from typing import Any
 from balance.core.errors import InputError, unknown
 from balance.core.game import Table
 from balance.core.guide import LooserLimit
-from balance.core.knobs import STEP_PRICE, Span, number_knob, read_prices, span_in_words
-from balance.core.space import Change, FixKind, Knob, Point
+from balance.core.knobs import STEP_PRICE, Span, cost_of, number_knob, read_prices, span_in_words
+from balance.core.space import Change, ChangeKind, FixKind, Knob, Point
 from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
 
 NUMBERS = {
@@ -50,8 +50,7 @@ class PitSpace:
         return replace(self.start, **settings)
 
     def cost(self, point: Point) -> float:
-        cost = sum(knob.costs[index] for knob, index in zip(self.knobs, point, strict=True))
-        return round(cost, 9)  # so that prices such as 0.1 add up evenly
+        return cost_of(self.knobs, point)
 
     def breaches(self, point: Point) -> int:
         """No limit of Pit spans knobs."""
@@ -65,7 +64,8 @@ class PitSpace:
         ]
         if design.bull_bear != self.start.bull_bear:
             verb = "Put in" if design.bull_bear else "Take out"
-            found.append(Change("bull_bear", f"{verb} the Bull and the Bear"))
+            kind = ChangeKind.PUT_IN if design.bull_bear else ChangeKind.TAKE_OUT
+            found.append(Change("bull_bear", f"{verb} the Bull and the Bear", kind))
         return found
 
     def limits(self) -> Sequence[str]:

@@ -1,15 +1,13 @@
 """One game of Pit, in a designer's words: a log of its trades, and a timeline of its scores."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
-from balance.core.metrics import Unit
 from balance.core.replay import Story
-from balance.core.views import Timeline
 from balance.core.words import counted, listed
 from balance.games.pit.design import BEAR_NAME, BULL_NAME, PitDesign
 from balance.games.pit.trace import Cards, Round, Trace
+from balance.games.pit.views import points_over_time, seat_name
 
 COLUMNS = ("round", "cycle", "event", "seat", "caller", "number", "gave", "got", "text")
 
@@ -32,7 +30,7 @@ def pit_story(design: PitDesign, trace: Trace) -> Story:
             "deals": [each.dealt for each in rounds],
         },
         opening=[
-            f"{_seat(design, seat)} is dealt {_in_words(hand)}"
+            f"{seat_name(design, seat)} is dealt {_in_words(hand)}"
             for seat, hand in enumerate(first.dealt)
         ],
         step="event",
@@ -43,13 +41,13 @@ def pit_story(design: PitDesign, trace: Trace) -> Story:
             f"{counted(trades, 'trade')} and "
             f"{counted(sum(each.refusals for each in rounds), 'failed response')}.",
             *(
-                f"{_seat(design, seat)} makes {counted(count, 'illegal move')}. "
+                f"{seat_name(design, seat)} makes {counted(count, 'illegal move')}. "
                 f"The first: {trace.bout.faults[seat]}."
                 for seat, count in trace.bout.illegal_moves.items()
             ),
             *_standings(design, trace),
         ],
-        views=[_points(design, trace, result)],
+        views=[points_over_time(design, trace, result)],
     )
 
 
@@ -86,15 +84,11 @@ def _in_words(cards: Cards) -> str:
     return listed([*groups, *odd_cards])
 
 
-def _seat(design: PitDesign, seat: int) -> str:
-    return f"Seat {seat + 1} ({design.styles[seat]})"
-
-
 def _result(design: PitDesign, trace: Trace, winner: int | None) -> str:
     rounds = counted(len(trace.rounds), "round")
     if winner is not None:
         minutes = sum(each.cycles for each in trace.rounds) * design.seconds_per_cycle / 60
-        return f"{_seat(design, winner)} wins after {rounds} ({minutes:,.1f} minutes)."
+        return f"{seat_name(design, winner)} wins after {rounds} ({minutes:,.1f} minutes)."
     if trace.outcome == "deadlock":
         limit = counted(design.max_cycles, "cycle")
         return f"Unfinished: round {len(trace.rounds):,} has no winner after {limit}."
@@ -106,21 +100,4 @@ def _standings(design: PitDesign, trace: Trace) -> Iterator[str]:
     for seat in sorted(range(design.players), key=lambda seat: -last.points[seat]):
         won = counted(sum(each.winner == seat for each in trace.rounds), "round")
         stuck = f", left with {_in_words(last.hands[seat])}" if last.winner is None else ""
-        yield f"{_seat(design, seat)}: {counted(last.points[seat], 'point')}, {won} won{stuck}"
-
-
-def _points(design: PitDesign, trace: Trace, caption: str) -> Timeline:
-    ends = list(accumulate(each.cycles for each in trace.rounds))
-
-    def course(seat: int) -> tuple[tuple[int, int], ...]:
-        return ((0, 0), *zip(ends, (each.points[seat] for each in trace.rounds), strict=True))
-
-    return Timeline(
-        key="points",
-        title="Points over time",
-        caption=caption,
-        axis="Points",
-        unit=Unit.NUMBER,
-        across="Cycle",
-        courses=tuple((_seat(design, seat), course(seat)) for seat in range(design.players)),
-    )
+        yield f"{seat_name(design, seat)}: {counted(last.points[seat], 'point')}, {won} won{stuck}"

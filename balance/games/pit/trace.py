@@ -1,6 +1,7 @@
 """One game of Pit, played a step at a time and written down."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from balance.core.contest import Bout
 from balance.core.streams import Stream
@@ -76,11 +77,13 @@ class Trace:
         return [unpacked(hand, self._kinds) for hand in table.hands[: self._players]]
 
 
-def trace_game(design: PitDesign, stream: Stream, index: int) -> Trace:
+def trace_game(
+    design: PitDesign, stream: Stream, index: int, most_moments: int | None = None
+) -> Trace:
     """With a scripted player this runs the user's Python, so only a worker may call it."""
     (table, scripted), trace = started(design, stream, index), Trace(design)
     notes = {Moment.DEALT: trace.dealt, Moment.EVENT: trace.happened, Moment.SCORED: trace.scored}
-    for moment in moments(table, scripted):
+    for moment in islice(moments(table, scripted), most_moments):
         notes[moment](table)
     trace.bout = bout_of(table.score, scripted.faults)
     return trace

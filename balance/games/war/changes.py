@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from balance.core.space import Change
+from balance.core.space import Change, ChangeKind
 from balance.games.war.design import WarDesign
 
 RULE_NAMES = {
@@ -45,11 +45,16 @@ def matchup_key(design: WarDesign, first: int, second: int) -> str:
 
 def _card_changes(before: WarDesign, after: WarDesign) -> Iterator[Change]:
     differences = card_differences(before, after)
+    counts = dict(zip(after.types, after.counts, strict=True))
     for name in sorted(differences, key=lambda name: differences[name] > 0):
         cards = differences[name]
         what = f"of rank {name}" if before.ranked else name
-        verb = "Put in" if cards > 0 else "Take out"
-        yield Change(f"counts.{name}", f"{verb} {abs(cards)} {what}")
+        key, count = f"counts.{name}", counts.get(name, 0)
+        if cards > 0:
+            yield Change(key, f"Put in {cards} {what}", ChangeKind.PUT_IN, f"makes {count}")
+        else:
+            left = f"leaves {count or 'none'}"
+            yield Change(key, f"Take out {-cards} {what}", ChangeKind.TAKE_OUT, left)
 
 
 def _matchup_changes(before: WarDesign, after: WarDesign) -> Iterator[Change]:
@@ -66,4 +71,4 @@ def _matchup_changes(before: WarDesign, after: WarDesign) -> Iterator[Change]:
             text = f"{winner} now beats {loser} instead of tying"
         else:
             text = f"{winner} now beats {loser} instead of losing to it"
-        yield Change(matchup_key(before, *pair), text)
+        yield Change(matchup_key(before, *pair), text, ChangeKind.MATCHUP)

@@ -10,7 +10,7 @@ from balance.core import intervals
 from balance.core.metrics import Unit
 from balance.core.streams import Stream
 from balance.core.tally import Histogram, Ratio, Tally
-from balance.core.views import Curves, Figure, Fit, Line, Scatter, Timeline
+from balance.core.views import Curves, Figure, Fit, Line, Scatter, Timeline, Topic
 from balance.games.war.design import WarDesign
 from balance.games.war.play import game_rows, tally_games
 from balance.games.war.trace import trace_game
@@ -32,6 +32,7 @@ def cards_held(caption: str, courses: Mapping[str, Sequence[int]]) -> Timeline:
 
     return Timeline(
         key="cards_held",
+        topic=Topic.SAMPLES,
         title="Cards held over time",
         caption=caption,
         axis="Cards held",
@@ -60,6 +61,7 @@ def wars_by_battles(design: WarDesign, tally: Tally, stream: Stream) -> Scatter:
     sums = tally.part("wars_by_battles", Ratio)
     return Scatter(
         key="wars_by_battles",
+        topic=Topic.LENGTH,
         title="Wars against battles",
         caption="Each dot is a sample game. The line is fitted to every finished game measured.",
         axis="Wars",
@@ -81,6 +83,7 @@ def length_by_war_size(design: WarDesign, tally: Tally, stream: Stream) -> Curve
     points = tuple((size, battles(size)) for size in sorted({*WAR_SIZES, design.war_size}))
     return Curves(
         key="length_by_war_size",
+        topic=Topic.LENGTH,
         title="Length by war size",
         caption="The mean number of battles in a finished game, from a small sample at each size.",
         axis="Battles",

@@ -13,6 +13,7 @@ from balance.core.views import (
     Figure,
     Graph,
     Line,
+    Topic,
     View,
     game_lengths,
     seat_win_rates,
@@ -42,6 +43,7 @@ def war_views(
         _beats(design, category),
         Categories(
             key="matchup_win_rate",
+            topic=Topic.WINNERS,
             title=f"Win rate by {noun}: card against card",
             caption=f"How often each {noun} takes a turn that is not a tie. These are exact.",
             axis="Matchups won",
@@ -52,6 +54,7 @@ def war_views(
         ),
         Categories(
             key="holder_win_rate",
+            topic=Topic.WINNERS,
             title=f"What winners were dealt, by {noun}",
             caption=f"How often a card of each {noun} is dealt to the player who goes on to win.",
             axis="Dealt to the winner",
@@ -69,6 +72,7 @@ def _beats(design: WarDesign, category: str) -> Graph:
     present = [card for card, count in enumerate(design.counts) if count]
     return Graph(
         key="beats",
+        topic=Topic.MATCHUPS,
         title="What beats what",
         caption="Any pair that is not marked ties.",
         axis="Beats",
@@ -97,6 +101,7 @@ def _by_copies(design: WarDesign, tally: Tally, holders: Mapping[str, Estimate])
         which = f" These are the {half} that winners held most and the {half} that they held least."
     return Curves(
         key="copies_dealt",
+        topic=Topic.WINNERS,
         title="Win rate by copies dealt",
         caption=f"How often a seat wins when it is dealt so many of one card.{which}",
         axis="Games won",

@@ -10,6 +10,7 @@ from balance.report.charts.chart import Chart
 from balance.report.charts.distribution import distribution
 from balance.report.charts.graph import graph
 from balance.report.charts.lines import curves, scatter, timeline
+from balance.report.charts.trials import trials
 from balance.report.svg import WIDTH, Plot, plotting
 
 _CHARTS: dict[str, Callable[[Any], Chart]] = {
@@ -19,6 +20,7 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
     "timeline": timeline,
     "scatter": scatter,
     "graph": graph,
+    "trials": trials,
 }
 
 

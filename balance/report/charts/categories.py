@@ -6,7 +6,7 @@ import numpy as np
 
 from balance.core.views import Categories, Figure
 from balance.report.charts.chart import FAIR_LINE, Chart, Style, design_styles, scale, tip
-from balance.report.figures import brief, plain
+from balance.report.figures import plain, show
 from balance.report.svg import MUTED, RULE, Plot, margin_for, shortened
 
 ROW_HEIGHT = 32
@@ -19,7 +19,7 @@ def categories(views: Mapping[str, Categories]) -> Chart:
     names = list(dict.fromkeys(label for each in figures.values() for label in each))
     header = [view.category, *views]
     rows = [
-        [label, *(brief(each.get(label), view.unit) for each in figures.values())]
+        [label, *(str(show(each.get(label), view.unit)) for each in figures.values())]
         for label in names
     ]
     everything = [figure for each in figures.values() for figure in each.values()]

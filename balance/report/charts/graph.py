@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from balance.core.views import Graph
-from balance.report.charts.chart import EARLIER, LATEST, Chart, Style
+from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, tip
 from balance.report.svg import INK, MARGIN_RIGHT, MUTED, RULE, WIDTH, Plot, margin_for, shortened
 
 Arrow = tuple[str, str]
@@ -19,14 +19,21 @@ RING_HEIGHT, RADIUS, CLEARANCE, BARB = 240, 108, 8, 10
 def graph(views: Mapping[str, Graph]) -> Chart:
     view = list(views.values())[-1]
     nodes = list(dict.fromkeys(node for each in views.values() for node in each.nodes))
-    arrows = {name: _arrows(each) for name, each in views.items()}
+    arrows = {name: arrows_of(each) for name, each in views.items()}
     groups = _groups(arrows, view.axis)
     legend = {name: style for name, (style, _) in groups.items()}
     header = [view.category, *(f"{view.axis} ({name})" if name else view.axis for name in views)]
     rows = [
-        [node, *(", ".join(to for to in nodes if (node, to) in each) for each in arrows.values())]
+        [
+            node,
+            *(
+                ", ".join(to for to in nodes if (node, to) in each) or "–"
+                for each in arrows.values()
+            ),
+        ]
         for node in nodes
     ]
+    tips = [tip(header, row) for row in rows]
     verb, noun = view.axis.lower(), view.category.lower()
     if len(nodes) <= MOST_IN_A_RING:
         note = f"An arrow runs from each {noun} to one that it {verb}."
@@ -34,7 +41,7 @@ def graph(views: Mapping[str, Graph]) -> Chart:
         return Chart(
             view,
             legend,
-            lambda plot: _ring(plot, nodes, styled),
+            lambda plot: _ring(plot, dict(zip(nodes, tips, strict=True)), styled),
             header,
             rows,
             note,
@@ -57,12 +64,14 @@ def graph(views: Mapping[str, Graph]) -> Chart:
         plot.axes.vlines(gaps, *edges, "white", linewidth=0.15 * side / len(nodes), zorder=3)
         plot.label_y(labels)
         plot.label_x(labels, "", slanted=True)
+        for row, text in enumerate(tips):
+            plot.tooltip(edges, (row - 0.5, row + 0.5), text)
 
     note = f"A square shows that its row’s {noun} {verb} its column’s."
     return Chart(view, legend, draw, header, rows, note, side, left)
 
 
-def _arrows(view: Graph) -> set[Arrow]:
+def arrows_of(view: Graph) -> set[Arrow]:
     pairs = zip(view.nodes, view.arrows, strict=True)
     return {(node, view.nodes[to]) for node, targets in pairs for to in targets}
 
@@ -78,8 +87,8 @@ def _groups(arrows: Mapping[str, set[Arrow]], verb: str) -> dict[str, tuple[Styl
     return {name: group for name, group in groups.items() if group[1]}
 
 
-def _ring(plot: Plot, nodes: Sequence[str], groups: Sequence[tuple[Style, set[Arrow]]]) -> None:
-    """Points are complex numbers, in pixels from the middle."""
+def _ring(plot: Plot, nodes: Mapping[str, str], groups: Sequence[tuple[Style, set[Arrow]]]) -> None:
+    """`nodes` has each one's tooltip. Points are complex numbers, in pixels from the middle."""
     half = WIDTH / 2 - MARGIN_RIGHT
     plot.axes.set(xlim=(-half, half), ylim=(-RING_HEIGHT / 2 + 4, RING_HEIGHT / 2 + 4))
     turns = np.arange(len(nodes)) / len(nodes)
@@ -97,6 +106,7 @@ def _ring(plot: Plot, nodes: Sequence[str], groups: Sequence[tuple[Style, set[Ar
     dots = np.array(list(places.values()))
     plot.axes.plot(dots.real, dots.imag, "o", color=INK, markersize=7, clip_on=False)
     for node, place in places.items():
+        plot.tooltip_at(place.real, place.imag, nodes[node], reach=2 * CLEARANCE)
         upright = abs(place.real) < 1
         at = place * (1.15 if upright else 1.08)
         side = "center" if upright else "left" if place.real > 0 else "right"

@@ -8,13 +8,14 @@ import numpy as np
 from balance.core.metrics import Unit
 from balance.core.views import Curves, Figure, Fit, Scatter, Timeline
 from balance.report.charts.chart import FAIR_LINE, Chart, design_styles, line_styles, scale, tip
-from balance.report.figures import brief, plain
+from balance.report.figures import plain, show
 from balance.report.svg import MUTED, Plot, margin_for, round_numbers, shortened
 
 MOST_TICKS = 9
 MOST_CHOICES_ACROSS = 3  # more names than this are set on a slant
 MOST_MARKERS = 25
 TIMELINE_ROWS = 20
+TIMELINE_MARKERS = 6
 
 
 def curves(views: Mapping[str, Curves]) -> Chart:
@@ -25,11 +26,11 @@ def curves(views: Mapping[str, Curves]) -> Chart:
     styles = design_styles(lines) if any(views) else line_styles(lines)
     xs = sorted({x for points in lines.values() for x in points})
     figures = [figure for points in lines.values() for figure in points.values()]
-    levels = _labelled(scale(figures, view.reference), view.unit)
-    names = dict(enumerate(view.choices)) or _labelled(xs)
+    levels = labelled(scale(figures, view.reference), view.unit)
+    names = dict(enumerate(view.choices)) or labelled(xs)
     header = [view.across, *(name or view.axis for name in lines)]
     rows = [
-        [label, *(brief(each[x], view.unit) if x in each else "" for each in lines.values())]
+        [label, *(str(show(each[x], view.unit)) if x in each else "" for each in lines.values())]
         for x, label in names.items()
     ]
     reach = float(min(np.diff(xs), default=1)) / 2
@@ -72,15 +73,23 @@ def timeline(views: Mapping[str, Timeline]) -> Chart:
     (view,) = views.values()
     courses = {name: np.array(points).reshape(-1, 2).T for name, points in view.courses if points}
     styles = line_styles(courses)
-    times = _counting(time for each, _ in courses.values() for time in each[-1:])
+    times = counting(time for each, _ in courses.values() for time in each[-1:])
     values = [end for _, each in courses.values() for end in (each.min(), each.max())]
-    levels = _labelled(_counting(values), view.unit)
+    levels = labelled(counting(values), view.unit)
 
     def draw(plot: Plot) -> None:
         plot.frame((0, times[-1]), levels, view.axis)
-        plot.label_x(_labelled(times), view.across)
+        plot.label_x(labelled(times), view.across)
         for name, (xs, ys) in courses.items():
-            plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2, markevery=[-1]))
+            # Markers along the way tell the lines apart without colour.
+            marks = (
+                np.linspace(len(xs) - 1, 0, TIMELINE_MARKERS, endpoint=False).round().astype(int)
+            )
+            plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2, markevery=marks.tolist()))
+        reach = times[-1] / len(listed) / 2
+        for time, row in rows.items():
+            across = (max(0, time - reach), min(times[-1], time + reach))
+            plot.tooltip(across, (min(levels), max(levels)), tip(header, row))
 
     def at(time: float) -> list[str]:
         return [
@@ -88,26 +97,29 @@ def timeline(views: Mapping[str, Timeline]) -> Chart:
             for xs, ys in courses.values()
         ]
 
-    listed = _labelled(round_numbers(0, times[-1], TIMELINE_ROWS, whole=True))
-    rows = [[label, *at(time)] for time, label in listed.items() if any(at(time))]
+    listed = labelled(round_numbers(0, times[-1], TIMELINE_ROWS, whole=True))
+    rows = {time: [label, *at(time)] for time, label in listed.items() if any(at(time))}
     header = [view.across, *courses]
-    return Chart(view, styles, draw, header, rows, left=margin_for(levels.values()))
+    return Chart(view, styles, draw, header, [*rows.values()], left=margin_for(levels.values()))
 
 
 def scatter(views: Mapping[str, Scatter]) -> Chart:
     view = list(views.values())[-1]
     styles = design_styles(views)
     points = [point for each in views.values() for point in each.points]
-    xs = _counting(x for x, _ in points)
-    levels = _labelled(_counting(y for _, y in points), view.unit)
+    xs = counting(x for x, _ in points)
+    levels = labelled(counting(y for _, y in points), view.unit)
 
     def draw(plot: Plot) -> None:
         plot.frame((0, xs[-1]), levels, view.axis)
-        plot.label_x(_labelled(xs), view.across)
+        plot.label_x(labelled(xs), view.across)
         for name, each in views.items():
             dots = styles[name].pen(linestyle="", markersize=3, markeredgewidth=0.7, alpha=0.5)
             across, up = np.array(each.points).reshape(-1, 2).T
             plot.axes.plot(across, up, **dots)
+            for x, y in dict.fromkeys(each.points):
+                cells = [name, plain(x, Unit.NUMBER), plain(y, view.unit)]
+                plot.tooltip_at(x, y, tip(["", view.across, view.axis], cells).strip())
             if each.fit and each.points:
                 ends = np.array([across.min(), across.max()])
                 line = styles[name].pen(marker="", clip_on=True, zorder=3)
@@ -143,17 +155,17 @@ def _whiskers(points: Mapping[float, Figure], top: float) -> tuple[list[float], 
     return [x for x, _ in ends], [np.nan if end is None else end for _, end in ends]
 
 
-def _counting(numbers: Iterable[float]) -> list[float]:
+def counting(numbers: Iterable[float]) -> list[float]:
     known = [0, 1, *numbers]
     return round_numbers(min(known), max(known), 5, whole=True)
 
 
 def _ticks(xs: Sequence[float], span: tuple[float, float]) -> dict[float, str]:
     if len(xs) <= MOST_TICKS and len(set(np.diff(xs).round(9))) <= 1:
-        return _labelled(xs)
+        return labelled(xs)
     ticks = round_numbers(xs[0], xs[-1], 6, whole=all(x == int(x) for x in xs))
-    return _labelled(tick for tick in ticks if span[0] <= tick <= span[1])
+    return labelled(tick for tick in ticks if span[0] <= tick <= span[1])
 
 
-def _labelled(numbers: Iterable[float], unit: Unit = Unit.NUMBER) -> dict[float, str]:
+def labelled(numbers: Iterable[float], unit: Unit = Unit.NUMBER) -> dict[float, str]:
     return {number: plain(number, unit) for number in numbers}

@@ -1,9 +1,12 @@
 """A target's band and its readings on one scale, for the page to lay out in CSS."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from balance.core.views import Figure
-from balance.report.findings import TargetRow
+from balance.report.figures import band
+from balance.report.findings import Reading
+from balance.runs.schema import Judged, MetricNote
 
 HEADROOM = 0.1
 
@@ -19,15 +22,17 @@ class Span:
 
 @dataclass(frozen=True)
 class Gauge:
+    metric: str
+    meaning: str
+    wanted: str
     band: Span
-    before: Span | None
-    after: Span | None
+    readings: Mapping[str, tuple[Reading, Span | None]]  # by the design's name
 
 
-def gauge(row: TargetRow) -> Gauge:
-    figures = [each for each in (row.before.figure, row.after.figure) if each]
+def gauge(target: Judged, note: MetricNote, readings: Mapping[str, Reading]) -> Gauge:
+    figures = [each.figure for each in readings.values() if each.figure]
     numbers = [number for each in figures for number in (each.value, each.low, each.high)]
-    known = [each for each in (0.0, row.target.min, row.target.max, *numbers) if each is not None]
+    known = [each for each in (0.0, target.min, target.max, *numbers) if each is not None]
     bottom = min(known)
     extent = (max(known) - bottom) * (1 + HEADROOM) or 1.0
 
@@ -39,5 +44,10 @@ def gauge(row: TargetRow) -> Gauge:
             return None
         return Span(place(figure.low, 0), place(figure.high, 100), place(figure.value, 0))
 
-    band = Span(place(row.target.min, 0), place(row.target.max, 100))
-    return Gauge(band, span(row.before.figure), span(row.after.figure))
+    return Gauge(
+        target.metric,
+        note.meaning,
+        band(target.min, target.max, note.unit),
+        Span(place(target.min, 0), place(target.max, 100)),
+        {name: (each, span(each.figure)) for name, each in readings.items()},
+    )

@@ -1,0 +1,1 @@
+"""Results as HTML pages: one file each, with no script and nothing to fetch."""

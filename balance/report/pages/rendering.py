@@ -1,0 +1,73 @@
+"""What all pages share: their templates, and charts sorted into sections."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from balance.core.views import Graph, Topic, View
+from balance.core.words import counted, listed
+from balance.report.charts import charts_of, inline_svg
+from balance.report.charts.chart import EARLIER, LATEST, Chart
+from balance.report.charts.graph import MOST_IN_A_RING
+from balance.report.figures import label
+from balance.report.pages.matchups import MatchupGrid, matchup_grid
+from balance.report.svg import shortened
+
+Designs = Mapping[str, Sequence[View]]  # each design's views, by its name
+
+HEADINGS = {
+    Topic.MATCHUPS: "Matchups",
+    Topic.WINNERS: "Who wins",
+    Topic.LENGTH: "Length",
+    Topic.SAMPLES: "Sample games",
+    Topic.OTHER: "Charts",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    topic: Topic
+    heading: str
+    grids: list[tuple[MatchupGrid, Chart]] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+
+
+def render(template: str, **content: object) -> str:
+    templates = Environment(
+        loader=PackageLoader("balance.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        extensions=["jinja2.ext.do"],
+    )
+    numbers = itertools.count()
+    templates.filters.update(counted=counted, label=label, listed=listed, shortened=shortened)
+    templates.filters["svg"] = lambda chart: inline_svg(chart, next(numbers))
+    # Each section adds itself to `contents` as it is rendered.
+    templates.globals.update(contents={}, earlier_colour=EARLIER, latest_colour=LATEST)
+    return templates.get_template(template).render(content)
+
+
+def sections(designs: Designs) -> list[Section]:
+    found = {topic: Section(topic, heading) for topic, heading in HEADINGS.items()}
+    for chart in charts_of(designs):
+        section, grid = found[chart.view.topic], _grid(chart, designs)
+        if grid:
+            section.grids.append((grid, chart))
+        # Past a ring's size a graph's chart is itself a grid.
+        if not grid or len(chart.rows) <= MOST_IN_A_RING:
+            section.charts.append(chart)
+    return [each for each in found.values() if each.grids or each.charts]
+
+
+def _grid(chart: Chart, designs: Designs) -> MatchupGrid | None:
+    graphs = {
+        name: view
+        for name, views in designs.items()
+        for view in views
+        if isinstance(view, Graph) and view.key == chart.view.key
+    }
+    return matchup_grid(graphs) if graphs else None

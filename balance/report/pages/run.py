@@ -1,0 +1,67 @@
+"""report.html, from a run's stored files alone."""
+
+from pathlib import Path
+
+from balance.core.files import write_whole
+from balance.core.space import ChangeKind
+from balance.report import advice
+from balance.report.charts import charts_of
+from balance.report.figures import label
+from balance.report.findings import (
+    AFTER,
+    BEFORE,
+    evidence_sentence,
+    run_views,
+    target_rows,
+    verdict_sentence,
+)
+from balance.report.pages.gauges import gauge
+from balance.report.pages.rendering import render, sections
+from balance.runs import layout
+from balance.runs.stored import Run, RunRecord, record_of
+
+CHANGE_HEADINGS = {
+    ChangeKind.TAKE_OUT: "Take out of the box",
+    ChangeKind.PUT_IN: "Put into the box",
+    ChangeKind.MATCHUP: "Change the matchups",
+    ChangeKind.RULE: "Change the rules",
+}
+
+
+def write_report(run: Run) -> Path:
+    """Write the page into the run's folder, over any earlier one."""
+    path = run.path / layout.PAGE
+    write_whole(path, run_page(record_of(run)), force=True)
+    return path
+
+
+def run_page(record: RunRecord) -> str:
+    details = record.details
+    (progress,) = charts_of({"": [details.search.progress]})
+    return render(
+        "run.html",
+        manifest=record.manifest,
+        summary=record.summary,
+        details=details,
+        verdict=verdict_sentence(record),
+        evidence=evidence_sentence(record),
+        changes={
+            heading: group
+            for kind, heading in CHANGE_HEADINGS.items()
+            if (group := [change for change in details.changes if change.kind is kind])
+        },
+        gauges=[
+            gauge(
+                row.target,
+                details.metrics[row.target.metric],
+                {BEFORE: row.before, AFTER: row.after},
+            )
+            for row in target_rows(record)
+        ],
+        menu_note=advice.menu_note(record),
+        reasons=advice.reasons(record, label),
+        obstacles=advice.obstacles(record, label),
+        relaxations=advice.relaxations(record),
+        sections=sections(run_views(record)),
+        progress=progress,
+    )
