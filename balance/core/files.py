@@ -4,8 +4,8 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,6 +28,15 @@ def write_whole(path: Path, data: str | bytes, *, force: bool) -> None:
     """Write bytes, or text as UTF-8. Only `force` replaces a file that is already there."""
     with whole_file(path, force=force) as file:
         file.write(data.encode() if isinstance(data, str) else data)
+
+
+def write_together(files: Mapping[Path, bytes], *, force: bool) -> None:
+    """None of the files appears until every one of them has been written."""
+    with ExitStack() as drafts:
+        for path, data in files.items():
+            file = drafts.enter_context(whole_file(path, force=force))
+            file.write(data)
+            file.flush()
 
 
 @contextmanager

@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from balance.core.cards import CardSet, HasRuleSheet
+from balance.core.cards import CardSet
 from balance.experiment.model import Experiment
-from balance.export.data import cards_of
+from balance.export.data import cards_of, rules_of
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -14,19 +14,16 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\
 
 
 def design_markdown(experiment: Experiment) -> str:
-    game, design = experiment.game, experiment.design
     cards = cards_of(experiment)
-    blocks = [f"# {_escaped(game.info.title)}"]
+    blocks = [f"# {_escaped(experiment.game.info.title)}"]
     if cards:
         total = sum(card.qty for card in cards)
         blocks += ["## In the box", f"{total} cards.", _box(cards)]
     if any(card.beats for card in cards):
         blocks += ["## Matchups", _matchups(cards), "Any other pair of cards is a tie."]
-    if isinstance(game, HasRuleSheet):
-        for heading, sentences in game.rule_sheet(design).items():
-            blocks += [f"## {_escaped(heading)}", _bullets(sentences)]
-    else:
-        blocks += ["## Rules in force", _bullets(game.assumptions(design)), _settings(experiment)]
+    for heading, sentences in rules_of(experiment).items():
+        blocks += [f"## {_escaped(heading)}", _bullets(sentences)]
+    blocks += ["## Settings", _settings(experiment)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

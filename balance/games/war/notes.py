@@ -19,7 +19,7 @@ SHORT_WARS = {
 
 
 def assumptions(design: WarDesign) -> list[str]:
-    notes = [f"{PICKUPS[design.pickup]} (pickup: {design.pickup}).", _war(design)]
+    notes = [f"{PICKUPS[design.pickup]} (pickup: {design.pickup}).", war_rule(design)]
     if design.last_card_tie is LastCardTie.STALEMATE:
         notes.append("A tie on a player's last card leaves the game unfinished.")
     if design.deal is Deal.EVEN:
@@ -43,7 +43,7 @@ def warnings(design: WarDesign) -> list[str]:
     ]
 
 
-def _war(design: WarDesign) -> str:
+def war_rule(design: WarDesign) -> str:
     if not design.war_size:
         return "After a tie the next cards are turned up at once."
     cards = "card" if design.war_size == 1 else "cards"
