@@ -8,6 +8,7 @@ from pydantic import Field
 
 from balance.core.errors import InputError
 from balance.core.metrics import Unit
+from balance.core.streams import Purpose
 from balance.core.validation import Choice, Strict, validated
 from balance.experiment.loading import load_experiment
 from balance.experiment.model import Experiment
@@ -30,6 +31,7 @@ class _Arguments(Strict):
     trials: int = Field(SearchOptions.trials, ge=1, le=MOST_TRIALS)
     seed: int = Field(SearchOptions.seed, ge=0, le=LARGEST_SEED)
     sampler: Choice[SamplerName] = SearchOptions.sampler
+    stream: Choice[Purpose] = Purpose.SIMULATION
     jobs: int | None = Field(None, ge=1, le=MOST_JOBS)
     timeout: float | None = Field(None, gt=0)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from balance.api.arguments import Source, checked, experiment_of
 from balance.core.errors import InputError, blaming
 from balance.core.replay import CanReplay, Story
-from balance.core.streams import Stream
+from balance.core.streams import Purpose, Stream
 from balance.core.validation import shown
 from balance.experiment.model import Experiment
 
@@ -53,19 +53,21 @@ def replay(
     *,
     seed: int = 0,
     hands: Iterable[Hand] | None = None,
+    stream: str = Purpose.SIMULATION,
 ) -> Replay:
     """The game that a simulation with this seed has at `index`, or the one from given `hands`.
 
-    A hand lists its cards top first: `["3", "2", "A"]` or `"3,2,A"`.
+    A hand lists its cards top first: `["3", "2", "A"]` or `"3,2,A"`. A search's own games are
+    in the streams "search" and "confirmation".
     """
-    given = checked(index=index, seed=seed)
+    given = checked(index=index, seed=seed, stream=stream)
     experiment = experiment_of(source)
     game, title = experiment.game, experiment.game.info.title
     if not isinstance(game, CanReplay):
         raise InputError(f"{title} cannot be replayed.", source=experiment.source)
     with blaming(experiment.source if hands is None else "--hand"):
         named = None if hands is None else [_cards(hand) for hand in hands]
-        story = game.replay(experiment.design, Stream(given.seed), given.index, named)
+        story = game.replay(experiment.design, Stream(given.seed, given.stream), given.index, named)
     which = f"game {given.index} of seed {given.seed}" if hands is None else "the given hands"
     return Replay(experiment, given.seed, given.index, story, f"{title}: {which}")
 

@@ -15,6 +15,9 @@ def replay(
         int, Option(metavar="N", help="Which game of the simulation, counted from 0.")
     ] = 0,
     seed: Seed = 0,
+    stream: Annotated[
+        str, Option(metavar="NAME", help="Whose games: simulation, search or confirmation.")
+    ] = "simulation",
     hands: Annotated[
         list[str] | None,
         Option(
@@ -35,7 +38,7 @@ def replay(
 
     experiment = api.load(source, settings=settings or ())
     with plot_file(plot, (), force) as draw:
-        result = api.replay(experiment, index, seed=seed, hands=hands or None)
+        result = api.replay(experiment, index, seed=seed, hands=hands or None, stream=stream)
         draw(result)
     if as_json:
         print_json(result.to_json())

@@ -22,6 +22,7 @@ class GameInfo:
     name: str
     title: str
     rules_version: int  # changes with behaviour, never with speed
+    path: str | None = None  # of a designer's own game
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from balance.core.errors import InputError, unknown
 from balance.core.game import Table
-from balance.core.space import Knob
+from balance.core.space import Knob, Point
 from balance.core.validation import Strict, shown, validated
 
 STEP_PRICE = 2
@@ -72,6 +72,11 @@ def choice_knob(name: str, choices: Sequence[str], current: str, price: float) -
     costs = [0 if choice == current else price for choice in choices]
     home = choices.index(current) if current in choices else 0
     return Knob(name, choices, costs, home, ordered=False)
+
+
+def cost_of(knobs: Sequence[Knob], point: Point) -> float:
+    cost = sum(knob.costs[index] for knob, index in zip(knobs, point, strict=True))
+    return round(cost, 9)  # so that prices such as 0.1 add up evenly
 
 
 def read_choices(listed: object, key: str, possible: Collection[str]) -> list[str]:

@@ -100,6 +100,22 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
     return Metric(name, Unit.RATE, meaning, estimate)
 
 
+def turn_lengths(seconds_per_turn: float) -> list[Metric]:
+    """From the parts `turns`, `mean_turns` and `longest_turns`: in minutes, then in turns."""
+    median = percentile("median_turns", "Turns that half of games end in", "turns", MEDIAN)
+    p90 = percentile("p90_turns", "Turns that nine games in ten end in", "turns", P90)
+    average = mean("mean_turns", "Turns in a finished game")
+    return [
+        in_minutes("median_minutes", "Time that half of games end in", median, seconds_per_turn),
+        in_minutes("p90_minutes", "Time that nine games in ten end in", p90, seconds_per_turn),
+        in_minutes("mean_minutes", "Time that a finished game takes", average, seconds_per_turn),
+        median,
+        p90,
+        average,
+        record("longest_turns", "Turns in the longest finished game"),
+    ]
+
+
 def seats(players: int) -> list[Metric]:
     """`seat_gap`, and the win rate of each seat."""
     rates = [

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import linecache
 import re
+import shlex
 import sys
 import tokenize
 import traceback
@@ -17,6 +18,8 @@ from typing import Protocol, TypeVar, runtime_checkable
 
 from balance.core.errors import BalanceError, InputError, RunError
 from balance.core.game import Table
+from balance.core.streams import Purpose, Stream
+from balance.core.toml import toml_value
 
 D_contra = TypeVar("D_contra", contravariant=True)
 
@@ -88,6 +91,16 @@ def _module(script: Script, label: str) -> ModuleType:
     sys.modules[module.__name__] = module  # where dataclasses look for it
     exec(compile(script.source, label, "exec", dont_inherit=True), module.__dict__)
     return module
+
+
+def replay_command(source: str, settings: Table, stream: Stream, index: int) -> str:
+    """For an error's message. `settings` are those that differ from the source's."""
+    words = ["balance", "replay", source, "--seed", str(stream.seed), "--index", str(index)]
+    if stream.purpose is not Purpose.SIMULATION:
+        words += ["--stream", stream.purpose]
+    for key, value in settings.items():
+        words += ["--set", f"{key}={toml_value(value)}"]
+    return shlex.join(words)
 
 
 @runtime_checkable

@@ -16,7 +16,7 @@ from balance.experiment.overrides import Overrides, amended, read_bands, read_se
 from balance.experiment.paths import out_of, relocated
 from balance.experiment.reading import read_table, read_text
 from balance.experiment.targets import parse_targets, retargeted
-from balance.games.registry import GAMES, find_game
+from balance.games.registry import GAMES, find_game, is_own_game
 from balance.version import __version__
 
 BEST_FILE = "best.toml"
@@ -36,8 +36,8 @@ def load_experiment(
     source: str | os.PathLike[str], settings: Overrides = (), targets: Overrides = ()
 ) -> Experiment:
     """A preset's name wins over a path that is spelt the same; `./war` is the path."""
-    if isinstance(source, str) and source in GAMES:
-        return _experiment({"game": source}, source, settings, targets)
+    if (isinstance(source, str) and source in GAMES) or is_own_game(os.fspath(source)):
+        return _experiment({"game": os.fspath(source)}, os.fspath(source), settings, targets)
     path = _experiment_path(os.fspath(source))
     with blaming(str(path)):
         return _experiment(read_table(read_text(path)), str(path), settings, targets, path.parent)
@@ -79,7 +79,7 @@ def _experiment(
     with blaming(source):
         _check_strays(table)
         file = validated(ExperimentFile, table, "")
-        game = find_game(file.game, "game")
+        game = find_game(out_of(folder)(file.game) if is_own_game(file.game) else file.game, "game")
         design = game.parse(relocated(game, file.design, out_of(folder)))
         _check_fixed(game, design, file)
     with blaming("--set"):
@@ -137,7 +137,9 @@ def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
 def _default_limits(game: Game[Any], design: Any, fixed: tuple[str, ...]) -> Table:
     """The preset's limits, less any that make no sense for this design."""
     limits: Table = {}
-    for key, limit in read_table(game.preset()).get("search", {}).items():
+    defaults = read_table(game.preset()).get("search", {})
+    game.space(game.parse({}), defaults, {}, ())  # a designer's own defaults may be faulty
+    for key, limit in defaults.items():
         with suppress(InputError):
             game.space(design, {**limits, key: limit}, {}, fixed)
             limits = {**limits, key: limit}
@@ -149,4 +151,5 @@ def _default_targets(game: Game[Any], design: Any) -> tuple[Target, ...]:
     metrics = game.metrics(design)
     names = {metric.name for metric in metrics}
     bands = read_table(game.preset()).get("targets", {})
+    parse_targets(bands, game.metrics(game.parse({})))  # a designer's own defaults may be faulty
     return parse_targets({name: band for name, band in bands.items() if name in names}, metrics)

@@ -5,6 +5,7 @@ from typing import Any
 
 from balance.core.errors import unknown
 from balance.core.game import Game
+from balance.core.scripts import Script
 
 GAMES = {
     "elemental": "balance.games.war.game:ELEMENTAL",
@@ -13,7 +14,16 @@ GAMES = {
 }
 
 
+def is_own_game(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
 def find_game(name: str, key: str | None = None) -> Game[Any]:
+    """By its name, or by the path of a designer's own."""
+    if is_own_game(name):
+        from balance.games.custom.game import CustomGame
+
+        return CustomGame.of(Script.read(name, key))
     if name not in GAMES:
         raise unknown("game", name, GAMES, key)
     game: Game[Any] = resolve_name(GAMES[name])

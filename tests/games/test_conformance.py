@@ -1,8 +1,10 @@
-"""What every registered game must do. A new game gets these tests from its registry line."""
+"""What every game must do, a designer's own included. Its registry line enrols a new game."""
 
 import json
 import math
 import pickle
+from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,8 +17,10 @@ from balance.experiment.writing import experiment_toml
 from balance.games.registry import GAMES
 from balance.simulation.measurement import measure
 
+STARTER = str(files("balance.games.custom") / "starter.py")
 
-@pytest.fixture(params=GAMES)
+
+@pytest.fixture(params=[*GAMES, STARTER], ids=[*GAMES, "starter"])
 def experiment(request):
     return load_experiment(request.param)
 
@@ -36,7 +40,7 @@ def same_rows(first, second):
 
 
 def test_it_is_registered_under_its_own_name(experiment):
-    assert experiment.game.info.name == experiment.source
+    assert experiment.game.info.name == Path(experiment.source).name
 
 
 def test_the_preset_writes_out_the_defaults(experiment):

@@ -7,7 +7,7 @@ from operator import add
 from typing import Self
 
 from balance.core import metrics
-from balance.core.metrics import MEDIAN, P90, Metric
+from balance.core.metrics import MEDIAN, Metric
 from balance.games.war.design import WarDesign
 
 EVEN = Fraction(1, 2)
@@ -29,7 +29,8 @@ class CopiesDealt:
 def war_metrics(design: WarDesign) -> Sequence[Metric]:
     """In reading order: length, endings, the course of a game, then fairness."""
     return (
-        *_lengths(design),
+        *metrics.turn_lengths(design.seconds_per_turn),
+        *_first_out(design),
         metrics.rate("unfinished_rate", "Games that loop, stall or pass the turn limit"),
         metrics.rate("loop_rate", "Games proved endless"),
         metrics.rate("draw_rate", "Games in which the last players go out together"),
@@ -57,24 +58,11 @@ def matchup_win_rates(design: WarDesign) -> dict[str, Fraction]:
     }
 
 
-def _lengths(design: WarDesign) -> list[Metric]:
-    def in_minutes(name: str, meaning: str, turns: Metric) -> Metric:
-        return metrics.in_minutes(name, meaning, turns, design.seconds_per_turn)
-
-    median = metrics.percentile("median_turns", "Turns that half of games end in", "turns", MEDIAN)
-    p90 = metrics.percentile("p90_turns", "Turns that nine games in ten end in", "turns", P90)
-    mean = metrics.mean("mean_turns", "Turns in a finished game", floor=1)
-    minutes = [
-        in_minutes("median_minutes", "Time that half of games end in", median),
-        in_minutes("p90_minutes", "Time that nine games in ten end in", p90),
-        in_minutes("mean_minutes", "Time that a finished game takes", mean),
-    ]
-    if design.players > 2:
-        name, meaning = "median_first_out_minutes", "Time by which half of games have a player out"
-        turns = metrics.percentile(name, meaning, "first_out_turn", MEDIAN)
-        minutes.append(in_minutes(name, meaning, turns))
-    longest = metrics.record("longest_turns", "Turns in the longest finished game")
-    return [*minutes, median, p90, mean, longest]
+def _first_out(design: WarDesign) -> list[Metric]:
+    name, meaning = "median_first_out_minutes", "Time by which half of games have a player out"
+    turns = metrics.percentile(name, meaning, "first_out_turn", MEDIAN)
+    minutes = metrics.in_minutes(name, meaning, turns, design.seconds_per_turn)
+    return [minutes] if design.players > 2 else []
 
 
 def _matchups(design: WarDesign) -> list[Metric]:

@@ -1,7 +1,5 @@
 """Games with Python players: the compiled rules, driven a step at a time."""
 
-import json
-import shlex
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import Any
@@ -9,16 +7,14 @@ from typing import Any
 import numpy as np
 
 from balance.core.contest import Bout
-from balance.core.errors import RunError
-from balance.core.streams import Purpose, Stream
+from balance.core.scripts import replay_command
+from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign
 from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.games import Scores, play_batch
 from balance.games.pit.kernel.table import AWAITING, CYCLE_OVER, GOING, SCORE, WIN, Table, new_table
 from balance.games.pit.python.scripted import ScriptedSeats
-
-GAMES_TO_FAIL_IN = 50
 
 
 class Moment(Enum):
@@ -57,18 +53,12 @@ def play_scripted(
 ) -> tuple[Scores, list[Mapping[int, str]]]:
     """Each game's score, and each seat's first illegal move in it."""
     scores, faults = np.zeros(len(games), SCORE), list[Mapping[int, str]]()
-    try:
-        for row, index in enumerate(games):
-            table, scripted = started(design, stream, index)
-            for _ in moments(table, scripted):
-                pass
-            scores[row] = table["score"]
-            faults.append(scripted.faults)
-    except RunError:
-        if stream.purpose is not Purpose.SIMULATION:
-            # `replay` cannot show a search's games, so fail in one that it can, if possible.
-            play_scripted(design, Stream(stream.seed), range(GAMES_TO_FAIL_IN))
-        raise
+    for row, index in enumerate(games):
+        table, scripted = started(design, stream, index)
+        for _ in moments(table, scripted):
+            pass
+        scores[row] = table["score"]
+        faults.append(scripted.faults)
     return scores, faults
 
 
@@ -84,16 +74,9 @@ def bout_of(score: Any, faults: Mapping[int, str]) -> Bout:
 
 
 def _where(design: PitDesign, stream: Stream, index: int) -> str:
-    if stream.purpose is not Purpose.SIMULATION:
-        return f", in {stream.purpose} game {index} of seed {stream.seed}"
-    command = ["balance", "replay", "pit", "--seed", str(stream.seed), "--index", str(index)]
     preset = PIT.dump(PIT.parse({}))
-    for key, value in PIT.dump(design).items():
-        # As text, since the order of `values` matters.
-        if _as_toml(value) != _as_toml(preset[key]):
-            command += ["--set", f"{key}={_as_toml(value)}"]
-    return f"; to see it again: {shlex.join(command)}"
-
-
-def _as_toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", "="))
+    # Compared as text, since the order of `values` matters.
+    changed = {
+        key: value for key, value in PIT.dump(design).items() if str(value) != str(preset[key])
+    }
+    return f"; to see it again: {replay_command('pit', changed, stream, index)}"

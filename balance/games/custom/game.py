@@ -1,0 +1,133 @@
+"""A designer's Python file behind the Game interface."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from balance.core.errors import InputError, RunError
+from balance.core.game import Columns, GameInfo, Table, Workload
+from balance.core.intervals import Estimate
+from balance.core.metrics import Metric
+from balance.core.replay import NamedHands, Story
+from balance.core.scripts import Script
+from balance.core.streams import Stream
+from balance.core.tally import Histogram, Tally
+from balance.core.toml import toml_value
+from balance.core.views import View, game_lengths, seat_win_rates
+from balance.core.words import counted
+from balance.core.workers import in_worker
+from balance.games.custom import design as tables
+from balance.games.custom import scoring
+from balance.games.custom.declaration import Declaration, read_declaration
+from balance.games.custom.design import CustomDesign
+from balance.games.custom.playing import Result, is_rate, play_games, tell_game
+from balance.games.custom.preset import preset_text
+from balance.games.custom.space import CustomSpace
+
+RULES_VERSION = 1  # of how a file's games are seeded and scored
+BATCHES_A_SIMULATION, SIMULATIONS_TO_CONFIRM = 100, 50
+LAST_LINES = 5  # that an error quotes from what the game printed
+
+
+def starter_source() -> str:
+    return (files(__package__) / "starter.py").read_text("utf-8")
+
+
+@dataclass(frozen=True)
+class CustomGame:
+    script: Script
+    declaration: Declaration = field(compare=False)
+
+    @classmethod
+    def of(cls, script: Script) -> "CustomGame":
+        return cls(script, read_declaration(script))
+
+    @property
+    def info(self) -> GameInfo:
+        return GameInfo(self.script.name, self.declaration.title, RULES_VERSION, self.script.path)
+
+    def preset(self) -> str:
+        return preset_text(self.script.path, self.declaration)
+
+    def parse(self, table: Table) -> CustomDesign:
+        return tables.parse(table, self.declaration.settings)
+
+    def dump(self, design: CustomDesign) -> Table:
+        return tables.dump(design)
+
+    def amend(self, table: Table, key: str, value: object) -> Table:
+        return tables.amend(table, key, value)
+
+    def scripts(self, design: CustomDesign) -> Sequence[Script]:
+        return [self.script]
+
+    def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
+        return table
+
+    def space(
+        self, design: CustomDesign, limits: Table, prices: Table, fixed: Collection[str]
+    ) -> CustomSpace:
+        return CustomSpace(design, self.declaration.settings, limits, prices, fixed)
+
+    def metrics(self, design: CustomDesign) -> Sequence[Metric]:
+        return scoring.custom_metrics(design, self.declaration.figures)
+
+    def workload(self, design: CustomDesign) -> Workload:
+        games = self.declaration.games
+        return Workload(False, games // BATCHES_A_SIMULATION, games, games * SIMULATIONS_TO_CONFIRM)
+
+    def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
+        results = play_games(self.script, self.declaration, design, stream, games)
+        return scoring.tally_of(design, self.declaration.figures, results, games)
+
+    def rows(self, design: CustomDesign, stream: Stream, games: range) -> Columns:
+        results = play_games(self.script, self.declaration, design, stream, games)
+        return scoring.rows_of(self.declaration.figures, results, games)
+
+    def assumptions(self, design: CustomDesign) -> Sequence[str]:
+        players = counted(design["players"], "player")
+        return [
+            f"The rules, and every choice that a player makes, are those of {self.script.name}.",
+            f"A turn takes {design['seconds_per_turn']:g} s, with {players}.",
+        ]
+
+    def warnings(self, design: CustomDesign) -> Sequence[str]:
+        return []
+
+    def views(
+        self, design: CustomDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
+    ) -> Sequence[View]:
+        lengths = game_lengths(tally.part("turns", Histogram), design["seconds_per_turn"])
+        return [lengths, seat_win_rates(design["players"], estimates)]
+
+    def replay(
+        self, design: CustomDesign, stream: Stream, index: int, hands: NamedHands | None
+    ) -> Story:
+        if hands is not None:
+            raise InputError(
+                f"{self.script.name} makes its own deal, so choose a game by its index"
+            )
+        lines, result = in_worker(tell_game, self.script, self.declaration, design, stream, index)
+        if isinstance(result, RunError):
+            last = " | ".join(lines[-LAST_LINES:])
+            raise RunError(f"{result} It last printed: {last}" if lines else str(result))
+        pairs = zip(self.declaration.figures, result.figures, strict=True)
+        figures = {name: bool(value) if is_rate(name) else value for name, value in pairs}
+        facts = {"outcome": scoring.outcome_of(result), "winner": result.winner or None}
+        return Story(
+            design,
+            {**facts, "turns": result.turns, "figures": figures},
+            [] if lines else ["Whatever `play` prints is shown here, and nowhere else."],
+            "line",
+            {"line": range(1, len(lines) + 1), "text": lines},
+            [_ending(result), *(f"{name}: {toml_value(value)}" for name, value in figures.items())],
+        )
+
+
+def _ending(result: Result) -> str:
+    if result.unfinished:
+        return "The game is unfinished."
+    turns = counted(result.turns, "turn")
+    return (
+        f"Seat {result.winner} wins after {turns}." if result.winner else f"A draw after {turns}."
+    )

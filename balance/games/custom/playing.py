@@ -1,0 +1,146 @@
+"""Calling a designer's `play`, and checking what comes back. All of this runs in workers."""
+
+import io
+import os
+import random
+import re
+from collections import namedtuple
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from balance.core.errors import RunError, unknown
+from balance.core.scripts import Script, replay_command
+from balance.core.streams import Stream
+from balance.core.validation import shown
+from balance.games.custom.declaration import RESULT_KEYS, Declaration
+from balance.games.custom.design import CustomDesign, dump
+from balance.games.custom.settings import LARGEST
+
+NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
+NOBODY = 0  # seats count from 1
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: int
+    turns: int
+    unfinished: bool
+    figures: tuple[float, ...]  # in the order declared
+
+
+def play_games(
+    script: Script, declaration: Declaration, design: CustomDesign, stream: Stream, games: range
+) -> list[Result]:
+    """What `play` prints is for `replay`, so here it goes nowhere."""
+    with _silenced():
+        return list(map(_player(script, declaration, design, stream), games))
+
+
+def tell_game(
+    script: Script, declaration: Declaration, design: CustomDesign, stream: Stream, index: int
+) -> tuple[list[str], Result | RunError]:
+    """The lines that one game printed, and how it ended."""
+    with _silenced():
+        play = _player(script, declaration, design, stream)
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            result: Result | RunError = play(index)
+        except RunError as error:
+            result = error
+    return [CONTROL_CHARACTERS.sub(" ", line) for line in printed.getvalue().splitlines()], result
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    with (
+        Path(os.devnull).open("w", encoding="utf-8", errors="ignore") as nowhere,
+        redirect_stdout(nowhere),
+    ):
+        yield
+
+
+def _player(
+    script: Script, declaration: Declaration, design: CustomDesign, stream: Stream
+) -> Callable[[int], Result]:
+    play = getattr(script.module(), "play", None)
+    if not callable(play):
+        raise RunError(f"{script.path}: a game needs a function play(settings, rng).")
+    table = {
+        name: MappingProxyType(value) if isinstance(value, dict) else value
+        for name, value in dump(design).items()
+    }
+    settings = namedtuple("Settings", table)(**table)
+    changed = {
+        key: value for key, value in design.entries if value != declaration.settings[key].default
+    }
+    # The generator behind the `random` module, so that a game which uses that is repeatable too.
+    rng, key, players = random.random.__self__, stream.key, design["players"]  # type: ignore[attr-defined]
+    uses_numpy = "numpy" in script.source
+
+    def play_one(index: int) -> Result:
+        def occasion() -> str:
+            return f"to see it again: {replay_command(script.path, changed, stream, index)}"
+
+        rng.seed(index << 64 | key)
+        if uses_numpy:
+            np.random.seed(rng.getrandbits(32))
+        with script.blamed(occasion):
+            returned = play(settings, rng)
+        try:
+            return _checked(returned, declaration.figures, players)
+        except ValueError as error:
+            raise RunError(f"{script.path}: what play returned: {error} ({occasion()})") from None
+
+    return play_one
+
+
+def _checked(returned: object, figures: Mapping[str, str], players: int) -> Result:
+    if not isinstance(returned, dict):
+        raise ValueError(
+            f'must be a dict such as {{"winner": 1, "turns": 20}}, not {shown(returned)}'
+        )
+    for name in returned:
+        if name not in RESULT_KEYS and name not in figures:
+            error = unknown("key", str(name), [*RESULT_KEYS, *figures])
+            raise ValueError(f"{error} Declare a figure of your own in FIGURES.")
+    unfinished = bool(returned.get("unfinished"))
+    if "winner" not in returned and not unfinished:
+        raise ValueError("needs a winner, which is None for a draw")
+    winner = returned.get("winner")
+    if winner is not None and (unfinished or not _is_whole(winner, 1, players)):
+        seats = (
+            "None in an unfinished game" if unfinished else f"a seat from 1 to {players}, or None"
+        )
+        raise ValueError(f"winner must be {seats}, not {shown(winner)}")
+    turns: Any = returned.get("turns", 0 if unfinished else None)
+    if not _is_whole(turns, 0, LARGEST):
+        raise ValueError(f"turns must be a whole number from 0, not {shown(turns)}")
+    values = tuple(_figure(name, returned.get(name), unfinished) for name in figures)
+    return Result(int(winner or NOBODY), int(turns), unfinished, values)
+
+
+def _is_whole(value: Any, low: int, high: int) -> bool:
+    whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    return whole and bool(low <= value <= high)
+
+
+def _figure(name: str, value: Any, unfinished: bool) -> float:
+    if value is None and unfinished:
+        return 0.0
+    is_number = isinstance(value, NUMBERS) and -LARGEST <= value <= LARGEST
+    if not is_number or (is_rate(name) and value not in (0, 1)):
+        wanted = "True or False" if is_rate(name) else "a finite number"
+        raise ValueError(f"{name} must be {wanted}, not {shown(value)}")
+    return float(value)
+
+
+def is_rate(figure: str) -> bool:
+    return figure.endswith("_rate")
