@@ -13,14 +13,19 @@ from balance.core.validation import shown
 MOST_BYTES = 2_000_000  # several times the largest design with every matchup written out
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, kind: str) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     if len(data) > MOST_BYTES:
-        raise InputError(f"too large for an experiment file, which is at most {MOST_BYTES:,} bytes")
+        raise InputError(f"too large for {kind}, which is at most {MOST_BYTES:,} bytes")
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path, "an experiment file")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return data.decode("utf-16" if wide else "utf-8")

@@ -16,7 +16,8 @@ from balance.games.war import notes, tables
 from balance.games.war.design import WarDesign
 
 if TYPE_CHECKING:
-    from balance.core.cards import CardSet
+    from balance.core.cards import CardSet, RuleSheet
+    from balance.core.charts import Beats
     from balance.core.replay import NamedHands, Story
     from balance.core.views import View
     from balance.games.war.guide.proposals import WarGuide
@@ -115,6 +116,23 @@ class WarGame:
 
         return war_cards(design)
 
+    def rule_sheet(self, design: WarDesign) -> "RuleSheet":
+        from balance.games.war.cards import rule_sheet
+
+        return rule_sheet(design)
+
+
+class ElementalGame(WarGame):
+    """Its types and matchups are free, so they can come from a designer's chart."""
+
+    def default_beats(self) -> "Beats":
+        return dict(self.dump(self.parse({}))["beats"])
+
+    def experiment_for(self, counts: Mapping[str, int], beats: "Beats") -> str:
+        from balance.games.war.starter import refitted
+
+        return refitted(self.preset(), self.parse({"counts": counts, "beats": beats}), beats)
+
 
 WAR = WarGame(GameInfo("war", "War", RULES_VERSION), ranked=True)
-ELEMENTAL = WarGame(GameInfo("elemental", "Elemental War", RULES_VERSION), ranked=False)
+ELEMENTAL = ElementalGame(GameInfo("elemental", "Elemental War", RULES_VERSION), ranked=False)

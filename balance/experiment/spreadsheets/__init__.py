@@ -1,0 +1,4 @@
+"""Type charts and deck lists, as designers keep them.
+
+Every file becomes sheets of cells, and each shape of chart or list has a reader of sheets.
+"""
