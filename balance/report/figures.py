@@ -64,11 +64,12 @@ def plain(number: float, unit: Unit, *, suffix: bool = True) -> str:
     return f"{_scaled(number, unit):z,.10g}{_SUFFIXES[unit] if suffix else ''}"
 
 
-def label(key: str) -> str:
+def label(key: str, *, capital: bool = True) -> str:
     """A metric or a setting for a reader who never saw the file: "Holder win rate: Fire"."""
     family, _, member = key.partition(".")
     words = family.replace("_", " ")
-    return words[:1].upper() + words[1:] + (f": {member}" if member else "")
+    words = words[:1].upper() + words[1:] if capital else words
+    return words + (f": {member}" if member else "")
 
 
 def _scaled(number: float, unit: Unit) -> float:

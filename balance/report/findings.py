@@ -50,6 +50,8 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
 
 
 def run_views(record: RunRecord) -> dict[str, tuple[View, ...]]:
+    if not record.summary.changes:  # one design, measured twice
+        return {"": record.details.best.views}
     return {BEFORE: record.details.baseline.views, AFTER: record.details.best.views}
 
 

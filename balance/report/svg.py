@@ -31,10 +31,11 @@ def round_numbers(low: float, high: float, most: int, *, whole: bool = False) ->
 
 
 def shortened(label: str, longest: int = LONGEST_LABEL) -> str:
-    """The tooltip and the table have the whole name."""
+    """Long names often differ only in their ends, so both stay. The table has the whole name."""
     if cell_len(label) <= longest:
         return label
-    return set_cell_size(label, longest - 1).rstrip() + "…"
+    end = label[-(longest // 3) :].lstrip()
+    return f"{set_cell_size(label, longest - 1 - cell_len(end)).rstrip()}…{end}"
 
 
 def margin_for(labels: Iterable[str]) -> float:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from balance.core.views import Curves, Figure, Line
 from balance.experiment.grid import written
-from balance.report.figures import Shown, show
+from balance.report.figures import Shown, label, show
 from balance.report.printing import new_table, print_table
 from balance.runs.schema import Measured, MetricNote
 
@@ -79,11 +79,11 @@ def sweep_views(record: SweepRecord) -> list[Curves]:
     return [
         Curves(
             key=metric,
-            title=f"{metric} by {across}",
+            title=f"{label(metric)} by {label(across, capital=False)}",
             caption=f"{record.notes[metric].meaning}. Bars are 95% intervals.",
-            axis=metric,
+            axis=label(metric),
             unit=record.notes[metric].unit,
-            across=across,
+            across=label(across),
             lines=lines(metric),
             choices=choices,
         )

@@ -119,14 +119,14 @@ class SettingNote(Stored):
 
     name: str
     among_nearest: float
-    among_others: float | None  # None if every trial was among the nearest
+    among_others: float
     usual: str  # its commonest new value among the nearest
 
 
 class SearchNotes(Stored):
     progress: Trials
     on_target: int  # trials in which no target was shown to be missed
-    nearest: int  # those, or if there are none, the tenth that missed least
+    nearest: int  # those, or if there are none, the tenth that missed least, with ties
     settings: tuple[SettingNote, ...]
 
 

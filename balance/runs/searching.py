@@ -16,14 +16,16 @@ NEAREST_SHARE = 0.1
 
 
 def search_notes(knobs: Sequence[Knob], trials: Sequence[TrialRow]) -> SearchNotes:
-    ranked = sorted(trials, key=lambda trial: trial.miss)
-    on_target = sum(not trial.miss for trial in trials)
-    count = on_target or math.ceil(NEAREST_SHARE * len(trials))
+    misses = sorted(trial.miss for trial in trials)
+    on_target = misses.count(0)
+    furthest = 0 if on_target else misses[math.ceil(NEAREST_SHARE * len(misses)) - 1]
+    nearest = [trial for trial in trials if trial.miss <= furthest]
+    others = [trial for trial in trials if trial.miss > furthest]
     return SearchNotes(
         progress=_progress(trials),
         on_target=on_target,
-        nearest=count,
-        settings=_settings(knobs, ranked[:count], ranked[count:]),
+        nearest=len(nearest),
+        settings=_settings(knobs, nearest, others) if others else (),
     )
 
 
@@ -79,7 +81,7 @@ def _settings(
         SettingNote(
             name=knob.name,
             among_nearest=values.total() / len(nearest),
-            among_others=_new_values(knob, others).total() / len(others) if others else None,
+            among_others=_new_values(knob, others).total() / len(others),
             usual=written(values.most_common(1)[0][0]),
         )
         for knob in knobs
@@ -88,7 +90,7 @@ def _settings(
 
     def place(note: SettingNote) -> tuple[bool, float]:
         # One that they all changed leads, even if the others changed it too.
-        return note.among_nearest < 1, (note.among_others or 0) - note.among_nearest
+        return note.among_nearest < 1, note.among_others - note.among_nearest
 
     return tuple(sorted(notes, key=place))
 

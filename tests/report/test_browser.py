@@ -38,7 +38,7 @@ targets.median_turns.max = 25
 PIT = """
 game = "pit"
 design.winning_score = 100
-search.offer_duration = { min = 1, max = 2 }
+search.offer_duration = { min = 2, max = 3 }
 targets.median_minutes.max = 60
 """
 # How many charts and matchup grids each page has.
@@ -47,7 +47,7 @@ FIGURES = {
     "three": 13,
     "eighteen": 12,
     "awkward": 13,
-    "failed": 13,
+    "failed": 11,
     "pit": 6,
     "simulate": 10,
     "sweep": 2,
@@ -149,7 +149,7 @@ def test_names_stay_text_in_the_page_and_its_charts(pages, visit, awkward_names,
     assert page.locator("img, script, [onerror]").count() == 0
     assert set(awkward_names) <= set(page.locator("details th").all_text_contents())
     labels = page.locator("svg text").all_text_contents()
-    assert {"<img src=x oner…", *awkward_names[1:]} <= set(labels)
+    assert {"<img src=x…t(1)>", *awkward_names[1:]} <= set(labels)
     assert f"Type: {awkward_names[0]}" in " ".join(page.locator(".tip").all_text_contents())
 
 
@@ -163,6 +163,7 @@ def test_the_grid_marks_the_edited_pair_and_no_other(pages, visit):
         f"{row} ties with {column}\nBefore: {first} beats {tenth}"
         for row, column in ((first, tenth), (tenth, first))
     ]
+    assert len(set(page.locator(".matchups [scope=row]").all_text_contents())) == 18
     assert page.locator("td.win").count() == page.locator("td.loss").count() == 36
 
 

@@ -28,6 +28,11 @@ def test_a_setting_that_goes_with_success_leads():
     assert notes.progress.records == ((1, 9), (3, 3))
 
 
+def test_no_setting_stands_out_among_trials_that_miss_equally():
+    notes = search_notes(KNOBS, [trial(number, 1, 0.5, idle=1) for number in range(20)])
+    assert (notes.nearest, notes.settings) == (20, ())
+
+
 def test_with_nothing_on_target_the_miss_is_followed():
     notes = search_notes(KNOBS, [trial(0, 1, 0.5), trial(1, 2, 0.7), trial(2, 3, 0.1, useful=1)])
     assert (notes.progress.axis, notes.progress.records) == ("Miss", ((0, 0.5), (2, 0.1)))

@@ -29,7 +29,7 @@ def trials(views: Mapping[str, Trials]) -> Chart:
         plot.frame((0, xs[-1]), levels, view.axis)
         plot.label_x(labelled(xs), "Trial")
         for style, points in dots.values():
-            pen = style.pen(linestyle="", markersize=4, markeredgewidth=0.8, alpha=0.7)
+            pen = style.pen(linestyle="", markersize=5, markeredgewidth=0.9, alpha=0.8)
             plot.axes.plot(*np.array(points).T, **pen)
         if view.records:
             steps = np.array([*view.records, (view.count - 1, view.records[-1][1])])

@@ -74,7 +74,7 @@ def sweep_page(subject: Subject, record: SweepRecord) -> str:
     ]
     header = [", ".join(map(label, record.keys)), *map(label, record.shown)]
     table = Table("Every design", header, rows, "Under each figure is its 95% interval.")
-    keys = listed([label(key)[:1].lower() + label(key)[1:] for key in record.keys])
+    keys = listed([label(key, capital=False) for key in record.keys])
     title = f"How {experiment.game.info.title} changes with {keys}."
     return _page("Sweep", title, subject, closing=[table], varied=record.keys)
 

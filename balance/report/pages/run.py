@@ -10,12 +10,13 @@ from balance.report.figures import label
 from balance.report.findings import (
     AFTER,
     BEFORE,
+    TargetRow,
     evidence_sentence,
     run_views,
     target_rows,
     verdict_sentence,
 )
-from balance.report.pages.gauges import gauge
+from balance.report.pages.gauges import Gauge, gauge
 from balance.report.pages.rendering import render, sections
 from balance.runs import layout
 from balance.runs.stored import Run, RunRecord, record_of
@@ -50,14 +51,7 @@ def run_page(record: RunRecord) -> str:
             for kind, heading in CHANGE_HEADINGS.items()
             if (group := [change for change in details.changes if change.kind is kind])
         },
-        gauges=[
-            gauge(
-                row.target,
-                details.metrics[row.target.metric],
-                {BEFORE: row.before, AFTER: row.after},
-            )
-            for row in target_rows(record)
-        ],
+        gauges=[_gauge(record, row) for row in target_rows(record)],
         menu_note=advice.menu_note(record),
         reasons=advice.reasons(record, label),
         obstacles=advice.obstacles(record, label),
@@ -65,3 +59,8 @@ def run_page(record: RunRecord) -> str:
         sections=sections(run_views(record)),
         progress=progress,
     )
+
+
+def _gauge(record: RunRecord, row: TargetRow) -> Gauge:
+    readings = {BEFORE: row.before, AFTER: row.after} if record.summary.changes else {"": row.after}
+    return gauge(row.target, record.details.metrics[row.target.metric], readings)
