@@ -105,7 +105,8 @@ class Sheet:
 
 
 def sheet_of(rows: Iterable[Sequence[Cell]], name: str = "") -> Sheet:
-    kept, cells = [], 0
+    kept: list[Row] = []
+    cells = 0
     for row in rows:
         cells += len(row)
         check_size(cells=cells, rows=len(kept), columns=len(row))
