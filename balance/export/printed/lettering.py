@@ -16,7 +16,7 @@ from matplotlib.font_manager import fontManager, get_font
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.path import Path as Outline
 from matplotlib.textpath import TextToPath
-from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.pdfmetrics import getRegisteredFontNames, registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 
 from balance.core.errors import InputError
@@ -44,7 +44,7 @@ class Lettering:
         """Each letter comes from the first of `fonts` that has it, or else the built-in font."""
         self._fonts = [_checked(font) for font in fonts]
         self._lines: dict[tuple[str, str], Line] = {}
-        for face in (REGULAR, BOLD):
+        for face in {REGULAR, BOLD}.difference(getRegisteredFontNames()):
             registerFont(TTFont(face, _built_in(face)))
 
     def line(self, text: str, face: str) -> Line:

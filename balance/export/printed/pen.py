@@ -1,12 +1,15 @@
 """A PDF document, and the few kinds of mark that cards are made of."""
 
 import io
+import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Final
 
 import numpy as np
 from matplotlib.path import Path as Outline
+from reportlab.lib.colors import HexColor
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
@@ -21,13 +24,15 @@ _INVISIBLE: Final = 3
 _NON_ZERO_WINDING: Final = 1
 _REACH = 1_000  # no stamp draws further than this from its origin
 
+_parsed = cache(HexColor)
+
 
 class Pen:
     def __init__(self, title: str, lettering: Lettering) -> None:
         self.lettering = lettering
         self._file = io.BytesIO()
         self._stamps: dict[Hashable, str] = {}
-        self._canvas = Canvas(self._file, invariant=True, pageCompression=True)
+        self._canvas = Canvas(self._file, invariant=True, initialFontName=REGULAR)
         self._canvas.setTitle(title)
         self._canvas.setCreator("balance")
         self._canvas.setAuthor("")
@@ -49,9 +54,8 @@ class Pen:
     def at(self, x: float, y: float, scale: float = 1, turn: float = 0) -> Iterator[None]:
         """Move the origin. `turn` is in degrees, clockwise."""
         self._canvas.saveState()
-        self._canvas.translate(x, y)
-        self._canvas.rotate(turn)
-        self._canvas.scale(scale, scale)
+        cos, sin = scale * math.cos(math.radians(turn)), scale * math.sin(math.radians(turn))
+        self._canvas.transform(cos, sin, -sin, cos, x, y)
         yield
         self._canvas.restoreState()
 
@@ -65,7 +69,7 @@ class Pen:
         self._canvas.doForm(self._stamps[key])
 
     def box(self, x: float, y: float, w: float, h: float, colour: str, radius: float = 0) -> None:
-        self._canvas.setFillColor(colour)
+        self._canvas.setFillColor(_parsed(colour))
         if radius:
             self._canvas.roundRect(x, y, w, h, radius, stroke=0, fill=1)
         else:
@@ -87,7 +91,7 @@ class Pen:
             elif code == Outline.CURVE4:
                 path.curveTo(*numbers)
             here = end
-        self._canvas.setFillColor(colour)
+        self._canvas.setFillColor(_parsed(colour))
         self._canvas.drawPath(path, stroke=0, fill=1, fillMode=_NON_ZERO_WINDING)
 
     def width(self, text: str, size: float, *, bold: bool = False) -> float:
@@ -124,7 +128,7 @@ class Pen:
         words = self._canvas.beginText()
         words.setTextTransform(1, 0, 0, -1, 0, 0)
         words.setFont(line.face, 1)
-        words.setFillColor(colour)
+        words.setFillColor(_parsed(colour))
         if line.outline is not None:
             words.setTextRenderMode(_INVISIBLE)
             words.setHorizScale(100 * line.width / (stringWidth(line.text, line.face, 1) or 1))

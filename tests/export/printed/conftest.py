@@ -7,12 +7,12 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 @pytest.fixture
 def deck_file(folder):
-    """Writes an experiment in which each type beats the `reach` types after it."""
+    """Writes an experiment in which each type beats the next, unless `beats` is given."""
 
-    def write(names, reach=1, copies=1):
+    def write(names, beats=None, copies=1):
         lines = ['game = "elemental"']
         for at, name in enumerate(names):
-            beaten = [names[(at + step + 1) % len(names)] for step in range(reach)]
+            beaten = beats.get(name, []) if beats else [names[(at + 1) % len(names)]]
             key, beaten = (json.dumps(each, ensure_ascii=False) for each in (name, beaten))
             lines += [f"design.counts.{key} = {copies}", f"design.beats.{key} = {beaten}"]
         (folder / "mine.toml").write_text("\n".join(lines), encoding="utf-8")

@@ -65,7 +65,8 @@ def test_the_pages_hold_each_card_as_often_as_the_box_does(cli, game, matchup_ca
     cut = cut_out("deck.pdf")
     faces = [card for card in cut if "Matchups" not in card.words]
     assert len(cut) - len(faces) == matchup_cards
-    assert Counter(card.spine.split()[0] for card in faces) == box
+    named = {name * times: name for name in box for times in (1, 2)}  # a rank is at both ends
+    assert Counter(named[card.spine.replace(" ", "")] for card in faces) == box
 
     # In black and white, the corner that shows in a fan tells any two types apart.
     corners = [(card.spine, card.pixels[8:34, 8:30] > 200) for card in faces]
@@ -115,10 +116,12 @@ def test_the_matchup_card_marks_a_win_solid_and_a_loss_hollow(cli, deck_file):
     assert (inked == ~np.eye(3, dtype=bool)).all()
 
 
-@pytest.mark.parametrize(("types", "reach"), [(20, 9), (128, 63)])
-def test_crowded_cards_keep_within_their_frames(cli, deck_file, types, reach):
+@pytest.mark.parametrize("types", [20, 128])
+def test_crowded_cards_keep_within_their_frames(cli, deck_file, types):
     names = [f"The Ancient and Venerable Order of Salamanders {at}" for at in range(types)]
-    assert cli("export", deck_file(names, reach), "--out", "deck.pdf").code == 0
+    half = types // 2
+    beats = {names[0]: names[1:half]} | dict.fromkeys(names[half:], names[:1])
+    assert cli("export", deck_file(names, beats), "--out", "deck.pdf").code == 0
     cut = cut_out("deck.pdf")
     assert len(cut) == types + (types <= 20)
     for card in cut[:types]:
@@ -127,7 +130,7 @@ def test_crowded_cards_keep_within_their_frames(cli, deck_file, types, reach):
     if types > 20:
         beats, loses_to = cut[0].words.partition("BEATS")[2].split("LOSES TO")
         assert beats.split() == [str(number) for number in range(2, 65)]
-        assert loses_to.split() == [str(number) for number in range(66, 129)]
+        assert loses_to.split() == [str(number) for number in range(65, 129)]
         assert sum(words.startswith("Matchups") for words in page_words("deck.pdf")) == 9
 
 
@@ -136,7 +139,7 @@ def test_awkward_names_stay_text(cli, ring, awkward_names, fire_font):
     *cut, fire, _, _ = cut_out("deck.pdf")
     for name, copies in zip(awkward_names, [3, 2, 2, 2, 2], strict=False):
         assert sum(name in card.spine for card in cut) == copies
-    assert (fire.pixels[14:28, 135:147] < 128).all()  # the font's solid square ends the name
+    assert (fire.pixels[18:29, 133:143] < 128).all()  # the font's solid square ends the name
     assert all(name in page_words("deck.pdf")[-1] for name in awkward_names)
 
 
