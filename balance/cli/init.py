@@ -1,5 +1,6 @@
 """`balance init`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,7 +12,12 @@ from balance.core.errors import InputError
 
 
 def init(
-    game: Annotated[str, Argument(metavar="GAME", help="A built-in game, such as elemental.")],
+    game: Annotated[
+        str,
+        Argument(
+            metavar="GAME", help="elemental, war, pit, your own GAME.py, or custom for a starter."
+        ),
+    ],
     beats: Annotated[
         str | None,
         Option(metavar="CHART", help="Your type chart: CSV, Markdown, JSON or .xlsx."),
@@ -38,20 +44,37 @@ def init(
     force: Force = False,
 ) -> None:
     """Write a commented experiment file, from a preset or your own spreadsheets."""
-    from balance.games.registry import find_game
+    from balance.experiment.starting import ChartFile, preset_at, start_experiment
+    from balance.games.registry import CUSTOM, find_game
 
     if beats is None and (transpose or reading or lists):
         raise InputError("--transpose, --reading and --lists need a chart: add --beats.")
     if deck is not None and cards is not None:
         raise InputError("--deck already says how many cards there are: leave out --cards.")
-    if beats is None and deck is None and cards is None:
-        deliver(find_game(game).preset(), out, force=force)
+    if game == CUSTOM and (beats or deck or cards):
+        raise InputError("a game of your own takes no --beats, --deck or --cards.")
+    if game == CUSTOM:
+        _write_starter(out, force)
         return
-
-    from balance.experiment.starting import ChartFile, start_experiment
+    if beats is None and deck is None and cards is None:
+        deliver(preset_at(find_game(game), out.parent if out else Path()), out, force=force)
+        return
 
     chart = None if beats is None else ChartFile(beats, reading or Reading.HIGHER, lists, transpose)
     start = start_experiment(find_game(game), chart, deck, cards)
     for line in start.understood:
         tell(line)
     deliver(start.toml, out, force=force)
+
+
+def _write_starter(out: Path | None, force: bool) -> None:
+    from balance.core.files import write_together
+    from balance.experiment.starting import starter_files
+
+    if out is None or out.suffix.lower() == ".py" or not out.name:
+        raise InputError(
+            "a starter is two files: give --out mine.toml, and mine.py goes beside it."
+        )
+    files = starter_files(out)
+    write_together({path: text.encode() for path, text in files.items()}, force=force)
+    tell(f"Wrote {' and '.join(map(str, files))}")

@@ -3,12 +3,13 @@
 import io
 import json
 import logging
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from balance.core.words import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
-
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -31,8 +30,7 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def tell(message: str) -> None:
-    """A message may quote a user's file, which must not be able to steer the terminal."""
-    print(CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def warn(message: str) -> None:

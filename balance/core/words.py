@@ -1,6 +1,9 @@
 """Small pieces of English that games and reports share."""
 
+import re
 from collections.abc import Sequence
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def counted(number: int, noun: str) -> str:
@@ -9,3 +12,8 @@ def counted(number: int, noun: str) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out, so that a user's text cannot steer the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from balance.core.errors import unknown
+from balance.core.errors import InputError, unknown
 from balance.core.game import Game
 from balance.core.scripts import Script
 
@@ -12,6 +12,7 @@ GAMES = {
     "pit": "balance.games.pit.game:PIT",
     "war": "balance.games.war.game:WAR",
 }
+CUSTOM = "custom"  # not a game: `init` writes a starter for it
 
 
 def is_own_game(name: str) -> bool:
@@ -24,6 +25,8 @@ def find_game(name: str, key: str | None = None) -> Game[Any]:
         from balance.games.custom.game import CustomGame
 
         return CustomGame.of(Script.read(name, key))
+    if name == CUSTOM:
+        raise InputError('name your game\'s Python file, such as "mine.py"', key)
     if name not in GAMES:
         raise unknown("game", name, GAMES, key)
     game: Game[Any] = resolve_name(GAMES[name])

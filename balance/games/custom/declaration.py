@@ -58,7 +58,8 @@ def read_declaration(script: Script) -> Declaration:
         given = validated(_Constants, _literals(tree), "")
         title = given.TITLE or Path(script.name).stem
         check_name(title, "game", "TITLE")
-        for name in given.FIGURES:
+        for name, meaning in given.FIGURES.items():
+            check_name(meaning or name, "figure", "FIGURES")
             if not name.isidentifier() or name in TAKEN_NAMES:
                 problem = "is taken" if name in TAKEN_NAMES else "must be one word, like times_bust"
                 raise InputError(f"the name {shown(name)} {problem}", "FIGURES")

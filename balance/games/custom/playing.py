@@ -3,7 +3,6 @@
 import io
 import os
 import random
-import re
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -19,13 +18,13 @@ from balance.core.errors import RunError, unknown
 from balance.core.scripts import Script, replay_command
 from balance.core.streams import Stream
 from balance.core.validation import shown
+from balance.core.words import printable
 from balance.games.custom.declaration import RESULT_KEYS, Declaration
 from balance.games.custom.design import CustomDesign, dump
 from balance.games.custom.settings import LARGEST
 
 NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
 NOBODY = 0  # seats count from 1
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def tell_game(
             result: Result | RunError = play(index)
         except RunError as error:
             result = error
-    return [CONTROL_CHARACTERS.sub(" ", line) for line in printed.getvalue().splitlines()], result
+    return [printable(line.expandtabs()) for line in printed.getvalue().splitlines()], result
 
 
 @contextmanager

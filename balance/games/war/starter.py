@@ -10,7 +10,7 @@ import tomlkit
 from balance.core.charts import Beats
 from balance.core.toml import toml_key, toml_lines, toml_value
 from balance.games.war.design import MOST_CARDS, MOST_TURNS, WarDesign
-from balance.games.war.guide.trends import OF_THE_MEAN
+from balance.games.war.guide.trends import OF_THE_MEAN, walk_pace
 
 SMALLEST_CYCLE = 3
 USUAL_DECISIVE_SHARE = 0.4  # for a deck whose matchups are mostly still to be added
@@ -95,8 +95,5 @@ def _fit_length(file: Any, design: WarDesign) -> None:
 
 
 def _median_turns(design: WarDesign, war_size: int) -> float:
-    """A game is close to a random walk, whose steps are the cards won in a battle."""
-    decisive = max(design.decisive_share, USUAL_DECISIVE_SHARE)
-    ties, stake = (1 - decisive) / decisive, 1 + war_size
-    mean_square = 1 + 2 * stake * ties + stake**2 * ties * (1 + 2 * ties)
-    return OF_THE_MEAN["median"] * (design.cards / 2) ** 2 / (decisive * mean_square)
+    pace = walk_pace(max(design.decisive_share, USUAL_DECISIVE_SHARE), war_size)
+    return OF_THE_MEAN["median"] * (design.cards / 2) ** 2 * pace

@@ -141,3 +141,25 @@ def test_a_head_start_mends_pig(folder):
     )
     assert before.metrics["seat_win_rate.1"].value > 0.5 + 4 * error
     assert after.metrics["seat_gap"].value < 0.005 + 3 * error
+
+
+def test_the_starter_is_written_whole_and_searched_as_it_stands(cli, folder):
+    assert cli("init", "custom", "--out", "games/mine.toml").code == 0
+    assert cli("init", "games/mine.py", "--out", "again/mine.toml").code == 0
+    assert balance.load("games/mine.toml") == balance.load("again/mine.toml")
+    Path("games/mine.toml").unlink()
+    assert cli("init", "custom", "--out", "games/mine.toml").code == 2
+    assert not Path("games/mine.toml").exists()
+    assert cli("init", "custom").code == 2
+    tuned = cli(
+        "tune",
+        "again/mine.toml",
+        "--trials",
+        3,
+        "--target",
+        "seat_gap=..0.5",
+        "--target",
+        "median_minutes=..60",
+        "--json",
+    )
+    assert (tuned.code, json.loads(tuned.out)["trials"]) == (0, 3)

@@ -7,6 +7,7 @@ sum of one part for the size and one for the decisive share, so the annealer nee
 import math
 from collections.abc import Mapping, Sequence
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from balance.core.targets import Target
 from balance.games.war.design import MOST_CARDS, WarDesign
 
 Array = NDArray[np.float64]
+Share = TypeVar("Share", float, Array)
 
 SHARES = 256  # steps of the decisive share
 CARDS = np.maximum(np.arange(MOST_CARDS + 1), 1)
@@ -112,15 +114,18 @@ def _centre(target: Target) -> float:
     return (max(target.bottom, 0) + target.max) / 2
 
 
-def _formula(design: WarDesign, metric: str) -> tuple[Array, Array] | None:
-    """Cards held are close to a random walk: mean turns ≈ (N/2)² ÷ (p·E[m²]).
+def walk_pace(decisive: Share, war_size: int) -> Share:
+    """Cards held are close to a random walk: mean turns ≈ (N/2)² × this, which is 1 ÷ (p·E[m²]).
 
     There are N cards, a turn is decisive with chance p, and a battle moves
     m = 1 + ties × (1 + war size) cards, where the number of ties is geometric.
     """
-    tying, stake = np.maximum(1 - DECISIVE, 1e-3), 1 + design.war_size
-    ties, ties_squared = tying / DECISIVE, tying * (1 + tying) / DECISIVE**2
-    turns_a_step = 1 / (DECISIVE * (1 + 2 * stake * ties + stake**2 * ties_squared))
+    ties, stake = (1 - decisive) / decisive, 1 + war_size
+    return 1 / (decisive * (1 + 2 * stake * ties + stake**2 * ties * (1 + 2 * ties)))
+
+
+def _formula(design: WarDesign, metric: str) -> tuple[Array, Array] | None:
+    tying, turns_a_step = np.maximum(1 - DECISIVE, 1e-3), walk_pace(DECISIVE, design.war_size)
     units = {
         "turns": turns_a_step,
         "minutes": turns_a_step * design.seconds_per_turn / 60,
