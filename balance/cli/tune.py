@@ -30,7 +30,9 @@ def tune(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run's folder.  [default: new, in results/]")
     ] = None,
-    resume: Annotated[bool, Option("--resume", help="Carry on the run at --out.")] = False,
+    resume: Annotated[
+        bool, Option("--resume", help="Carry on, or start, the run at --out.")
+    ] = False,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -66,15 +68,17 @@ def tune(
             )
     except KeyboardInterrupt:
         if folder:
-            tell(f"Stopped. Finished trials are kept; carry on with: {_resume(folder, trials)}")
+            command = _resume(folder, trials=trials, timeout=timeout, jobs=jobs)
+            tell(f"Stopped. Finished trials are kept; carry on with: {command}")
         raise
     show_run(run, as_json=as_json)
     if not run.met:
         raise Exit(FAILED)
 
 
-def _resume(folder: Path, trials: int) -> str:
-    source = str(folder / "experiment.toml")
-    return shlex.join(
-        ["balance", "tune", source, "--trials", str(trials), "--out", str(folder), "--resume"]
-    )
+def _resume(folder: Path, **options: object) -> str:
+    """The run knows its experiment, seed and sampler; `options` are those it does not store."""
+    words = ["balance", "tune", str(folder / "experiment.toml")]
+    for name, value in options.items():
+        words += [] if value is None else [f"--{name}", str(value)]
+    return shlex.join([*words, "--out", str(folder), "--resume"])
