@@ -1,16 +1,17 @@
 """Starting, resuming and finishing a run."""
 
 import itertools
+import logging
 import os
 import re
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from balance.core.errors import InputError
-from balance.core.files import DRAFT_PATTERN, write_whole, writing_to
+from balance.core.files import DRAFT_PATTERN, whole_file, write_whole, writing_to
 from balance.experiment.model import Experiment
 from balance.experiment.paths import copies
 from balance.experiment.writing import experiment_toml
@@ -22,6 +23,8 @@ from balance.runs.stored import Run, open_run, read_manifest
 from balance.runs.trials import trials_csv
 from balance.search.outcome import SearchOptions, SearchOutcome
 from balance.version import __version__
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,15 @@ class ActiveRun:
             layout.DETAILS: details.model_dump_json() + "\n",
             layout.SUMMARY: summary.model_dump_json(indent=2) + "\n",
         }
-        # A resumed run must never pair its old verdict with its new design.
-        _remove(self.path, layout.SUMMARY, layout.PAGE, *layout.FIXES[1:])
-        _write(self.path, files)
+        # Earlier results stay until all the new ones are on the disk, which may be full.
+        with ExitStack() as drafts:
+            for name, text in reversed(files.items()):  # so the summary is the last to appear
+                draft = drafts.enter_context(whole_file(self.path / name, force=True))
+                draft.write(text.encode())
+                draft.flush()
+                os.fsync(draft.fileno())
+            # A resumed run must never pair its old verdict with its new design.
+            _remove(self.path, layout.SUMMARY, layout.PAGE, *layout.FIXES[1:])
         return open_run(self.path)
 
 
@@ -74,35 +83,28 @@ def start_run(
         raise InputError("--resume keeps a run and --force replaces it. Choose one.")
     if resume and out is None:
         raise InputError("--resume needs --out, to name the run to go on with.")
-    text = _stored_toml(experiment)
     python = {place: script.source for place, script in copies(experiment).values()}
+    inputs = {**python, layout.EXPERIMENT: _stored_toml(experiment)}
     made = out is None or not os.path.lexists(out)
-    if resume and made:
-        raise InputError("there is no run here to resume.", source=str(out))
     folder = _new_folder(experiment.game.info.name) if out is None else _named_folder(out)
     with locked(folder):
-        present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
-        resuming = resume and layout.MANIFEST in present
-        if resuming:
+        _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
+        if resume and os.path.lexists(folder / layout.MANIFEST):
             began = read_manifest(folder)
             options = replace(options, **{name: getattr(began, name) for name in keep})
-        manifest = _manifest(experiment, options)
-        # A run that was killed before it stored its experiment has nothing to keep.
-        if resuming and len(present) > 1:
-            check_unchanged(folder, began, manifest, text, python)
+            check_unchanged(folder, began, _manifest(experiment, options, inputs))
         else:
-            changed = changed_copies(folder, python)
-            if not resuming:
-                _check_replaceable(folder, [*present, *changed], experiment, force)
+            present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
+            present += changed_copies(folder, python)
+            _check_replaceable(folder, present, experiment, force)
+            if resume:  # it may have been killed before it stored anything
+                _log.info("There is no run in %s to resume, so it starts now.", folder)
             _remove(folder, *present)
-            opening = manifest.model_dump_json(indent=2) + "\n"
-            new = {
-                name: python[name]
-                for name in python
-                if name in changed or not (folder / name).exists()
-            }
-            _write(folder, {layout.MANIFEST: opening, **new, layout.EXPERIMENT: text})
-        _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
+            manifest = _manifest(experiment, options, inputs).model_dump_json(indent=2)
+            write_whole(folder / layout.MANIFEST, manifest + "\n", force=True)
+        for name, text in inputs.items():
+            if not (folder / name).exists():
+                write_whole(folder / name, text, force=True)
         try:
             yield ActiveRun(folder, experiment, options)
         except InputError:
@@ -118,7 +120,7 @@ def _stored_toml(experiment: Experiment) -> str:
     return experiment_toml(experiment, lambda path: places[path][0])
 
 
-def _manifest(experiment: Experiment, options: SearchOptions) -> Manifest:
+def _manifest(experiment: Experiment, options: SearchOptions, inputs: dict[str, str]) -> Manifest:
     return Manifest(
         format=FORMAT,
         program_version=__version__,
@@ -126,6 +128,7 @@ def _manifest(experiment: Experiment, options: SearchOptions) -> Manifest:
         seed=options.seed,
         sampler=options.sampler,
         created=datetime.now(UTC),
+        inputs=inputs,
     )
 
 
@@ -163,11 +166,6 @@ def _check_replaceable(
         problem = f"a run here would replace {', '.join(present)}. Add --force to allow that."
     if present and not force:
         raise InputError(problem, source=str(folder))
-
-
-def _write(folder: Path, files: dict[str, str]) -> None:
-    for name, text in files.items():
-        write_whole(folder / name, text, force=True)
 
 
 def _remove(folder: Path, *names: str) -> None:

@@ -16,19 +16,15 @@ from balance.runs.stored import damaged
 MOST_DIFFERENCES_LISTED = 8
 
 
-def check_unchanged(
-    folder: Path, then: Manifest, now: Manifest, experiment_text: str, python: Mapping[str, str]
-) -> None:
+def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
     """Raise InputError, saying what differs, unless the run in `folder` began like this."""
     try:
-        stored = tomllib.loads((folder / layout.EXPERIMENT).read_text(encoding="utf-8"))
+        differences = [
+            *_differences(_settings(then), _settings(now)),
+            *_edits(then.inputs, now.inputs),
+        ] or [f"in the run's folder, {edit}" for edit in _edits(then.inputs, _copies(folder, now))]
     except (OSError, ValueError) as error:
         raise damaged(folder / layout.EXPERIMENT, error) from error
-    differences = [
-        *_differences(_settings(then), _settings(now)),
-        *_differences(stored, tomllib.loads(experiment_text)),
-        *(_first_edit(folder / name, python[name]) for name in changed_copies(folder, python)),
-    ]
     if differences:
         listed = differences[:MOST_DIFFERENCES_LISTED]
         if unlisted := len(differences) - len(listed):
@@ -50,10 +46,24 @@ def _source(path: Path) -> str:
         return ""
 
 
-def _first_edit(copy: Path, source: str) -> str:
-    lines = zip_longest(_source(copy).splitlines(True), source.splitlines(True))
-    number = next(number for number, (then, now) in enumerate(lines, 1) if then != now)
-    return f"{copy.name} has changed, from line {number}"
+def _copies(folder: Path, manifest: Manifest) -> dict[str, str]:
+    paths = {name: folder / name for name in manifest.inputs}
+    return {
+        name: path.read_text(encoding="utf-8") if name == layout.EXPERIMENT else _source(path)
+        for name, path in paths.items()
+        if path.exists()
+    }
+
+
+def _edits(then: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
+    """A Python file that only one side has shows as a difference in the experiment."""
+    for name, text in now.items():
+        if name == layout.EXPERIMENT:
+            yield from _differences(tomllib.loads(then.get(name, "")), tomllib.loads(text))
+        elif then.get(name, text) != text:
+            lines = zip_longest(then[name].splitlines(True), text.splitlines(True))
+            number = next(number for number, (old, new) in enumerate(lines, 1) if old != new)
+            yield f"{name} has changed, from line {number}"
 
 
 def _settings(manifest: Manifest) -> dict[str, Any]:

@@ -36,6 +36,7 @@ class Manifest(Stored):
     seed: int
     sampler: SamplerName
     created: AwareDatetime
+    inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited
 
 
 StoredFigure = Annotated[Figure, PlainSerializer(figure_json)]

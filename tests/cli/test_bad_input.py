@@ -69,7 +69,6 @@ def test_limits_that_allow_no_design_stop_only_the_search(cli, folder):
         ("tune war --sampler tp", 'Did you mean "tpe"?'),
         ("tune war --timeout nan", "timeout: must be a finite number"),
         ("tune war --resume", "--out"),
-        ("tune war --resume --out nowhere", "nowhere"),
         ("simulate war --games 0 --csv new/games.csv", "games: must be at least 1"),
         ("simulate war --seed -1", "seed: must be at least 0"),
         ("simulate war --jobs 0", "jobs: must be at least 1"),
