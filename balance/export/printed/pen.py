@@ -32,7 +32,8 @@ class Pen:
         self.lettering = lettering
         self._file = io.BytesIO()
         self._stamps: dict[Hashable, str] = {}
-        self._canvas = Canvas(self._file, invariant=True, initialFontName=REGULAR)
+        # The stubs take the font's name for a number.
+        self._canvas = Canvas(self._file, invariant=True, initialFontName=REGULAR)  # type: ignore[arg-type]
         self._canvas.setTitle(title)
         self._canvas.setCreator("balance")
         self._canvas.setAuthor("")
