@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from balance.cli.options import Force, OutFile
 from balance.cli.streams import deliver, tell
-from balance.core.charts import Reading, Side
 from balance.core.errors import InputError
+from balance.core.type_charts import Reading, Side
 
 
 def init(

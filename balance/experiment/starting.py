@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from balance.core.charts import Beats, Reading, Side, StartsFromChart
 from balance.core.errors import InputError
 from balance.core.game import Game
 from balance.core.scripts import Script
 from balance.core.toml import toml_value
+from balance.core.type_charts import Beats, Reading, Side, StartsFromChart
 from balance.core.words import counted, listed
 from balance.experiment.paths import into
 from balance.experiment.spreadsheets.cells import Names, folded

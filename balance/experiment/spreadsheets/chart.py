@@ -1,7 +1,7 @@
 """Reading a type chart of any shape."""
 
-from balance.core.charts import Reading, Side
 from balance.core.errors import InputError
+from balance.core.type_charts import Reading, Side
 from balance.experiment.spreadsheets.cells import Sheet
 from balance.experiment.spreadsheets.files import read_file
 from balance.experiment.spreadsheets.lists import read_bare_lists, read_lists

@@ -7,8 +7,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 from fractions import Fraction
 
-from balance.core.charts import Side
 from balance.core.errors import InputError
+from balance.core.type_charts import Side
 from balance.core.validation import shown
 from balance.experiment.spreadsheets.cells import (
     HEADING_ROWS,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from balance.core.charts import Reading
+from balance.core.type_charts import Reading
 from balance.experiment.spreadsheets.entries import NEUTRAL, Multipliers
 
 

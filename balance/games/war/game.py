@@ -17,8 +17,8 @@ from balance.games.war.design import WarDesign
 
 if TYPE_CHECKING:
     from balance.core.cards import CardSet, RuleSheet
-    from balance.core.charts import Beats
     from balance.core.replay import NamedHands, Story
+    from balance.core.type_charts import Beats
     from balance.core.views import View
     from balance.games.war.guide.proposals import WarGuide
     from balance.games.war.space import WarSpace

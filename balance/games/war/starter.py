@@ -7,8 +7,8 @@ from typing import Any
 
 import tomlkit
 
-from balance.core.charts import Beats
 from balance.core.toml import toml_key, toml_lines, toml_value
+from balance.core.type_charts import Beats
 from balance.games.war.design import MOST_CARDS, MOST_TURNS, WarDesign
 from balance.games.war.guide.trends import OF_THE_MEAN, walk_pace
 

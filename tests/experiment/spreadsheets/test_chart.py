@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from balance.core.charts import Reading, Side
 from balance.core.errors import InputError
+from balance.core.type_charts import Reading, Side
 from balance.experiment.spreadsheets.chart import read_chart
 
 pytestmark = pytest.mark.usefixtures("folder")

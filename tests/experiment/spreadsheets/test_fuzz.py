@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
-from balance.core.charts import Reading, Side
 from balance.core.errors import InputError
+from balance.core.type_charts import Reading, Side
 from balance.experiment.loading import parse_experiment
 from balance.experiment.starting import ChartFile, start_experiment
 from balance.games.registry import find_game
