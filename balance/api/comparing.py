@@ -13,6 +13,7 @@ from balance.report.comparisons import ComparisonRecord
 from balance.runs.records import measured, metric_notes
 from balance.runs.schema import figure_json
 from balance.simulation.batches import Simulator
+from balance.simulation.cluster import Cluster, connected
 from balance.simulation.comparison import differing_keys, effects
 from balance.simulation.measurement import Measurement, measure
 
@@ -79,6 +80,7 @@ def compare(
     *,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Comparison:
     """What going from design A to design B does to each metric."""
@@ -89,14 +91,15 @@ def compare(
     )
     warn_about(first, second)
 
-    def side(number: int, experiment: Experiment) -> Measurement:
+    def side(number: int, experiment: Experiment, cluster: Cluster | None) -> Measurement:
         # B's games follow A's: intervals for differences need the two to be independent.
         played = range(number * count, (number + 1) * count)
-        simulator = Simulator(experiment.game, given.jobs, part_of(progress, number, 2))
+        simulator = Simulator(experiment.game, given.jobs, part_of(progress, number, 2), cluster)
         tally = simulator.tally(experiment.design, Stream(given.seed), played, "Comparing")
         return measure(experiment.game, experiment.design, tally)
 
-    results = side(0, first), side(1, second)
+    with connected(scheduler) as cluster:
+        results = side(0, first, cluster), side(1, second, cluster)
     of_a, of_b = measured(first.game, results[0]), measured(second.game, results[1])
     record = ComparisonRecord(
         f"A is {first.source} and B is {second.source}: "

@@ -16,6 +16,7 @@ from balance.experiment.model import Experiment
 from balance.report.tournaments import TournamentRecord
 from balance.runs.schema import figure_json
 from balance.simulation.batches import Simulator
+from balance.simulation.cluster import connected
 from balance.simulation.tournament import rank, rank_in_real_time
 
 if TYPE_CHECKING:
@@ -81,10 +82,14 @@ def tournament(
     realtime: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Tournament:
     """Rank `players`, such as `["shark", "mine.py:Mine"]`, or else the design's own lineup."""
     given = checked(games=games, seed=seed, jobs=jobs)
+    if realtime and scheduler is not None:
+        problem = "real-time games are played on this machine, so leave out --realtime or this."
+        raise InputError(problem, source="--scheduler")
     experiment = experiment_of(source)
     game, title = experiment.game, experiment.game.info.title
     if not isinstance(game, HasPlayers):
@@ -96,13 +101,14 @@ def tournament(
         design = game.seated(experiment.design, names) if names else experiment.design
     seats = len(game.lineup(design))
     deals = REALTIME_DEALS if realtime else max(1, game.workload(design).default_games // seats)
-    ranking = (rank_in_real_time if realtime else rank)(
-        Simulator(game, given.jobs, progress),
-        game,
-        design,
-        Stream(given.seed),
-        given.games or deals * seats,
-    )
+    with connected(scheduler) as cluster:
+        ranking = (rank_in_real_time if realtime else rank)(
+            Simulator(game, given.jobs, progress, cluster),
+            game,
+            design,
+            Stream(given.seed),
+            given.games or deals * seats,
+        )
     heading = (
         f"{title} tournament{' in real time' * realtime}: {counted(ranking.games, 'game')} "
         f"on {counted(ranking.deals, 'deal')}, seed {given.seed}"

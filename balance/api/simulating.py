@@ -1,7 +1,7 @@
 """Measuring one design."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
@@ -14,6 +14,7 @@ from balance.experiment.model import Experiment
 from balance.runs.games import games_frame
 from balance.runs.records import simulation_json
 from balance.simulation.batches import Simulator
+from balance.simulation.cluster import connected
 from balance.simulation.confirmation import confirm
 from balance.simulation.measurement import Measurement, measure
 
@@ -60,7 +61,10 @@ class Simulation:
 
     def _rows(self) -> Iterator[Columns]:
         design, games = self.experiment.design, range(self.games)
-        return self._simulator.rows(design, Stream(self.seed), games, "Listing games")
+        closed = self._simulator.cluster
+        with connected(closed.address if closed else None) as cluster:
+            simulator = replace(self._simulator, cluster=cluster)
+            yield from simulator.rows(design, Stream(self.seed), games, "Listing games")
 
 
 def simulate(
@@ -70,17 +74,19 @@ def simulate(
     check: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Simulation:
     """Measure one design. With `check` and no `games`, play until every target is decided."""
     given = checked(games=games, seed=seed, jobs=jobs)
     experiment = experiment_of(source, needs_targets=check)
     game, design, stream = experiment.game, experiment.design, Stream(given.seed)
-    simulator = Simulator(game, given.jobs, progress)
-    warn_about(experiment)
-    if check and given.games is None:
-        measurement = confirm(simulator, design, experiment.targets, stream)
-    else:
-        wanted = range(given.games or game.workload(design).default_games)
-        measurement = measure(game, design, simulator.tally(design, stream, wanted, "Playing"))
+    with connected(scheduler) as cluster:
+        simulator = Simulator(game, given.jobs, progress, cluster)
+        warn_about(experiment)
+        if check and given.games is None:
+            measurement = confirm(simulator, design, experiment.targets, stream)
+        else:
+            wanted = range(given.games or game.workload(design).default_games)
+            measurement = measure(game, design, simulator.tally(design, stream, wanted, "Playing"))
     return Simulation(experiment, given.seed, measurement, simulator)

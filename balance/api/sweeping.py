@@ -15,6 +15,7 @@ from balance.report.sweeps import SweepRecord, sweep_rows
 from balance.runs.records import measured, metric_notes
 from balance.runs.schema import MetricNote
 from balance.simulation.batches import Simulator
+from balance.simulation.cluster import connected
 from balance.simulation.measurement import measure
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def sweep(
     metrics: Iterable[str] = (),
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Sweep:
     """Measure each design of `over`, such as `{"war_size": range(7)}`, as `simulate` would."""
@@ -72,10 +74,11 @@ def sweep(
     chosen = _chosen(metrics, notes)
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
     played, results = range(given.games or game.workload(experiment.design).default_games), []
-    for number, cell in enumerate(cells):
-        simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)))
-        tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
-        results.append((cell.settings, measured(game, measure(game, cell.design, tally))))
+    with connected(scheduler) as cluster:
+        for number, cell in enumerate(cells):
+            simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)), cluster)
+            tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
+            results.append((cell.settings, measured(game, measure(game, cell.design, tally))))
     targeted = [target.metric for target in experiment.targets if target.metric in notes]
     shown = list(chosen) or targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]
     heading = f"{game.info.title}: {counted(len(played), 'game')} of each design, seed {given.seed}"

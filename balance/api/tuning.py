@@ -16,6 +16,7 @@ from balance.experiment.model import Experiment
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions
 from balance.simulation.batches import Simulator
+from balance.simulation.cluster import connected
 
 
 def tune(
@@ -26,6 +27,7 @@ def tune(
     sampler: str | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     out: Source | None = None,
     force: bool = False,
     resume: bool = False,
@@ -50,12 +52,15 @@ def tune(
     options = SearchOptions(given.trials, given.seed, given.sampler, given.timeout)
     folder = None if out is None else Path(out)
     unsaid = {"seed", "sampler"} - given.model_fields_set
-    with start_run(folder, experiment, options, force=force, resume=resume, keep=unsaid) as started:
+    with (
+        connected(scheduler) as cluster,
+        start_run(folder, experiment, options, force=force, resume=resume, keep=unsaid) as started,
+    ):
         if on_start:
             on_start(started.path)
         warn_about(experiment)
         warn_of_hopeless_targets(experiment)
-        simulator = Simulator(experiment.game, given.jobs, progress)
+        simulator = Simulator(experiment.game, given.jobs, progress, cluster)
         run = started.finish(tuning.tune(experiment, started.options, simulator, started.journal))
         write_report(run)
     return run

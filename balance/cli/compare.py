@@ -4,7 +4,18 @@ from typing import Annotated
 
 from typer import Argument
 
-from balance.cli.options import Charts, Force, Games, Jobs, Json, PageFile, PlotFile, Seed, Settings
+from balance.cli.options import (
+    Charts,
+    Force,
+    Games,
+    Jobs,
+    Json,
+    PageFile,
+    PlotFile,
+    Scheduler,
+    Seed,
+    Settings,
+)
 from balance.cli.outputs import page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json
@@ -17,6 +28,7 @@ def compare(
     settings: Settings = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     html: PageFile = None,
     plot: PlotFile = None,
     charts: Charts = None,
@@ -36,7 +48,9 @@ def compare(
         page_file(html, force) as write_page,
         progress_bar() as progress,
     ):
-        result = api.compare(first, second, games, seed=seed, jobs=jobs, progress=progress)
+        result = api.compare(
+            first, second, games, seed=seed, jobs=jobs, scheduler=scheduler, progress=progress
+        )
         draw(result)
         write_page(result)
     if as_json:

@@ -45,6 +45,10 @@ Jobs = Annotated[
     int | None,
     Option(metavar="N", help="Cores to use; results never depend on it.  [default: all]"),
 ]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Play on the Dask cluster at tcp://HOST:PORT."),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
 OutFile = Annotated[

@@ -13,6 +13,7 @@ from balance.cli.options import (
     Json,
     PageFile,
     PlotFile,
+    Scheduler,
     Seed,
     Settings,
     Source,
@@ -38,6 +39,7 @@ def simulate(
     targets: Targets = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write one row a game.")] = None,
     html: PageFile = None,
     plot: PlotFile = None,
@@ -58,7 +60,13 @@ def simulate(
         progress_bar() as progress,
     ):
         result = api.simulate(
-            experiment, games, check=check, seed=seed, jobs=jobs, progress=progress
+            experiment,
+            games,
+            check=check,
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
         )
         draw(result)
         write_page(result)

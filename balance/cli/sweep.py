@@ -5,7 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from balance.cli.options import Force, Games, Jobs, Json, PageFile, PlotFile, Seed, Settings, Source
+from balance.cli.options import (
+    Force,
+    Games,
+    Jobs,
+    Json,
+    PageFile,
+    PlotFile,
+    Scheduler,
+    Seed,
+    Settings,
+    Source,
+)
 from balance.cli.outputs import output_file, page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json
@@ -33,6 +44,7 @@ def sweep(
     settings: Settings = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write one row a design.")] = None,
     html: PageFile = None,
     plot: PlotFile = None,
@@ -52,7 +64,14 @@ def sweep(
         progress_bar() as bar,
     ):
         result = api.sweep(
-            experiment, over, games, metrics=metrics or (), seed=seed, jobs=jobs, progress=bar
+            experiment,
+            over,
+            games,
+            metrics=metrics or (),
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=bar,
         )
         draw(result)
         write_page(result)

@@ -4,7 +4,17 @@ from typing import Annotated
 
 from typer import Option
 
-from balance.cli.options import Force, Jobs, Json, PageFile, PlotFile, Seed, Settings, Source
+from balance.cli.options import (
+    Force,
+    Jobs,
+    Json,
+    PageFile,
+    PlotFile,
+    Scheduler,
+    Seed,
+    Settings,
+    Source,
+)
 from balance.cli.outputs import page_file, plot_file
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json
@@ -35,6 +45,7 @@ def tournament(
     settings: Settings = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     html: PageFile = None,
     plot: PlotFile = None,
     force: Force = False,
@@ -60,6 +71,7 @@ def tournament(
             realtime=realtime,
             seed=seed,
             jobs=jobs,
+            scheduler=scheduler,
             progress=progress,
         )
         draw(result)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from balance.cli.options import Force, Jobs, Json, Settings, Source, Targets
+from balance.cli.options import Force, Jobs, Json, Scheduler, Settings, Source, Targets
 from balance.cli.progress import progress_bar
 from balance.cli.streams import FAILED, console, tell
 from balance.cli.summary import show_run
+from balance.core.errors import ClusterError
 
 
 def tune(
@@ -27,6 +28,7 @@ def tune(
         int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
     ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run's folder.  [default: new, in results/]")
     ] = None,
@@ -60,15 +62,18 @@ def tune(
                 sampler=sampler,
                 timeout=timeout,
                 jobs=jobs,
+                scheduler=scheduler,
                 out=out,
                 force=force,
                 resume=resume,
                 progress=progress,
                 on_start=announce,
             )
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ClusterError):
         if folder:
-            command = _resume(folder, trials=trials, timeout=timeout, jobs=jobs)
+            command = _resume(
+                folder, trials=trials, timeout=timeout, jobs=jobs, scheduler=scheduler
+            )
             tell(f"Stopped. Finished trials are kept; carry on with: {command}")
         raise
     show_run(run, as_json=as_json)

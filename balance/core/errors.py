@@ -28,6 +28,10 @@ class RunError(BalanceError):
     """The input was sound but the work failed. The command line exits with 1."""
 
 
+class ClusterError(RunError):
+    """The cluster failed, not the game: the same work can succeed on a sound one."""
+
+
 def unknown(kind: str, name: str, valid: Iterable[str], key: str | None = None) -> InputError:
     """The error for a name that does not exist, with the nearest spelling and the valid names."""
     names = list(valid)

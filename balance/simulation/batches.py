@@ -1,4 +1,4 @@
-"""Games in batches, on all cores. What is played never depends on the number of cores."""
+"""Games in batches, on all cores or on a cluster. What is played never depends on where."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,21 +10,24 @@ from balance.core.progress import Progress, silent
 from balance.core.streams import Stream
 from balance.core.tally import Tally
 from balance.core.workers import in_workers
+from balance.simulation.cluster import Cluster
 
 Result = TypeVar("Result")
 
 # Starting joblib takes about as long as playing this many batches.
 MOST_BATCHES_INLINE = 2
+MOST_BATCHES_KEPT_FROM_A_CLUSTER = 8  # likewise, for the journey there and back
 BATCHES_A_WAVE = 16
 
 
 @dataclass(frozen=True)
 class Simulator:
-    """Plays one game's designs on `jobs` cores; None is every usable core."""
+    """Plays one game's designs on `jobs` cores, here or in `cluster`; None is every usable core."""
 
     game: Game[Any]
     jobs: int | None = None
     progress: Progress = silent
+    cluster: Cluster | None = None
 
     def tally(self, design: Any, stream: Stream, games: range, task: str | None = None) -> Tally:
         """Only a `task` with a name shows progress."""
@@ -55,7 +58,10 @@ class Simulator:
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls = ((design, stream, batch) for batch in batches)
-        if not workload.releases_gil:
+        scripted = not workload.releases_gil
+        if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
+            results = self.cluster.each(work, calls, self.jobs, alone=scripted)
+        elif scripted:
             results = in_workers(work, calls, self.jobs)
         elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
             results = starmap(work, calls)

@@ -1,0 +1,186 @@
+"""Batches on a Dask cluster: connecting, checking its workers, and playing there.
+
+Dask is an optional extra and slow to import, so it is imported only once there is an address.
+"""
+
+import logging
+import os
+import pickle
+import re
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from balance.core.errors import BalanceError, ClusterError, InputError, blaming
+from balance.core.validation import shown
+from balance.core.workers import HASH_SEED
+
+Result = TypeVar("Result")
+
+ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})", re.ASCII)
+LARGEST_PORT = 65_535
+SECONDS_TO_CONNECT = 3
+SECONDS_TO_ANSWER = 10
+SECONDS_TO_CLOSE = 1
+BATCHES_AHEAD_A_THREAD = 4  # so that no worker idles while a result travels
+DASK_LOGS = ("asyncio", "distributed", "tornado")
+
+# What must be the same on every worker, each as a question that Python alone can answer.
+QUESTIONS: Mapping[str, tuple[Callable[[str], object], str]] = {
+    "balance": (resolve_name, "balance.version:__version__"),
+    "Python": (resolve_name, "sys:implementation.cache_tag"),
+    "PYTHONHASHSEED": (os.getenv, "PYTHONHASHSEED"),
+}
+
+# Users' code shares the `random` module and standard output with a worker's other threads.
+_ONE_SCRIPT_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """An open connection to a scheduler."""
+
+    address: str
+    client: Any
+
+    def each(
+        self,
+        work: Callable[..., Result],
+        calls: Iterable[tuple[Any, ...]],
+        jobs: int | None,
+        *,
+        alone: bool,
+    ) -> Iterator[Result]:
+        """The results in order, `jobs` calls at a time. One that runs `alone` shares no process."""
+        from joblib import Parallel, delayed
+
+        from balance.simulation.watched_backend import WatchedBackend
+
+        parallel = Parallel(
+            backend=WatchedBackend(self.client, self.address, SECONDS_TO_ANSWER),
+            batch_size=1,
+            pre_dispatch=jobs or f"{BATCHES_AHEAD_A_THREAD} * n_jobs",
+            return_as="generator",
+        )
+        # As bytes: joblib would store a large object on one worker, and lose it with that worker.
+        wanted = _wanted()
+        outcomes = parallel(
+            delayed(_on_worker)(wanted, pickle.dumps((work, call)), alone) for call in calls
+        )
+        try:
+            for outcome in outcomes:
+                if isinstance(outcome, BalanceError):
+                    raise outcome
+                yield pickle.loads(outcome)
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # of the batches left unplayed
+                outcomes.close()
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[Cluster | None]:
+    """The cluster at `address`, once it has shown that it can play. None is this machine."""
+    if address is None:
+        yield None
+        return
+    with blaming("--scheduler"):
+        _check_address(address)
+        distributed = _dask()
+    with _without_dask_logs():
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of versions that do not matter here
+                client = distributed.Client(
+                    address, timeout=SECONDS_TO_CONNECT, set_as_default=False
+                )
+        except Exception as error:
+            why = "" if isinstance(error, OSError) else f" ({error})"
+            problem = f"no Dask scheduler answers at {address}{why}. Is it running?"
+            raise InputError(problem, source="--scheduler") from None
+        try:
+            with blaming("--scheduler"):
+                _check_workers(client, address)
+            yield Cluster(address, client)
+        finally:
+            with suppress(OSError):
+                client.close(SECONDS_TO_CLOSE)
+
+
+def _check_address(address: object) -> None:
+    match = ADDRESS.fullmatch(address) if isinstance(address, str) else None
+    if not match or not 0 < int(match["port"]) <= LARGEST_PORT:
+        raise InputError(f"must be an address such as tcp://HOST:8786, not {shown(address)}")
+
+
+def _dask() -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            "this needs Dask, which is an optional extra. "
+            "In balance's source folder, run: pip install '.[dask]'"
+        ) from None
+    return distributed
+
+
+@contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Dask logs a traceback for each broken connection, where one message says it all."""
+    names = [name for name in logging.root.manager.loggerDict if name.startswith(DASK_LOGS)]
+    levels = {log: log.level for log in map(logging.getLogger, names)}
+    for log in levels:
+        log.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for log, level in levels.items():
+            log.setLevel(level)
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
+    except OSError:
+        problem = f"the scheduler at {address} has no workers. Start some: dask worker {address}"
+        raise InputError(problem) from None
+    for name, wanted in _wanted().items():
+        try:
+            answers = client.run(
+                *QUESTIONS[name], on_error="return", callback_timeout=SECONDS_TO_ANSWER
+            )
+        except OSError:
+            raise InputError(f"the workers of {address} do not answer.") from None
+        for worker, answer in answers.items():
+            has_just_left = isinstance(answer, OSError)
+            if answer != wanted and not has_just_left:
+                found = None if isinstance(answer, Exception) else answer
+                raise InputError(_mismatch(f"the worker at {worker}", name, found, wanted))
+
+
+def _answers() -> dict[str, object]:
+    return {name: ask(about) for name, (ask, about) in QUESTIONS.items()}
+
+
+def _wanted() -> dict[str, object]:
+    return _answers() | {"PYTHONHASHSEED": HASH_SEED}
+
+
+def _mismatch(worker: str, name: str, found: object, wanted: object) -> str:
+    has = f"no {name}" if found is None else f"{name} {found}"
+    return f"{worker} has {has}. To play the same games, every worker needs {name} {wanted}."
+
+
+def _on_worker(wanted: Mapping[str, object], call: bytes, alone: bool) -> bytes | BalanceError:
+    """An error is returned, so that the first in batch order is raised, as on one machine."""
+    for name, found in _answers().items():  # it may have joined since the workers were checked
+        if found != wanted[name]:
+            return ClusterError(_mismatch("a new worker", name, found, wanted[name]))
+    work, arguments = pickle.loads(call)
+    try:
+        with _ONE_SCRIPT_AT_A_TIME if alone else nullcontext():
+            return pickle.dumps(work(*arguments))
+    except BalanceError as error:
+        return error
