@@ -44,7 +44,8 @@ def init(
     force: Force = False,
 ) -> None:
     """Write a commented experiment file, from a preset or your own spreadsheets."""
-    from balance.experiment.starting import ChartFile, preset_at, start_experiment
+    from balance.experiment.starting import ChartFile, start_experiment
+    from balance.experiment.templates import preset_at
     from balance.games.registry import CUSTOM, find_game
 
     if beats is None and (transpose or reading or lists):
@@ -69,7 +70,7 @@ def init(
 
 def _write_starter(out: Path | None, force: bool) -> None:
     from balance.core.files import write_together
-    from balance.experiment.starting import starter_files
+    from balance.experiment.templates import starter_files
 
     if out is None or out.suffix.lower() == ".py" or not out.name:
         raise InputError(

@@ -2,21 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from balance.core.errors import InputError
 from balance.core.game import Game
-from balance.core.scripts import Script
-from balance.core.toml import toml_value
 from balance.core.type_charts import Beats, Reading, Side, StartsFromChart
 from balance.core.words import counted, listed
-from balance.experiment.paths import into
 from balance.experiment.spreadsheets.cells import Names, folded
 from balance.experiment.spreadsheets.chart import read_chart
 from balance.experiment.spreadsheets.deck import read_deck
 from balance.experiment.spreadsheets.matchups import Matchups
-from balance.games.custom.game import CustomGame, starter_source
 
 USUAL_CARDS = 60
 MOST_NOTES = 12
@@ -118,18 +113,3 @@ def _capped(notes: Sequence[str]) -> list[str]:
 
 def _indented(lines: Sequence[str]) -> list[str]:
     return [f"  {line}" for line in lines]
-
-
-def preset_at(game: Game[Any], folder: Path) -> str:
-    """The game's preset, for a file in `folder`."""
-    path = game.info.path
-    if path is None:
-        return game.preset()
-    return game.preset().replace(toml_value(path), toml_value(into(folder)(path)), 1)
-
-
-def starter_files(experiment: Path) -> dict[Path, str]:
-    """A working game to start one's own from, and its experiment."""
-    python = experiment.with_suffix(".py")
-    game = CustomGame.of(Script(python.name, starter_source(), python.name))
-    return {python: game.script.source, experiment: game.preset()}

@@ -1,0 +1,25 @@
+"""The files that `init` writes when it is given no spreadsheets."""
+
+from pathlib import Path
+from typing import Any
+
+from balance.core.game import Game
+from balance.core.scripts import Script
+from balance.core.toml import toml_value
+from balance.experiment.paths import into
+from balance.games.custom.game import CustomGame, starter_source
+
+
+def preset_at(game: Game[Any], folder: Path) -> str:
+    """The game's preset, for a file in `folder`."""
+    path = game.info.path
+    if path is None:
+        return game.preset()
+    return game.preset().replace(toml_value(path), toml_value(into(folder)(path)), 1)
+
+
+def starter_files(experiment: Path) -> dict[Path, str]:
+    """A working game to start one's own from, and its experiment."""
+    python = experiment.with_suffix(".py")
+    game = CustomGame.of(Script(python.name, starter_source(), python.name))
+    return {python: game.script.source, experiment: game.preset()}
