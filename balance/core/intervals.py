@@ -25,19 +25,20 @@ class Estimate:
     fraction: Fraction | None = None  # set when the figure is exact
     index: int | None = None  # set when the figure is one game's
 
-    @classmethod
-    def exactly(cls, fraction: Fraction) -> "Estimate":
-        return cls(float(fraction), float(fraction), float(fraction), fraction)
-
-    def scaled(self, factor: Fraction) -> "Estimate":
-        def times(figure: float) -> float:
-            # Rounding only once keeps 120 turns × 5 ÷ 60 at exactly 10.
-            return float(Fraction(figure) * factor) if math.isfinite(figure) else figure
-
-        return Estimate(times(self.value), times(self.low), times(self.high))
-
 
 UNDEFINED = Estimate(math.nan, math.nan, math.nan)
+
+
+def exactly(fraction: Fraction) -> Estimate:
+    return Estimate(float(fraction), float(fraction), float(fraction), fraction)
+
+
+def scaled(estimate: Estimate, factor: Fraction) -> Estimate:
+    def times(figure: float) -> float:
+        # Rounding only once keeps 120 turns × 5 ÷ 60 at exactly 10.
+        return float(Fraction(figure) * factor) if math.isfinite(figure) else figure
+
+    return Estimate(times(estimate.value), times(estimate.low), times(estimate.high))
 
 
 def rate(count: Count, alpha: float) -> Estimate:
@@ -103,7 +104,7 @@ def _bounding_ranks(games: int, level: float, alpha: float) -> tuple[int, int]:
 def difference(first: Estimate, second: Estimate) -> Estimate:
     """Second − first, from separate games. Each side's reach adds in squares."""
     if first.fraction is not None and second.fraction is not None:
-        return Estimate.exactly(second.fraction - first.fraction)
+        return exactly(second.fraction - first.fraction)
     value = second.value - first.value
     if not math.isfinite(value) or math.isnan(first.low) or math.isnan(second.low):
         return UNDEFINED

@@ -31,7 +31,7 @@ class Metric:
 
 
 def exact_rate(name: str, meaning: str, fraction: Fraction) -> Metric:
-    return Metric(name, Unit.RATE, meaning, lambda _, __: Estimate.exactly(fraction), exact=True)
+    return Metric(name, Unit.RATE, meaning, lambda _, __: intervals.exactly(fraction), exact=True)
 
 
 def rate(name: str, meaning: str) -> Metric:
@@ -86,7 +86,7 @@ def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) 
     factor = Fraction(str(seconds_per_step)) / 60
 
     def estimate(tally: Tally, alpha: float) -> Estimate:
-        return steps.estimate(tally, alpha).scaled(factor)
+        return intervals.scaled(steps.estimate(tally, alpha), factor)
 
     return replace(steps, name=name, unit=Unit.MINUTES, meaning=meaning, estimate=estimate)
 

@@ -12,7 +12,7 @@ FORMAT = 1  # of experiment files
 
 @dataclass(frozen=True)
 class Experiment:
-    """Validated and complete. Get one from `balance.load`."""
+    """Validated and complete. Get one from `balance.load`. Its members are private."""
 
     game: Game[Any]
     design: Any

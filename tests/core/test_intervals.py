@@ -130,5 +130,5 @@ def test_one_game_bounds_no_mean():
 
 
 def test_scaling_survives_the_smallest_factor():
-    scaled = Estimate(1, 0, math.inf).scaled(Fraction("5e-324") / 60)
+    scaled = intervals.scaled(Estimate(1, 0, math.inf), Fraction("5e-324") / 60)
     assert scaled == Estimate(0, 0, math.inf)

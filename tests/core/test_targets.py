@@ -3,7 +3,7 @@ from math import inf
 
 import pytest
 
-from balance.core.intervals import UNDEFINED, Estimate
+from balance.core.intervals import UNDEFINED, Estimate, exactly
 from balance.core.targets import Target, Verdict
 
 
@@ -29,6 +29,6 @@ def test_the_verdict_follows_the_interval(band, estimate, verdict):
 @pytest.mark.parametrize("edge", ["0.01", "0.3", "0.07", "1e-7"])
 def test_an_exact_figure_is_compared_with_the_decimal_as_written(edge):
     target, hair = Target("gap", float(edge), float(edge)), Fraction(1, 10**30)
-    assert target.verdict(Estimate.exactly(Fraction(edge))) is Verdict.MET
+    assert target.verdict(exactly(Fraction(edge))) is Verdict.MET
     for figure in (Fraction(edge) - hair, Fraction(edge) + hair):
-        assert target.verdict(Estimate.exactly(figure)) is Verdict.MISSED
+        assert target.verdict(exactly(figure)) is Verdict.MISSED

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from balance.core.intervals import UNDEFINED, Estimate
+from balance.core.intervals import UNDEFINED, Estimate, exactly
 from balance.core.targets import Target
 from balance.search.misses import WORST_MISS, is_hopeless, miss
 
@@ -21,8 +21,8 @@ def test_a_miss_runs_from_the_nearer_end_of_the_interval(estimate):
 
 def test_the_narrowest_exact_miss_still_counts():
     target = Target("matchup_gap", max=0.01)
-    assert miss(target, Estimate.exactly(Fraction(1, 100))) == 0
-    assert miss(target, Estimate.exactly(Fraction(1, 100) + Fraction(1, 10**9))) > 0
+    assert miss(target, exactly(Fraction(1, 100))) == 0
+    assert miss(target, exactly(Fraction(1, 100) + Fraction(1, 10**9))) > 0
 
 
 @pytest.mark.parametrize("estimate", [None, UNDEFINED, Estimate(math.inf, math.inf, math.inf)])
