@@ -1,5 +1,7 @@
-"""The commands in the manual's `sh` blocks run, in order, beside a copy of experiments/."""
+"""The manual is true: its links resolve, its lists are complete and its examples run."""
 
+import dataclasses
+import inspect
 import re
 import shlex
 import shutil
@@ -7,41 +9,154 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
+from typer.main import get_command
+
+import balance
+from balance.cli.main import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [
-    "docs/tutorial.md",
-]
+PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+COMMANDS = get_command(app).commands
+FLAG = r"--[a-z][a-z-]*"
+FEW_GAMES = "6"
+
+
+def text_of(page):
+    return PAGES[page].read_text("utf-8")
+
+
+def prose(path):
+    return re.sub(r"```.*?```", "", path.read_text("utf-8"), flags=re.S)
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", text_of(page), re.S)
+
+
+def quoted_names(page):
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose(PAGES[page])))))
+
+
+def flags_of(command):
+    return {flag for each in COMMANDS[command].params for flag in each.opts if flag[:2] == "--"}
 
 
 def commands(page):
-    """Each command's arguments, with the lines of the `text` block after it, if there is one."""
-    text = (ROOT / page).read_text("utf-8")
-    for block, shown in re.findall(r"```sh\n(.*?)```\s*(?:```text\n(.*?)```)?", text, re.S):
+    """Each `balance` command's arguments, with the lines of any `text` block after it."""
+    pattern = r"```sh\n(.*?)```\s*(?:```text\n(.*?)```)?"
+    for block, shown in re.findall(pattern, text_of(page), re.S):
         lines = block.replace("\\\n", " ").splitlines()
         found = [words for line in lines if (words := shlex.split(line, comments=True))]
         for words in found:
             program, *arguments = words[1:] if words[0] == "./run" else words
-            assert program == "balance", f"{page}: only balance can be run here, not {program}"
-            yield arguments, shown.splitlines() if words is found[-1] else []
+            if program == "balance":
+                yield arguments, shown.splitlines() if words is found[-1] else []
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_the_commands_run_and_print_what_the_page_shows(cli, folder, page):
+def test_links_and_anchors_resolve(page):
+    path = PAGES[page]
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', prose(path)):
+        file, _, anchor = link.partition("#")
+        target = path.parent / file if file else path
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", prose(target).lower(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+            assert anchor in anchors, link
+
+
+def test_the_readme_lists_every_page():
+    assert {"README", *re.findall(r"\(docs/([\w-]+)\.md\)", text_of("README"))} == set(PAGES)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_line_parses(page):
+    for (command, *arguments), _ in commands(page):
+        COMMANDS[command].make_context(command, arguments)
+    for command, rest in re.findall(r"`balance\s+([a-z]+)([^`]*)`", prose(PAGES[page])):
+        assert set(re.findall(FLAG, rest)) <= flags_of(command), (command, rest)
+
+
+def test_the_table_of_options_has_each_once_with_its_commands():
+    listed = []
+    for flags, takers in re.findall(r"^\| (`--.*?) \| (.*?) \|", text_of("commands"), re.M):
+        named = set(re.findall(r"`(\w+)`", takers))
+        named = set(COMMANDS) - named if takers.startswith("All but") else named
+        listed += [(command, flag) for command in named for flag in re.findall(FLAG, flags)]
+    assert sorted(listed) == sorted((each, flag) for each in COMMANDS for flag in flags_of(each))
+
+
+@pytest.mark.parametrize("name", balance.__all__)
+def test_every_public_name_is_documented_with_its_arguments_or_attributes(name):
+    thing = getattr(balance, name)
+    if inspect.isfunction(thing):
+        listed = re.search(rf"^\| `{name}\((.*?)\)`", text_of("python"), re.M)[1]
+        assert re.findall(r"\w+", listed) == list(inspect.signature(thing).parameters)
+        return
+    assert name in quoted_names("python")
+    if inspect.isclass(thing) and thing is not balance.Experiment:  # which is opaque
+        fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+        members = [*vars(thing), *(each.name for each in fields)]
+        documented = quoted_names("pit-player" if name in ("Player", "Seat") else "python")
+        assert {each for each in members if not each.startswith("_")} <= documented
+
+
+@pytest.fixture
+def follow(cli, folder):
+    """Runs a page's commands in order, beside a copy of experiments/."""
     shutil.copytree(ROOT / "experiments", folder / "experiments")
-    steps = list(commands(page))
-    assert steps
-    for arguments, shown in steps:
-        result = cli(*arguments)
-        assert result.code == 0, (arguments, result.err)
-        printed = " ".join((result.out + result.err).split())
-        for line in shown:
-            assert " ".join(line.split()) in printed, arguments
-    for printed_deck in folder.glob("*.pdf"):
-        assert len(pypdfium2.PdfDocument(printed_deck)) > 1
+
+    def run(page, *, shrink=True, leaving_out=()):
+        steps = [step for step in commands(page) if not set(leaving_out) & set(step[0])]
+        assert steps
+        for arguments, shown in steps:
+            flags = flags_of(arguments[0]) if shrink and not shown else ()
+            fewer = ["--games", FEW_GAMES] * ("--games" in flags)
+            result = cli(*arguments, *fewer, *["--force"] * ("--force" in flags))
+            assert result.code == 0, (arguments, result.err)
+            printed = " ".join((result.out + result.err).split())
+            for line in shown:
+                assert " ".join(line.split()) in printed, arguments
+
+    return run
+
+
+def test_the_tutorial_prints_what_it_shows_and_its_run_serves_later_pages(follow, folder):
+    follow("tutorial", shrink=False)
+    assert len(pypdfium2.PdfDocument(folder / "deck.pdf")) > 1
+    follow("exports", leaving_out=["--font"])  # those fonts may not be installed
+    follow("commands")
+
+
+def test_the_pit_pages_run_with_the_player_that_they_show(follow, folder):
+    (folder / "mine.py").write_text(blocks("pit-player", "python")[0], "utf-8")
+    follow("pit-player")
+    follow("tournaments", leaving_out=["--realtime"])
+    follow("pit", leaving_out=["tune", "export"])
+
+
+@pytest.mark.parametrize("page", ["your-own-game", "published"])
+def test_the_commands_run(follow, page):
+    follow(page)
+
+
+def test_the_python_example_runs(folder):
+    (example,) = blocks("python", "python")
+    names = {}
+    exec(example.replace("trials=20", "trials=1, timeout=1e-9"), names)
+    assert names["result"].games == 10_000
+    assert (names["run"].path / "report.html").exists()
+    assert (folder / "sizes.svg").exists()
+
+
+@pytest.mark.parametrize(("page", "head"), [("experiment-file", ""), ("pit", 'game = "pit"\n')])
+def test_the_experiment_files_load(folder, page, head):
+    (example,) = blocks(page, "toml")
+    (folder / "mine.toml").write_text(head + example, "utf-8")
+    assert balance.load("mine.toml").space().knobs
 
 
 @pytest.mark.parametrize("name", ["tutorial-chart.csv", "tutorial-deck.csv"])
 def test_the_tutorial_shows_its_spreadsheets_as_they_are(name):
-    sheet = (ROOT / "experiments" / name).read_text("utf-8")
-    assert f"```csv\n{sheet}```" in (ROOT / "docs/tutorial.md").read_text("utf-8")
+    assert (ROOT / "experiments" / name).read_text("utf-8") in blocks("tutorial", "csv")
