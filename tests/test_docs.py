@@ -82,6 +82,7 @@ def test_the_table_of_options_has_each_once_with_its_commands():
     listed = []
     for flags, takers in re.findall(r"^\| (`--.*?) \| (.*?) \|", text_of("commands"), re.M):
         named = set(re.findall(r"`(\w+)`", takers))
+        assert named, flags
         named = set(COMMANDS) - named if takers.startswith("All but") else named
         listed += [(command, flag) for command in named for flag in re.findall(FLAG, flags)]
     assert sorted(listed) == sorted((each, flag) for each in COMMANDS for flag in flags_of(each))
