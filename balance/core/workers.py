@@ -12,6 +12,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from balance.core.errors import RunError
@@ -30,15 +31,21 @@ def in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def in_workers(
-    work: Callable[..., Result], calls: Iterable[tuple[Any, ...]], jobs: int | None
+    work: Callable[..., Result],
+    calls: Iterable[tuple[Any, ...]],
+    jobs: int | None,
+    processes: int | None = None,
 ) -> Iterator[Result]:
-    """The results in order, `jobs` calls at a time. None is every usable core."""
+    """The results in order, `jobs` calls at a time. None is every usable core.
+
+    The pool has a process for each core, unless `processes` says how many.
+    """
     from joblib import cpu_count
     from joblib.externals.loky import get_reusable_executor
 
     cores = jobs or cpu_count()
     pool = get_reusable_executor(
-        max(cores, cpu_count()),
+        processes or max(cores, cpu_count()),
         timeout=IDLE_SECONDS,
         initializer=_settle_in,
         initargs=(os.getpid(),),
@@ -47,7 +54,8 @@ def in_workers(
     running: deque[Future[Result]] = deque()
     try:
         for arguments in calls:
-            running.append(pool.submit(work, *arguments))
+            with _ctrl_c_held_back():
+                running.append(pool.submit(work, *arguments))
             if len(running) >= cores:
                 yield _first_result(running)
         while running:
@@ -58,6 +66,19 @@ def in_workers(
         if running:  # stopped early, perhaps because the user's code never returns
             _wait_until_handed_over(running)
             pool.shutdown(wait=True, kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker born here inherits that. Otherwise Ctrl-C during its start prints a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _first_result(running: deque[Future[Result]]) -> Result:

@@ -60,7 +60,7 @@ class Simulator:
         calls = ((design, stream, batch) for batch in batches)
         scripted = not workload.releases_gil
         if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
-            results = self.cluster.each(work, calls, self.jobs, alone=scripted)
+            results = self.cluster.each(work, calls, self.jobs, scripted=scripted)
         elif scripted:
             results = in_workers(work, calls, self.jobs)
         elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:

@@ -4,20 +4,21 @@ Dask is an optional extra and slow to import, so it is imported only once there 
 """
 
 import logging
+import multiprocessing
 import os
 import pickle
 import re
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from balance.core.errors import BalanceError, ClusterError, InputError, blaming
 from balance.core.validation import shown
-from balance.core.workers import HASH_SEED
+from balance.core.workers import HASH_SEED, in_workers
 
 Result = TypeVar("Result")
 
@@ -36,7 +37,6 @@ QUESTIONS: Mapping[str, tuple[Callable[[str], object], str]] = {
     "PYTHONHASHSEED": (os.getenv, "PYTHONHASHSEED"),
 }
 
-# Users' code shares the `random` module and standard output with a worker's other threads.
 _ONE_SCRIPT_AT_A_TIME = threading.Lock()
 
 
@@ -53,9 +53,9 @@ class Cluster:
         calls: Iterable[tuple[Any, ...]],
         jobs: int | None,
         *,
-        alone: bool,
+        scripted: bool,
     ) -> Iterator[Result]:
-        """The results in order, `jobs` calls at a time. One that runs `alone` shares no process."""
+        """The results in order, `jobs` calls at a time. `scripted` work is users' Python."""
         from joblib import Parallel, delayed
 
         from balance.simulation.watched_backend import WatchedBackend
@@ -69,7 +69,7 @@ class Cluster:
         # As bytes: joblib would store a large object on one worker, and lose it with that worker.
         wanted = _wanted()
         outcomes = parallel(
-            delayed(_on_worker)(wanted, pickle.dumps((work, call)), alone) for call in calls
+            delayed(_on_worker)(wanted, pickle.dumps((work, call)), scripted) for call in calls
         )
         try:
             for outcome in outcomes:
@@ -173,14 +173,26 @@ def _mismatch(worker: str, name: str, found: object, wanted: object) -> str:
     return f"{worker} has {has}. To play the same games, every worker needs {name} {wanted}."
 
 
-def _on_worker(wanted: Mapping[str, object], call: bytes, alone: bool) -> bytes | BalanceError:
+def _on_worker(wanted: Mapping[str, object], call: bytes, scripted: bool) -> bytes | BalanceError:
     """An error is returned, so that the first in batch order is raised, as on one machine."""
     for name, found in _answers().items():  # it may have joined since the workers were checked
         if found != wanted[name]:
             return ClusterError(_mismatch("a new worker", name, found, wanted[name]))
-    work, arguments = pickle.loads(call)
     try:
-        with _ONE_SCRIPT_AT_A_TIME if alone else nullcontext():
-            return pickle.dumps(work(*arguments))
+        return _answer_apart(call) if scripted else _answer(call)
     except BalanceError as error:
         return error
+
+
+def _answer_apart(call: bytes) -> bytes:
+    """In a process of its own: games draw from the `random` module, and so do Dask's threads."""
+    # Python lets no daemon have children, lest they outlive it. This child sees to that itself.
+    multiprocessing.current_process().daemon = False
+    with _ONE_SCRIPT_AT_A_TIME:
+        (answer,) = in_workers(_answer, [(call,)], jobs=1, processes=1)
+    return answer
+
+
+def _answer(call: bytes) -> bytes:
+    work, arguments = pickle.loads(call)
+    return pickle.dumps(work(*arguments))
