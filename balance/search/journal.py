@@ -3,6 +3,7 @@
 A trial's value is its change cost, and each target is a constraint.
 """
 
+import copy
 import math
 import os
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,8 @@ from balance.search.racing import Reading, Trial
 
 STUDY_NAME = "balance"
 GAMES = "games played"  # no metric has a space in its name before the dot
+# optuna-dashboard greys out trials that miss, but reads only Optuna's older list of constraints.
+DASHBOARD_CONSTRAINTS = "constraints"
 
 
 class _NoLock(JournalFileOpenLock):
@@ -60,11 +63,12 @@ class Journal:
 
     def trials(self, knobs: Sequence[Knob]) -> list[tuple[FrozenTrial, Trial]]:
         with _blaming_damage(self._path):
-            return [(each, as_trial(each, knobs)) for each in self._study.get_trials(False)]
+            stored = [_without_dashboard_mark(each) for each in self._study.get_trials(False)]
+            return [(each, as_trial(each, knobs)) for each in stored]
 
     def append(self, trial: FrozenTrial) -> None:
         self._wait()
-        self._writing = self._writer.submit(self._study.add_trial, trial)
+        self._writing = self._writer.submit(self._study.add_trial, _with_dashboard_mark(trial))
 
     def _wait(self) -> None:
         writing, self._writing = self._writing, None
@@ -89,6 +93,20 @@ def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
     estimates = {name: _estimate(*notes[name]) for name in misses if name in notes}
     reading = Reading(notes[GAMES], estimates, misses)
     return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], reading)
+
+
+def _with_dashboard_mark(trial: FrozenTrial) -> FrozenTrial:
+    marked = copy.copy(trial)
+    misses = any(miss > 0 for miss in trial.constraints.values())
+    marked.system_attrs = trial.system_attrs | {DASHBOARD_CONSTRAINTS: [float(misses)]}
+    return marked
+
+
+def _without_dashboard_mark(trial: FrozenTrial) -> FrozenTrial:
+    plain = copy.copy(trial)
+    plain.system_attrs = dict(trial.system_attrs)
+    plain.system_attrs.pop(DASHBOARD_CONSTRAINTS, None)
+    return plain
 
 
 def _estimate(value: float | str, low: float | str, high: float | str) -> Estimate:
