@@ -1,0 +1,97 @@
+"""What a release stored opens in every later one. The stored files are never edited."""
+
+import csv
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import balance
+
+HERE = Path(__file__).parent
+
+
+def each(pattern):
+    paths = sorted(HERE.glob(pattern))
+    assert paths
+    return {"params": paths, "ids": [path.relative_to(HERE).as_posix() for path in paths]}
+
+
+@pytest.fixture(**each("*/runs/*"))
+def run(request, folder):
+    return shutil.copytree(request.param, Path("results", request.param.name))
+
+
+@pytest.fixture(**each("*/exports/*.*"))
+def export(request):
+    return request.param
+
+
+def stored_summary(run):
+    return json.loads((run / "summary.json").read_bytes())
+
+
+def holds(new, old):
+    """A later release may add keys, but not drop or change any."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_a_run_is_listed_and_reported(cli, run):
+    summary = stored_summary(run) | {"run": str(run)}
+    assert holds(cli("report", "--json").json, summary)
+    assert "</html>" in (run / "report.html").read_text("utf-8")
+    printed = cli("report").out
+    assert all(change in printed for change in summary["changes"])
+    (listed,) = cli("runs", "--json").json["runs"]
+    assert (listed["trials"], listed["met"]) == (summary["trials"], summary["met"])
+
+
+def test_a_run_opens_in_python_and_each_of_its_designs_plays(cli, run):
+    summary, opened = stored_summary(run), balance.open_run(run)
+    assert (opened.met, opened.changes) == (summary["met"], summary["changes"])
+    assert len(opened.trials) == summary["trials"]
+    for number, fix in enumerate(summary["fixes"] or [summary["best"]], 1):
+        file = run / f"export-{number}.toml"
+        assert cli("export", run, "--pick", number, "--out", file).code == 0
+        assert balance.load(file) == opened.pick(number)
+        assert holds(cli("simulate", file, "--games", 50, "--json").json["design"], fix["design"])
+
+
+def test_a_run_resumes_to_more_trials(cli, run):
+    before = balance.open_run(run).trials
+    more = len(before) + 1
+    cli("tune", run / "experiment.toml", "--trials", more, "--out", run, "--resume")
+    after = balance.open_run(run).trials
+    assert len(after) == more
+    assert after[before.columns].head(len(before)).equals(before)
+
+
+def test_an_export_keeps_its_meaning(cli, export):
+    run, old = export.parents[1] / "runs" / export.stem, export.read_text("utf-8")
+    new = cli("export", run, "--format", export.suffix[1:]).out
+    if export.suffix == ".toml":
+        assert balance.load(export) == balance.open_run(run).best
+    elif export.suffix == ".json":
+        assert holds(json.loads(new), json.loads(old))
+    else:
+        assert holds(*(list(csv.DictReader(io.StringIO(text))) for text in (new, old)))
+
+
+@pytest.mark.parametrize("command", ["report run", "export run", "tune war --resume --out run"])
+def test_a_run_from_a_later_format_is_too_new(cli, command):
+    shutil.copytree(HERE / "1/runs/menu", "run")
+    Path("run/run.json").write_text('{"format": 99}')
+    refused = cli(*command.split())
+    assert (refused.code, "this run is too new" in refused.err) == (2, True)
+
+
+def test_an_experiment_from_a_later_format_is_too_new(cli):
+    Path("later.toml").write_text('format = 99\ngame = "war"\n[unheard_of]\n')
+    refused = cli("simulate", "later.toml")
+    assert (refused.code, "this file is too new" in refused.err) == (2, True)
