@@ -9,6 +9,7 @@ from balance.core.streams import Stream
 from balance.core.views import Figure
 from balance.core.words import counted
 from balance.experiment.model import Experiment
+from balance.experiment.paths import copies
 from balance.report.comparisons import ComparisonRecord
 from balance.runs.records import measured, metric_notes
 from balance.runs.schema import figure_json
@@ -101,17 +102,25 @@ def compare(
     with connected(scheduler) as cluster:
         results = side(0, first, cluster), side(1, second, cluster)
     of_a, of_b = measured(first.game, results[0]), measured(second.game, results[1])
+    versions = [_versions(first, second), _versions(second, first)]
     record = ComparisonRecord(
         f"A is {first.source} and B is {second.source}: "
         f"{counted(count, 'game')} of each, seed {given.seed}",
         of_a,
         of_b,
         differing_keys(
-            {"game": first.game.info.name, **of_a.design},
-            {"game": second.game.info.name, **of_b.design},
+            {"game": first.game.info.name, **of_a.design, **versions[0]},
+            {"game": second.game.info.name, **of_b.design, **versions[1]},
         ),
         effects((first.game, second.game), results),
         metric_notes(first.game, [first.design]) | metric_notes(second.game, [second.design]),
     )
     sides = {"A": (first, results[0]), "B": (second, results[1])}
     return Comparison(given.seed, count, sides, record)
+
+
+def _versions(experiment: Experiment, other: Experiment) -> dict[str, str]:
+    """Python files that both name, since the same name may hide different rules."""
+    shared = {script.name for _, script in copies(other).values()}
+    scripts = (script for _, script in copies(experiment).values())
+    return {each.name: f"version {each.version}" for each in scripts if each.name in shared}

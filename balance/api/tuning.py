@@ -1,5 +1,6 @@
 """Searching for a better design."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from balance.api.arguments import (
 )
 from balance.core.errors import blaming
 from balance.core.progress import Progress, silent
+from balance.experiment.loading import to_resume
 from balance.experiment.model import Experiment
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions
@@ -40,6 +42,9 @@ def tune(
     `on_start` gets the run's folder once all input is accepted, before the first trial.
     """
     given = checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
+    folder = None if out is None else Path(out)
+    if resume and not isinstance(source, Experiment):
+        source = to_resume(os.fspath(source), folder)
     experiment = experiment_of(source, needs_targets=True)
     with blaming(experiment.source):
         experiment.space().check_feasible()
@@ -50,7 +55,6 @@ def tune(
     from balance.search import tuning
 
     options = SearchOptions(given.trials, given.seed, given.sampler, given.timeout)
-    folder = None if out is None else Path(out)
     unsaid = {"seed", "sampler"} - given.model_fields_set
     with (
         connected(scheduler) as cluster,

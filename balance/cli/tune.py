@@ -43,8 +43,10 @@ def tune(
     Exits with 1 if the best design found does not meet them all.
     """
     from balance import api
+    from balance.experiment.loading import to_resume
     from balance.report.terminal import print_plan
 
+    source = to_resume(source, out) if resume else source
     experiment = api.load(source, settings=settings or (), targets=targets or ())
     folder: Path | None = None
 

@@ -34,6 +34,7 @@ class Script:
     name: str  # "mine.py"
     source: str = field(repr=False)
     path: str = field(compare=False)  # from the working folder
+    folder: Path = field(default_factory=Path.cwd, compare=False)  # which a worker may not share
 
     @classmethod
     def read(cls, path: str, key: str | None = None) -> "Script":
@@ -74,19 +75,25 @@ class Script:
                 raise
             where = f"{self.path}, line {own[-1].lineno}, in {own[-1].name}" if own else self.path
             what = f"{type(error).__name__}: {error}".removesuffix(": ")
+            if isinstance(error, ModuleNotFoundError):
+                what += ". Only installed packages can be imported, not files beside this one"
             when = occasion if isinstance(occasion, str) else occasion()
             raise RunError(f"{where}: {what} ({when})") from None
 
     @property
+    def version(self) -> str:
+        return hashlib.blake2b(self.source.encode(), digest_size=6).hexdigest()
+
+    @property
     def _label(self) -> str:
         """Unlike the path, it is the same for every copy, and differs between versions."""
-        return f"{hashlib.blake2b(self.source.encode(), digest_size=6).hexdigest()}/{self.name}"
+        return f"{self.version}/{self.name}"
 
 
 @cache
 def _module(script: Script, label: str) -> ModuleType:
     module = ModuleType("balance_script_" + label.partition("/")[0])
-    module.__file__ = script.path
+    module.__file__ = str(script.folder / script.path)
     linecache.cache[label] = (len(script.source), None, script.source.splitlines(True), label)
     sys.modules[module.__name__] = module  # where dataclasses look for it
     exec(compile(script.source, label, "exec", dont_inherit=True), module.__dict__)

@@ -51,12 +51,14 @@ def in_workers(
         initargs=(os.getpid(),),
         env={"PYTHONHASHSEED": HASH_SEED},
     )
+    # With every worker in use, a call in waiting keeps each busy. With some idle, it would start.
+    at_once = 2 * cores if cores >= cpu_count() else cores
     running: deque[Future[Result]] = deque()
     try:
         for arguments in calls:
             with _ctrl_c_held_back():
                 running.append(pool.submit(work, *arguments))
-            if len(running) >= cores:
+            if len(running) >= at_once:
                 yield _first_result(running)
         while running:
             yield _first_result(running)

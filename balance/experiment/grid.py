@@ -104,6 +104,8 @@ def _range(key: str, text: str) -> Iterator[float]:
     if not found:
         raise InputError(f"expected LOW..HIGH or LOW..HIGH:STEP, not {shown(text)}", key)
     low, high, step = map(Fraction, found.groups("1"))
+    if found[3] is None and (high - low) % 1:
+        raise InputError(f"{shown(text)} needs a step, as in 0..0.5:0.1", key)
     if high < low or step <= 0:
         raise InputError(f"a range must rise, by a step above 0, and {shown(text)} does not", key)
     for steps in range((high - low) // step + 1):

@@ -1,5 +1,6 @@
 """From a preset's name, a file or a run folder to a validated experiment."""
 
+import logging
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,7 @@ from balance.experiment.targets import parse_targets, retargeted
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.version import __version__
 
-BEST_FILE = "best.toml"
+BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
 
 
 class ExperimentFile(Strict):
@@ -46,6 +47,13 @@ def load_experiment(
 def names_a_folder(source: str) -> bool:
     """Whether `load_experiment` takes the source for a run."""
     return source not in GAMES and os.path.isdir(source)  # noqa: PTH112 (a Path can raise)
+
+
+def to_resume(source: str, out: Path | None) -> str:
+    """A run's folder means its best design, except as the source of resuming that same run."""
+    if out and names_a_folder(source) and os.path.realpath(source) == os.path.realpath(out):
+        return str(out / EXPERIMENT_FILE)
+    return source
 
 
 def parse_experiment(text: str, source: str) -> Experiment:
@@ -152,4 +160,6 @@ def _default_targets(game: Game[Any], design: Any) -> tuple[Target, ...]:
     names = {metric.name for metric in metrics}
     bands = read_table(game.preset()).get("targets", {})
     parse_targets(bands, game.metrics(game.parse({})))  # a designer's own defaults may be faulty
+    for name in (each for each in bands if each not in names):
+        logging.getLogger("balance").warning("This design has no %s, so that target is off.", name)
     return parse_targets({name: band for name, band in bands.items() if name in names}, metrics)

@@ -6,6 +6,7 @@ from typing import Any
 from balance.core.game import Game
 from balance.core.scripts import Script
 from balance.core.toml import toml_value
+from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
 from balance.games.custom.game import CustomGame, starter_source
 
@@ -15,6 +16,7 @@ def preset_at(game: Game[Any], folder: Path) -> str:
     path = game.info.path
     if path is None:
         return game.preset()
+    load_experiment(path)  # refuses faulty defaults now, and not when the file is used
     return game.preset().replace(toml_value(path), toml_value(into(folder)(path)), 1)
 
 

@@ -7,6 +7,7 @@ from balance.core.cards import CardSet, HasCards, HasRuleSheet, RuleSheet
 from balance.core.errors import InputError
 from balance.core.validation import check_name, shown
 from balance.experiment.model import Experiment
+from balance.experiment.paths import portable_design
 from balance.runs.spreadsheet import csv_text
 
 JSON_FORMAT = 1
@@ -36,7 +37,7 @@ def design_json(experiment: Experiment) -> str:
     document = {
         "format": JSON_FORMAT,
         "game": experiment.game.info.name,
-        "design": experiment.game.dump(experiment.design),
+        "design": portable_design(experiment.game, experiment.design),
         "cards": [
             {key: value for key, value in asdict(card).items() if value is not None}
             for card in cards_of(experiment)

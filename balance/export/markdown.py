@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from balance.core.cards import CardSet
 from balance.experiment.model import Experiment
+from balance.experiment.paths import portable_design
 from balance.export.data import cards_of, rules_of
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
@@ -38,7 +39,7 @@ def _settings(experiment: Experiment) -> str:
     cards = cards_of(experiment)
     settings = (
         [key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)]
-        for key, value in experiment.game.dump(experiment.design).items()
+        for key, value in portable_design(experiment.game, experiment.design).items()
         if not (cards and isinstance(value, dict))  # the tables above already show those
     )
     return _table(["Setting", "Value"], settings)

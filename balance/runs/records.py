@@ -76,7 +76,7 @@ def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutco
         limits=tuple(space.limits()),
         prices=dict(space.prices),
         changes=outcome.best.changes,
-        search=search_notes(space.knobs, outcome.trials),
+        search=search_notes(space.knobs, outcome.trials, outcome.rejected),
         command=_command(experiment, options, outcome),
         metrics=metric_notes(experiment.game, [baseline.design, best.design]),
         baseline=_design_notes(experiment, baseline, options.seed),

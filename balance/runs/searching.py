@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 
 from balance.core.metrics import Unit
 from balance.core.space import Knob, Setting
@@ -13,9 +14,16 @@ from balance.search.outcome import TrialRow
 
 MOST_DOTS = 300  # of each kind
 NEAREST_SHARE = 0.1
+SLIGHTEST_MISS = 0.01
 
 
-def search_notes(knobs: Sequence[Knob], trials: Sequence[TrialRow]) -> SearchNotes:
+def search_notes(
+    knobs: Sequence[Knob], trials: Sequence[TrialRow], rejected: Container[int] = ()
+) -> SearchNotes:
+    trials = [
+        replace(each, miss=each.miss or SLIGHTEST_MISS) if each.number in rejected else each
+        for each in trials
+    ]
     misses = sorted(trial.miss for trial in trials)
     on_target = misses.count(0)
     furthest = 0 if on_target else misses[math.ceil(NEAREST_SHARE * len(misses)) - 1]
@@ -43,8 +51,8 @@ def _progress(trials: Sequence[TrialRow]) -> Trials:
             records.append((number, value))
     if on_target:
         caption = (
-            "Each dot is a design. It is on target if the search’s own few games ruled out no "
-            "target; fresh games then confirm or reject the cheapest."
+            "Each dot is a design. It is on target if its games ruled out no target. Most play "
+            "only a few; the cheapest play on until they are confirmed or ruled out."
         )
     else:
         caption = (

@@ -92,6 +92,9 @@ class Finals:
     def fix(self, trial: Trial, measurement: Measurement) -> Fix:
         return Fix(measurement, trial.cost, tuple(self.problem.space.changes(measurement.design)))
 
+    def rejected(self, trials: Iterable[Trial]) -> frozenset[int]:
+        return frozenset(trial.number for trial in trials if trial.point in self._failed)
+
     def _best_of(self, rivals: Sequence[Trial]) -> Trial | None:
         """Of equally good fixes, the one furthest inside its bands is the quickest to confirm."""
         slacks: list[tuple[float, Trial]] = []

@@ -69,6 +69,7 @@ class SearchOutcome:
     baseline: Measurement
     best: Fix  # the cheapest confirmed design, or else the nearest
     exhausted: bool  # every allowed design was tried
+    rejected: frozenset[int] = frozenset()  # trials that more games then ruled out
     others: tuple[Fix, ...] = ()  # confirmed fixes of other kinds
     kinds_not_found: tuple[str, ...] = ()
     reasons: tuple[Reason, ...] = ()

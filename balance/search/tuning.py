@@ -37,7 +37,11 @@ def tune(
     trial, measurement = finals.winner(cheapest, trials, PATIENCE) or finals.nearest(trials)
     rows = tuple(_row(problem, each) for each in trials)
     outcome = SearchOutcome(
-        rows, measure(game, start, tally), finals.fix(trial, measurement), exhausted
+        rows,
+        measure(game, start, tally),
+        finals.fix(trial, measurement),
+        exhausted,
+        finals.rejected(trials),
     )
     if not measurement.meets(experiment.targets):
         return _diagnosed(outcome, WhatIf(experiment, problem, trials, fresh, exhausted), options)

@@ -37,3 +37,7 @@ def test_with_nothing_on_target_the_miss_is_followed():
     notes = search_notes(KNOBS, [trial(0, 1, 0.5), trial(1, 2, 0.7), trial(2, 3, 0.1, useful=1)])
     assert (notes.progress.axis, notes.progress.records) == ("Miss", ((0, 0.5), (2, 0.1)))
     assert (notes.nearest, [each.name for each in notes.settings]) == (1, ["useful"])
+
+
+def test_a_trial_that_a_final_rejected_is_not_on_target():
+    assert search_notes(KNOBS, [trial(0, 0, 0), trial(1, 2, 0)], {0}).on_target == 1

@@ -1,18 +1,19 @@
 """What a game's file declares. The declarations are literals, so they are read and never run."""
 
-import ast
 import keyword
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from balance.core.errors import InputError, blaming, unknown
+from balance.core.errors import InputError, blaming
 from balance.core.game import Table
 from balance.core.scripts import Script
 from balance.core.validation import Strict, check_name, shown, validated
+from balance.games.custom.literals import binds, literals
 from balance.games.custom.settings import Declared, declared
 
 MOST_PLAYERS = 100
@@ -50,12 +51,11 @@ class Declaration:
 
 def read_declaration(script: Script) -> Declaration:
     with blaming(script.path):
-        tree = ast.parse(script.source)
-        if "play" not in _names_bound(tree):
+        if not binds(script.source, "play"):
             raise InputError(
                 "a game needs a function play(settings, rng). See `balance init custom`."
             )
-        given = validated(_Constants, _literals(tree), "")
+        given = validated(_Constants, literals(script.source, list(_Constants.model_fields)), "")
         title = given.TITLE or Path(script.name).stem
         check_name(title, "game", "TITLE")
         for name, meaning in given.FIGURES.items():
@@ -66,46 +66,6 @@ def read_declaration(script: Script) -> Declaration:
         return Declaration(
             title, _settings(given.SETTINGS), given.FIGURES, given.TARGETS, given.GAMES
         )
-
-
-def _names_bound(tree: ast.Module) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            names.add(node.name)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name)
-    return names
-
-
-def _literals(tree: ast.Module) -> dict[str, Any]:
-    """A constant may be built of literals and of earlier constants."""
-    known: dict[str, Any] = {}
-
-    class Inliner(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> ast.AST:
-            return ast.Constant(known[node.id]) if node.id in known else node
-
-    for node in tree.body:
-        if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
-            continue
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        for target in targets:
-            owner = target.value if isinstance(target, ast.Subscript) else target
-            if not isinstance(owner, ast.Name):
-                continue
-            try:
-                if owner is not target:
-                    raise ValueError("changed in place")
-                known[owner.id] = ast.literal_eval(Inliner().visit(node.value))
-            except (ValueError, TypeError, RecursionError):
-                known.pop(owner.id, None)
-                if owner.id in _Constants.model_fields:
-                    problem = "must be written out in one piece, with no calls or arithmetic"
-                    raise InputError(f"{problem} (line {node.lineno})", owner.id) from None
-    return {name: value for name, value in known.items() if name in _Constants.model_fields}
 
 
 def _settings(table: Table) -> dict[str, Declared]:
@@ -130,11 +90,8 @@ def _is_group(entry: object, key: str) -> bool:
         return False
     if not all(isinstance(member, str) for member in entry):
         raise InputError('the members of a group need names in quotes, such as "7"', key)
-    if entry.keys() & {"min", "max", "choices"}:
-        misspelt = next(iter(entry.keys() - {"min", "max", "step", "choices", "price"}), None)
-        raise (
-            unknown("key", misspelt, ["default"], key)
-            if misspelt
-            else InputError("needs a default", key)
-        )
+    if get_close_matches("default", entry, cutoff=0.8):
+        return False  # a misspelt setting, which is then told so
+    if entry.keys() <= {"min", "max", "step", "choices", "price"}:
+        raise InputError("needs a default", key)
     return True

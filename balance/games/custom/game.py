@@ -26,6 +26,7 @@ from balance.games.custom.space import CustomSpace
 
 RULES_VERSION = 1  # of how a file's games are seeded and scored
 BATCHES_A_SIMULATION, SIMULATIONS_TO_CONFIRM = 100, 50
+SMALLEST_BATCH = 25
 LAST_LINES = 5  # that an error quotes from what the game printed
 
 
@@ -74,7 +75,8 @@ class CustomGame:
 
     def workload(self, design: CustomDesign) -> Workload:
         games = self.declaration.games
-        return Workload(False, games // BATCHES_A_SIMULATION, games, games * SIMULATIONS_TO_CONFIRM)
+        batch = max(games // BATCHES_A_SIMULATION, SMALLEST_BATCH)
+        return Workload(False, batch, games, games * SIMULATIONS_TO_CONFIRM)
 
     def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
         results = play_games(self.script, self.declaration, design, stream, games)

@@ -3,13 +3,11 @@
 import io
 import os
 import random
-from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -35,12 +33,29 @@ class Result:
     figures: tuple[float, ...]  # in the order declared
 
 
+class _Settings:
+    """One game's own copy, read as `settings.goal` or `settings["goal"]`."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.__dict__ = values
+
+    def __getitem__(self, name: str) -> Any:
+        return self.__dict__[name]
+
+
 def play_games(
     script: Script, declaration: Declaration, design: CustomDesign, stream: Stream, games: range
 ) -> list[Result]:
     """What `play` prints is for `replay`, so here it goes nowhere."""
     with _silenced():
-        return list(map(_player(script, declaration, design, stream), games))
+        play = _player(script, declaration, design, stream)
+        results = list(map(play, games))
+        if len(games) > 1 and play(games[0]) != results[0]:
+            raise RunError(
+                f"{script.path}: the same game, played twice, came out differently. Take all "
+                "chance from rng, and change nothing outside play: shuffle a copy of a shared deck."
+            )
+    return results
 
 
 def tell_game(
@@ -72,11 +87,8 @@ def _player(
     play = getattr(script.module(), "play", None)
     if not callable(play):
         raise RunError(f"{script.path}: a game needs a function play(settings, rng).")
-    table = {
-        name: MappingProxyType(value) if isinstance(value, dict) else value
-        for name, value in dump(design).items()
-    }
-    settings = namedtuple("Settings", table)(**table)
+    table = dict(dump(design))
+    groups = [name for name, value in table.items() if isinstance(value, dict)]
     changed = {
         key: value for key, value in design.entries if value != declaration.settings[key].default
     }
@@ -91,6 +103,7 @@ def _player(
         rng.seed(index << 64 | key)
         if uses_numpy:
             np.random.seed(rng.getrandbits(32))
+        settings = _Settings(table | {name: dict(table[name]) for name in groups})
         with script.blamed(occasion):
             returned = play(settings, rng)
         try:

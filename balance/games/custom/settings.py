@@ -41,6 +41,8 @@ class Declared:
 
     def checked(self, value: object, key: str) -> Any:
         """The value, as this setting's kind."""
+        if self.kind is str and isinstance(value, int | float) and shown(value) in self.choices:
+            return shown(value)  # on the command line, the choice "6" needs no quotes
         if type(value) is not self.kind and not (self.kind is float and type(value) is int):
             raise InputError(f"must be {_KINDS[self.kind]}, not {shown(value)}", key)
         if self.choices and value not in self.choices:
@@ -66,7 +68,10 @@ def declared(entry: object, key: str) -> Declared:
     if not isinstance(entry, dict | bool | int | float | str):
         problem = "must be a number, text, True, False or a dict. Keep other data in a constant."
         raise InputError(problem, key)
-    given = validated(_Entry, entry if isinstance(entry, dict) else {"default": entry}, key)
+    table: dict[str, Any] = dict(entry) if isinstance(entry, dict) else {"default": entry}
+    if isinstance(table.get("choices"), tuple):
+        table["choices"] = list(table["choices"])
+    given = validated(_Entry, table, key)
     span = given.model_dump(include={"min", "max", "step"}, exclude_none=True)
     choices = tuple(dict.fromkeys(given.choices or ()))
     kinds = {type(value) for value in (given.default, *span.values(), *choices)}

@@ -10,7 +10,7 @@ def assumptions(design: PitDesign) -> list[str]:
     players = listed([f"{seats} × {style}" for style, seats in Counter(design.styles).items()])
     seconds = "second" if design.seconds_per_cycle == 1 else "seconds"
     return [
-        f"{design.players} players ({players}) play to {design.winning_score:,} points, "
+        f"{design.players} players ({players}) play to {counted(design.winning_score, 'point')}, "
         f"{'with' if design.bull_bear else 'without'} the Bull and the Bear.",
         f"An offer takes {counted(design.offer_duration, 'cycle')}, a failed response "
         f"{design.response_duration:,} and a trade {design.trade_duration:,}. "

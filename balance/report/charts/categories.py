@@ -1,6 +1,7 @@
 """A row for each named thing, with a dot and an interval for each design."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,8 @@ MOST_TALL_ROWS = 20
 
 def categories(views: Mapping[str, Categories]) -> Chart:
     view = list(views.values())[-1]
+    if len({each.reference for each in views.values()}) > 1:
+        view = replace(view, reference=None)  # no one line is fair to both
     figures = {series: dict(each.figures) for series, each in views.items()}
     names = list(dict.fromkeys(label for each in figures.values() for label in each))
     header = [view.category, *views]

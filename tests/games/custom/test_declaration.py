@@ -13,7 +13,7 @@ MOST = 9
 SETTINGS = {
     "goal": {"default": 5, "min": 2, "max": MOST, "step": 2},
     "luck": {"default": 0.3, "min": 0, "max": 0.5, "step": 0.1, "price": 1},
-    "die": {"default": "d6", "choices": ["d4", "d6", "d8"]},
+    "die": {"default": "d6", "choices": ("d4", "d6", "d8")},
     "jokers": False,
     "deck": {"Fire": {"default": 3, "min": 0, "max": 6, "price": 1}, "Ice": 2},
 }
@@ -67,6 +67,11 @@ def test_a_setting_on_the_command_line_is_left_fixed(folder):
     [
         ("SETTINGS = dict(a=1)", "SETTINGS: must be written out in one piece.*line 1"),
         ("SETTINGS = {}\nSETTINGS['a'] = 1", "in one piece.*line 2"),
+        ("SETTINGS = {}\nSETTINGS.update(a=1)", "in one piece.*line 2"),
+        ("GAMES = 100\nGAMES *= 3", "in one piece.*line 2"),
+        ("if True:\n    TARGETS = {}", "in one piece.*line 1"),
+        ("DECK = {}\nDECK['a'] = 1\nSETTINGS = {'deck': DECK}", "in one piece.*line 3"),
+        ("TARGET = {}", "Did you mean TARGETS"),
         ("SETTINGS = {'hand size': 1}", "must be one word"),
         ("SETTINGS = {'a': [1, 2]}", "Keep other data in a constant"),
         ("SETTINGS = {'a': {'defualt': 1, 'min': 0}}", 'Did you mean "default"'),

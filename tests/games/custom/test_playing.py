@@ -111,7 +111,12 @@ def test_an_error_names_its_line_and_the_command_that_replays_it(cli, folder):
         ("return {'winner': 1, 'turns': 2.5}", "turns must be a whole number"),
         ("return {'winner': 1, 'truns': 3}", 'Did you mean "turns"'),
         ("return {'winner': 1, 'turns': 3, 'gold': float('nan')}", "gold must be a finite number"),
-        ("settings.players = 3", "line 4, in play: AttributeError"),
+        ("settings.palyers", "line 4, in play: AttributeError"),
+        ("import helper", "not files beside this one"),
+        (
+            "import os; return {'winner': 1, 'turns': 1, 'gold': int.from_bytes(os.urandom(6))}",
+            "played twice",
+        ),
         ("raise SystemExit", "line 4, in play: SystemExit"),
         ("import os; os._exit(1)", "worker process died"),
     ],
@@ -163,3 +168,27 @@ def test_the_starter_is_written_whole_and_searched_as_it_stands(cli, folder):
         "--json",
     )
     assert (tuned.code, json.loads(tuned.out)["trials"]) == (0, 3)
+
+
+def test_each_game_has_its_own_copy_of_the_settings(folder):
+    body = 'settings.deck["a"] += 1; return {"winner": 1, "turns": settings["deck"]["a"]}'
+    source = game(body, 'SETTINGS = {"deck": {"a": 3, "min": 1}}')
+    assert balance.simulate(source, 30).metrics["mean_turns"].value == 4
+
+
+def test_compare_tells_two_versions_of_a_file_apart(cli, coin, folder):
+    (folder / "new").mkdir()
+    (folder / "new" / "coin.py").write_text(COIN + "# edited")
+    changes = cli("compare", coin, "new/coin.py", "--games", 9, "--json").json["changes"]
+    assert [change["key"] for change in changes] == ["coin.py"]
+
+
+def test_a_run_resumes_by_its_folder(cli, coin):
+    cli("tune", coin, "--trials", 7, "--out", "run")
+    assert (
+        cli("tune", "run", "--trials", 9, "--out", "run", "--resume", "--json").json["trials"] == 9
+    )
+
+
+def test_a_fractional_sweep_needs_a_step(cli, coin):
+    assert "needs a step" in cli("sweep", coin, "bias=0.1..0.4").err
