@@ -148,7 +148,7 @@ def impatient(monkeypatch):
     "command",
     [
         "simulate elemental --games 150000",
-        "simulate trees.toml --games 40 --jobs 6",
+        "simulate trees.toml --games 500 --jobs 6",
         "sweep trees.toml edge=0,1 --games 8",
         "compare trees.toml trees.toml --games 8",
         "tournament --player basic --player basic_player.py:Basic --games 4",
@@ -194,16 +194,16 @@ def test_a_worker_without_balance_is_refused(cli, pair, monkeypatch):
 
 def test_a_cluster_that_falls_apart(cli, trees, tmp_path_factory, impatient, calls):
     """One story, since each cluster takes seconds to start."""
-    expected = balance.simulate(trees, 40).to_json()
+    expected = balance.simulate(trees, 500).to_json()
     with running(tmp_path_factory.mktemp("cluster"), workers=2) as cluster:
         address, (first, second) = cluster.address, cluster.workers
 
-        survived = balance.simulate(trees, 40, jobs=2, scheduler=address, progress=killing(first))
+        survived = balance.simulate(trees, 500, jobs=2, scheduler=address, progress=killing(first))
         assert first.poll() is not None
         assert survived.to_json() == expected
 
         with pytest.raises(balance.RunError, match="lost all its workers"):
-            balance.simulate(trees, 40, jobs=1, scheduler=address, progress=killing(second))
+            balance.simulate(trees, 500, jobs=1, scheduler=address, progress=killing(second))
 
         result = cli("tune", trees, "--scheduler", address)
         assert (result.code, result.out) == (2, "")
