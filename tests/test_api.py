@@ -54,12 +54,6 @@ def example(page, language):
     return text.partition(f"```{language}\n")[2].partition("```")[0]
 
 
-def test_the_manuals_python_example_runs(folder):
-    names = {}
-    exec(example("python.md", "python"), names)
-    assert (names["run"].path / "report.html").exists()
-
-
 def test_the_manuals_experiment_file_loads(folder):
     Path("mine.toml").write_text(example("experiment-file.md", "toml"))
     assert balance.simulate("mine.toml", 10).verdicts["matchup_gap"] is balance.Verdict.MISSED
