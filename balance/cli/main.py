@@ -3,8 +3,6 @@
 A command imports the rest of the package only when it runs, so that `--help` is quick.
 """
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -26,9 +24,8 @@ from balance.cli import (
 )
 from balance.cli.streams import BAD_INPUT, FAILED, INTERRUPTED, messages, tell
 from balance.core.errors import BalanceError, InputError
+from balance.core.garbage import collect_seldom
 from balance.version import __version__
-
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     add_completion=False,
@@ -72,9 +69,7 @@ def _balance(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # Imports make many objects and no garbage. Looking for some, then and at exit, is slow.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    collect_seldom()
     try:
         with messages():
             try:

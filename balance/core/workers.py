@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from balance.core.errors import RunError
+from balance.core.garbage import collect_seldom
 
 Result = TypeVar("Result")
 
@@ -100,6 +101,7 @@ def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:
 def _settle_in(parent: int) -> None:
     """Ctrl-C is the parent's affair, and so is standard output, which may be carrying JSON."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.stdout = sys.stderr
     threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()

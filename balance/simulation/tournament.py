@@ -86,7 +86,8 @@ def rank_in_real_time(
     places = (divmod(number, len(lineup)) for number in range(games))
     calls = ((game.turned(design, turn), stream, deal) for deal, turn in places)
     played = []
-    for number, bout in enumerate(in_workers(game.realtime_bout, calls, simulator.jobs or 1)):
+    tables = simulator.jobs or 1
+    for number, bout in enumerate(in_workers(game.realtime_bout, calls, tables, processes=tables)):
         played.append((*divmod(number, len(lineup)), bout))
         simulator.progress(TASK, number + 1, games)
     return ranking(lineup, tally_of(lineup, played))
