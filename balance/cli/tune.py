@@ -85,7 +85,9 @@ def tune(
 
 def _resume(folder: Path, **options: object) -> str:
     """The run knows its experiment, seed and sampler; `options` are those it does not store."""
-    words = ["balance", "tune", str(folder / "experiment.toml")]
+    from balance.runs import layout
+
+    words = ["balance", "tune", str(folder / layout.EXPERIMENT)]
     for name, value in options.items():
         words += [] if value is None else [f"--{name}", str(value)]
     return shlex.join([*words, "--out", str(folder), "--resume"])

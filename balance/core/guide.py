@@ -37,12 +37,11 @@ class Explains(Protocol):
         self,
         space: Any,
         targets: Sequence[Target],
-        never_met: Sequence[Target],
         nearest: Mapping[str, Estimate],
     ) -> Sequence[str]:
         """Why the targets cannot be met, a sentence each, where the game can tell.
 
-        `never_met` are the targets that every trial missed, and `nearest` is the nearest design.
+        `nearest` holds the figures of the nearest design.
         """
 
 

@@ -74,6 +74,13 @@ def choice_knob(name: str, choices: Sequence[str], current: str, price: float) -
     return Knob(name, choices, costs, home, ordered=False)
 
 
+def check_not_empty(ranges: Mapping[str, range]) -> None:
+    for key, values in ranges.items():
+        if not values:
+            problem = f"no value is at least {values.start} and at most {values.stop - 1}"
+            raise InputError(f"the limits allow no design: {problem}", f"search.{key}")
+
+
 def cost_of(knobs: Sequence[Knob], point: Point) -> float:
     cost = sum(knob.costs[index] for knob, index in zip(knobs, point, strict=True))
     return round(cost, 9)  # so that prices such as 0.1 add up evenly

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from balance.experiment.loading import BEST_FILE, EXPERIMENT_FILE
+
 RESULTS = Path("results")
 
 MANIFEST = "run.json"
-EXPERIMENT = "experiment.toml"
+EXPERIMENT = EXPERIMENT_FILE
 JOURNAL = "study.journal"
 TRIALS = "trials.csv"
-BEST = "best.toml"
+BEST = BEST_FILE
 DETAILS = "report.json"
 SUMMARY = "summary.json"  # written last: a run that has it is finished
 PAGE = "report.html"

@@ -21,16 +21,11 @@ PATIENCE = 1
 LONGER = "Keep the limits, and run more trials of the guided sampler"
 
 
-def obstacles(problem: Problem, trials: Sequence[Trial], nearest: Measurement) -> Sequence[str]:
+def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
     game = problem.simulator.game
     if not isinstance(game, Explains):
         return ()
-    never_met = [
-        target
-        for target in problem.targets
-        if all(each.reading.misses.get(target.metric, 1) for each in trials)
-    ]
-    return game.obstacles(problem.space, problem.targets, never_met, nearest.estimates)
+    return game.obstacles(problem.space, problem.targets, nearest.estimates)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def tune(
 
 def _diagnosed(outcome: SearchOutcome, what_if: WhatIf, options: SearchOptions) -> SearchOutcome:
     nearest, trials = outcome.best.measurement, len(what_if.trials)
-    causes = tuple(obstacles(what_if.problem, what_if.trials, nearest))
+    causes = tuple(obstacles(what_if.problem, nearest))
     if options.timeout is not None and trials < options.trials and not outcome.exhausted:
         stopped = f"The timeout ended the search after {counted(trials, 'trial')}: try --resume."
         return replace(outcome, obstacles=(*causes, stopped))

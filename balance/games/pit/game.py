@@ -93,7 +93,6 @@ class PitGame:
         self,
         space: PitSpace,
         targets: Sequence[Target],
-        never_met: Sequence[Target],
         nearest: Mapping[str, Estimate],
     ) -> Sequence[str]:
         from balance.games.pit.obstacles import obstacles

@@ -7,7 +7,15 @@ from typing import Any
 from balance.core.errors import InputError, unknown
 from balance.core.game import Table
 from balance.core.guide import LooserLimit
-from balance.core.knobs import STEP_PRICE, Span, cost_of, number_knob, read_prices, span_in_words
+from balance.core.knobs import (
+    STEP_PRICE,
+    Span,
+    check_not_empty,
+    cost_of,
+    number_knob,
+    read_prices,
+    span_in_words,
+)
 from balance.core.space import Change, ChangeKind, FixKind, Knob, Point
 from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
 
@@ -91,10 +99,7 @@ class PitSpace:
         return [*self._looser_durations(), *self._looser_score()]
 
     def check_feasible(self) -> None:
-        for key, values in self.numbers.items():
-            if not values:
-                problem = f"no value is at least {values.start} and at most {values.stop - 1}"
-                raise InputError(f"the limits allow no design: {problem}", f"search.{key}")
+        check_not_empty(self.numbers)
 
     def _read_range(self, key: str, entry: object) -> range:
         span = Span.read(entry, f"search.{key}", NUMBERS[key])

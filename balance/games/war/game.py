@@ -90,7 +90,6 @@ class WarGame:
         self,
         space: "WarSpace",
         targets: Sequence[Target],
-        never_met: Sequence[Target],
         nearest: Mapping[str, Estimate],
     ) -> Sequence[str]:
         from balance.games.war.guide.proofs import obstacles

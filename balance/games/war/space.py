@@ -8,7 +8,14 @@ from typing import Any
 from balance.core.errors import InputError
 from balance.core.game import Table
 from balance.core.guide import LooserLimit
-from balance.core.knobs import STEP_PRICE, choice_knob, number_knob, read_prices, span_in_words
+from balance.core.knobs import (
+    STEP_PRICE,
+    check_not_empty,
+    choice_knob,
+    number_knob,
+    read_prices,
+    span_in_words,
+)
 from balance.core.points import first_allowed
 from balance.core.space import Change, FixKind, Knob, Point
 from balance.games.war import changes
@@ -148,10 +155,7 @@ class WarSpace:
         ranges |= self.allowed.numbers
         if self.allowed.deck_size is not None:
             ranges["deck_size"] = self.allowed.deck_size
-        for key, values in ranges.items():
-            if not values:
-                problem = f"no value is at least {values.start} and at most {values.stop - 1}"
-                raise InputError(f"the limits allow no design: {problem}", f"search.{key}")
+        check_not_empty(ranges)
         for _, error in self._breaches(first_allowed(self)):
             raise InputError(f"the limits allow no design: {error.problem}", error.key)
 

@@ -33,9 +33,9 @@ def test_what_durations_cannot_mend_is_named(lineup, metric, said):
     design = PIT.parse({"lineup": lineup})
     nearest = measure(PIT, design, PIT.play(design, Stream(0), range(500))).estimates
     targets = [Target(metric, max=0.001)]
-    found = PIT.obstacles(PIT.space(design, {}, {}, ()), targets, targets, nearest)
+    found = PIT.obstacles(PIT.space(design, {}, {}, ()), targets, nearest)
     assert [said in each for each in found] == ([True] if said else [])
-    assert not PIT.obstacles(PIT.space(design, {}, {}, ()), [Target(metric, max=1)], [], nearest)
+    assert not PIT.obstacles(PIT.space(design, {}, {}, ()), [Target(metric, max=1)], nearest)
 
 
 def test_a_replay_is_the_simulated_game(cli):
