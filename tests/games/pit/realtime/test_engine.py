@@ -60,7 +60,8 @@ def test_a_broken_player_forfeits_and_the_game_goes_on(folder, act, reason):
 
 def test_a_player_that_hangs_forfeits_and_cannot_win(folder):
     hung = acting("time.sleep(600)")
-    bout = played(hung, hung, "basic", to_answer=1)
+    # Not `basic`, which deadlocks a table of three in about one game of twenty.
+    bout = played(hung, hung, "shark", to_answer=1)
     assert bout.forfeits == dict.fromkeys((0, 1), "it gave no answer in 1 seconds")
     assert bout.winner == 2
 
