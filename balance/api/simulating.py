@@ -1,6 +1,7 @@
 """Measuring one design."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -57,9 +58,10 @@ class Simulation:
 
     def games_table(self) -> "pd.DataFrame":
         """One row a game. Rows are not kept, so the same games are played again."""
-        return games_frame(self._rows())
+        with closing(self._rows()) as rows:
+            return games_frame(rows)
 
-    def _rows(self) -> Iterator[Columns]:
+    def _rows(self) -> Generator[Columns, None, None]:
         design, games = self.experiment.design, range(self.games)
         closed = self._simulator.cluster
         with connected(closed.address if closed else None) as cluster:

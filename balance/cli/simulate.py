@@ -1,5 +1,6 @@
 """`balance simulate`."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -71,7 +72,8 @@ def simulate(
         draw(result)
         write_page(result)
         if file:
-            write_games_csv(file, result._rows())
+            with closing(result._rows()) as rows:
+                write_games_csv(file, rows)
     if as_json:
         print_json(result.to_json())
     else:

@@ -10,19 +10,20 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, wait
 from typing import Any, TypeVar
 
 from balance.core.errors import RunError
 from balance.core.garbage import collect_seldom
+from balance.core.interrupts import children_deaf_to_ctrl_c, ctrl_c_held_back
 
 Result = TypeVar("Result")
 
 HASH_SEED = "6640"  # Dask's own default, so that its workers agree with these
 IDLE_SECONDS = 30
 PARENT_CHECK_SECONDS = 0.5
+CTRL_C_CHECK_SECONDS = 0.05
 
 
 def in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
@@ -36,10 +37,11 @@ def in_workers(
     calls: Iterable[tuple[Any, ...]],
     jobs: int | None,
     processes: int | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """The results in order, `jobs` calls at a time. None is every usable core.
 
-    The pool has a process for each core, unless `processes` says how many.
+    The pool has a process for each core, unless `processes` says how many. A caller that may
+    stop early must close the results: until then the workers play on, and Python cannot exit.
     """
     from joblib import cpu_count
     from joblib.externals.loky import get_reusable_executor
@@ -57,7 +59,7 @@ def in_workers(
     running: deque[Future[Result]] = deque()
     try:
         for arguments in calls:
-            with _ctrl_c_held_back():
+            with ctrl_c_held_back(), children_deaf_to_ctrl_c():
                 running.append(pool.submit(work, *arguments))
             if len(running) >= at_once:
                 yield _first_result(running)
@@ -67,26 +69,17 @@ def in_workers(
         raise RunError("a worker process died while running your Python file.") from None
     finally:
         if running:  # stopped early, perhaps because the user's code never returns
-            _wait_until_handed_over(running)
-            pool.shutdown(wait=True, kill_workers=True)
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker born here inherits that. Otherwise Ctrl-C during its start prints a traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+            with ctrl_c_held_back():
+                _wait_until_handed_over(running)
+                pool.shutdown(wait=True, kill_workers=True)
 
 
 def _first_result(running: deque[Future[Result]]) -> Result:
-    running[0].exception()  # waits
-    return running.popleft().result()
+    """In short waits: Ctrl-C within one could leave a lock held that loky's thread needs."""
+    while True:
+        with ctrl_c_held_back():
+            if wait([running[0]], CTRL_C_CHECK_SECONDS).done:
+                return running.popleft().result()
 
 
 def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:

@@ -18,6 +18,7 @@ from optuna.trial import FrozenTrial
 
 from balance.core.errors import InputError
 from balance.core.files import writing_to
+from balance.core.interrupts import ctrl_c_held_back
 from balance.core.intervals import Estimate
 from balance.core.space import Knob
 from balance.search.parameters import point_of
@@ -67,8 +68,10 @@ class Journal:
             return [(each, as_trial(each, knobs)) for each in stored]
 
     def append(self, trial: FrozenTrial) -> None:
-        self._wait()
-        self._writing = self._writer.submit(self._study.add_trial, _with_dashboard_mark(trial))
+        marked = _with_dashboard_mark(trial)
+        with ctrl_c_held_back():
+            self._wait()
+            self._writing = self._writer.submit(self._study.add_trial, marked)
 
     def _wait(self) -> None:
         writing, self._writing = self._writing, None

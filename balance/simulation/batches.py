@@ -6,6 +6,7 @@ from itertools import starmap
 from typing import Any, TypeVar
 
 from balance.core.game import Columns, Game
+from balance.core.interrupts import abandoned_on_error
 from balance.core.progress import Progress, silent
 from balance.core.streams import Stream
 from balance.core.tally import Tally
@@ -64,13 +65,14 @@ class Simulator:
         elif scripted:
             results = in_workers(work, calls, self.jobs)
         elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
-            results = starmap(work, calls)
+            results = (work(*call) for call in calls)
         else:
             from joblib import Parallel, delayed
 
             parallel = Parallel(self.jobs or -1, prefer="threads", return_as="generator")
             results = parallel(starmap(delayed(work), calls))
-        for finished, result in enumerate(results, 1):
-            if task:
-                self.progress(task, min(finished * size, len(games)), len(games))
-            yield result
+        with abandoned_on_error(results):
+            for finished, result in enumerate(results, 1):
+                if task:
+                    self.progress(task, min(finished * size, len(games)), len(games))
+                yield result

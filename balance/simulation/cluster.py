@@ -10,13 +10,14 @@ import pickle
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from balance.core.errors import BalanceError, ClusterError, InputError, blaming
+from balance.core.interrupts import abandoned_on_error
 from balance.core.validation import shown
 from balance.core.workers import HASH_SEED, in_workers
 
@@ -54,7 +55,7 @@ class Cluster:
         jobs: int | None,
         *,
         scripted: bool,
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """The results in order, `jobs` calls at a time. `scripted` work is users' Python."""
         from joblib import Parallel, delayed
 
@@ -71,14 +72,11 @@ class Cluster:
         outcomes = parallel(
             delayed(_on_worker)(wanted, pickle.dumps((work, call)), scripted) for call in calls
         )
-        try:
+        with abandoned_on_error(outcomes):
             for outcome in outcomes:
                 if isinstance(outcome, BalanceError):
                     raise outcome
                 yield pickle.loads(outcome)
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # of the batches left unplayed
-                outcomes.close()
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from balance.core import intervals
 from balance.core.contest import Bout, HasPlayers, PlaysInRealTime
+from balance.core.interrupts import abandoned_on_error
 from balance.core.intervals import ALPHA, Estimate
 from balance.core.streams import Stream
 from balance.core.tally import Count, Ratio, Tally
@@ -87,9 +88,11 @@ def rank_in_real_time(
     calls = ((game.turned(design, turn), stream, deal) for deal, turn in places)
     played = []
     tables = simulator.jobs or 1
-    for number, bout in enumerate(in_workers(game.realtime_bout, calls, tables, processes=tables)):
-        played.append((*divmod(number, len(lineup)), bout))
-        simulator.progress(TASK, number + 1, games)
+    bouts = in_workers(game.realtime_bout, calls, tables, processes=tables)
+    with abandoned_on_error(bouts):
+        for number, bout in enumerate(bouts):
+            played.append((*divmod(number, len(lineup)), bout))
+            simulator.progress(TASK, number + 1, games)
     return ranking(lineup, tally_of(lineup, played))
 
 

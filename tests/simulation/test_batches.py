@@ -1,3 +1,5 @@
+import multiprocessing
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +14,10 @@ DESIGN = WAR.parse({"ranks": 6, "players": 3, "pickup": "table-order"})
 GAMES = range(50, 1_050)
 
 
-def in_batches_of(size):
+def in_batches_of(size, releases_gil=True):
     class Batched(type(WAR)):
         def workload(self, design):
-            return replace(super().workload(design), batch_games=size)
+            return replace(super().workload(design), batch_games=size, releases_gil=releases_gil)
 
     return Batched(WAR.info, WAR.ranked)
 
@@ -40,3 +42,26 @@ def test_only_a_named_task_shows_progress():
 
 def test_no_games_give_an_empty_tally():
     assert Simulator(WAR).tally(DESIGN, Stream(0), range(0)) == Tally()
+
+
+def press_ctrl_c(*_):
+    raise KeyboardInterrupt
+
+
+def test_ctrl_c_between_two_results_ends_the_workers():
+    def only_the_first_returns(design, stream, games):
+        time.sleep(600 * games.start)
+
+    simulator = Simulator(in_batches_of(1, releases_gil=False), 2, press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt) as kept:
+        list(simulator.each_batch(only_the_first_returns, DESIGN, Stream(0), range(4), "Playing"))
+    left = multiprocessing.active_children()
+    del kept  # until now, as Python keeps the last traceback until it exits
+    assert left == []
+
+
+def test_ctrl_c_brings_no_warning_of_unplayed_batches(recwarn):
+    simulator = Simulator(in_batches_of(10), 2, press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        simulator.tally(DESIGN, Stream(0), GAMES, "Playing")
+    assert recwarn.list == []
