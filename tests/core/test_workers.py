@@ -3,6 +3,8 @@
 import _thread
 import multiprocessing
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -59,3 +61,12 @@ def test_ctrl_c_while_the_workers_are_being_ended_waits_for_that(monkeypatch):
 def test_any_thread_may_use_the_workers():
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(in_worker, abs, -3).result() == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signal masks")
+def test_even_the_first_workers_are_born_deaf_to_ctrl_c():
+    script = (
+        "import signal; from balance.core.workers import in_worker\n"
+        "print(signal.SIGINT in in_worker(signal.pthread_sigmask, signal.SIG_BLOCK, ()))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"
