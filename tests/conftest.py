@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +8,28 @@ import pytest
 
 import balance
 from balance.cli.main import main
+from balance.core.garbage import collect_seldom
 
 NAMES = ["<img src=x onerror=alert(1)>", "=SUM(A1)", "[/red]", "$x^2$", "../a", "Éclair 火"]
+
+
+def pytest_configure():
+    collect_seldom()
+    # The suite starts over a hundred processes, and idle BLAS threads spin in each.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels(request, worker_id, tmp_path_factory):
+    """Each game is compiled by one process. Otherwise all that need it at once would compile it."""
+    if request.config.args_source != pytest.Config.ArgsSource.TESTPATHS:
+        return
+    if worker_id == "gw0":
+        balance.simulate("pit", 1)
+        balance.replay("pit", 0)
+    if worker_id == "gw1":
+        balance.replay("elemental", 0)
+        balance.tune("elemental", 2, out=tmp_path_factory.mktemp("kernels"))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import bdtr, betaincinv, stdtrit
+import scipy  # it loads `special` on first use, which spares worker processes the wait
 
 from balance.core.tally import Count, Histogram, Ratio
 
@@ -46,8 +46,8 @@ def rate(count: Count, alpha: float) -> Estimate:
     hits, games = count.hits, count.games
     if not games:
         return UNDEFINED
-    low = betaincinv(hits, games - hits + 1, alpha / 2) if hits else 0.0
-    high = betaincinv(hits + 1, games - hits, 1 - alpha / 2) if hits < games else 1.0
+    low = scipy.special.betaincinv(hits, games - hits + 1, alpha / 2) if hits else 0.0
+    high = scipy.special.betaincinv(hits + 1, games - hits, 1 - alpha / 2) if hits < games else 1.0
     return Estimate(hits / games, float(low), float(high))
 
 
@@ -64,7 +64,8 @@ def ratio(sums: Ratio, alpha: float, floor: float = -math.inf) -> Estimate:
     # The variance misses rare games. This share of all games could have gone unseen, and each
     # is allowed to differ by the figure's own size, or by 1 if that is more.
     unseen = -math.log(alpha / 2) / games
-    reach = float(stdtrit(games - 1, 1 - alpha / 2)) * error + unseen * max(1.0, abs(value))
+    errors = float(scipy.special.stdtrit(games - 1, 1 - alpha / 2))
+    reach = errors * error + unseen * max(1.0, abs(value))
     return Estimate(value, max(floor, value - reach), value + reach)
 
 
@@ -95,8 +96,11 @@ def percentile(histogram: Histogram, level: Fraction, alpha: float, floor: float
 
 @lru_cache(maxsize=1024)
 def _bounding_ranks(games: int, level: float, alpha: float) -> tuple[int, int]:
+    def chance_of_at_most(hits: int) -> float:
+        return float(scipy.special.bdtr(hits, games, level))
+
     def quantile(chance: float) -> int:
-        return bisect_left(range(games), chance, key=lambda hits: bdtr(hits, games, level))
+        return bisect_left(range(games), chance, key=chance_of_at_most)
 
     return quantile(alpha / 2), quantile(1 - alpha / 2) + 1
 

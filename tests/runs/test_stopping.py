@@ -16,6 +16,7 @@ import pytest
 import balance
 from balance.runs import layout
 from balance.search import study
+from tests.signals import heed_ctrl_c
 
 # On request this game signals the search from within a worker, and then hangs.
 COIN = """
@@ -110,7 +111,7 @@ def test_a_signal_ends_the_workers_too_and_the_run_resumes(cli, coin, whole, nam
     stopped = subprocess.run(
         [sys.executable, "-m", "balance", *command],
         env=os.environ | {"SEARCH_SIGNAL": str(int(getattr(signal, name)))},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
         capture_output=True,
         text=True,
         timeout=50,

@@ -18,6 +18,7 @@ from balance.simulation import cluster as clusters
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+NO_PROFILER = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
 
 # It shuffles a set, draws from the shared generator, and lets other threads in between draws.
 GAME = """\
@@ -52,10 +53,11 @@ class LocalCluster:
         self.scheduler = self._start("scheduler", "--port", str(self.port))
 
     def _start(self, program, *arguments, **environment):
+        scratch = {"DASK_TEMPORARY_DIRECTORY": str(self.folder)}
         return subprocess.Popen(
             [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments, *LOOPBACK_ONLY],
             cwd=self.folder,
-            env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(self.folder)} | environment,
+            env=os.environ | NO_PROFILER | scratch | environment,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -138,12 +140,6 @@ def calls(monkeypatch):
     return sent
 
 
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(clusters, "SECONDS_TO_CONNECT", 0.7)
-    monkeypatch.setattr(clusters, "SECONDS_TO_ANSWER", 1)
-
-
 @pytest.mark.parametrize(
     "command",
     [
@@ -192,7 +188,7 @@ def test_a_worker_without_balance_is_refused(cli, pair, monkeypatch):
     assert "has no balance." in cli("simulate", "war", "--scheduler", pair.address).err
 
 
-def test_a_cluster_that_falls_apart(cli, trees, tmp_path_factory, impatient, calls):
+def test_a_cluster_that_falls_apart(cli, trees, tmp_path_factory, monkeypatch):
     """One story, since each cluster takes seconds to start."""
     expected = balance.simulate(trees, 500).to_json()
     with running(tmp_path_factory.mktemp("cluster"), workers=2) as cluster:
@@ -202,6 +198,7 @@ def test_a_cluster_that_falls_apart(cli, trees, tmp_path_factory, impatient, cal
         assert first.poll() is not None
         assert survived.to_json() == expected
 
+        monkeypatch.setattr(clusters, "SECONDS_TO_ANSWER", 3)
         with pytest.raises(balance.RunError, match="lost all its workers"):
             balance.simulate(trees, 500, jobs=1, scheduler=address, progress=killing(second))
 
@@ -239,7 +236,8 @@ def test_a_worker_with_another_hash_seed_is_refused_even_if_it_joins_late(cli, t
     assert f"needs PYTHONHASHSEED {HASH_SEED}" in result.err
 
 
-def test_an_unreachable_scheduler_is_one_message_and_no_run(cli, folder, impatient):
+def test_an_unreachable_scheduler_is_one_message_and_no_run(cli, folder, monkeypatch):
+    monkeypatch.setattr(clusters, "SECONDS_TO_CONNECT", 0.5)
     address = f"127.0.0.1:{closed_port()}"
     result = cli("tune", "war", "--scheduler", address)
     message = f"Error: --scheduler: no Dask scheduler answers at {address}. Is it running?\n"

@@ -67,7 +67,8 @@ for pickup in Pickup:
         rules = {"pickup": pickup, "players": players, "war_size": size}
         check_games(WAR.parse(largest | rules), seed=0, games=1)
 """
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+    # The checks go in before LLVM optimises, so leaving that out only saves time.
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0"}
     root = Path(__file__).parents[3]
     subprocess.run([sys.executable, "-c", script], env=environment, cwd=root, check=True)
 

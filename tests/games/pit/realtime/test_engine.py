@@ -12,6 +12,7 @@ from balance.games.pit.design import BUILT_INS
 from balance.games.pit.realtime.engine import Pace, play
 from benchmarks.realtime import AuditedFloor
 from tests.games.pit.python.seating import BASIC, acting, table, written
+from tests.signals import heed_ctrl_c
 
 RIVALS = ("collector", "caller", "shark")
 
@@ -61,8 +62,8 @@ def test_a_broken_player_forfeits_and_the_game_goes_on(folder, act, reason):
 def test_a_player_that_hangs_forfeits_and_cannot_win(folder):
     hung = acting("time.sleep(600)")
     # Not `basic`, which deadlocks a table of three in about one game of twenty.
-    bout = played(hung, hung, "shark", to_answer=1)
-    assert bout.forfeits == dict.fromkeys((0, 1), "it gave no answer in 1 seconds")
+    bout = played(hung, hung, "shark", to_answer=3)
+    assert bout.forfeits == dict.fromkeys((0, 1), "it gave no answer in 3 seconds")
     assert bout.winner == 2
 
 
@@ -103,12 +104,14 @@ def test_no_process_is_left_behind(folder, stop, code):
     # It starts a process of its own, then spins where no thread or handler could interrupt it.
     mine = acting("subprocess.Popen(['sleep', '600']); open('in', 'w'); sum(range(10**14))")
     command = [sys.executable, "-m", "balance", "tournament", "--realtime", "--player", mine]
-    with subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL) as parent:
+    with subprocess.Popen(
+        command, start_new_session=True, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c
+    ) as parent:
         try:
             eventually(Path("in").exists)
             assert len(running_in(parent.pid)) > 7
             (os.killpg if stop == signal.SIGINT else os.kill)(parent.pid, stop)
-            assert parent.wait() == code
+            assert parent.wait(120) == code
             eventually(lambda: not running_in(parent.pid))
         finally:
             for process in running_in(parent.pid):
