@@ -15,7 +15,7 @@ NAMES = ["<img src=x onerror=alert(1)>", "=SUM(A1)", "[/red]", "$x^2$", "../a", 
 
 def pytest_configure():
     collect_seldom()
-    # The suite starts over a hundred processes, and idle BLAS threads spin in each.
+    # The suite starts dozens of processes, and idle BLAS threads spin in each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
