@@ -3,11 +3,11 @@
 import time
 
 import balance
-from balance.core.streams import Stream
 from balance.games.pit.design import BUILT_INS, SET_SIZE
 from balance.games.pit.kernel.cards import kinds, unpacked
 from balance.games.pit.realtime.engine import Pace, play
 from balance.games.pit.realtime.floor import Floor
+from balance.stats.streams import Stream
 from benchmarks.timing import best_times, run_python, show
 
 GAMES = 100

@@ -6,13 +6,13 @@ import optuna
 from joblib import Parallel, delayed
 
 import balance
-from balance.core.space import FixKind
 from balance.search import parameters
 from balance.search.finals import Finals, FreshGames
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.study import Problem, run_trials
 from balance.search.tuning import PATIENCE
 from balance.simulation.batches import Simulator
+from balance.space.knobs import FixKind
 from benchmarks.decks import random_deck
 from benchmarks.timing import best_times, run_python, show
 

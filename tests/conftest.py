@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.base.startup import collect_seldom
 from balance.cli.main import main
-from balance.core.garbage import collect_seldom
 
 NAMES = ["<img src=x onerror=alert(1)>", "=SUM(A1)", "[/red]", "$x^2$", "../a", "Éclair 火"]
 

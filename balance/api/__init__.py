@@ -9,11 +9,11 @@ from balance.api.replaying import Replay, replay
 from balance.api.simulating import Simulation, simulate
 from balance.api.sweeping import Sweep, sweep
 from balance.api.tuning import tune
-from balance.core.errors import BalanceError, InputError, RunError
-from balance.core.intervals import Estimate
-from balance.core.targets import Verdict
+from balance.base.errors import BalanceError, InputError, RunError
 from balance.experiment.model import Experiment
 from balance.runs.stored import Run, open_run
+from balance.stats.intervals import Estimate
+from balance.stats.targets import Verdict
 
 __all__ = [
     "BalanceError",

@@ -6,14 +6,14 @@ from numbers import Integral
 
 from pydantic import Field
 
-from balance.core.errors import InputError
-from balance.core.metrics import Unit
-from balance.core.streams import Purpose
-from balance.core.validation import Choice, Strict, validated
+from balance.base.errors import InputError
+from balance.base.validation import Choice, Strict, validated
 from balance.experiment.loading import load_experiment
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
 from balance.search.outcome import SamplerName, SearchOptions
+from balance.stats.metrics import Unit
+from balance.stats.streams import Purpose
 
 MOST_GAMES = 10**10
 MOST_TRIALS = 10**6

@@ -4,19 +4,20 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
-from balance.core.progress import Progress, part_of, silent
-from balance.core.streams import Stream
-from balance.core.views import Figure
-from balance.core.words import counted
+from balance.base.progress import Progress, part_of, silent
+from balance.base.tables import differences
+from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.experiment.paths import copies
+from balance.model.views import Figure
 from balance.report.comparisons import ComparisonRecord
 from balance.runs.records import measured, metric_notes
 from balance.runs.schema import figure_json
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import Cluster, connected
-from balance.simulation.comparison import differing_keys, effects
+from balance.simulation.comparison import effects
 from balance.simulation.measurement import Measurement, measure
+from balance.stats.streams import Stream
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,7 +109,7 @@ def compare(
         f"{counted(count, 'game')} of each, seed {given.seed}",
         of_a,
         of_b,
-        differing_keys(
+        differences(
             {"game": first.game.info.name, **of_a.design, **versions[0]},
             {"game": second.game.info.name, **of_b.design, **versions[1]},
         ),

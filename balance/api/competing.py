@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of
-from balance.core.contest import HasPlayers, PlaysInRealTime
-from balance.core.errors import InputError, blaming
-from balance.core.intervals import Estimate
-from balance.core.progress import Progress, silent
-from balance.core.streams import Stream
-from balance.core.views import Figure
-from balance.core.words import counted
+from balance.base.errors import InputError, blaming
+from balance.base.progress import Progress, silent
+from balance.base.words import counted
 from balance.experiment.model import Experiment
+from balance.model.players import HasPlayers, PlaysInRealTime
+from balance.model.views import Figure
 from balance.report.tournaments import TournamentRecord
 from balance.runs.schema import figure_json
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.tournament import rank, rank_in_real_time
+from balance.stats.intervals import Estimate
+from balance.stats.streams import Stream
 
 if TYPE_CHECKING:
     import pandas as pd

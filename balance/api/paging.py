@@ -9,8 +9,8 @@ from balance.api.competing import Tournament
 from balance.api.plotting import contents
 from balance.api.simulating import Simulation
 from balance.api.sweeping import Sweep
-from balance.core.errors import InputError
-from balance.core.files import whole_file
+from balance.base.errors import InputError
+from balance.base.files import whole_file
 from balance.runs.stored import Run, record_of
 
 PageResult: TypeAlias = Simulation | Sweep | Comparison | Tournament | Run

@@ -11,16 +11,16 @@ from balance.api.competing import Tournament
 from balance.api.replaying import Replay
 from balance.api.simulating import Simulation
 from balance.api.sweeping import Sweep
-from balance.core.errors import InputError
-from balance.core.files import whole_file
-from balance.core.streams import Stream
-from balance.core.views import View
-from balance.core.words import counted
+from balance.base.errors import InputError
+from balance.base.files import whole_file
+from balance.base.words import counted
+from balance.model.views import View
 from balance.report.findings import run_views, verdict_sentence
 from balance.report.sweeps import sweep_views
 from balance.report.tournaments import tournament_views
 from balance.runs.stored import Run, record_of
 from balance.simulation.measurement import views_of
+from balance.stats.streams import Stream
 
 Result: TypeAlias = Simulation | Sweep | Comparison | Replay | Tournament | Run
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of
-from balance.core.errors import InputError, blaming
-from balance.core.replay import CanReplay, Story
-from balance.core.streams import Purpose, Stream
-from balance.core.validation import shown
+from balance.base.errors import InputError, blaming
+from balance.base.validation import shown
 from balance.experiment.model import Experiment
+from balance.model.replay import CanReplay, Story
+from balance.stats.streams import Purpose, Stream
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
-from balance.core.game import Columns, Table
-from balance.core.intervals import Estimate
-from balance.core.progress import Progress, silent
-from balance.core.streams import Stream
-from balance.core.targets import Verdict
+from balance.base.progress import Progress, silent
+from balance.base.tables import Table
 from balance.experiment.model import Experiment
+from balance.model.game import Columns
 from balance.runs.games import games_frame
 from balance.runs.records import simulation_json
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.confirmation import confirm
 from balance.simulation.measurement import Measurement, measure
+from balance.stats.intervals import Estimate
+from balance.stats.streams import Stream
+from balance.stats.targets import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
-from balance.core.errors import unknown
-from balance.core.progress import Progress, part_of, silent
-from balance.core.streams import Stream
-from balance.core.words import counted
+from balance.base.errors import unknown
+from balance.base.progress import Progress, part_of, silent
+from balance.base.words import counted
 from balance.experiment.grid import Axes, grid
 from balance.experiment.model import Experiment
 from balance.report.sweeps import SweepRecord, sweep_rows
@@ -17,6 +16,7 @@ from balance.runs.schema import MetricNote
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.measurement import measure
+from balance.stats.streams import Stream
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,8 +11,8 @@ from balance.api.arguments import (
     warn_about,
     warn_of_hopeless_targets,
 )
-from balance.core.errors import blaming
-from balance.core.progress import Progress, silent
+from balance.base.errors import blaming
+from balance.base.progress import Progress, silent
 from balance.experiment.loading import to_resume
 from balance.experiment.model import Experiment
 from balance.runs.stored import Run

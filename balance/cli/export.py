@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from balance.base.errors import InputError
 from balance.cli.options import Force, OutFile
 from balance.cli.streams import deliver, tell, warn
-from balance.core.errors import InputError
 
 if TYPE_CHECKING:
     from balance.experiment.model import Experiment
@@ -51,8 +51,8 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a design as cards to print or play online, or for another program."""
-    from balance.core.files import write_together
-    from balance.export.formats import Options, exported, find_format
+    from balance.base.files import write_together
+    from balance.exports.formats import Options, exported, find_format
 
     options = Options(out, paper, fonts or (), base_url, qty_column)
     found = find_format(format_name, options)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from balance.base.errors import InputError
 from balance.cli.options import Force, OutFile
 from balance.cli.streams import deliver, tell
-from balance.core.errors import InputError
-from balance.core.type_charts import Reading, Side
+from balance.sheets.readings import Reading, Side
 
 
 def init(
@@ -69,7 +69,7 @@ def init(
 
 
 def _write_starter(out: Path | None, force: bool) -> None:
-    from balance.core.files import write_together
+    from balance.base.files import write_together
     from balance.experiment.templates import starter_files
 
     if out is None or out.suffix.lower() == ".py" or not out.name:

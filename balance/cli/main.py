@@ -10,6 +10,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from balance.base.errors import BalanceError, InputError
+from balance.base.startup import collect_seldom
 from balance.cli import (
     compare,
     export,
@@ -23,8 +25,6 @@ from balance.cli import (
     tune,
 )
 from balance.cli.streams import BAD_INPUT, FAILED, INTERRUPTED, messages, tell
-from balance.core.errors import BalanceError, InputError
-from balance.core.garbage import collect_seldom
 from balance.version import __version__
 
 app = typer.Typer(

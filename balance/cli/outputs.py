@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from balance.base.errors import InputError
 from balance.cli.streams import tell
-from balance.core.errors import InputError
 
 if TYPE_CHECKING:
     from balance.api.paging import PageResult
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def output_file(path: Path | None, force: bool) -> Iterator[BinaryIO | None]:
-    from balance.core.files import whole_file
+    from balance.base.files import whole_file
 
     if path is None:
         yield None

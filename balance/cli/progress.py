@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from balance.base.progress import Progress, silent
 from balance.cli.streams import console
-from balance.core.progress import Progress, silent
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
+from balance.base.errors import InputError
 from balance.cli.options import Json
 from balance.cli.streams import console, print_json, tell, warn
-from balance.core.errors import InputError
 
 
 def runs(

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.core.words import printable
+from balance.base.words import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -43,7 +43,7 @@ def print_json(record: Mapping[str, Any]) -> None:
 
 def deliver(text: str, out: Path | None, *, force: bool) -> None:
     """A file's text, to `out` or else to standard output: the same bytes either way."""
-    from balance.core.files import write_whole
+    from balance.base.files import write_whole
 
     if out is None:
         sys.stdout.buffer.write(text.encode())

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from balance.base.errors import ClusterError
 from balance.cli.options import Force, Jobs, Json, Scheduler, Settings, Source, Targets
 from balance.cli.progress import progress_bar
 from balance.cli.streams import FAILED, console, tell
 from balance.cli.summary import show_run
-from balance.core.errors import ClusterError
 
 
 def tune(

@@ -1,6 +1,5 @@
 """The designs of a sweep: every pairing of the values of one or two keys."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,8 +8,9 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import Any, TypeAlias
 
-from balance.core.errors import InputError, blaming
-from balance.core.validation import shown
+from balance.base.errors import InputError, blaming
+from balance.base.tables import written
+from balance.base.validation import shown
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import amended, read_settings, unquoted
 
@@ -37,11 +37,6 @@ def grid(experiment: Experiment, axes: Axes) -> list[Cell]:
         raise InputError(f"a sweep has at most {MOST_CELLS} cells, not {cells:,}")
     pairings = (dict(zip(values, each, strict=True)) for each in product(*values.values()))
     return [_cell(experiment, settings) for settings in pairings]
-
-
-def written(value: object) -> str:
-    """A setting, as it would be typed."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _cell(experiment: Experiment, settings: Mapping[str, Any]) -> Cell:

@@ -8,16 +8,17 @@ from typing import Any
 
 from pydantic import Field
 
-from balance.core.errors import InputError, blaming, unknown
-from balance.core.game import Game, Table
-from balance.core.targets import Target
-from balance.core.validation import Strict, validated
+from balance.base.errors import InputError, blaming, unknown
+from balance.base.tables import Table
+from balance.base.validation import Strict, validated
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
 from balance.experiment.paths import out_of, relocated
 from balance.experiment.reading import read_table, read_text
 from balance.experiment.targets import parse_targets, retargeted
 from balance.games.registry import GAMES, find_game, is_own_game
+from balance.model.game import Game
+from balance.stats.targets import Target
 from balance.version import __version__
 
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"

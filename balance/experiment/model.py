@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.core.game import Game, Table
-from balance.core.space import Space
-from balance.core.targets import Target
+from balance.base.tables import Table
+from balance.model.game import Game
+from balance.space.knobs import Space
+from balance.stats.targets import Target
 
 FORMAT = 1  # of experiment files
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from balance.core.errors import InputError
-from balance.core.game import Game
-from balance.core.validation import shown
+from balance.base.errors import InputError
+from balance.base.validation import shown
+from balance.model.game import Game
 
 # Either {"war_size": 2} or, as on the command line, ["war_size=2"].
 Overrides = Mapping[str, Any] | Iterable[str]

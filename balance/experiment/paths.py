@@ -8,9 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from balance.core.game import Game, Table
-from balance.core.scripts import Script, UsesScripts
+from balance.base.tables import Table
 from balance.experiment.model import Experiment
+from balance.model.game import Game
+from balance.workers.scripts import Script, UsesScripts
 
 Move = Callable[[str], str]
 

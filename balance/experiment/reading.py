@@ -6,22 +6,10 @@ import tomllib
 import unicodedata
 from pathlib import Path
 
-from balance.core.errors import InputError
-from balance.core.game import Table
-from balance.core.validation import shown
-
-MOST_BYTES = 2_000_000  # several times the largest design with every matchup written out
-
-
-def read_bytes(path: Path, kind: str) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"too large for {kind}, which is at most {MOST_BYTES:,} bytes")
-    return data
+from balance.base.errors import InputError
+from balance.base.files import read_bytes
+from balance.base.tables import Table
+from balance.base.validation import shown
 
 
 def read_text(path: Path) -> str:

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.errors import InputError
-from balance.core.game import Game
-from balance.core.type_charts import Beats, Reading, Side, StartsFromChart
-from balance.core.words import counted, listed
-from balance.experiment.spreadsheets.cells import Names, folded
-from balance.experiment.spreadsheets.chart import read_chart
-from balance.experiment.spreadsheets.deck import read_deck
-from balance.experiment.spreadsheets.matchups import Matchups
+from balance.base.errors import InputError
+from balance.base.words import counted, listed
+from balance.model.game import Game
+from balance.model.type_charts import Beats, StartsFromChart
+from balance.sheets.cells import Names, folded
+from balance.sheets.chart import read_chart
+from balance.sheets.deck import read_deck
+from balance.sheets.matchups import Matchups
+from balance.sheets.readings import Reading, Side
 
 USUAL_CARDS = 60
 MOST_NOTES = 12

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.metrics import Metric, Unit
-from balance.core.targets import Target
-from balance.core.validation import Strict, shown, validated
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
+from balance.base.validation import Strict, shown, validated
+from balance.stats.metrics import Metric, Unit
+from balance.stats.targets import Target
 
 # Metrics whose names differ only in one of these endings are one length in two units.
 LENGTH_ENDINGS = ("_minutes", "_turns", "_cycles")

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from balance.core.game import Game
-from balance.core.scripts import Script
-from balance.core.toml import toml_value
+from balance.base.tables import toml_value
 from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
 from balance.games.custom.game import CustomGame, starter_source
+from balance.model.game import Game
+from balance.workers.scripts import Script
 
 
 def preset_at(game: Game[Any], folder: Path) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from balance.core.toml import toml_key, toml_lines
+from balance.base.tables import toml_key, toml_lines
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.paths import Move, relocated
 from balance.experiment.targets import dump_targets

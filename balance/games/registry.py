@@ -3,9 +3,9 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Game
-from balance.core.scripts import Script
+from balance.base.errors import InputError, unknown
+from balance.model.game import Game
+from balance.workers.scripts import Script
 
 GAMES = {
     "elemental": "balance.games.war.game:ELEMENTAL",

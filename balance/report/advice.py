@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from balance.core.targets import Verdict
-from balance.core.views import Figure
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
+from balance.model.views import Figure
 from balance.report.findings import reading, target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
+from balance.stats.targets import Verdict
 
 Naming = Callable[[str], str]  # how a metric is written
 

@@ -7,8 +7,8 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from balance.core.views import Figure
-from balance.experiment.grid import written
+from balance.base.tables import written
+from balance.model.views import Figure
 from balance.report.figures import Shown, show
 from balance.report.printing import new_table, print_table, stacked
 from balance.runs.schema import Measured, MetricNote

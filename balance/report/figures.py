@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.core.metrics import Unit
-from balance.core.views import Figure
+from balance.model.views import Figure
+from balance.stats.metrics import Unit
 
 MOST_DECIMALS = 8
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from balance.core.targets import Verdict
-from balance.core.views import Figure, View
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
+from balance.model.views import Figure, View
 from balance.report.figures import Shown, band, show
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
+from balance.stats.targets import Verdict
 
 BEFORE, AFTER = "Before", "After"
 

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from rich.cells import cell_len
 
-from balance.core.errors import InputError, unknown
+from balance.base.errors import InputError, unknown
 from balance.report.charts.chart import Chart, Style
 from balance.report.svg import INK, MUTED, WIDTH, Plot, plotting, shortened
 

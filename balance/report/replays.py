@@ -3,8 +3,8 @@
 from rich.console import Console
 from rich.text import Text
 
-from balance.core.replay import Story
-from balance.core.words import counted
+from balance.base.words import counted
+from balance.model.replay import Story
 
 STEPS_AT_EACH_END = 15
 MOST_STEPS_IN_FULL = 60

@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from balance.core.views import Curves, Figure, Line
-from balance.experiment.grid import written
+from balance.base.tables import written
+from balance.model.views import Curves, Figure, Line
 from balance.report.figures import Shown, label, show
 from balance.report.printing import new_table, print_table
 from balance.runs.schema import Measured, MetricNote

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from balance.core.targets import Verdict
-from balance.core.words import counted
+from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.report import advice
 from balance.report.figures import band, show
@@ -15,6 +14,7 @@ from balance.report.printing import new_table, print_list, print_table, stacked
 from balance.runs import layout, records
 from balance.runs.stored import Run, RunRecord, last_changed, record_of
 from balance.simulation.measurement import Measurement
+from balance.stats.targets import Verdict
 
 _VERDICT_STYLES = {Verdict.MET: "green", Verdict.MISSED: "bold red", Verdict.UNDECIDED: "yellow"}
 _FILES = {"Report": layout.PAGE, "Best design": layout.BEST, "Trials": layout.TRIALS}

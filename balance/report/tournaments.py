@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from rich.console import Console
 from rich.text import Text
 
-from balance.core.metrics import Unit
-from balance.core.views import Categories, Figure, Topic, View
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
+from balance.model.views import Categories, Figure, Topic, View
 from balance.report.figures import plain, show
 from balance.report.printing import new_table, print_list, print_table
 from balance.simulation.tournament import Ranking, Standing
+from balance.stats.metrics import Unit
 
 FOOTNOTE = (
     "A win rate is that of one seat, over games with a winner; among equals it is {fair}. "

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from balance.core.errors import InputError
-from balance.core.files import DRAFT_PATTERN, whole_file, write_whole, writing_to
+from balance.base.errors import InputError
+from balance.base.files import DRAFT_PATTERN, whole_file, write_whole, writing_to
 from balance.experiment.model import Experiment
 from balance.experiment.paths import copies
 from balance.experiment.writing import experiment_toml

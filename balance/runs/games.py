@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.game import Columns
+from balance.model.game import Columns
 from balance.runs.spreadsheet import csv_text
 
 if TYPE_CHECKING:

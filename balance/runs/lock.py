@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from balance.core.errors import InputError
-from balance.core.files import writing_to
+from balance.base.errors import InputError
+from balance.base.files import writing_to
 
 
 @contextmanager

@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from balance.core.cards import HasCards
-from balance.core.game import Game
-from balance.core.streams import Stream
-from balance.core.views import Figure
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
+from balance.model.cards import HasCards
+from balance.model.game import Game
+from balance.model.views import Figure
 from balance.runs import layout
 from balance.runs.schema import (
     FORMAT,
@@ -28,6 +27,7 @@ from balance.runs.schema import (
 from balance.runs.searching import search_notes
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome
 from balance.simulation.measurement import Measurement, views_of
+from balance.stats.streams import Stream
 
 
 def simulation_json(experiment: Experiment, measurement: Measurement, seed: int) -> dict[str, Any]:

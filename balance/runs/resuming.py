@@ -7,11 +7,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import InputError
-from balance.core.scripts import Script
+from balance.base.errors import InputError
+from balance.base.tables import Table, differences, flattened
 from balance.runs import layout
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
+from balance.workers.scripts import Script
 
 MOST_DIFFERENCES_LISTED = 8
 
@@ -74,15 +75,13 @@ def _settings(manifest: Manifest) -> dict[str, Any]:
     }
 
 
-def _differences(then: Any, now: Any, key: str = "") -> Iterator[str]:
-    if isinstance(then, Mapping) and isinstance(now, Mapping):
-        for name in {**then, **now}:
-            yield from _differences(then.get(name), now.get(name), f"{key}.{name}" if key else name)
-        # Order within a design can be a rule, as with ranks, and it decides each seeded deal.
-        if key.startswith("design.") and then.keys() == now.keys() and list(then) != list(now):
+def _differences(then: Table, now: Table) -> Iterator[str]:
+    for key, (old, new) in differences(then, now).items():
+        is_reordered = isinstance(old, list) and key not in flattened(then)
+        if not is_reordered:
+            yield f"{key} was {_shown(old)} and is now {_shown(new)}"
+        elif key.startswith("design."):  # only there does order decide each seeded deal
             yield f"{key} is in another order"
-    elif then != now:
-        yield f"{key} was {_shown(then)} and is now {_shown(now)}"
 
 
 def _shown(value: object) -> str:

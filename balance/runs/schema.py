@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
-from balance.core.metrics import Unit
-from balance.core.space import Change
-from balance.core.targets import Verdict
-from balance.core.views import Figure, Trials, View
+from balance.model.views import Figure, Trials, View
 from balance.search.outcome import SamplerName
+from balance.space.knobs import Change
+from balance.stats.metrics import Unit
+from balance.stats.targets import Verdict
 
 FORMAT = 1
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from balance.core.metrics import Unit
-from balance.core.space import Knob, Setting
-from balance.core.views import Trials
-from balance.experiment.grid import written
+from balance.base.tables import written
+from balance.model.views import Trials
 from balance.runs.schema import SearchNotes, SettingNote
 from balance.search.outcome import TrialRow
+from balance.space.knobs import Knob, Setting
+from balance.stats.metrics import Unit
 
 MOST_DOTS = 300  # of each kind
 NEAREST_SHARE = 0.1

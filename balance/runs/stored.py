@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
-from balance.core.errors import InputError
+from balance.base.errors import InputError
 from balance.runs import layout
 from balance.runs.schema import FORMAT, Details, Manifest, Stored, Summary
 

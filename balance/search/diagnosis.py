@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.core.errors import InputError
-from balance.core.guide import Explains, LooserLimit, Relaxable
-from balance.core.space import FixKind, Point, Space
-from balance.core.targets import Target, Verdict
+from balance.base.errors import InputError
 from balance.experiment.model import Experiment
+from balance.model.guide import Explains, LooserLimit, Relaxable
 from balance.search import parameters
 from balance.search.finals import Finals, FreshGames
 from balance.search.outcome import Fix, Relaxation, SearchOptions
 from balance.search.racing import Trial
 from balance.search.study import Problem, run_trials
 from balance.simulation.measurement import Measurement
+from balance.space.knobs import FixKind, Point, Space
+from balance.stats.targets import Target, Verdict
 
 FEWEST_TRIALS, MOST_TRIALS = 40, 100  # of each short search
 PATIENCE = 1

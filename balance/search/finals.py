@@ -5,9 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.core.intervals import ALPHA, Estimate
-from balance.core.space import FixKind, Point
-from balance.core.streams import Purpose, Stream
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
 from balance.search.racing import Trial, rungs
@@ -15,6 +12,9 @@ from balance.search.standings import LEADERS, Rank, rank
 from balance.search.study import Problem
 from balance.simulation.confirmation import confirm, looks
 from balance.simulation.measurement import Measurement
+from balance.space.knobs import FixKind, Point
+from balance.stats.intervals import ALPHA, Estimate
+from balance.stats.streams import Purpose, Stream
 
 HEAT = 3  # designs of equal rank that are compared before a final
 HEAT_GROWTH = 8  # over a trial's last rung

@@ -16,13 +16,13 @@ import optuna
 from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
 from optuna.trial import FrozenTrial
 
-from balance.core.errors import InputError
-from balance.core.files import writing_to
-from balance.core.interrupts import ctrl_c_held_back
-from balance.core.intervals import Estimate
-from balance.core.space import Knob
+from balance.base.errors import InputError
+from balance.base.files import writing_to
 from balance.search.parameters import point_of
 from balance.search.racing import Reading, Trial
+from balance.space.knobs import Knob
+from balance.stats.intervals import Estimate
+from balance.workers.interrupts import ctrl_c_held_back
 
 STUDY_NAME = "balance"
 GAMES = "games played"  # no metric has a space in its name before the dot

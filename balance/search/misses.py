@@ -2,8 +2,8 @@
 
 import math
 
-from balance.core.intervals import Estimate
-from balance.core.targets import Target, Verdict
+from balance.stats.intervals import Estimate
+from balance.stats.targets import Target, Verdict
 
 WORST_MISS = 10.0  # of a figure that is absent, undefined or infinite
 DECIMALS = 2  # designs that differ by less are equally near, so the cheaper wins

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.points import home, moved, nudged
-from balance.core.space import FixKind, Knob, Point, Space
-from balance.core.targets import Target
 from balance.search.misses import distance
 from balance.search.racing import Trial
 from balance.search.standings import Standings
+from balance.space.knobs import FixKind, Knob, Point, Space
+from balance.space.moves import home, moved, nudged
+from balance.stats.targets import Target
 
 CANDIDATES = 24
 RECENT_TRIALS = 100

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from balance.core.intervals import Estimate
-from balance.core.space import Change, Setting
 from balance.simulation.measurement import Measurement
+from balance.space.knobs import Change, Setting
+from balance.stats.intervals import Estimate
 
 
 class SamplerName(StrEnum):

@@ -10,7 +10,7 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from balance.core.space import Knob, Point, Setting
+from balance.space.knobs import Knob, Point, Setting
 
 
 def distributions(knobs: Sequence[Knob]) -> dict[str, BaseDistribution]:

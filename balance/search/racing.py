@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from balance.core.game import Workload
-from balance.core.intervals import Estimate
-from balance.core.space import Point
-from balance.core.streams import Stream
-from balance.core.tally import Tally
-from balance.core.targets import Target, Verdict
+from balance.model.game import Workload
 from balance.search.misses import miss
 from balance.simulation.batches import Simulator
+from balance.space.knobs import Point
+from balance.stats.intervals import Estimate
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target, Verdict
 
 # A design that is dropped never comes back, so it takes about three standard errors to drop one.
 RACING_ALPHA = 0.001

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from balance.core.intervals import UNDEFINED, Estimate
-from balance.core.points import moved
-from balance.core.space import Point
 from balance.search.finals import FreshGames
 from balance.search.outcome import Reason
 from balance.search.racing import race, rungs
 from balance.search.study import Problem
+from balance.space.knobs import Point
+from balance.space.moves import moved
+from balance.stats.intervals import UNDEFINED, Estimate
 
 LONGER_STAGES = (8, 48)  # times a trial's last rung, for a change whose effect is slight
 

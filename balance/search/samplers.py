@@ -11,13 +11,13 @@ from optuna.distributions import BaseDistribution
 from optuna.samplers import BaseSampler, TPESampler
 from optuna.trial import FrozenTrial
 
-from balance.core.guide import Guide
-from balance.core.points import cheapest_first, first_allowed, repaired
-from balance.core.space import FixKind, Point, Space
-from balance.core.targets import Target
+from balance.model.guide import Guide
 from balance.search import parameters
 from balance.search.nearby import propose_nearby
 from balance.search.standings import Standings
+from balance.space.knobs import FixKind, Point, Space
+from balance.space.moves import cheapest_first, first_allowed, repaired
+from balance.stats.targets import Target
 
 MOST_POINTS_SCANNED = 50_000
 REPAIR_ATTEMPTS = 3

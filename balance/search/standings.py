@@ -3,8 +3,8 @@
 from bisect import insort
 from collections.abc import Sequence
 
-from balance.core.space import FixKind, Knob, Point
 from balance.search.racing import Trial
+from balance.space.knobs import FixKind, Knob, Point
 
 LEADERS = 3  # more than one, since a leader may yet fail on fresh games
 

@@ -9,11 +9,8 @@ from typing import Any
 
 import optuna
 
-from balance.core.game import Workload
-from balance.core.guide import Guided
-from balance.core.space import FixKind, Point, Space
-from balance.core.streams import Purpose, Stream
-from balance.core.targets import Target
+from balance.model.game import Workload
+from balance.model.guide import Guided
 from balance.search import parameters
 from balance.search.journal import Journal, as_trial, note_reading
 from balance.search.outcome import SamplerName, SearchOptions
@@ -27,6 +24,9 @@ from balance.search.samplers import (
 )
 from balance.search.standings import Standings
 from balance.simulation.batches import Simulator
+from balance.space.knobs import FixKind, Point, Space
+from balance.stats.streams import Purpose, Stream
+from balance.stats.targets import Target
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from balance.core.space import FixKind, Point
-from balance.core.words import counted
+from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.search import parameters
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles
@@ -16,6 +15,7 @@ from balance.search.reasons import reasons
 from balance.search.study import Problem, run_trials
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
+from balance.space.knobs import FixKind, Point
 
 # In full confirmations: for the cheapest fix, and for each other kind.
 PATIENCE, PATIENCE_FOR_OTHERS = 5, 0.75

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import starmap
 from typing import Any, TypeVar
 
-from balance.core.game import Columns, Game
-from balance.core.interrupts import abandoned_on_error
-from balance.core.progress import Progress, silent
-from balance.core.streams import Stream
-from balance.core.tally import Tally
-from balance.core.workers import in_workers
+from balance.base.progress import Progress, silent
+from balance.model.game import Columns, Game
 from balance.simulation.cluster import Cluster
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.workers.interrupts import abandoned_on_error
+from balance.workers.pool import in_workers
 
 Result = TypeVar("Result")
 
@@ -59,7 +59,7 @@ class Simulator:
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls = ((design, stream, batch) for batch in batches)
-        scripted = not workload.releases_gil
+        scripted = workload.runs_users_python
         if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
             results = self.cluster.each(work, calls, self.jobs, scripted=scripted)
         elif scripted:

@@ -16,10 +16,10 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from balance.core.errors import BalanceError, ClusterError, InputError, blaming
-from balance.core.interrupts import abandoned_on_error
-from balance.core.validation import shown
-from balance.core.workers import HASH_SEED, in_workers
+from balance.base.errors import BalanceError, ClusterError, InputError, blaming
+from balance.base.validation import shown
+from balance.workers.interrupts import abandoned_on_error
+from balance.workers.pool import HASH_SEED, in_workers
 
 Result = TypeVar("Result")
 

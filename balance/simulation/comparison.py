@@ -1,12 +1,11 @@
 """Two designs side by side: the keys that differ, and what that does to each metric."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from balance.core.game import Game, Table
-from balance.core.intervals import ALPHA, Estimate, difference
+from balance.model.game import Game
 from balance.simulation.measurement import Measurement, measure
+from balance.stats.intervals import ALPHA, Estimate, difference
 
 Direction = Literal["higher", "lower", "same", "unclear"]
 
@@ -17,21 +16,6 @@ class Effect:
 
     difference: Estimate
     direction: Direction
-
-
-def differing_keys(first: Table, second: Table) -> dict[str, tuple[Any, Any]]:
-    """By dotted key. None stands for an entry that a design lacks."""
-    found: dict[str, tuple[Any, Any]] = {}
-    for key in {**first, **second}:
-        a, b = first.get(key), second.get(key)
-        if isinstance(a, Mapping) and isinstance(b, Mapping):
-            found |= {f"{key}.{name}": pair for name, pair in differing_keys(a, b).items()}
-            # Order can matter, as in a ladder of ranks.
-            if [name for name in a if name in b] != [name for name in b if name in a]:
-                found[key] = (list(a), list(b))
-        elif a != b:
-            found[key] = (a, b)
-    return found
 
 
 def effects(

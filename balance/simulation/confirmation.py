@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from balance.core.game import Workload
-from balance.core.intervals import ALPHA
-from balance.core.streams import Stream
-from balance.core.tally import Tally
-from balance.core.targets import Target, Verdict
+from balance.model.game import Workload
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import Measurement, measure
+from balance.stats.intervals import ALPHA
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target, Verdict
 
 GROWTH = 4
 

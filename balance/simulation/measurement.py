@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.game import Game
-from balance.core.intervals import ALPHA, Estimate
-from balance.core.streams import Stream
-from balance.core.tally import Tally
-from balance.core.targets import Target, Verdict
-from balance.core.views import HasViews, View
+from balance.model.game import Game
+from balance.model.views import HasViews, View
+from balance.stats.intervals import ALPHA, Estimate
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target, Verdict
 
 
 @dataclass(frozen=True)

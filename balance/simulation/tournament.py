@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core import intervals
-from balance.core.contest import Bout, HasPlayers, PlaysInRealTime
-from balance.core.interrupts import abandoned_on_error
-from balance.core.intervals import ALPHA, Estimate
-from balance.core.streams import Stream
-from balance.core.tally import Count, Ratio, Tally
-from balance.core.workers import in_workers
+from balance.model.players import Bout, HasPlayers, PlaysInRealTime
 from balance.simulation.batches import Simulator
+from balance.stats import intervals
+from balance.stats.intervals import ALPHA, Estimate
+from balance.stats.streams import Stream
+from balance.stats.tally import Count, Ratio, Tally
+from balance.workers.interrupts import abandoned_on_error
+from balance.workers.pool import in_workers
 
 TASK = "Playing"
 

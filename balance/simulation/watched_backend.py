@@ -13,7 +13,7 @@ from typing import Any
 from distributed import KilledWorker
 from joblib._dask import DaskDistributedBackend
 
-from balance.core.errors import ClusterError
+from balance.base.errors import ClusterError
 
 SECONDS_BETWEEN_LOOKS = 0.5
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.core.intervals import difference
+from balance.stats.intervals import difference
 
 
 def test_the_keys_that_differ_and_what_they_do(cli):

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from balance.core.errors import InputError
-from balance.core.targets import Target
+from balance.base.errors import InputError
+from balance.base.files import MOST_BYTES
 from balance.experiment.loading import load_experiment, parse_experiment
-from balance.experiment.reading import MOST_BYTES
+from balance.stats.targets import Target
 
 TEXT = 'game = "war"\n[design]\ncounts = { "é" = 3, "火" = 5 }\n'
 

@@ -1,9 +1,9 @@
 import pytest
 
-from balance.core.errors import InputError
-from balance.core.targets import Target
+from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment
 from balance.experiment.overrides import read_settings
+from balance.stats.targets import Target
 
 
 @pytest.mark.parametrize(

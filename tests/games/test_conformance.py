@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.core.errors import InputError
-from balance.core.streams import Purpose, Stream
-from balance.core.tally import Tally
+from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.experiment.writing import experiment_toml
 from balance.games.registry import GAMES
 from balance.simulation.measurement import measure
+from balance.stats.streams import Purpose, Stream
+from balance.stats.tally import Tally
 
 STARTER = str(files("balance.games.custom") / "starter.py")
 

@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import balance
-from balance.core.knobs import number_knob
 from balance.report.pages.run import run_page
 from balance.runs.searching import search_notes
 from balance.runs.stored import record_of
 from balance.search.outcome import TrialRow
+from balance.space.limits import number_knob
 from tests.search.test_tuning import LOSER
 
 PHONE = {"width": 375, "height": 700}

@@ -1,9 +1,9 @@
 import pytest
 
-from balance.core.metrics import Unit
-from balance.core.views import Distribution, Figure
+from balance.model.views import Distribution, Figure
 from balance.report.charts import charts_of
 from balance.report.figures import band, show
+from balance.stats.metrics import Unit
 
 
 @pytest.mark.parametrize(

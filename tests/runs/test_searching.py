@@ -1,6 +1,6 @@
-from balance.core.knobs import number_knob
 from balance.runs.searching import search_notes
 from balance.search.outcome import TrialRow
+from balance.space.limits import number_knob
 
 KNOBS = [number_knob(name, range(5), 0, 1) for name in ("idle", "useful", "untouched")]
 

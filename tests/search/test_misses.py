@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from balance.core.intervals import UNDEFINED, Estimate, exactly
-from balance.core.targets import Target
 from balance.search.misses import WORST_MISS, is_hopeless, miss
+from balance.stats.intervals import UNDEFINED, Estimate, exactly
+from balance.stats.targets import Target
 
 BAND = Target("median_turns", 100, 200)
 

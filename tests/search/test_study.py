@@ -5,13 +5,13 @@ import optuna
 import pytest
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 
-from balance.core.errors import InputError
-from balance.core.space import FixKind
+from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.racing import rungs
 from balance.search.study import Problem, run_trials
 from balance.simulation.batches import Simulator
+from balance.space.knobs import FixKind
 
 TIGHT = """
 game = "elemental"

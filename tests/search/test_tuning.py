@@ -4,9 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from balance.core.points import cheapest_first
-from balance.core.streams import Stream
-from balance.core.targets import Target
 from balance.experiment.loading import parse_experiment
 from balance.games.war.game import WarGame
 from balance.games.war.metrics import matchup_win_rates
@@ -14,6 +11,9 @@ from balance.search.outcome import SearchOptions
 from balance.search.tuning import tune
 from balance.simulation.batches import Simulator
 from balance.simulation.confirmation import confirm
+from balance.space.moves import cheapest_first
+from balance.stats.streams import Stream
+from balance.stats.targets import Target
 
 FIVE = """
 game = "elemental"

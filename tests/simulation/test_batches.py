@@ -5,19 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from balance.core.streams import Stream
-from balance.core.tally import Tally
 from balance.games.war.game import WAR
 from balance.simulation.batches import Simulator
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
 
 DESIGN = WAR.parse({"ranks": 6, "players": 3, "pickup": "table-order"})
 GAMES = range(50, 1_050)
 
 
-def in_batches_of(size, releases_gil=True):
+def in_batches_of(size, runs_users_python=False):
     class Batched(type(WAR)):
         def workload(self, design):
-            return replace(super().workload(design), batch_games=size, releases_gil=releases_gil)
+            return replace(
+                super().workload(design), batch_games=size, runs_users_python=runs_users_python
+            )
 
     return Batched(WAR.info, WAR.ranked)
 
@@ -52,7 +54,7 @@ def test_ctrl_c_between_two_results_ends_the_workers():
     def only_the_first_returns(design, stream, games):
         time.sleep(600 * games.start)
 
-    simulator = Simulator(in_batches_of(1, releases_gil=False), 2, press_ctrl_c)
+    simulator = Simulator(in_batches_of(1, runs_users_python=True), 2, press_ctrl_c)
     with pytest.raises(KeyboardInterrupt) as kept:
         list(simulator.each_batch(only_the_first_returns, DESIGN, Stream(0), range(4), "Playing"))
     left = multiprocessing.active_children()

@@ -13,8 +13,8 @@ import pytest
 from distributed import Client
 
 import balance
-from balance.core.workers import HASH_SEED
 from balance.simulation import cluster as clusters
+from balance.workers.pool import HASH_SEED
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

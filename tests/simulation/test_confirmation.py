@@ -1,8 +1,8 @@
-from balance.core.streams import Stream
-from balance.core.targets import Target, Verdict
 from balance.experiment.loading import load_experiment
 from balance.simulation.batches import Simulator
 from balance.simulation.confirmation import confirm, look_sizes
+from balance.stats.streams import Stream
+from balance.stats.targets import Target, Verdict
 
 
 def confirmed(target, **settings):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from balance.core.contest import Bout
+from balance.model.players import Bout
 from balance.simulation.tournament import ranking, tally_of
 
 LINEUP = ("a", "b", "c")

@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import Field
 
-from balance.core.errors import InputError, blaming
-from balance.core.game import Table
-from balance.core.scripts import Script
-from balance.core.validation import Strict, check_name, shown, validated
+from balance.base.errors import InputError, blaming
+from balance.base.tables import Table
+from balance.base.validation import Strict, check_name, shown, validated
 from balance.games.custom.literals import binds, literals
 from balance.games.custom.settings import Declared, declared
+from balance.workers.scripts import Script
 
 MOST_PLAYERS = 100
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.space import Setting
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
 from balance.games.custom.settings import Declared
+from balance.space.knobs import Setting
 
 Settings = Mapping[str, Declared]
 

@@ -4,18 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from balance.core.errors import InputError, RunError
-from balance.core.game import Columns, GameInfo, Table, Workload
-from balance.core.intervals import Estimate
-from balance.core.metrics import Metric
-from balance.core.replay import NamedHands, Story
-from balance.core.scripts import Script
-from balance.core.streams import Stream
-from balance.core.tally import Histogram, Tally
-from balance.core.toml import toml_value
-from balance.core.views import View, game_lengths, seat_win_rates
-from balance.core.words import counted
-from balance.core.workers import in_worker
+from balance.base.errors import InputError, RunError
+from balance.base.tables import Table, toml_value
+from balance.base.words import counted
 from balance.games.custom import design as tables
 from balance.games.custom import scoring
 from balance.games.custom.declaration import Declaration, read_declaration
@@ -23,6 +14,15 @@ from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import Result, is_rate, play_games, tell_game
 from balance.games.custom.preset import preset_text
 from balance.games.custom.space import CustomSpace
+from balance.model.game import Columns, GameInfo, Workload
+from balance.model.replay import NamedHands, Story
+from balance.model.views import View, game_lengths, seat_win_rates
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric
+from balance.stats.streams import Stream
+from balance.stats.tally import Histogram, Tally
+from balance.workers.pool import in_worker
+from balance.workers.scripts import Script
 
 RULES_VERSION = 1  # of how a file's games are seeded and scored
 BATCHES_A_SIMULATION, SIMULATIONS_TO_CONFIRM = 100, 50
@@ -76,7 +76,7 @@ class CustomGame:
     def workload(self, design: CustomDesign) -> Workload:
         games = self.declaration.games
         batch = max(games // BATCHES_A_SIMULATION, SMALLEST_BATCH)
-        return Workload(False, batch, games, games * SIMULATIONS_TO_CONFIRM)
+        return Workload(True, batch, games, games * SIMULATIONS_TO_CONFIRM)
 
     def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
         results = play_games(self.script, self.declaration, design, stream, games)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from balance.core.errors import InputError
+from balance.base.errors import InputError
 
 CHANGING_METHODS = {"update", "setdefault", "pop", "popitem", "clear", "append", "extend", "remove"}
 

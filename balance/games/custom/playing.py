@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.errors import RunError, unknown
-from balance.core.scripts import Script, replay_command
-from balance.core.streams import Stream
-from balance.core.validation import shown
-from balance.core.words import printable
+from balance.base.errors import RunError, unknown
+from balance.base.validation import shown
+from balance.base.words import printable
 from balance.games.custom.declaration import RESULT_KEYS, Declaration
 from balance.games.custom.design import CustomDesign, dump
 from balance.games.custom.settings import LARGEST
+from balance.stats.streams import Stream
+from balance.workers.scripts import Script, replay_command
 
 NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
 NOBODY = 0  # seats count from 1

@@ -1,7 +1,7 @@
 """The commented experiment file for a designer's game, with every default written out."""
 
-from balance.core.errors import InputError
-from balance.core.toml import toml_lines
+from balance.base.errors import InputError
+from balance.base.tables import toml_lines
 from balance.games.custom.declaration import Declaration
 
 

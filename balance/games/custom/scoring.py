@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core import metrics
-from balance.core.game import Columns
-from balance.core.metrics import Metric
-from balance.core.tally import Count, Histogram, Ratio, Record, Tally
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import NOBODY, Result, is_rate
+from balance.model.game import Columns
+from balance.stats import metrics
+from balance.stats.metrics import Metric
+from balance.stats.tally import Count, Histogram, Ratio, Record, Tally
 
 Figures = Mapping[str, str]
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.knobs import MOST_PRICE, STEP_PRICE
-from balance.core.space import Setting
-from balance.core.validation import Strict, check_name, shown, validated
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
+from balance.base.validation import Strict, check_name, shown, validated
+from balance.space.knobs import Setting
+from balance.space.limits import MOST_PRICE, STEP_PRICE
 
 LARGEST = 2**53  # beyond it, JSON and the study lose whole numbers
 

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.guide import LooserLimit
-from balance.core.knobs import cost_of, read_prices
-from balance.core.space import Change, FixKind, Knob, Point, Setting
-from balance.core.validation import Strict, shown, validated
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
+from balance.base.validation import Strict, shown, validated
 from balance.games.custom.design import CustomDesign, Settings, groups
 from balance.games.custom.settings import Declared
+from balance.model.guide import LooserLimit
+from balance.space.knobs import Change, FixKind, Knob, Point, Setting
+from balance.space.limits import cost_of, read_prices
 
 MOST_VALUES = 100_000
 STEPS_IN_A_RANGE = 20  # of fractional numbers, where no step is given

@@ -1,8 +1,8 @@
 """A design of Pit as it comes in a box: the cards, and the sheet of rules."""
 
-from balance.core.cards import Card, RuleSheet
-from balance.core.words import counted
+from balance.base.words import counted
 from balance.games.pit.design import BEAR_NAME, BULL_NAME, PENALTY, SET_SIZE, PitDesign
+from balance.model.cards import Card, RuleSheet
 
 
 def pit_cards(design: PitDesign) -> list[Card]:

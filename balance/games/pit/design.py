@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from balance.core.scripts import Script
+from balance.workers.scripts import Script
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
 SET_SIZE = 9  # cards of each commodity

@@ -7,30 +7,31 @@ from importlib.resources import files
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from balance.core.cards import CardSet, RuleSheet
-from balance.core.contest import Bout
-from balance.core.errors import InputError
-from balance.core.game import Columns, GameInfo, Table, Workload
-from balance.core.intervals import Estimate
-from balance.core.metrics import Metric
-from balance.core.scripts import Script
-from balance.core.streams import Stream
-from balance.core.tally import Tally
-from balance.core.targets import Target
-from balance.core.workers import in_worker
+from balance.base.errors import InputError
+from balance.base.tables import Table
 from balance.games.pit import box, notes, tables
 from balance.games.pit.design import MOST_ROUNDS, PENALTY, PitDesign
 from balance.games.pit.metrics import pit_metrics
 from balance.games.pit.seating import full_table
 from balance.games.pit.space import PitSpace
+from balance.model.cards import CardSet, RuleSheet
+from balance.model.game import Columns, GameInfo, Workload
+from balance.model.players import Bout
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target
+from balance.workers.pool import in_worker
+from balance.workers.scripts import Script
 
 if TYPE_CHECKING:
-    from balance.core.replay import NamedHands, Story
-    from balance.core.views import View
+    from balance.model.replay import NamedHands, Story
+    from balance.model.views import View
 
 RULES_VERSION = 1
 LARGEST_BATCH, ROUNDS_A_BATCH = 1_000, 8_000
-SCRIPTED_WORKLOAD = Workload(False, batch_games=5, default_games=200, most_games=6_400)
+SCRIPTED_WORKLOAD = Workload(True, batch_games=5, default_games=200, most_games=6_400)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class PitGame:
         gain = fmean(value for _, value in design.commodities) - 2 * PENALTY * design.bull_bear
         rounds = min(design.winning_score * design.players / max(gain, 1), MOST_ROUNDS)  # at most
         batch = min(int(ROUNDS_A_BATCH / rounds), LARGEST_BATCH)
-        return Workload(True, batch, default_games=10_000, most_games=320_000)
+        return Workload(False, batch, default_games=10_000, most_games=320_000)
 
     def play(self, design: PitDesign, stream: Stream, games: range) -> Tally:
         from balance.games.pit.play import play_scores, tally_scores

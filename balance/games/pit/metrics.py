@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from balance.core import metrics
-from balance.core.metrics import MEDIAN, P90, Metric, Unit
 from balance.games.pit.design import PitDesign
+from balance.stats import metrics
+from balance.stats.metrics import MEDIAN, P90, Metric, Unit
 
 
 def pit_metrics(design: PitDesign) -> Sequence[Metric]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
 from balance.games.pit.design import PitDesign
 
 

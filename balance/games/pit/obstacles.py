@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product, starmap
 
-from balance.core.game import Game
-from balance.core.intervals import ALPHA, Estimate, share
-from balance.core.streams import Purpose, Stream
-from balance.core.tally import Ratio
-from balance.core.targets import Target, Verdict
-from balance.core.workers import in_workers
 from balance.games.pit.design import DURATIONS, PitDesign
 from balance.games.pit.space import USUAL_LONGEST, PitSpace
+from balance.model.game import Game
+from balance.stats.intervals import ALPHA, Estimate, share
+from balance.stats.streams import Purpose, Stream
+from balance.stats.tally import Ratio
+from balance.stats.targets import Target, Verdict
+from balance.workers.pool import in_workers
 
 FAIRNESS = ("style_gap", "style_win_rate", "seat_gap", "seat_win_rate")
 ENDINGS = ("unfinished_rate", "deadlock_rate")
@@ -54,7 +54,9 @@ def _unequal_players(
     games = range(BATCHES_AT_EACH_EXTREME * workload.batch_games)
     calls = [(each, Stream(0, Purpose.SEARCH), games) for each in extremes]
     tallies = list(
-        starmap(game.play, calls) if workload.releases_gil else in_workers(game.play, calls, None)
+        in_workers(game.play, calls, None)
+        if workload.runs_users_python
+        else starmap(game.play, calls)
     )
     ahead, behind = [], []
     for style in dict.fromkeys(design.styles):

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.game import Columns
-from balance.core.streams import Stream
-from balance.core.tally import Count, Histogram, Ratio, Tally
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.games import Scores, play_batch
 from balance.games.pit.kernel.table import DEADLOCK, OUTCOMES, WIN
 from balance.games.pit.python.loop import play_scripted
+from balance.model.game import Columns
+from balance.stats.streams import Stream
+from balance.stats.tally import Count, Histogram, Ratio, Tally
 
 TEN_CARD_SEATS = 2
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from balance.core.errors import InputError
+from balance.base.errors import InputError
 from balance.games.pit.design import FEWEST_PLAYERS, MOST_PLAYERS
 
 # Three or four `basic` players deadlock too often to measure anything by.

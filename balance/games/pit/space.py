@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.guide import LooserLimit
-from balance.core.knobs import (
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
+from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
+from balance.model.guide import LooserLimit
+from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point
+from balance.space.limits import (
     STEP_PRICE,
     Span,
     check_not_empty,
@@ -16,8 +18,6 @@ from balance.core.knobs import (
     read_prices,
     span_in_words,
 )
-from balance.core.space import Change, ChangeKind, FixKind, Knob, Point
-from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
 
 NUMBERS = {
     **dict.fromkeys([*DURATIONS, "offer_lifetime"], range(1, MOST_DURATION + 1)),

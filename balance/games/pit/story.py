@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from balance.core.replay import Story
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
 from balance.games.pit.design import BEAR_NAME, BULL_NAME, PitDesign
 from balance.games.pit.trace import Cards, Round, Trace
 from balance.games.pit.views import points_over_time, seat_name
+from balance.model.replay import Story
 
 COLUMNS = ("round", "cycle", "event", "seat", "caller", "number", "gave", "got", "text")
 

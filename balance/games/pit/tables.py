@@ -5,10 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.scripts import Script
-from balance.core.validation import Strict, check_name, shown, validated
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
+from balance.base.validation import Strict, check_name, shown, validated
 from balance.games.pit.design import (
     BEAR_NAME,
     BUILT_INS,
@@ -22,6 +21,7 @@ from balance.games.pit.design import (
     PitDesign,
     ScriptedPlayer,
 )
+from balance.workers.scripts import Script
 
 MOST_SECONDS_PER_CYCLE = 3_600
 MOST_VALUES = 100

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from itertools import islice
 
-from balance.core.contest import Bout
-from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.cards import kinds, unpacked
 from balance.games.pit.kernel.table import (
@@ -17,6 +15,8 @@ from balance.games.pit.kernel.table import (
     Table,
 )
 from balance.games.pit.python.loop import Moment, bout_of, moments, started
+from balance.model.players import Bout
+from balance.stats.streams import Stream
 
 Cards = dict[str, int]
 

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from itertools import accumulate
 
-from balance.core.intervals import Estimate
-from balance.core.metrics import Unit
-from balance.core.streams import Stream
-from balance.core.tally import Histogram, Tally
-from balance.core.views import (
+from balance.games.pit.design import PitDesign
+from balance.games.pit.trace import Trace, trace_game
+from balance.model.views import (
     Categories,
     Figure,
     Timeline,
@@ -16,9 +14,11 @@ from balance.core.views import (
     game_lengths,
     seat_win_rates,
 )
-from balance.core.workers import in_worker
-from balance.games.pit.design import PitDesign
-from balance.games.pit.trace import Trace, trace_game
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Unit
+from balance.stats.streams import Stream
+from balance.stats.tally import Histogram, Tally
+from balance.workers.pool import in_worker
 
 MOST_MOMENTS_WATCHED = 20_000
 

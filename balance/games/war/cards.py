@@ -1,9 +1,9 @@
 """A design of War as it comes in a box: the cards, and the sheet of rules."""
 
-from balance.core.cards import Card, RuleSheet
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
 from balance.games.war.design import Deal, LastCardTie, WarDesign
 from balance.games.war.notes import PICKUPS, war_rule
+from balance.model.cards import Card, RuleSheet
 
 
 def war_cards(design: WarDesign) -> list[Card]:

@@ -6,22 +6,23 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from balance.core.game import Columns, GameInfo, Table, Workload
-from balance.core.intervals import Estimate
-from balance.core.metrics import Metric
-from balance.core.streams import Stream
-from balance.core.tally import Tally
-from balance.core.targets import Target
+from balance.base.tables import Table
 from balance.games.war import notes, tables
 from balance.games.war.design import WarDesign
+from balance.model.game import Columns, GameInfo, Workload
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target
 
 if TYPE_CHECKING:
-    from balance.core.cards import CardSet, RuleSheet
-    from balance.core.replay import NamedHands, Story
-    from balance.core.type_charts import Beats
-    from balance.core.views import View
-    from balance.games.war.guide.proposals import WarGuide
-    from balance.games.war.space import WarSpace
+    from balance.games.war.search.guide.proposals import WarGuide
+    from balance.games.war.search.space import WarSpace
+    from balance.model.cards import CardSet, RuleSheet
+    from balance.model.replay import NamedHands, Story
+    from balance.model.type_charts import Beats
+    from balance.model.views import View
 
 RULES_VERSION = 1
 LARGEST_BATCH, TURNS_A_BATCH = 16_384, 12_000_000
@@ -49,7 +50,7 @@ class WarGame:
     def space(
         self, design: WarDesign, limits: Table, prices: Table, fixed: Collection[str]
     ) -> "WarSpace":
-        from balance.games.war.space import WarSpace
+        from balance.games.war.search.space import WarSpace
 
         return WarSpace(design, limits, prices, fixed)
 
@@ -61,7 +62,7 @@ class WarGame:
     def workload(self, design: WarDesign) -> Workload:
         turns = min(design.cards**2 // 8 + 1, design.max_turns)  # roughly, as a random walk
         batch = min(TURNS_A_BATCH // (turns * (design.players - 1) ** 2) + 1, LARGEST_BATCH)
-        return Workload(True, batch, default_games=100_000, most_games=2_000_000)
+        return Workload(False, batch, default_games=100_000, most_games=2_000_000)
 
     def play(self, design: WarDesign, stream: Stream, games: range) -> Tally:
         from balance.games.war.play import tally_games
@@ -82,7 +83,7 @@ class WarGame:
     def guide(self, space: "WarSpace", targets: Sequence[Target]) -> "WarGuide | None":
         if not space.first_rule:
             return None
-        from balance.games.war.guide.proposals import WarGuide
+        from balance.games.war.search.guide.proposals import WarGuide
 
         return WarGuide(space, targets)
 
@@ -92,7 +93,7 @@ class WarGame:
         targets: Sequence[Target],
         nearest: Mapping[str, Estimate],
     ) -> Sequence[str]:
-        from balance.games.war.guide.proofs import obstacles
+        from balance.games.war.search.guide.proofs import obstacles
 
         return obstacles(space, targets)
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from balance.core.errors import InputError, unknown
-from balance.core.replay import NamedHands
+from balance.base.errors import InputError, unknown
 from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, WarDesign, ladder
 from balance.games.war.ranks import STANDARD_RANKS
+from balance.model.replay import NamedHands
 
 
 def read_hands(design: WarDesign, named: NamedHands) -> tuple[WarDesign, list[list[int]]]:

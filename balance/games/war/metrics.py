@@ -6,9 +6,9 @@ from fractions import Fraction
 from operator import add
 from typing import Self
 
-from balance.core import metrics
-from balance.core.metrics import MEDIAN, Metric
 from balance.games.war.design import WarDesign
+from balance.stats import metrics
+from balance.stats.metrics import MEDIAN, Metric
 
 EVEN = Fraction(1, 2)
 

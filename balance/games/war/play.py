@@ -4,9 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.game import Columns
-from balance.core.streams import Stream
-from balance.core.tally import Count, Histogram, Ratio, Record, Tally
 from balance.games.war.design import WarDesign
 from balance.games.war.kernel.games import (
     BATTLES,
@@ -20,6 +17,9 @@ from balance.games.war.kernel.games import (
 )
 from balance.games.war.kernel.table import DRAW, LOOP, OUTCOMES, WIN
 from balance.games.war.metrics import CopiesDealt
+from balance.model.game import Columns
+from balance.stats.streams import Stream
+from balance.stats.tally import Count, Histogram, Ratio, Record, Tally
 
 Parts = dict[str, Any]
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.core import intervals
-from balance.core.metrics import Unit
-from balance.core.streams import Stream
-from balance.core.tally import Histogram, Ratio, Tally
-from balance.core.views import Curves, Figure, Fit, Line, Scatter, Timeline, Topic
 from balance.games.war.design import WarDesign
 from balance.games.war.play import game_rows, tally_games
 from balance.games.war.trace import trace_game
+from balance.model.views import Curves, Figure, Fit, Line, Scatter, Timeline, Topic
+from balance.stats import intervals
+from balance.stats.metrics import Unit
+from balance.stats.streams import Stream
+from balance.stats.tally import Histogram, Ratio, Tally
 
 SAMPLE_GAMES = 3
 MOST_TURNS_WATCHED = 2_000

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from balance.core.replay import NamedHands, Story
-from balance.core.streams import Stream
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
 from balance.games.war.design import WarDesign
 from balance.games.war.given_hands import read_hands
 from balance.games.war.samples import cards_held
 from balance.games.war.trace import Trace, Turn, trace_game
+from balance.model.replay import NamedHands, Story
+from balance.stats.streams import Stream
 
 
 def war_story(design: WarDesign, stream: Stream, index: int, named: NamedHands | None) -> Story:

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from balance.core.errors import InputError, unknown
-from balance.core.game import Table
-from balance.core.validation import Choice, Strict, check_name, validated
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
+from balance.base.validation import Choice, Strict, check_name, validated
 from balance.games.war.design import (
     MOST_CARDS,
     MOST_PLAYERS,

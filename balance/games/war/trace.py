@@ -5,12 +5,12 @@ from hashlib import blake2b
 
 import numpy as np
 
-from balance.core.streams import Stream
 from balance.games.war.design import MOST_TURNS, WarDesign
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.games import play_one
 from balance.games.war.kernel.table import LOOP, NOBODY, OUTCOMES, Hands, Table, new_table
 from balance.games.war.kernel.turns import play_turn
+from balance.stats.streams import Stream
 
 
 @dataclass(frozen=True, slots=True)

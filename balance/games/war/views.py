@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from balance.core.intervals import ALPHA, Estimate, rate
-from balance.core.metrics import Unit
-from balance.core.streams import Stream
-from balance.core.tally import Count, Histogram, Tally
-from balance.core.views import (
+from balance.games.war.design import WarDesign
+from balance.games.war.metrics import CopiesDealt
+from balance.games.war.samples import length_by_war_size, sample_games, wars_by_battles
+from balance.model.views import (
     Categories,
     Curves,
     Figure,
@@ -18,9 +17,10 @@ from balance.core.views import (
     game_lengths,
     seat_win_rates,
 )
-from balance.games.war.design import WarDesign
-from balance.games.war.metrics import CopiesDealt
-from balance.games.war.samples import length_by_war_size, sample_games, wars_by_battles
+from balance.stats.intervals import ALPHA, Estimate, rate
+from balance.stats.metrics import Unit
+from balance.stats.streams import Stream
+from balance.stats.tally import Count, Histogram, Tally
 
 MOST_LINES = 8
 FEWEST_HANDS = 500  # a rarer hand's win rate is mostly noise

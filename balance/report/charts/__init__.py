@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from balance.core.views import Curves, Timeline, View
+from balance.model.views import Curves, Timeline, View
 from balance.report.charts.categories import categories
 from balance.report.charts.chart import Chart
 from balance.report.charts.distribution import distribution

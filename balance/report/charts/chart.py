@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-from balance.core.views import Figure, View
+from balance.model.views import Figure, View
 from balance.report.svg import Plot, round_numbers
 
 EARLIER, LATEST = "#8a6a3b", "#0f5c6e"

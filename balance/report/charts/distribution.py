@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.metrics import Unit
-from balance.core.views import Distribution
+from balance.model.views import Distribution
 from balance.report.charts.chart import Chart, Style, design_styles, tip
 from balance.report.figures import plain
 from balance.report.svg import Plot, round_numbers
+from balance.stats.metrics import Unit
 
 MOST_BINS = 40
 SHARE_CHARTED = 0.98  # the long tail beyond would squeeze all else into a corner

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from balance.core.views import Graph
+from balance.model.views import Graph
 from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, tip
 from balance.report.svg import INK, MARGIN_RIGHT, MUTED, RULE, WIDTH, Plot, margin_for, shortened
 

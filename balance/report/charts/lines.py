@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.core.metrics import Unit
-from balance.core.views import Curves, Figure, Fit, Scatter, Timeline
+from balance.model.views import Curves, Figure, Fit, Scatter, Timeline
 from balance.report.charts.chart import FAIR_LINE, Chart, design_styles, line_styles, scale, tip
 from balance.report.figures import plain, show
 from balance.report.svg import MUTED, Plot, margin_for, round_numbers, shortened
+from balance.stats.metrics import Unit
 
 MOST_TICKS = 9
 MOST_CHOICES_ACROSS = 3  # more names than this are set on a slant

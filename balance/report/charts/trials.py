@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from balance.core.views import Trials
+from balance.model.views import Trials
 from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, tip
 from balance.report.charts.lines import counting, labelled
 from balance.report.figures import plain

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from balance.core.views import Figure
+from balance.model.views import Figure
 from balance.report.figures import band
 from balance.report.findings import Reading
 from balance.runs.schema import Judged, MetricNote

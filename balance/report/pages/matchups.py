@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from balance.core.views import Graph
+from balance.model.views import Graph
 from balance.report.charts.graph import arrows_of
 
 MOST_ROWS = 24  # more cells than this across a phone are too small to read

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from balance.core.views import Graph, Topic, View
-from balance.core.words import counted, listed
+from balance.base.words import counted, listed
+from balance.model.views import Graph, Topic, View
 from balance.report.charts import charts_of, inline_svg
 from balance.report.charts.chart import EARLIER, LATEST, Chart
 from balance.report.charts.graph import MOST_IN_A_RING

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from balance.core.targets import Verdict
-from balance.core.words import counted, listed
-from balance.experiment.grid import written
+from balance.base.tables import written
+from balance.base.words import counted, listed
 from balance.experiment.model import Experiment
 from balance.report import comparisons, tournaments
 from balance.report.comparisons import ComparisonRecord, difference_shown, entry_shown
@@ -18,6 +17,7 @@ from balance.report.tournaments import TournamentRecord
 from balance.runs import records
 from balance.runs.schema import Measured, MetricNote
 from balance.simulation.measurement import Measurement
+from balance.stats.targets import Verdict
 from balance.version import __version__
 
 

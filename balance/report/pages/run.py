@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from balance.core.files import write_whole
-from balance.core.space import ChangeKind
+from balance.base.files import write_whole
 from balance.report import advice
 from balance.report.charts import charts_of
 from balance.report.figures import label
@@ -20,6 +19,7 @@ from balance.report.pages.gauges import Gauge, gauge
 from balance.report.pages.rendering import render, sections
 from balance.runs import layout
 from balance.runs.stored import Run, RunRecord, record_of
+from balance.space.knobs import ChangeKind
 
 CHANGE_HEADINGS = {
     ChangeKind.TAKE_OUT: "Take out of the box",

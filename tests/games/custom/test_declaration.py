@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.core.points import home, moved
+from balance.space.moves import home, moved
 
 PLAY = "\nraise SystemExit('the file was run')\ndef play(settings, rng): ...\n"
 RICH = """

@@ -5,13 +5,13 @@ from random import Random
 
 import numpy as np
 
-from balance.core.streams import Stream
 from balance.games.pit.design import BUILT_INS
 from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel import table as words
 from balance.games.pit.kernel.cards import kinds, unpacked
 from balance.games.pit.kernel.games import play_batch
+from balance.stats.streams import Stream
 from tests.games.pit import plain
 
 EVERY_SEAT = range(8)

@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 import balance
-from balance.core.streams import Stream
-from balance.core.targets import Target
 from balance.games.pit.game import PIT
 from balance.simulation.measurement import measure
+from balance.stats.streams import Stream
+from balance.stats.targets import Target
 
 
 def test_the_preset_is_met_cheaply_and_its_export_passes_on_another_seed(cli, folder):

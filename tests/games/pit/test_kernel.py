@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance.core.streams import Stream
 from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds, packed
 from balance.games.pit.kernel.table import CYCLE_OVER, OFFER, RESPOND, new_table
 from balance.games.pit.trace import trace_game
+from balance.stats.streams import Stream
 from tests.games.pit import plain
 from tests.games.pit.agreement import check_seeds
 

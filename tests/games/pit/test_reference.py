@@ -2,10 +2,10 @@
 
 import pytest
 
-from balance.core.streams import Stream
 from balance.games.pit.design import BUILT_INS, DURATIONS
 from balance.games.pit.game import PIT
 from balance.simulation.measurement import measure
+from balance.stats.streams import Stream
 
 POINT = 0.01
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance.core.errors import InputError
+from balance.base.errors import InputError
 from balance.games.pit.game import PIT
 
 DEFAULT = PIT.parse({})
@@ -56,7 +56,7 @@ def test_players_from_files_keep_their_paths_and_get_names_of_their_own(folder):
     assert design.styles == ("Mine", "Mine-2", "Mine", "basic-2", "basic")
     assert PIT.dump(design)["lineup"] == lineup
     assert [script.name for script in PIT.scripts(design)] == ["a.py", "b.py"]
-    assert not PIT.workload(design).releases_gil
+    assert PIT.workload(design).runs_users_python
     moved = PIT.relocated({"lineup": ["a.py:Mine", "basic", 3]}, "up/{}".format)
     assert moved == {"lineup": ["up/a.py:Mine", "basic", 3]}
 

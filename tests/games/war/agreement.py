@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import combinations
 from random import Random
 
-from balance.core.streams import Stream
 from balance.games.war.design import Deal, LastCardTie, Pickup, ShortWar, WarDesign, ladder
 from balance.games.war.game import WAR
 from balance.games.war.kernel.games import play_one
 from balance.games.war.kernel.table import OUTCOMES
+from balance.stats.streams import Stream
 from tests.games.war.plain import PlainGame, spread
 
 

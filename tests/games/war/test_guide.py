@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
-from balance.core.intervals import Estimate
-from balance.core.space import FixKind
-from balance.core.streams import Stream
-from balance.core.targets import Target
 from balance.experiment.loading import load_experiment, parse_experiment
-from balance.games.war.guide.trends import SHARES, Trends
 from balance.games.war.metrics import matchup_win_rates
+from balance.games.war.search.guide.trends import SHARES, Trends
 from balance.simulation.measurement import measure
+from balance.space.knobs import FixKind
+from balance.stats.intervals import Estimate
+from balance.stats.streams import Stream
+from balance.stats.targets import Target
 
 
 def predicted(trends, design):

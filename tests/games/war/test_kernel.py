@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.core.streams import Purpose, Stream
 from balance.games.war.design import LastCardTie, Pickup, ShortWar
 from balance.games.war.game import ELEMENTAL, WAR
 from balance.games.war.kernel import games
@@ -20,6 +19,7 @@ from balance.games.war.kernel.loops import clear_mark
 from balance.games.war.kernel.sprint import sprint
 from balance.games.war.kernel.table import GOING, OUTCOMES, new_table
 from balance.games.war.kernel.turns import play_turn
+from balance.stats.streams import Purpose, Stream
 from tests.games.war.agreement import check_games, check_seeds, kernel_rows, random_design
 
 
@@ -55,7 +55,7 @@ def test_it_agrees_on_the_largest_deck_in_games_long_enough_to_slide(pickup, pla
 def test_it_stays_within_its_arrays():
     script = """
 import numpy, pytest
-from balance.core.compiled import step
+from balance.games.compiling import step
 from tests.games.war.agreement import WAR, Pickup, check_games, check_seeds
 
 with pytest.raises(IndexError):

@@ -6,10 +6,10 @@ from statistics import mean
 
 import pytest
 
-from balance.core.streams import Stream
-from balance.core.targets import Target, Verdict
 from balance.games.war.game import ELEMENTAL, WAR
 from balance.simulation.measurement import measure
+from balance.stats.streams import Stream
+from balance.stats.targets import Target, Verdict
 from tests.games.war.plain import PlainGame
 
 

@@ -5,8 +5,8 @@ import pytest
 import tomlkit
 
 from balance.experiment.loading import load_experiment, parse_experiment
-from balance.games.war.guide.proofs import obstacles
 from balance.games.war.metrics import matchup_win_rates
+from balance.games.war.search.guide.proofs import obstacles
 
 CYCLE = {"A": ["B"], "B": ["C"], "C": ["A"]}
 

@@ -11,12 +11,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from balance.core.streams import Stream
 from balance.games.war.game import ELEMENTAL, WAR
 from balance.games.war.kernel.games import play_one
 from balance.games.war.kernel.table import LOOP, WIN
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
+from balance.stats.streams import Stream
 
 GAMES = 200_000
 CHECKED = 100_000  # the fewest games behind a figure of the separate simulator

@@ -1,9 +1,9 @@
 import pytest
 
-from balance.core.errors import InputError
-from balance.core.points import first_allowed, home
+from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.search.parameters import point_of, settings
+from balance.space.moves import first_allowed, home
 
 
 def space_of(text, game="elemental"):

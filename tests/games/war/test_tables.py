@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance.core.errors import InputError
+from balance.base.errors import InputError
 from balance.experiment.overrides import amended
 from balance.games.war.design import Pickup, ladder
 from balance.games.war.game import ELEMENTAL, WAR

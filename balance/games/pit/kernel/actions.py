@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from balance.core.compiled import step
-from balance.core.random import insert
+from balance.games.compiling import step
 from balance.games.pit.design import MOST_PLAYERS, MOST_TRADED
 from balance.games.pit.kernel.bits import roll
 from balance.games.pit.kernel.cards import can_win, holds, is_tradable
@@ -25,6 +24,7 @@ from balance.games.pit.kernel.table import (
     TRADED,
     Table,
 )
+from balance.games.splitmix import insert
 
 # A set of seats, spread out to a byte for each.
 SEAT_BYTES = np.array(

@@ -3,7 +3,7 @@
 A set of numbers has a byte for each, all ones or all zeros, so that it can mask a cycle's calls.
 """
 
-from balance.core.compiled import step
+from balance.games.compiling import step
 from balance.games.pit.kernel.bits import any_bit
 from balance.games.pit.kernel.table import RECENT, Table
 

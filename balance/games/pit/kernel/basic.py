@@ -1,6 +1,6 @@
 """The `basic` player. It is the yardstick, so it stays exactly this weak."""
 
-from balance.core.compiled import step
+from balance.games.compiling import step
 from balance.games.pit.design import MOST_TRADED
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.answering import answer_any, fresh_offers, number_byte, with_numbers

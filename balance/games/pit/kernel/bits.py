@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from balance.core.compiled import step
-from balance.core.random import draw
+from balance.games.compiling import step
 from balance.games.pit.kernel.table import Table
+from balance.games.splitmix import draw
 
 CHANCE_BITS = 20  # so one draw makes three choices, each uneven by a few parts in a million
 CHANCE_MASK = (1 << CHANCE_BITS) - 1

@@ -7,7 +7,7 @@ times its bit.
 
 from collections.abc import Mapping
 
-from balance.core.compiled import step
+from balance.games.compiling import step
 from balance.games.pit.design import (
     BEAR_NAME,
     BULL_NAME,

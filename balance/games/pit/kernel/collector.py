@@ -1,6 +1,6 @@
 """The `collector`, and its two variants: the `caller` and the `answerer`."""
 
-from balance.core.compiled import step
+from balance.games.compiling import step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.answering import (

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.compiled import lean_kernel
-from balance.core.streams import Stream
+from balance.games.compiling import lean_kernel
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.actions import shuffle_actions
 from balance.games.pit.kernel.players import ask_built_ins, carry_out, start_round
 from balance.games.pit.kernel.rounds import end_cycle, end_round, start_game
 from balance.games.pit.kernel.table import CYCLE_OVER, GOING, SCORE, Table, new_table
+from balance.stats.streams import Stream
 
 Scores = NDArray[Any]  # a record of SCORE for each game
 

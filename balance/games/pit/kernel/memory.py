@@ -1,6 +1,6 @@
 """What a `shark` makes of what it hears. It reads no hand but its own, and no one else's cards."""
 
-from balance.core.compiled import lean_kernel, step
+from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.bits import lowest_bit
 from balance.games.pit.kernel.cards import COMMODITIES, KIND_BITS, groups, of_kind

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.core.compiled import step
+from balance.games.compiling import step
 from balance.games.pit.kernel.actions import begin_next, settle
 from balance.games.pit.kernel.basic import basic_acts, basic_match
 from balance.games.pit.kernel.bits import lowest_bit, roll

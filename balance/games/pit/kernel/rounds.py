@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from balance.core.compiled import step
-from balance.core.random import draw, game_state, shuffle
+from balance.games.compiling import step
 from balance.games.pit.design import MOST_PLAYERS, MOST_ROUNDS, MOST_TRADED, PENALTY, SET_SIZE
 from balance.games.pit.kernel.bits import below, count_bits, roll
 from balance.games.pit.kernel.cards import (
@@ -25,6 +24,7 @@ from balance.games.pit.kernel.table import (
     WIN,
     Table,
 )
+from balance.games.splitmix import draw, game_state, shuffle
 
 
 @step

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.compiled import lean_kernel, step
+from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.bits import CHANCE_MASK, below, roll

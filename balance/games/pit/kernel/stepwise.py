@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.core.compiled import lean_kernel
+from balance.games.compiling import lean_kernel
 from balance.games.pit.kernel import actions, cards, players, rounds
 from balance.games.pit.kernel.table import PASS, Table
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.contest import Bout
-from balance.core.scripts import replay_command
-from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign
 from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.games import Scores, play_batch
 from balance.games.pit.kernel.table import AWAITING, CYCLE_OVER, GOING, SCORE, WIN, Table, new_table
 from balance.games.pit.python.scripted import ScriptedSeats
+from balance.model.players import Bout
+from balance.stats.streams import Stream
+from balance.workers.scripts import replay_command
 
 
 class Moment(Enum):

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign, ScriptedPlayer
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds
 from balance.games.pit.kernel.table import OFFERED, REFUSED, TRADED, Table
 from balance.games.pit.python.moves import Action, in_words
 from balance.games.pit.python.sitter import Sitter
+from balance.stats.streams import Stream
 
 
 def seed_shared_generators(seed: str) -> None:

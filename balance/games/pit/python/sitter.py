@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from inspect import isclass
 from random import Random
 
-from balance.core.errors import InputError, unknown
+from balance.base.errors import InputError, unknown
 from balance.games.pit.design import PitDesign, ScriptedPlayer
 from balance.games.pit.kernel.cards import kinds, unpacked
 from balance.games.pit.kernel.stepwise import can_win

@@ -9,9 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from balance.core.contest import Bout
-from balance.core.errors import BalanceError, RunError
-from balance.core.streams import Stream
+from balance.base.errors import BalanceError, RunError
 from balance.games.pit.design import PitDesign
 from balance.games.pit.python.loop import bout_of
 from balance.games.pit.python.scripted import seed_shared_generators
@@ -21,6 +19,8 @@ from balance.games.pit.realtime.floor import Floor
 from balance.games.pit.realtime.processes import Processes
 from balance.games.pit.realtime.seat import sit
 from balance.games.pit.realtime.wire import Wire, WireError
+from balance.model.players import Bout
+from balance.stats.streams import Stream
 
 STAND_IN = "collector"  # plays the cards of a seat that has forfeited
 

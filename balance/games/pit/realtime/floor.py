@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.core.streams import Stream
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds
 from balance.games.pit.kernel.table import GOING, NOBODY, OFFER, RESPOND, RING, new_table
 from balance.games.pit.python.moves import Action, in_words
+from balance.stats.streams import Stream
 
 MOST_OVERHEARD = 64  # of others' calls and trades; a player that lags further misses the oldest
 

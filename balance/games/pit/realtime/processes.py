@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from balance.core.errors import InputError
+from balance.base.errors import InputError
 from balance.games.pit.realtime.wire import Wire
 
 STANDARD_STREAMS = 3

@@ -7,7 +7,7 @@ binding offer in return. The player's clock goes on one cycle each time that it 
 from collections.abc import Callable
 from typing import Any
 
-from balance.core.errors import BalanceError
+from balance.base.errors import BalanceError
 from balance.games.pit.kernel.table import OFFER, RESPOND
 from balance.games.pit.python.moves import Action
 from balance.games.pit.python.sitter import Sitter

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from balance.core.compiled import lean_kernel, step
-from balance.core.random import game_state, shuffle
+from balance.games.compiling import lean_kernel, step
+from balance.games.splitmix import game_state, shuffle
 from balance.games.war.kernel.hands import copy, shuffle_cards
 from balance.games.war.kernel.table import GOING, NOBODY, STRETCH, Table
 from balance.games.war.kernel.turns import take_stock

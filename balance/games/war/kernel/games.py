@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.compiled import lean_kernel, step
-from balance.core.streams import Stream
+from balance.games.compiling import lean_kernel, step
 from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, MOST_TYPES, WarDesign
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.loops import clear_mark, mark_for_second_pass, watch_for_loop
@@ -24,6 +23,7 @@ from balance.games.war.kernel.table import (
     new_table,
 )
 from balance.games.war.kernel.turns import play_turn
+from balance.stats.streams import Stream
 
 Sums = Any  # a record of SUMS
 

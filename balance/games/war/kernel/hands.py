@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.core.compiled import lean_kernel, step
-from balance.core.random import shuffle
+from balance.games.compiling import lean_kernel, step
+from balance.games.splitmix import shuffle
 from balance.games.war.kernel.table import SLIDE_AFTER, STRETCH, Table
 
 Cards = NDArray[np.uint8]

@@ -4,7 +4,7 @@ The mark moves on each time the game has doubled in length (Brent, 1980), so it 
 loop, and the first return to it gives the period.
 """
 
-from balance.core.compiled import lean_kernel, step
+from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.table import LOOP, Table
 
 # In place of the battle at which the marked position stood.

@@ -1,6 +1,6 @@
 """How the winner of a battle picks up the pot."""
 
-from balance.core.compiled import lean_kernel, step
+from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.hands import copy, shuffle_cards
 from balance.games.war.kernel.table import (
     LOSER_FIRST,

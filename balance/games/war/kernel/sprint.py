@@ -13,8 +13,8 @@ position that may be the marked one, the turn limit, the end of a stretch. It ge
 
 import numpy as np
 
-from balance.core.compiled import lean_kernel, step
-from balance.core.random import draw, insert, skip, two_places
+from balance.games.compiling import lean_kernel, step
+from balance.games.splitmix import draw, insert, skip, two_places
 from balance.games.war.kernel.hands import Cards, edge_of, held, pair_of, refill, room
 from balance.games.war.kernel.loops import NO_MARK
 from balance.games.war.kernel.table import (

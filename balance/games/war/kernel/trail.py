@@ -7,7 +7,7 @@ stay in 16 bits, and have no branch.
 
 import numpy as np
 
-from balance.core.compiled import step
+from balance.games.compiling import step
 from balance.games.war.kernel.hands import held
 from balance.games.war.kernel.table import TRAIL_BLOCK, Table
 

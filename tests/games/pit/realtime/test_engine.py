@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from balance.core.streams import Stream
 from balance.games.pit.design import BUILT_INS
 from balance.games.pit.realtime.engine import Pace, play
+from balance.stats.streams import Stream
 from benchmarks.realtime import AuditedFloor
 from tests.games.pit.python.seating import BASIC, acting, table, written
 from tests.signals import heed_ctrl_c

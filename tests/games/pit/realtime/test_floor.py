@@ -1,10 +1,10 @@
 import pytest
 
-from balance.core.streams import Stream
 from balance.games.pit.kernel.cards import BEAR, BULL
 from balance.games.pit.kernel.table import OFFER, RESPOND, RING
 from balance.games.pit.python.moves import Action
 from balance.games.pit.realtime.floor import Floor
+from balance.stats.streams import Stream
 from tests.games.pit.python.seating import table
 
 WHEAT, BARLEY, COFFEE = 0x1, 0x10, 0x100

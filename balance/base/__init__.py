@@ -1,0 +1,1 @@
+"""Errors, words, files, progress, validation and TOML tables: what knows nothing of games."""

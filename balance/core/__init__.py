@@ -1,1 +1,0 @@
-"""The Game interface and the words that every other layer shares."""

@@ -1,0 +1,74 @@
+"""The export formats, and the options that each takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.base.errors import InputError, unknown
+from balance.base.words import listed
+from balance.experiment.model import Experiment
+from balance.experiment.paths import into
+from balance.experiment.writing import experiment_toml
+from balance.exports.data import deck_csv, design_json
+from balance.exports.markdown import design_markdown
+
+FORMATS = ("toml", "json", "csv", "md", "pdf", "tts")
+NOT_TEXT = {"pdf": "deck.pdf", "tts": "deck.json"}  # with an example of --out
+
+
+@dataclass(frozen=True)
+class Options:
+    """What is left empty was not asked for."""
+
+    out: Path | None = None
+    paper: str | None = None
+    fonts: Sequence[Path] = ()
+    base_url: str | None = None
+    qty_column: str | None = None
+
+
+def find_format(name: str | None, options: Options) -> str:
+    """The format that is named, or else the one that the file's ending implies, or else TOML."""
+    ending = options.out.suffix.removeprefix(".") if options.out else ""
+    wanted = (ending or "toml") if name is None else name
+    found = wanted.lower()
+    if found not in FORMATS:
+        raise unknown("format", wanted, FORMATS, "--format")
+    for flag, value, formats in (
+        ("--paper", options.paper, ["pdf"]),
+        ("--font", options.fonts or None, ["pdf", "tts"]),
+        ("--base-url", options.base_url, ["tts"]),
+        ("--qty-column", options.qty_column, ["csv"]),
+    ):
+        if value is not None and found not in formats:
+            raise InputError(f"applies only to {listed(formats)}, and the format is {found}.", flag)
+    if found in NOT_TEXT and options.out is None:
+        raise InputError(f"{found} is not text, so it needs a file. Add --out {NOT_TEXT[found]}")
+    return found
+
+
+def exported(
+    experiment: Experiment, format_name: str, options: Options, verdict: Sequence[str] = ()
+) -> str | Mapping[Path, bytes]:
+    """Text, or the files to write. `verdict` goes with the cards, which travel without the run."""
+    out = options.out
+    match format_name:
+        case "toml":
+            return experiment_toml(experiment, move=into(out.parent if out else Path()))
+        case "json":
+            return design_json(experiment)
+        case "csv":
+            return deck_csv(experiment, "qty" if options.qty_column is None else options.qty_column)
+        case "md":
+            return design_markdown(experiment)
+
+    # Only drawing waits for matplotlib and ReportLab.
+    from balance.exports.printed.deck import deck_of
+    from balance.exports.printed.pdf import deck_pdf
+    from balance.exports.printed.tabletop import tabletop_files
+
+    assert out is not None  # find_format has seen to it
+    deck = deck_of(experiment, options.fonts)
+    if format_name == "tts":
+        return tabletop_files(deck, out, options.base_url, verdict)
+    return {out: deck_pdf(deck, "letter" if options.paper is None else options.paper, verdict)}

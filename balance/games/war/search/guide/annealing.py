@@ -1,0 +1,255 @@
+"""Simulated annealing over counts and matchups, on the cheap model.
+
+The energy is the change cost plus a rising weight times the shortfall, so the walk starts among
+cheap designs and is pressed toward fair ones. Both are in cards. A point has a count's index for
+each type, then a result's index for each pair; a knob that may not move has one value.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.games.compiling import lean_kernel, step
+from balance.games.splitmix import HALF, State, draw
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+NO_KNOB = -1
+MOST_CHANGES = 3  # in one move
+STAGES = 64
+
+FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.85, 0.6
+TREND_WEIGHT = 30.0  # a card is about a thirtieth of a game's length
+BREACH_WEIGHT = 6.0
+FAIR_FIRST = 1_000.0  # how much shortfall outweighs cost in choosing the result
+ROUNDING = 1e-9
+COUNT_MOVES = 154  # of 256
+
+# The rise that a move is allowed, in temperatures: Metropolis's rule, with its logarithms ready.
+LUCK_MASK = np.uint64(4_095)
+LUCK = -np.log((np.arange(LUCK_MASK + 1) + 0.5) / (LUCK_MASK + 1))
+
+
+class Knobs(NamedTuple):
+    """The moves that are open."""
+
+    values: Integers  # by knob and index: a count, or 1, 0 or -1 as the first type wins or loses
+    costs: Floats  # by knob and index
+    lowest: Integers  # index
+    highest: Integers
+    ends: Integers  # by knob: the pair's two types
+    between: Integers  # by two types: their pair's knob, or NO_KNOB
+    free_counts: Integers  # the knobs that can move
+    free_pairs: Integers
+    keys: NDArray[np.uint64]  # a point's hash is the sum of its indices times these
+
+
+class Wishes(NamedTuple):
+    """What the model asks of a design."""
+
+    win_rates: Floats  # by type: the least and the most
+    most_lead: Floats  # by deck size: how far wins and losses may differ
+    by_size: Floats  # by trend and deck size
+    by_share: Floats  # by trend and decisive share
+    bands: Floats  # by trend
+    size_breaches: Floats  # by deck size
+    most_edits: int
+    needs_a_winner: bool  # some turn must be decisive
+    needs_rivals: bool  # every type must beat one and lose to one
+
+
+class Deck(NamedTuple):
+    """The design that the walk is at."""
+
+    point: Integers
+    counts: Integers
+    edge: Integers  # by two types: 1 if the first wins, -1 or 0
+    wins: Integers  # by type: the cards that it beats
+    losses: Integers
+    move: Integers  # by change: the knob, and the index that it is to take
+
+
+@lean_kernel
+def anneal(
+    knobs: Knobs,
+    wishes: Wishes,
+    deck: Deck,
+    tried: NDArray[np.uint64],
+    best: Integers,
+    weights: tuple[float, float],
+    steps: int,
+    random: State,
+) -> bool:
+    """Write to `best` the best point met that keeps the limits and whose hash is not in `tried`."""
+    types = len(deck.counts)
+    cost, edits = 0.0, 0
+    for knob in range(len(deck.point)):
+        cost += knobs.costs[knob, deck.point[knob]]
+        edits += knob >= types and deck.point[knob] != 0
+    shortfall, breaches = _judge(wishes, deck, edits)
+    faults, best_score = shortfall + BREACH_WEIGHT * breaches, math.inf
+    for stage in range(STAGES):
+        done = stage / (STAGES - 1)
+        weight = weights[0] * (weights[1] / weights[0]) ** done
+        temperature = FIRST_TEMPERATURE + (LAST_TEMPERATURE - FIRST_TEMPERATURE) * done
+        energy = cost + weight * faults
+        for _ in range(steps // STAGES):
+            random, bits = draw(random)
+            random, more_bits = draw(random)
+            changes = _plan_move(knobs, deck, bits, more_bits)
+            new_cost, new_edits = cost, edits
+            for change in range(changes):
+                knob, index = deck.move[change, 0], deck.move[change, 1]
+                new_cost += knobs.costs[knob, index] - knobs.costs[knob, deck.point[knob]]
+                new_edits += (knob >= types) * (int(index != 0) - int(deck.point[knob] != 0))
+            most_energy = energy + temperature * LUCK[more_bits & LUCK_MASK]
+            if not changes or new_cost > most_energy:
+                continue  # too dear even if it were perfect, as most moves are
+            _swap(knobs, deck, changes)
+            new_shortfall, new_breaches = _judge(wishes, deck, new_edits)
+            score = new_cost + FAIR_FIRST * new_shortfall
+            if score < best_score and not new_breaches and not _was_tried(knobs, deck, tried):
+                best_score = score
+                for knob in range(len(best)):
+                    best[knob] = deck.point[knob]
+            new_faults = new_shortfall + BREACH_WEIGHT * new_breaches
+            if new_cost + weight * new_faults <= most_energy:
+                cost, edits, faults = new_cost, new_edits, new_faults
+                energy = cost + weight * faults
+            else:
+                _swap(knobs, deck, changes)
+    return best_score < math.inf
+
+
+@step
+def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
+    """How far the deck is from the targets, and from the limits."""
+    cards = 0
+    for kind in range(len(deck.counts)):
+        cards += deck.counts[kind]
+    size = min(cards, len(wishes.size_breaches) - 1)
+    breaches = wishes.size_breaches[size] + cards - size + max(0, edits - wishes.most_edits)
+    shortfall, decisive = 0.0, 0
+    for kind in range(len(deck.counts)):
+        if deck.counts[kind]:
+            won, lost = deck.wins[kind], deck.losses[kind]
+            decisive += deck.counts[kind] * (won + lost)
+            under = wishes.win_rates[kind, 0] * (won + lost) - won
+            over = won - wishes.win_rates[kind, 1] * (won + lost)
+            excess = max(2 * max(under, over), abs(won - lost) - wishes.most_lead[size])
+            shortfall += excess if excess > ROUNDING else 0.0
+            if wishes.needs_rivals:
+                breaches += (won == 0) + (lost == 0)
+    breaches += cards * (wishes.needs_a_winner and not decisive)
+    share = int((wishes.by_share.shape[1] - 1) * decisive / max(1, cards * (cards - 1)) + 0.5)
+    for trend in range(len(wishes.bands)):
+        figure = wishes.by_size[trend, size] + wishes.by_share[trend, share]
+        outside = max(wishes.bands[trend, 0] - figure, figure - wishes.bands[trend, 1])
+        shortfall += TREND_WEIGHT * max(0.0, outside)
+    return shortfall, breaches
+
+
+@step
+def _plan_move(knobs: Knobs, deck: Deck, bits: np.uint64, more_bits: np.uint64) -> int:
+    """Draw a move, and count the knobs that it would change."""
+    dice = np.int64(bits & np.uint64(0xFFFF))
+    way = 1 if dice & 1 else -1
+    if len(knobs.free_counts) and (not len(knobs.free_pairs) or (dice >> 8) < COUNT_MOVES):
+        first = knobs.free_counts[_below(bits >> HALF, len(knobs.free_counts))]
+        second = knobs.free_counts[_below(more_bits >> HALF, len(knobs.free_counts))]
+        changes = _step_count(knobs, deck, 0, first, way)
+        if dice & 2 and second != first:
+            changes = _step_count(knobs, deck, changes, second, way if dice & 4 else -way)
+        return changes
+    # Along a path or round a triangle, the types in the middle gain about what they lose.
+    knob = knobs.free_pairs[_below(bits >> HALF, len(knobs.free_pairs))]
+    first, second = knobs.ends[knob, 0], knobs.ends[knob, 1]
+    if dice & 8:
+        first, second = second, first
+    third = _below(more_bits >> HALF, len(deck.counts))
+    changes = _favour(knobs, deck, 0, first, second, way)
+    if dice & 2 and third != first:
+        changes = _favour(knobs, deck, changes, second, third, way)
+        if dice & 4 and third != second:
+            changes = _favour(knobs, deck, changes, third, first, way)
+    return changes
+
+
+@step
+def _below(half: np.uint64, bound: int) -> int:
+    return np.int64((half * np.uint64(bound)) >> HALF)  # type: ignore[return-value]
+
+
+@step
+def _step_count(knobs: Knobs, deck: Deck, changes: int, knob: int, way: int) -> int:
+    index = deck.point[knob] + way
+    if not knobs.lowest[knob] <= index <= knobs.highest[knob]:
+        return changes
+    return _plan(deck, changes, knob, index)
+
+
+@step
+def _favour(knobs: Knobs, deck: Deck, changes: int, first: int, second: int, way: int) -> int:
+    """Move a matchup to its next result in `first`'s favour, or against it."""
+    knob = knobs.between[first, second]
+    if knob == NO_KNOB:
+        return changes
+    way = way if first == knobs.ends[knob, 0] else -way
+    now = knobs.values[knob, deck.point[knob]]
+    for distance in (1, 2):
+        for index in range(knobs.lowest[knob], knobs.highest[knob] + 1):
+            if knobs.values[knob, index] == now + way * distance:
+                return _plan(deck, changes, knob, index)
+    return changes
+
+
+@step
+def _plan(deck: Deck, changes: int, knob: int, index: int) -> int:
+    deck.move[changes, 0], deck.move[changes, 1] = knob, index
+    return changes + 1
+
+
+@step
+def _swap(knobs: Knobs, deck: Deck, changes: int) -> None:
+    """Make the planned move, and leave its undoing as the plan."""
+    for change in range(changes):
+        knob, index = deck.move[change, 0], deck.move[change, 1]
+        deck.move[change, 1] = deck.point[knob]
+        _set(knobs, deck, knob, index)
+
+
+@step
+def _set(knobs: Knobs, deck: Deck, knob: int, index: int) -> None:
+    deck.point[knob] = index
+    value = knobs.values[knob, index]
+    if knob < len(deck.counts):
+        added = value - deck.counts[knob]
+        deck.counts[knob] = value
+        for other in range(len(deck.counts)):
+            deck.losses[other] += added * (deck.edge[knob, other] > 0)
+            deck.wins[other] += added * (deck.edge[knob, other] < 0)
+    else:
+        first, second = knobs.ends[knob, 0], knobs.ends[knob, 1]
+        was = deck.edge[first, second]
+        won, lost = int(value > 0) - int(was > 0), int(value < 0) - int(was < 0)
+        deck.edge[first, second], deck.edge[second, first] = value, -value
+        deck.wins[first] += won * deck.counts[second]
+        deck.losses[second] += won * deck.counts[first]
+        deck.losses[first] += lost * deck.counts[second]
+        deck.wins[second] += lost * deck.counts[first]
+
+
+@step
+def _was_tried(knobs: Knobs, deck: Deck, tried: NDArray[np.uint64]) -> bool:
+    """`tried` is sorted."""
+    key = np.uint64(0)
+    for knob in range(len(deck.point)):
+        key += knobs.keys[knob] * np.uint64(deck.point[knob])
+    low, high = 0, len(tried)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if tried[middle] < key else (low, middle)
+    return low < len(tried) and tried[low] == key

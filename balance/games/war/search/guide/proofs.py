@@ -1,0 +1,107 @@
+"""Proofs that no design within the limits has fair matchups."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import permutations
+
+import numpy as np
+
+from balance.games.war.metrics import EVEN
+from balance.games.war.search.changes import matchup
+from balance.games.war.search.guide.fairness import Band, matchup_bands
+from balance.games.war.search.limits import SHORTHANDS
+from balance.games.war.search.space import WarSpace
+from balance.stats.targets import Target
+
+MOST_NODES = 20_000  # a limit in steps, not seconds, so that every machine says the same
+INFEASIBLE = 2  # scipy's status
+
+Results = dict[tuple[int, int], Sequence[int]]  # for two types, how the first may fare
+
+
+def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
+    start = space.start
+    bands = matchup_bands(start.types, targets)
+    if SHORTHANDS.keys() & space.allowed.numbers.keys():
+        return _top_rank(space, bands[-1])
+    counts = [
+        space.allowed.counts.get(kind, range(count, count + 1))
+        for kind, count in enumerate(start.counts)
+    ]
+    results: Results = {
+        pair: [matchup(start, *pair)] for pair in permutations(range(len(counts)), 2)
+    }
+    for pair in space.pairs:
+        results[pair.first, pair.second] = pair.results
+        results[pair.second, pair.first] = [-result for result in pair.results]
+    proofs = list(_hopeless_types(space, counts, results, bands))
+    if not proofs and space.counted and not space.pairs and _no_counts_do(space, counts, bands):
+        return ["No counts within the limits make every type fair at once: a matchup must change."]
+    return proofs
+
+
+def _top_rank(space: WarSpace, band: Band) -> list[str]:
+    start = space.start
+    fewest_ranks = space.allowed.numbers.get("ranks", [len(start.types)])[0]
+    if band[1] < 1 and fewest_ranks > 1 and all(start.counts[-2:]):
+        return ["No number of ranks or copies can make the top rank fair: it loses to nothing."]
+    return []
+
+
+def _hopeless_types(
+    space: WarSpace, counts: Sequence[range], results: Results, bands: Sequence[Band]
+) -> Iterator[str]:
+    """Types that are unfair even with every count and matchup at its most helpful."""
+    what = "counts or allowed edits" if space.pairs else "counts"
+    for kind, name in enumerate(space.start.types):
+        low, high = bands[kind]
+        goal = f"make {name} fair" if low <= EVEN <= high else f"bring {name} into its band"
+        for sign, least, verb, lack in (
+            (1, low, "wins", "beats nothing"),
+            (-1, 1 - high, "loses", "loses to nothing"),
+        ):
+            best = {
+                other: max(sign * result for result in results[kind, other])
+                for other in range(len(counts))
+                if other != kind
+            }
+            helping = sum(counts[other][-1] for other in best if best[other] > 0)
+            against = sum(counts[other][0] for other in best if best[other] < 0)
+            if counts[kind][0] and against and Fraction(helping, helping + against) < least:
+                percent = math.ceil(1000 * Fraction(helping, helping + against)) / 10
+                cause = f"{verb} at most {percent:g}% of its matchups" if helping else lack
+                where = " within the limits" if helping else ""
+                yield f"No {what}{where} can {goal}: it {cause}."
+
+
+def _no_counts_do(space: WarSpace, counts: Sequence[range], bands: Sequence[Band]) -> bool:
+    """By integer programming. A type that may leave the deck is not asked to be fair."""
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    types = len(counts)
+    beats = np.zeros((types, types))
+    for pair in space.start.beats:
+        beats[pair] = 1
+    sizes = space.allowed.deck_size
+    rows, lows = (
+        [np.ones(types), -np.ones(types)],
+        [sizes[0], -sizes[-1]] if sizes else [0, -np.inf],
+    )
+    for kind, (low, high) in enumerate(bands):
+        if counts[kind][0]:
+            won, decided = beats[kind], beats[kind] + beats[:, kind]
+            rows.append(low.denominator * won - low.numerator * decided)
+            rows.append(high.numerator * decided - high.denominator * won)
+            lows += [0, 0]
+    # The unknowns are the steps that each count takes from its least.
+    matrix, steps = np.array(rows), [each.step for each in counts]
+    fair = LinearConstraint(matrix * steps, np.array(lows) - matrix @ [each[0] for each in counts])
+    solved = milp(
+        np.zeros(types),
+        constraints=fair,
+        integrality=np.ones(types),
+        bounds=Bounds(0, [len(each) - 1 for each in counts]),
+        options={"node_limit": MOST_NODES},
+    )
+    return bool(solved.status == INFEASIBLE)

@@ -1,0 +1,127 @@
+"""The guide: it picks the rules for a trial, and anneals the counts and matchups under them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.games.war.design import MOST_CARDS
+from balance.games.war.search.breaches import size_breaches
+from balance.games.war.search.guide.annealing import Floats, Wishes, anneal
+from balance.games.war.search.guide.fairness import matchup_bands
+from balance.games.war.search.guide.layout import Layout
+from balance.games.war.search.guide.trends import CARDS, Trends
+from balance.games.war.search.space import WarSpace
+from balance.space.knobs import FixKind, Point
+from balance.space.moves import home, nudged
+from balance.stats.intervals import Estimate
+from balance.stats.targets import Target
+
+STEPS_A_MATCHUP = 400
+FEWEST_STEPS, MOST_STEPS = 10_000, 150_000
+LOOSE_WEIGHT, FIRM_WEIGHT, LAST_WEIGHT = 0.2, 0.8, 2.0
+PRESSING_CHANCE, MOST_PRESSING = 0.2, 20
+
+# A holder win rate is off by a few times (cards it beats − cards that beat it) ÷ deck size².
+# The larger factors leave room for the interval too.
+HOLDER_FACTORS = (2.0, 16.0)
+
+
+@dataclass
+class _Rules:
+    """What is known under one setting of the rule knobs."""
+
+    trends: Trends
+    size_breaches: Floats
+    tried: NDArray[np.uint64]  # hashes, sorted
+
+
+class WarGuide:
+    def __init__(self, space: WarSpace, targets: Sequence[Target]) -> None:
+        self._space, self._layout = space, Layout(space)
+        self._win_rates = np.array(matchup_bands(space.start.types, targets), float)
+        self._simulated = [each for each in targets if not each.metric.startswith("matchup_")]
+        holder_gaps = [each.top for each in targets if each.metric == "holder_gap"]
+        self._most_holder_gap = min(holder_gaps, default=math.inf)
+        self._has_a_winner = space.start.decisive_share > 0
+        self._rules: dict[Point, _Rules] = {}
+        steps = STEPS_A_MATCHUP * len(space.start.types) ** 2
+        self._steps = min(max(steps, FEWEST_STEPS), MOST_STEPS)
+
+    def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
+        rules, key = self._under_rules_of(point), self._layout.hash(point)
+        rules.tried = np.insert(rules.tried, np.searchsorted(rules.tried, key), key)
+        design = self._space.design(point)
+        rules.trends.learn(design.cards, design.decisive_share, estimates)
+
+    def propose(self, kind: FixKind, leaders: Sequence[Point], rng: Random) -> Point | None:
+        knobs = self._layout.knobs(kind)
+        if not len(knobs.free_counts) and not len(knobs.free_pairs):
+            return None
+        start = kind.nearest(home(self._space.knobs))
+        weight = LOOSE_WEIGHT
+        if leaders and rng.random() < 0.6:
+            start, weight = rng.choice(leaders), rng.uniform(LOOSE_WEIGHT, FIRM_WEIGHT)
+        start = self._with_rules_drawn(start, kind, leaders, rng)
+        rules, deck = self._under_rules_of(start), self._layout.deck(start, knobs)
+        wishes = self._wishes(rules, self._most_edits(kind, leaders, rng), rng)
+        # A cheap design that is nearly fair can hold the walk, unless it is pressed harder.
+        pressing = MOST_PRESSING ** rng.random() if rng.random() < PRESSING_CHANCE else 1
+        weights = weight, LAST_WEIGHT * pressing
+        best, seed = deck.point.copy(), np.uint64(rng.getrandbits(64))
+        if not anneal(knobs, wishes, deck, rules.tried, best, weights, self._steps, seed):
+            return None
+        return self._layout.point(best) + start[self._space.first_rule :]
+
+    def _with_rules_drawn(
+        self, point: Point, kind: FixKind, leaders: Sequence[Point], rng: Random
+    ) -> Point:
+        """Mostly a leader's rules; otherwise the starting ones, or a step from either."""
+        first = self._space.first_rule
+        source = kind.nearest(home(self._space.knobs))
+        if leaders and rng.random() < 0.7:
+            source = rng.choice(leaders)
+        point = point[:first] + source[first:]
+        held = [range(index, index + 1) for index in point[:first]]
+        rules_only = replace(kind, allowed=[*held, *kind.allowed[first:]])
+        if rules_only.free and rng.random() < 0.3:
+            return nudged(point, self._space.knobs, rules_only, rng)
+        return point
+
+    def _most_edits(self, kind: FixKind, leaders: Sequence[Point], rng: Random) -> int:
+        """Where edits are to be spared, try for fewer than the leader has, or for a cheaper tie."""
+        limits = self._space.allowed.matchups
+        most = len(self._space.pairs)
+        if limits and limits.max_edits is not None:
+            most = min(most, limits.max_edits)
+        if kind.sparing and leaders:
+            most = min(most, max(0, kind.unspared(leaders[0]) - rng.randrange(2)))
+        return most
+
+    def _wishes(self, rules: _Rules, most_edits: int, rng: Random) -> Wishes:
+        factor = math.exp(rng.uniform(*map(math.log, HOLDER_FACTORS)))
+        return Wishes(
+            self._win_rates,
+            self._most_holder_gap / factor * CARDS**2,
+            *rules.trends.drawn(rng),
+            rules.size_breaches,
+            most_edits,
+            needs_a_winner=self._has_a_winner,
+            needs_rivals=self._space.allowed.matchups is not None,
+        )
+
+    def _under_rules_of(self, point: Point) -> _Rules:
+        space = self._space
+        setting = point[space.first_rule :]
+        if setting not in self._rules:
+            design = space.design(home(space.knobs)[: space.first_rule] + setting)
+            breaches = np.zeros(MOST_CARDS + 1)
+            for cards in self._layout.sizes:
+                sized = replace(design, counts=(cards,))
+                breaches[cards] = sum(amount for amount, _ in size_breaches(sized, space.allowed))
+            trends = Trends(replace(design, counts=space.start.counts), self._simulated)
+            self._rules[setting] = _Rules(trends, breaches, np.empty(0, np.uint64))
+        return self._rules[setting]

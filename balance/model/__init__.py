@@ -1,0 +1,1 @@
+"""The Game protocol, a game's optional abilities, and the views that it can offer."""

@@ -1,0 +1,71 @@
+"""What every game can do. Optional abilities are protocols of their own, beside their data."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from numpy.typing import NDArray
+
+from balance.base.tables import Table
+from balance.space.knobs import Space
+from balance.stats.metrics import Metric
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+
+D = TypeVar("D")
+
+Columns = Mapping[str, NDArray[Any]]  # one entry a game
+
+
+@dataclass(frozen=True)
+class GameInfo:
+    name: str
+    title: str
+    rules_version: int  # changes with behaviour, never with speed
+    path: str | None = None  # of a designer's own game
+
+
+@dataclass(frozen=True)
+class Workload:
+    """How many games of a design to play. Results rest on it, so it never comes from a clock."""
+
+    runs_users_python: bool  # so it is played in worker processes, never in threads
+    batch_games: int  # a few hundredths of a second's worth
+    default_games: int  # for `simulate`, and for a search's baseline
+    most_games: int  # where confirmation gives up
+
+
+class Game(Protocol[D]):
+    """The rules of one game, for frozen, hashable designs of type D."""
+
+    @property
+    def info(self) -> GameInfo: ...
+
+    def preset(self) -> str:
+        """The game's commented experiment file, with every default written out."""
+
+    def parse(self, table: Table) -> D:
+        """Validate a `[design]` table; what it leaves out takes the default."""
+
+    def dump(self, design: D) -> Table:
+        """The `[design]` table in full."""
+
+    def amend(self, table: Table, key: str, value: object) -> Table:
+        """A dumped table with one entry changed, as by `--set counts.Fire=9`."""
+
+    def space(self, design: D, limits: Table, prices: Table, fixed: Collection[str]) -> Space[D]:
+        """Validate `[search]` and `[change_cost]`. Keys in `fixed` stay as they are."""
+
+    def metrics(self, design: D) -> Sequence[Metric]: ...
+
+    def workload(self, design: D) -> Workload: ...
+
+    def play(self, design: D, stream: Stream, games: range) -> Tally: ...
+
+    def rows(self, design: D, stream: Stream, games: range) -> Columns:
+        """The same games as `play`, one row each."""
+
+    def assumptions(self, design: D) -> Sequence[str]:
+        """The house rules and pace that the figures rest on, a sentence each."""
+
+    def warnings(self, design: D) -> Sequence[str]: ...

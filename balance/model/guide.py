@@ -1,0 +1,59 @@
+"""How a game can help a search: with proposals, and with the causes of a failure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Protocol, runtime_checkable
+
+from balance.base.tables import Table
+from balance.space.knobs import FixKind, Point
+from balance.stats.intervals import Estimate
+from balance.stats.targets import Target
+
+
+class Guide(Protocol):
+    """The model proposes; simulation decides."""
+
+    def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
+        """Take in a trial's targeted metrics. Its point is not to be proposed again."""
+
+    def propose(self, kind: FixKind, leaders: Sequence[Point], rng: Random) -> Point | None:
+        """An untried point of this kind that obeys the limits, if one turns up.
+
+        The leaders are the best trials of the kind so far, best first. The answer depends only
+        on the arguments and on what was learnt.
+        """
+
+
+@runtime_checkable
+class Guided(Protocol):
+    def guide(self, space: Any, targets: Sequence[Target]) -> Guide | None:
+        """A guide to the game's own space, unless its model has nothing to say there."""
+
+
+@runtime_checkable
+class Explains(Protocol):
+    def obstacles(
+        self,
+        space: Any,
+        targets: Sequence[Target],
+        nearest: Mapping[str, Estimate],
+    ) -> Sequence[str]:
+        """Why the targets cannot be met, a sentence each, where the game can tell.
+
+        `nearest` holds the figures of the nearest design.
+        """
+
+
+@dataclass(frozen=True)
+class LooserLimit:
+    key: str  # in `[search]`
+    text: str  # "Allow reversing a matchup"
+    entries: Table  # to put into `[search]`; None takes an entry out
+
+
+@runtime_checkable
+class Relaxable(Protocol):
+    """A space that knows how its limits could be looser."""
+
+    def looser_limits(self) -> Sequence[LooserLimit]: ...

@@ -1,0 +1,43 @@
+"""Players that compete for the seats of one game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar, runtime_checkable
+
+from balance.stats.streams import Stream
+
+D = TypeVar("D")
+D_contra = TypeVar("D_contra", contravariant=True)
+
+
+@dataclass(frozen=True)
+class Bout:
+    """How one game went. Seats are counted from 0."""
+
+    winner: int | None
+    illegal_moves: Mapping[int, int] = field(default_factory=dict)  # by seat
+    faults: Mapping[int, str] = field(default_factory=dict)  # why its first was illegal
+    forfeits: Mapping[int, str] = field(default_factory=dict)  # and why
+
+
+@runtime_checkable
+class HasPlayers(Protocol[D]):
+    """The ability to seat named players. What is dealt at an index never depends on who plays."""
+
+    def lineup(self, design: D) -> Sequence[str]:
+        """The player in each seat."""
+
+    def seated(self, design: D, players: Sequence[str]) -> D:
+        """The design with these players, and with more of them if they are too few for a game."""
+
+    def turned(self, design: D, seats: int) -> D:
+        """The design with every player moved on by that many seats."""
+
+    def bouts(self, design: D, stream: Stream, games: range) -> Sequence[Bout]:
+        """The same games as `play`."""
+
+
+@runtime_checkable
+class PlaysInRealTime(Protocol[D_contra]):
+    def realtime_bout(self, design: D_contra, stream: Stream, index: int) -> Bout:
+        """The deals of game `index`, played against the clock. Only a worker may call this."""

@@ -1,0 +1,33 @@
+"""One game, step by step. What a step is, a turn or a trade, is the game's own affair."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+
+from balance.model.views import View
+from balance.stats.streams import Stream
+
+D_contra = TypeVar("D_contra", contravariant=True)
+
+NamedHands: TypeAlias = Sequence[Sequence[str]]  # for each seat its cards, top first
+
+
+@dataclass(frozen=True)
+class Story:
+    design: Any  # as played: given hands bring their own deck and number of seats
+    facts: Mapping[str, Any]  # for JSON; at least `outcome` and `winner`, counted from 1
+    opening: Sequence[str]  # the deal, in sentences
+    step: str  # what one entry of the log is: "turn"
+    log: Mapping[str, Sequence[Any]]  # columns of JSON values; "text" tells each step in words
+    ending: Sequence[str]  # the result, then what stood out
+    views: Sequence[View] = ()
+
+
+@runtime_checkable
+class CanReplay(Protocol[D_contra]):
+    """The ability to tell the game that `play` and `rows` have at `index`."""
+
+    def replay(
+        self, design: D_contra, stream: Stream, index: int, hands: NamedHands | None
+    ) -> Story:
+        """`hands` takes the place of the deal. A game that cannot use it raises InputError."""

@@ -1,0 +1,168 @@
+"""A sheet of cells, each of which knows where it stands, and the names that cells hold."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from openpyxl.utils import get_column_letter
+
+from balance.base.errors import InputError, unknown
+from balance.base.validation import check_name, shown
+
+MOST_CELLS = 100_000
+MOST_ROWS = 20_000  # the long form of the largest deck's chart has 16,384
+MOST_COLUMNS = 500
+MOST_NAMES = 250
+LONGEST_NAME = 100
+HEADING_ROWS = 30  # how far down a header row is looked for
+
+TOTALS = {"total", "totals", "sum", "grandtotal", "totalcards", "subtotal"}
+NAME_HEADINGS = ("name", "cardname", "card", "title")
+TYPE_HEADINGS = ("type", "cardtype", "element", "kind", "suit", "types", "typename")
+
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
+# The apostrophe that keeps a spreadsheet from running text as a formula.
+_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
+_DATE = re.compile(
+    r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?|0\d[-/]\d\d|\d\d?:\d\d(:\d\d)?"
+    r"|\d\d?[-. ]+(jan|feb|mar|apr|ma[iy])\w*\.?|(jan|feb|mar|apr|may)[- ]\d\d?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    row: int  # from 0, as is the column
+    column: int
+    path: str = ""  # where it stands in JSON, which has no grid
+    items: tuple[str, ...] | None = None  # a JSON list
+    fault: str = ""  # why it cannot be read, should it be needed
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    @property
+    def place(self) -> str:
+        return self.path or f"cell {get_column_letter(self.column + 1)}{self.row + 1}"
+
+    @cached_property
+    def key(self) -> str:
+        return folded(self.text)
+
+    @cached_property
+    def heading(self) -> str:
+        """Its letters alone, so that `Loses to:` and `loses_to` are one heading."""
+        return re.sub(r"[\W_]", "", self.key)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(problem, self.place)
+
+    def is_not(self, wanted: str) -> InputError:
+        if self.fault:
+            return self.error(self.fault)
+        if _DATE.fullmatch(self.text):
+            return self.error(
+                f"{shown(self.text)} is a date, not {wanted}. Spreadsheets turn entries such as "
+                "1/2 into dates: format the cell as a number and type it again."
+            )
+        return self.error(f"{shown(self.text) if self else 'an empty cell'} is not {wanted}.")
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell]
+
+    def __getitem__(self, column: int) -> Cell:
+        return self.cells[column] if column < len(self.cells) else Cell("", self.number, column)
+
+    @property
+    def number(self) -> int:
+        return self.cells[0].row
+
+    @cached_property
+    def filled(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell]
+
+    def after(self, column: int) -> list[Cell]:
+        return [cell for cell in self.filled if cell.column > column]
+
+    def headed(self, headings: Iterable[str]) -> list[Cell]:
+        """The cells that hold these headings, in the headings' order."""
+        return [cell for heading in headings for cell in self.filled if cell.heading == heading]
+
+
+@dataclass
+class Sheet:
+    rows: Sequence[Row]  # empty rows are left out
+    name: str = ""
+    notes: list[str] = field(default_factory=list)  # what was assumed in reading it
+
+    def skip(self, row: Row) -> None:
+        self.notes.append(f"Skipped row {row.number + 1}: {shown(row.filled[0].text)}.")
+
+
+def sheet_of(rows: Iterable[Sequence[Cell]], name: str = "") -> Sheet:
+    kept: list[Row] = []
+    cells = 0
+    for row in rows:
+        cells += len(row)
+        check_size(cells=cells, rows=len(kept), columns=len(row))
+        if any(row):
+            kept.append(Row(row))
+    return Sheet(kept, name)
+
+
+def check_size(*, cells: int = 0, rows: int = 0, columns: int = 0) -> None:
+    if cells > MOST_CELLS or rows > MOST_ROWS or columns > MOST_COLUMNS:
+        raise InputError(
+            f"too large: a sheet has at most {MOST_ROWS:,} rows, {MOST_COLUMNS} columns and "
+            f"{MOST_CELLS:,} cells"
+        )
+
+
+def tidy(text: str) -> str:
+    spaced = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", _GUARD.sub("", spaced).strip())
+
+
+def folded(name: str) -> str:
+    """Names match regardless of case and spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Names:
+    """Types in the order of their first mention, spelt as they were then."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.spellings = {folded(name): name for name in names}
+
+    def __contains__(self, name: str) -> bool:
+        return folded(name) in self.spellings
+
+    @property
+    def all(self) -> list[str]:
+        return list(self.spellings.values())
+
+    def add(self, cell: Cell) -> str:
+        if cell.key not in self.spellings:
+            if cell.fault or not cell or len(cell.text) > LONGEST_NAME:
+                raise cell.is_not(f"a type's name, of 1 to {LONGEST_NAME} letters")
+            check_name(cell.text, "type", cell.place)
+            if len(self.spellings) == MOST_NAMES:
+                raise cell.error(f"more than {MOST_NAMES} different names, too many for a deck")
+        return self.spellings.setdefault(cell.key, cell.text)
+
+    def find(self, cell: Cell) -> str:
+        if cell.key not in self.spellings:
+            raise stranger(cell, self.all)
+        return self.spellings[cell.key]
+
+
+def stranger(cell: Cell, names: Collection[str], context: str = "") -> InputError:
+    """The error for a name that should have been one of `names`."""
+    if cell.fault or not cell:
+        return cell.is_not("a type's name")
+    return cell.error(context + unknown("type", cell.text[:LONGEST_NAME], names).problem)

@@ -1,0 +1,37 @@
+"""From a chart's multipliers to who beats whom."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from balance.sheets.entries import NEUTRAL, Multipliers
+from balance.sheets.readings import Reading
+
+
+@dataclass(frozen=True)
+class Chart:
+    types: Sequence[str]
+    multipliers: Multipliers
+
+    def transposed(self) -> "Chart":
+        return Chart(self.types, {(b, a): factor for (a, b), factor in self.multipliers.items()})
+
+
+@dataclass(frozen=True)
+class Matchups:
+    beats: Mapping[str, Sequence[str]]  # has every type
+    mutual: Sequence[tuple[str, str]]  # each is strong against the other, so they tie
+    selves: Sequence[str]  # strong against themselves, which a deck cannot express
+
+
+def matchups(chart: Chart, reading: Reading) -> Matchups:
+    def strength(attacker: str, defender: str) -> float:
+        factor = chart.multipliers.get((attacker, defender), NEUTRAL)
+        return float(factor) if reading is Reading.HIGHER else 1 + (factor > NEUTRAL)
+
+    types = chart.types
+    return Matchups(
+        beats={a: [b for b in types if strength(a, b) > strength(b, a)] for a in types},
+        mutual=[(a, b) for a, b in combinations(types, 2) if strength(a, b) == strength(b, a) > 1],
+        selves=[name for name in types if strength(name, name) > 1],
+    )

@@ -1,0 +1,171 @@
+"""Charts with a row and a column for each type."""
+
+import re
+from collections.abc import Sequence
+
+from balance.base.errors import InputError
+from balance.base.validation import shown
+from balance.sheets.cells import (
+    HEADING_ROWS,
+    TOTALS,
+    Cell,
+    Names,
+    Row,
+    Sheet,
+    stranger,
+)
+from balance.sheets.entries import Entry, is_blank, is_entry, multipliers, number
+from balance.sheets.matchups import Chart
+from balance.sheets.roles import attacks, corner_rows_attack
+
+LABEL_COLUMNS = 8  # how far to the right the rows' names are looked for
+ASIDES = TOTALS | {"average", "avg", "notes", "comment", "comments"}
+
+
+def read_matrix(sheet: Sheet) -> Chart | None:
+    corner = _corner(sheet.rows)
+    if corner is None:
+        return None
+    top, left = corner
+    header, body = sheet.rows[top], sheet.rows[top + 1 :]
+    names, columns = Names(), {}
+    for cell in header.after(left):
+        if cell.heading in ASIDES or _holds_remarks(cell, body, left):
+            sheet.notes.append(f"Left out the column {shown(cell.text)}.")
+        elif cell.text in names:
+            raise cell.error(f"{shown(cell.text)} heads two columns.")
+        else:
+            columns[cell.column] = names.add(cell)
+    rows = _type_rows(sheet, body, left, names)
+    for column, name in columns.items():
+        if name not in rows:
+            raise stranger(header[column], rows, "this column has no row of the same name: ")
+    for row in rows.values():
+        for cell in row.after(left):
+            if not header[cell.column]:
+                raise cell.error(
+                    f"{shown(cell.text)} has no heading above it. Is there a cell too many in "
+                    "this row, or a decimal comma without quotes?"
+                )
+    by_row = _rows_attack(sheet.rows[:top], header, body, left)
+    return _chart(sheet, rows, columns, by_row)
+
+
+def read_bare_matrix(sheet: Sheet) -> Chart | None:
+    """With no header row, or one of abbreviations, the columns are in the order of the rows."""
+    body = [row for row in sheet.rows if row.filled[0].heading not in ASIDES]
+    scored = [row for row in body if any(map(is_entry, row.filled[1:]))]
+    if len(scored) < 2 or 2 * len(scored) < len(body) or max(len(r.cells) for r in scored) < 3:
+        return None
+    left = scored[0].filled[0].column
+    if is_entry(scored[0][left]):
+        raise scored[0][left].error("each row must start with the name of its type.")
+    above = [row for row in body if row.number < scored[0].number]
+    body = body[len(above) :]
+    names = Names()
+    for row in body:
+        names.add(row[left])
+    rows = _type_rows(sheet, body, left, names)
+    columns = dict(enumerate(rows, left + 1))
+    for row in body:
+        if len(row.cells) <= max(columns) or row.after(max(columns)):
+            raise row[left].error(
+                f"with no header row that names the types, each of the {len(rows)} rows needs "
+                f"{len(rows)} entries, and this one has more or fewer."
+            )
+    header = above.pop() if above and len(above[-1].after(left)) > 1 else None
+    if header is None:
+        has_blanks = not any(number(cell) == 1 for row in body for cell in row.filled)
+        for row in above:
+            if has_blanks and row[left] and len(row.cells) > max(columns) + 1:
+                raise row[left].error("is this a title, or a type? Add a header row of the types.")
+            sheet.skip(row)
+    else:
+        for column, name in columns.items():
+            cell = header[column]
+            if not cell or not rows[name][left].key.startswith(cell.key.rstrip(".")):
+                raise cell.is_not(f"{name}, the type in that place among the rows")
+    sheet.notes.append("Took the columns to be in the order of the rows.")
+    blank = Row([Cell("", 0, 0)])
+    return _chart(sheet, rows, columns, _rows_attack(above, header or blank, body, left))
+
+
+def _corner(rows: Sequence[Row]) -> tuple[int, int] | None:
+    """The row and the column that share the most names, with entries rather than names between."""
+    best, most = None, 2
+    for left in range(LABEL_COLUMNS):
+        last_row = {row[left].key: at for at, row in enumerate(rows) if row[left]}
+        for top, row in enumerate(rows[:HEADING_ROWS]):
+            headings = [cell for cell in row.after(left) if cell.heading not in ASIDES]
+            shared = {cell.key for cell in headings if last_row.get(cell.key, -1) > top}
+            if len(shared) < most or 2 * len(shared) < len(headings):
+                continue
+            body = rows[top + 1 : top + 1 + len(headings)]
+            if all(is_entry(cell) or is_blank(cell) for cell in headings):
+                # Types that go by number: only a perfect match tells them from entries.
+                in_order = [cell.key for cell in headings] == [each[left].key for each in body]
+                found = in_order and not left and not is_entry(row[left])
+            else:
+                inside = [cell for each in body for cell in each.after(left)]
+                lists = sum(re.split("[;,]", cell.key)[0] in last_row for cell in inside)
+                found = 2 * lists < len(inside) and not row[left].path
+            if found:
+                best, most = (top, left), len(shared)
+    return best
+
+
+def _holds_remarks(heading: Cell, body: Sequence[Row], left: int) -> bool:
+    below = [row[heading.column] for row in body]
+    has_row = any(row[left].key == heading.key for row in body)
+    return not has_row and any(below) and not any(map(is_entry, below))
+
+
+def _type_rows(sheet: Sheet, body: Sequence[Row], left: int, names: Names) -> dict[str, Row]:
+    rows: dict[str, Row] = {}
+    for row in body:
+        label = row[left]
+        if label.text in names:
+            if rows.setdefault(names.find(label), row) is not row:
+                raise label.error(f"{shown(label.text)} has two rows.")
+        elif any(cell.heading in ASIDES for cell in row.cells[: left + 1]):
+            continue
+        elif sum(map(is_entry, row.after(left))) > (len(rows) == len(names.all)):
+            raise stranger(label, names.all, "this row has no column of the same name: ")
+        elif attacks(row.filled[0]) is None:
+            sheet.skip(row)
+    return rows
+
+
+def _rows_attack(above: Sequence[Row], header: Row, body: Sequence[Row], left: int) -> bool:
+    beside = [cell for row in [header, *body] for cell in row.cells[:left]]
+    votes = [(cell, attacks(cell)) for cell in beside]
+    votes.append((header[left], corner_rows_attack(header[left])))
+    for row in above:
+        banners = [(cell, side) for cell in row.filled if (side := attacks(cell)) is not None]
+        # A banner on its own spans the columns, wherever it starts.
+        votes += [
+            (cell, side if cell.column <= left and len(banners) > 1 else not side)
+            for cell, side in banners
+        ]
+    said = {vote: cell for cell, vote in votes if vote is not None}
+    if len(said) > 1:
+        raise InputError(
+            f"the banners disagree: by {shown(said[True].text)} in {said[True].place} the rows "
+            f"attack, and by {shown(said[False].text)} in {said[False].place} the columns do."
+        )
+    return False not in said
+
+
+def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str], by_row: bool) -> Chart:
+    entries = [
+        Entry(own, other, row[column]) if by_row else Entry(other, own, row[column])
+        for own, row in rows.items()
+        for column, other in columns.items()
+    ]
+    # A short row is harmless only where blanks are the custom. Elsewhere a cell has gone missing.
+    if any(number(entry.cell) in (1, 100) for entry in entries):
+        for name, row in rows.items():
+            if any(column >= len(row.cells) for column in columns if columns[column] != name):
+                raise row[len(row.cells)].error(f"the row of {name} ends early: a cell is missing.")
+    sheet.notes.append("Rows attack columns." if by_row else "Columns attack rows, by its banner.")
+    return Chart(list(rows), multipliers(entries, sheet.notes))

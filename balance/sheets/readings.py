@@ -1,0 +1,17 @@
+"""The ways to read a type chart. `balance --help` lists them, so this imports nothing heavy."""
+
+from enum import StrEnum
+
+
+class Reading(StrEnum):
+    """When one type beats another."""
+
+    HIGHER = "higher"  # its multiplier is the higher of the two
+    SUPER_EFFECTIVE = "super-effective"  # its multiplier is above 1, and the other's is not
+
+
+class Side(StrEnum):
+    """What a type is doing, in lists with headings such as `weaknesses`."""
+
+    ATTACKING = "attacking"
+    DEFENDING = "defending"

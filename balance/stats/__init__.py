@@ -1,0 +1,1 @@
+"""From games to verdicts: streams, tallies, intervals, metrics and targets."""

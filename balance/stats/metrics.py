@@ -1,0 +1,128 @@
+"""A metric is a named way to turn a tally into an estimate. Games build theirs from these."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from fractions import Fraction
+
+from balance.stats import intervals
+from balance.stats.intervals import Estimate
+from balance.stats.tally import Count, Histogram, Ratio, Record, Tally
+
+MEDIAN = Fraction(1, 2)
+P90 = Fraction(9, 10)
+
+
+class Unit(StrEnum):
+    RATE = "rate"  # a fraction in files, a percentage on screen
+    MINUTES = "minutes"
+    NUMBER = "number"
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    unit: Unit
+    meaning: str
+    estimate: Callable[[Tally, float], Estimate]  # from a tally and alpha
+    exact: bool = False  # needs no games
+    targetable: bool = True
+
+
+def exact_rate(name: str, meaning: str, fraction: Fraction) -> Metric:
+    return Metric(name, Unit.RATE, meaning, lambda _, __: intervals.exactly(fraction), exact=True)
+
+
+def rate(name: str, meaning: str) -> Metric:
+    """A share of games, from the Count of the same name."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.rate(tally.part(name, Count), alpha)
+
+    return Metric(name, Unit.RATE, meaning, estimate)
+
+
+def share(name: str, meaning: str) -> Metric:
+    """A share of cards, turns or rounds, from the Ratio of the same name."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.share(tally.part(name, Ratio), alpha)
+
+    return Metric(name, Unit.RATE, meaning, estimate)
+
+
+def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
+    """A mean that cannot be below `floor`, from the Ratio of the same name."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.ratio(tally.part(name, Ratio), alpha, floor)
+
+    return Metric(name, Unit.NUMBER, meaning, estimate)
+
+
+def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
+    """A percentile of the Histogram called `part`."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.percentile(tally.part(part, Histogram), level, alpha)
+
+    return Metric(name, Unit.NUMBER, meaning, estimate)
+
+
+def record(name: str, meaning: str) -> Metric:
+    """One game's figure, from the Record of the same name. It has no interval."""
+
+    def estimate(tally: Tally, _: float) -> Estimate:
+        best = tally.part(name, Record)
+        value = math.nan if best.value is None else best.value
+        return Estimate(value, math.nan, math.nan, index=best.index)
+
+    return Metric(name, Unit.NUMBER, meaning, estimate, targetable=False)
+
+
+def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) -> Metric:
+    """A length in turns or cycles, as time at the table."""
+    factor = Fraction(str(seconds_per_step)) / 60
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.scaled(steps.estimate(tally, alpha), factor)
+
+    return replace(steps, name=name, unit=Unit.MINUTES, meaning=meaning, estimate=estimate)
+
+
+def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric:
+    """The largest distance of the rates from `fair`, with a Bonferroni interval."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
+
+    return Metric(name, Unit.RATE, meaning, estimate)
+
+
+def turn_lengths(seconds_per_turn: float) -> list[Metric]:
+    """From the parts `turns`, `mean_turns` and `longest_turns`: in minutes, then in turns."""
+    median = percentile("median_turns", "Turns that half of games end in", "turns", MEDIAN)
+    p90 = percentile("p90_turns", "Turns that nine games in ten end in", "turns", P90)
+    average = mean("mean_turns", "Turns in a finished game")
+    return [
+        in_minutes("median_minutes", "Time that half of games end in", median, seconds_per_turn),
+        in_minutes("p90_minutes", "Time that nine games in ten end in", p90, seconds_per_turn),
+        in_minutes("mean_minutes", "Time that a finished game takes", average, seconds_per_turn),
+        median,
+        p90,
+        average,
+        record("longest_turns", "Turns in the longest finished game"),
+    ]
+
+
+def seats(players: int) -> list[Metric]:
+    """`seat_gap`, and the win rate of each seat."""
+    rates = [
+        rate(f"seat_win_rate.{seat}", f"Wins that go to seat {seat}")
+        for seat in range(1, players + 1)
+    ]
+    # Of two seats, each rate is the other's mirror image, so one interval covers both.
+    telling = rates[:1] if players == 2 else rates
+    meaning = "Furthest that a seat's win rate is from an equal share"
+    return [gap("seat_gap", meaning, telling, 1 / players), *rates]

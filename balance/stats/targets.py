@@ -1,0 +1,52 @@
+"""Targets and their verdicts."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from balance.stats.intervals import Estimate
+
+
+class Verdict(StrEnum):
+    MET = "met"
+    MISSED = "missed"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Target:
+    """A band for one metric, edges included. At least one edge is given."""
+
+    metric: str
+    min: float | None = None
+    max: float | None = None
+
+    def verdict(self, estimate: Estimate) -> Verdict:
+        if estimate.fraction is not None:
+            return Verdict.MET if self._holds_exactly(estimate.fraction) else Verdict.MISSED
+        if math.isnan(estimate.value):
+            return Verdict.UNDECIDED
+        if estimate.low == math.inf or estimate.low > self.top or estimate.high < self.bottom:
+            return Verdict.MISSED
+        inside = self.bottom <= estimate.low and estimate.high <= self.top
+        return Verdict.MET if inside and math.isfinite(estimate.value) else Verdict.UNDECIDED
+
+    @property
+    def bottom(self) -> float:
+        return -math.inf if self.min is None else self.min
+
+    @property
+    def top(self) -> float:
+        return math.inf if self.max is None else self.max
+
+    @property
+    def scale(self) -> float:
+        """What counts as far from the band: its width, or else the size of its edge."""
+        edges = [edge for edge in (self.min, self.max) if edge is not None]
+        return edges[-1] - edges[0] or abs(edges[0]) or 0.01
+
+    def _holds_exactly(self, figure: Fraction) -> bool:
+        # Through `str`, an edge is the decimal that the designer wrote, not the nearest float.
+        above = self.min is None or figure >= Fraction(str(self.min))
+        return above and (self.max is None or figure <= Fraction(str(self.max)))

@@ -1,0 +1,1 @@
+"""Users' Python: its files, the processes that run it, and Ctrl-C."""

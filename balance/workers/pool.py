@@ -1,0 +1,106 @@
+"""The worker processes in which users' Python runs, even on one core.
+
+Each has the same hash seed: otherwise a game that shuffles a set's members would differ from one
+process to the next. A crash in one cannot take the run with it.
+"""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, wait
+from typing import Any, TypeVar
+
+from balance.base.errors import RunError
+from balance.base.startup import collect_seldom
+from balance.workers.interrupts import children_deaf_to_ctrl_c, ctrl_c_held_back
+
+Result = TypeVar("Result")
+
+HASH_SEED = "6640"  # Dask's own default, so that its workers agree with these
+IDLE_SECONDS = 30
+PARENT_CHECK_SECONDS = 0.5
+CTRL_C_CHECK_SECONDS = 0.05
+
+
+def in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
+    """One call. The function must be importable, and all else must pickle."""
+    (result,) = in_workers(work, [arguments], None)
+    return result
+
+
+def in_workers(
+    work: Callable[..., Result],
+    calls: Iterable[tuple[Any, ...]],
+    jobs: int | None,
+    processes: int | None = None,
+) -> Generator[Result, None, None]:
+    """The results in order, `jobs` calls at a time. None is every usable core.
+
+    The pool has a process for each core, unless `processes` says how many. A caller that may
+    stop early must close the results: until then the workers play on, and Python cannot exit.
+    """
+    from joblib import cpu_count
+    from joblib.externals.loky import get_reusable_executor
+
+    cores = jobs or cpu_count()
+    pool = get_reusable_executor(
+        processes or max(cores, cpu_count()),
+        timeout=IDLE_SECONDS,
+        initializer=_settle_in,
+        initargs=(os.getpid(),),
+        env={"PYTHONHASHSEED": HASH_SEED},
+    )
+    # With every worker in use, a call in waiting keeps each busy. With some idle, it would start.
+    at_once = 2 * cores if cores >= cpu_count() else cores
+    running: deque[Future[Result]] = deque()
+    try:
+        for arguments in calls:
+            with ctrl_c_held_back(), children_deaf_to_ctrl_c():
+                running.append(pool.submit(work, *arguments))
+            if len(running) >= at_once:
+                yield _first_result(running)
+        while running:
+            yield _first_result(running)
+    except BrokenExecutor:
+        raise RunError("a worker process died while running your Python file.") from None
+    finally:
+        if running:  # stopped early, perhaps because the user's code never returns
+            with ctrl_c_held_back():
+                _wait_until_handed_over(running)
+                pool.shutdown(wait=True, kill_workers=True)
+
+
+def _first_result(running: deque[Future[Result]]) -> Result:
+    """In short waits: Ctrl-C within one could leave a lock held that loky's thread needs."""
+    while True:
+        with ctrl_c_held_back():
+            if wait([running[0]], CTRL_C_CHECK_SECONDS).done:
+                return running.popleft().result()
+
+
+def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:
+    """loky's own thread fails if a call is still on its way to a worker when they are killed."""
+    deadline = time.monotonic() + 1
+    while (
+        not all(each.running() or each.done() for each in running) and time.monotonic() < deadline
+    ):
+        time.sleep(0.005)
+
+
+def _settle_in(parent: int) -> None:
+    """Ctrl-C is the parent's affair, and so is standard output, which may be carrying JSON."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    sys.stdout = sys.stderr
+    threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()
+
+
+def _outlive_nobody(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_SECONDS)
+    os._exit(1)

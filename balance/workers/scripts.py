@@ -1,0 +1,119 @@
+"""Users' Python files. They travel as source, and run only in worker processes."""
+
+import ast
+import hashlib
+import linecache
+import re
+import shlex
+import sys
+import tokenize
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Protocol, TypeVar, runtime_checkable
+
+from balance.base.errors import BalanceError, InputError, RunError
+from balance.base.tables import Table, toml_value
+from balance.stats.streams import Purpose, Stream
+
+D_contra = TypeVar("D_contra", contravariant=True)
+
+MOST_BYTES = 2_000_000
+ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
+
+
+@dataclass(frozen=True)
+class Script:
+    """A copy of a file equals the file, wherever it lies."""
+
+    name: str  # "mine.py"
+    source: str = field(repr=False)
+    path: str = field(compare=False)  # from the working folder
+    folder: Path = field(default_factory=Path.cwd, compare=False)  # which a worker may not share
+
+    @classmethod
+    def read(cls, path: str, key: str | None = None) -> "Script":
+        """This checks the syntax, and runs nothing."""
+        try:
+            if not Path(path).is_file():
+                raise InputError(f"there is no file {path}", key)
+            if Path(path).stat().st_size > MOST_BYTES:
+                raise InputError(f"{path} is too large: at most {MOST_BYTES:,} bytes", key)
+            with tokenize.open(path) as file:
+                source = file.read()
+                if not file.encoding.startswith("utf-8"):  # copies are written as UTF-8
+                    source = ENCODING_LINE.sub(r"\1utf-8", source, count=1)
+            ast.parse(source, path)
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}", key) from None
+        except SyntaxError as error:
+            where = f"{path}, line {error.lineno}" if error.lineno else path
+            raise InputError(f"{where}: not valid Python: {error.msg}", key) from None
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise InputError(f"{path} is not Python text: {error}", key) from None
+        return cls(Path(path).name, source, path)
+
+    def module(self) -> ModuleType:
+        """The file, run once in this process. Only a worker may call this."""
+        with self.blamed("while loading it"):
+            return _module(self, self._label)
+
+    @contextmanager
+    def blamed(self, occasion: str | Callable[[], str]) -> Iterator[None]:
+        """Turn an exception in the user's code into one message, with their line and `occasion`."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [frame for frame in frames if frame.filename == self._label]
+            if isinstance(error, BalanceError) and not own:
+                raise
+            where = f"{self.path}, line {own[-1].lineno}, in {own[-1].name}" if own else self.path
+            what = f"{type(error).__name__}: {error}".removesuffix(": ")
+            if isinstance(error, ModuleNotFoundError):
+                what += ". Only installed packages can be imported, not files beside this one"
+            when = occasion if isinstance(occasion, str) else occasion()
+            raise RunError(f"{where}: {what} ({when})") from None
+
+    @property
+    def version(self) -> str:
+        return hashlib.blake2b(self.source.encode(), digest_size=6).hexdigest()
+
+    @property
+    def _label(self) -> str:
+        """Unlike the path, it is the same for every copy, and differs between versions."""
+        return f"{self.version}/{self.name}"
+
+
+@cache
+def _module(script: Script, label: str) -> ModuleType:
+    module = ModuleType("balance_script_" + label.partition("/")[0])
+    module.__file__ = str(script.folder / script.path)
+    linecache.cache[label] = (len(script.source), None, script.source.splitlines(True), label)
+    sys.modules[module.__name__] = module  # where dataclasses look for it
+    exec(compile(script.source, label, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+def replay_command(source: str, settings: Table, stream: Stream, index: int) -> str:
+    """For an error's message. `settings` are those that differ from the source's."""
+    words = ["balance", "replay", source, "--seed", str(stream.seed), "--index", str(index)]
+    if stream.purpose is not Purpose.SIMULATION:
+        words += ["--stream", stream.purpose]
+    for key, value in settings.items():
+        words += ["--set", f"{key}={toml_value(value)}"]
+    return shlex.join(words)
+
+
+@runtime_checkable
+class UsesScripts(Protocol[D_contra]):
+    """A game whose designs can name Python files. `parse` and `dump` give `Script.path`."""
+
+    def scripts(self, design: D_contra) -> Sequence[Script]: ...
+
+    def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
+        """A `[design]` table, valid or not, with each path in it moved."""

@@ -1,0 +1,82 @@
+import csv
+import html
+import json
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+import balance
+from balance.exports.formats import Options, exported
+
+
+def text(experiment, format_name):
+    return exported(experiment, format_name, Options())
+
+
+def test_csv_lists_each_type_with_its_matchups():
+    lines = text(balance.load("elemental"), "csv").splitlines()
+    assert (lines[0], len(lines)) == ("name,qty,beats,loses_to", 9)
+    assert "Fire,13,Grass;Metal,Fighting;Water" in lines
+
+
+def test_a_type_with_no_cards_is_not_in_the_box():
+    assert "Metal" not in text(balance.load("elemental", settings={"counts.Metal": 0}), "csv")
+
+
+def test_no_csv_cell_is_a_formula(ring, awkward_names):
+    rows = list(csv.reader(text(balance.load(ring), "csv").splitlines()))
+    assert [row[0].removeprefix("'") for row in rows[1:]] == awkward_names
+    assert not [cell for row in rows for cell in row if cell.startswith("=")]
+
+
+def test_json_holds_the_whole_design_and_the_cards(ring, awkward_names):
+    experiment = balance.load(ring)
+    found = json.loads(text(experiment, "json"))
+    assert experiment.game.parse(found["design"]) == experiment.design
+    first, second, *_, last = awkward_names
+    assert found["cards"][0] == {"name": first, "qty": 3, "beats": [second], "loses_to": [last]}
+
+
+def test_names_stay_text_in_rendered_markdown(ring, awkward_names):
+    page = MarkdownIt().enable("table").render(text(balance.load(ring), "md"))
+    cells = {html.unescape(cell) for cell in re.findall("<td>([^<]*)</td>", page)}
+    assert cells >= {*awkward_names, "shuffled"}
+    assert "13 cards." in page
+
+
+def test_the_quantity_column_can_be_renamed(cli):
+    result = cli("export", "pit", "--format", "csv", "--qty-column", "quantity")
+    assert result.out.startswith("name,quantity,points\nWheat,9,100\n")
+
+
+def test_the_rules_follow_the_design():
+    settings = {"players": 3, "deal": "even", "war_size": 2, "dealt": [{"Fire": 2}, {}, {}]}
+    page = text(balance.load("elemental", settings=settings), "md")
+    assert "Seat 1 starts with 2 × Fire" in page
+    assert "each of 3 players has 25 cards" in page
+    assert "Set aside the 1 card left over" in page
+    assert "A tie puts 2 cards each face down" in page
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("--format pdf", "Add --out deck.pdf"),
+        ("--format tts", "Add --out deck.json"),
+        ("--out a.csv --paper a4", "--paper: applies only to pdf"),
+        ("--out a.md --font a.ttf", "--font: applies only to pdf and tts"),
+        ("--out a.json --base-url https://example.com", "--base-url: applies only to tts"),
+        ("--out a.pdf --qty-column n", "--qty-column: applies only to csv"),
+        ("--out a.csv --qty-column Name", "another column"),
+        ("--out a.csv --qty-column=", "needs a name"),
+        ("--out a.pdf --paper a5", "letter, a4"),
+        ("--out a.pdf --font a.ttf", "no such file"),
+        ("--out a --format tts --base-url example.com", "https://"),
+    ],
+)
+def test_a_wrong_option_is_refused_and_nothing_is_written(cli, folder, arguments, said):
+    result = cli("export", "war", *arguments.split())
+    assert (result.code, result.out) == (2, "")
+    assert said in result.err
+    assert not list(folder.iterdir())
