@@ -2,9 +2,9 @@
 
 from balance.api.arguments import load
 from balance.api.comparing import Comparison, compare
-from balance.api.competing import Tournament, tournament
-from balance.api.paging import write_page
-from balance.api.plotting import plot
+from balance.api.exporting import export
+from balance.api.outputs import plot, write_page
+from balance.api.ranking import Tournament, tournament
 from balance.api.replaying import Replay, replay
 from balance.api.simulating import Simulation, simulate
 from balance.api.sweeping import Sweep, sweep
@@ -29,6 +29,7 @@ __all__ = [
     "Tournament",
     "Verdict",
     "compare",
+    "export",
     "load",
     "open_run",
     "plot",

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable
 from numbers import Integral
 
 from pydantic import Field
@@ -53,6 +54,11 @@ def checked(**arguments: object) -> _Arguments:
         if value is not None
     }
     return validated(_Arguments, given, "")
+
+
+def several(names: Iterable[str]) -> list[str]:
+    """A name on its own is one name, not its letters."""
+    return [names] if isinstance(names, str) else list(names)
 
 
 def experiment_of(source: Experiment | Source, *, needs_targets: bool = False) -> Experiment:

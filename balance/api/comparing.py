@@ -1,52 +1,69 @@
 """Measuring what the difference between two designs does."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.api.outputs import Described
 from balance.base.progress import Progress, part_of, silent
-from balance.base.tables import differences
+from balance.base.tables import differences, written
 from balance.base.words import counted
 from balance.experiment.model import Experiment
-from balance.experiment.paths import copies
-from balance.model.views import Figure
-from balance.report.comparisons import ComparisonRecord
+from balance.experiment.paths import copies, portable_design
+from balance.model.views import DesignViews, Figure
+from balance.report.description import (
+    Description,
+    Faint,
+    Key,
+    PageFrame,
+    Remarks,
+    ResultTable,
+    Strong,
+)
+from balance.report.figures import Shown, metric_shown, show
 from balance.runs.records import measured, metric_notes
-from balance.runs.schema import figure_json
+from balance.runs.schema import MetricNote, figure_json
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import Cluster, connected
-from balance.simulation.comparison import effects
-from balance.simulation.measurement import Measurement, measure
+from balance.simulation.comparison import Effect, effects
+from balance.simulation.measurement import Measurement, measure, views_of
 from balance.stats.streams import Stream
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Side = tuple[Experiment, Measurement]
+FOOTNOTE = (
+    "Under each figure is its 95% interval; differences in rates are in percentage points. B is "
+    "called higher or lower only where that holds after allowing for the number of metrics."
+)
+SAME = "The designs are the same, so any difference{} is chance."
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Described):
     """Two designs, A and B, measured on separate games."""
 
     seed: int
     games: int
-    _sides: dict[str, Side] = field(repr=False)
-    _record: ComparisonRecord = field(repr=False)
+    _experiments: tuple[Experiment, Experiment] = field(repr=False)
+    _measurements: tuple[Measurement, Measurement] = field(repr=False)
+    _changes: Mapping[str, tuple[Any, Any]] = field(repr=False)
+    _effects: Mapping[str, Effect] = field(repr=False)
 
     @property
     def changes(self) -> dict[str, tuple[Any, Any]]:
         """The design keys that differ, with A's value and B's. None is an absent one."""
-        return dict(self._record.keys)
+        return dict(self._changes)
 
     def table(self) -> "pd.DataFrame":
         """One row for each metric that both have. `low` and `high` bound the difference, B − A."""
         import pandas as pd
 
-        a, b = (measurement.estimates for _, measurement in self._sides.values())
+        a, b = (each.estimates for each in self._measurements)
         rows = [
             (name, a[name].value, b[name].value, change.value, change.low, change.high, direction)
-            for name, effect in self._record.effects.items()
+            for name, effect in self._effects.items()
             for change, direction in [(effect.difference, effect.direction)]
         ]
         columns = ["metric", "a", "b", "difference", "low", "high", "direction"]
@@ -54,25 +71,67 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         """What `balance compare --json` prints."""
-        record = self._record
-        sides = zip("ab", self._sides.values(), (record.a, record.b), strict=True)
         return {
             "seed": self.seed,
             "games": self.games,
-            "changes": [{"key": key, "a": a, "b": b} for key, (a, b) in record.keys.items()],
+            "changes": [{"key": key, "a": a, "b": b} for key, (a, b) in self._changes.items()],
             **{
-                side: {
+                name.lower(): {
                     "source": of.source,
                     "game": of.game.info.name,
-                    **each.model_dump(mode="json"),
+                    **measured(of.game, each).model_dump(mode="json"),
                 }
-                for side, (of, _), each in sides
+                for name, of, each in self._sides()
             },
             "differences": {
                 name: figure_json(Figure.of(effect.difference)) | {"direction": effect.direction}
-                for name, effect in record.effects.items()
+                for name, effect in self._effects.items()
             },
         }
+
+    def _describe(self) -> Description:
+        a, b = self._experiments
+        keys = [
+            [Key(key), *("absent" if entry is None else written(entry) for entry in pair)]
+            for key, pair in self._changes.items()
+        ]
+        sides = [measured(of.game, each) for _, of, each in self._sides()]
+        notes = metric_notes(a.game, [a.design]) | metric_notes(b.game, [b.design])
+        rows: list[list[str | Shown]] = [
+            [
+                Key(name),
+                *(metric_shown(side, name, note) for side in sides),
+                *_effect_shown(self._effects.get(name), note),
+            ]
+            for name, note in notes.items()
+        ]
+        clear = [row for row in rows if isinstance(row[-1], Strong)]
+        rest = [row for row in rows if not isinstance(row[-1], Strong)]
+        header, last_note = ["Metric", "A", "B", "B − A", "B is"], "" if clear else FOOTNOTE
+        metrics, games = counted(len(self._effects), "metric"), counted(self.games, "game")
+        title = f"B differs clearly from A in {len(clear)} of {metrics}."
+        return Description(
+            f"A is {a.source} and B is {b.source}: {games} of each, seed {self.seed}",
+            [
+                ResultTable("", ["Key", "A", "B"], keys, only="terminal"),
+                Remarks([] if keys else ["", SAME.format(" below")], only="terminal"),
+                ResultTable("", header, rows, FOOTNOTE, only="terminal"),
+                Remarks([] if keys else [SAME.format("")], only="page"),
+                ResultTable("What differs", ["Setting", "A", "B"], keys, only="page"),
+                ResultTable("What that does", header, clear, FOOTNOTE, only="page"),
+                ResultTable(
+                    "The other metrics", header, rest, last_note, after_charts=True, only="page"
+                ),
+            ],
+            PageFrame("Comparison", title, self.seed, {"A": a, "B": b}),
+        )
+
+    def _views(self) -> DesignViews:
+        stream = Stream(self.seed)
+        return {name: views_of(of.game, each, stream) for name, of, each in self._sides()}
+
+    def _sides(self) -> Iterable[tuple[str, Experiment, Measurement]]:
+        return zip("AB", self._experiments, self._measurements, strict=True)
 
 
 def compare(
@@ -102,26 +161,28 @@ def compare(
 
     with connected(scheduler) as cluster:
         results = side(0, first, cluster), side(1, second, cluster)
-    of_a, of_b = measured(first.game, results[0]), measured(second.game, results[1])
-    versions = [_versions(first, second), _versions(second, first)]
-    record = ComparisonRecord(
-        f"A is {first.source} and B is {second.source}: "
-        f"{counted(count, 'game')} of each, seed {given.seed}",
-        of_a,
-        of_b,
-        differences(
-            {"game": first.game.info.name, **of_a.design, **versions[0]},
-            {"game": second.game.info.name, **of_b.design, **versions[1]},
-        ),
-        effects((first.game, second.game), results),
-        metric_notes(first.game, [first.design]) | metric_notes(second.game, [second.design]),
-    )
-    sides = {"A": (first, results[0]), "B": (second, results[1])}
-    return Comparison(given.seed, count, sides, record)
+    changes = differences(_keys(first, second), _keys(second, first))
+    found = effects((first.game, second.game), results)
+    return Comparison(given.seed, count, (first, second), results, changes, found)
 
 
-def _versions(experiment: Experiment, other: Experiment) -> dict[str, str]:
-    """Python files that both name, since the same name may hide different rules."""
+def _keys(experiment: Experiment, other: Experiment) -> dict[str, Any]:
+    """With the Python files that both name, since the same name may hide different rules."""
     shared = {script.name for _, script in copies(other).values()}
     scripts = (script for _, script in copies(experiment).values())
-    return {each.name: f"version {each.version}" for each in scripts if each.name in shared}
+    return {
+        "game": experiment.game.info.name,
+        **portable_design(experiment.game, experiment.design),
+        **{each.name: f"version {each.version}" for each in scripts if each.name in shared},
+    }
+
+
+def _effect_shown(effect: Effect | None, note: MetricNote) -> tuple[str | Shown, str]:
+    if effect is None:
+        return "", ""
+    figure = Figure.of(effect.difference)
+    direction = (Strong if effect.direction in ("higher", "lower") else Faint)(effect.direction)
+    if figure.value is None:
+        return Shown(""), direction
+    shown = show(figure, note.unit, exact=note.exact)
+    return Shown("+" * (figure.value > 0) + shown.value, shown.interval), direction

@@ -6,10 +6,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of
+from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.validation import shown
 from balance.experiment.model import Experiment
 from balance.model.replay import CanReplay, Story
+from balance.model.views import DesignViews
+from balance.report.description import (
+    Description,
+    Steps,
+)
 from balance.stats.streams import Purpose, Stream
 
 if TYPE_CHECKING:
@@ -19,7 +25,7 @@ Hand = str | Iterable[str | int]
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Described):
     """One game, step by step."""
 
     experiment: Experiment = field(repr=False)
@@ -45,6 +51,12 @@ class Replay:
             "design": dict(game.dump(self._story.design)),
             "log": [dict(zip(log, row, strict=True)) for row in zip(*log.values(), strict=True)],
         }
+
+    def _describe(self) -> Description:
+        return Description(self._heading, [Steps(self._story)])
+
+    def _views(self) -> DesignViews:
+        return {"": self._story.views}
 
 
 def replay(

@@ -3,19 +3,33 @@
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.api.outputs import Described
 from balance.base.progress import Progress, silent
 from balance.base.tables import Table
+from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.model.game import Columns
-from balance.runs.games import games_frame
-from balance.runs.records import simulation_json
+from balance.model.views import DesignViews
+from balance.report.description import (
+    Description,
+    Faint,
+    Key,
+    PageFrame,
+    Remarks,
+    ResultTable,
+    Verdicts,
+)
+from balance.report.figures import metric_shown
+from balance.report.findings import finding
+from balance.runs.records import judged, measured, metric_notes
+from balance.runs.spreadsheets import games_frame, write_games_csv
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.confirmation import confirm
-from balance.simulation.measurement import Measurement, measure
+from balance.simulation.measurement import Measurement, measure, views_of
 from balance.stats.intervals import Estimate
 from balance.stats.streams import Stream
 from balance.stats.targets import Verdict
@@ -25,7 +39,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Described):
     """One design, measured."""
 
     experiment: Experiment = field(repr=False)
@@ -55,12 +69,56 @@ class Simulation:
 
     def to_json(self) -> dict[str, Any]:
         """What `balance simulate --json` prints."""
-        return simulation_json(self.experiment, self._measurement, self.seed)
+        game, targets = self.experiment.game, judged(self.experiment, self._measurement)
+        return {
+            "game": game.info.name,
+            "seed": self.seed,
+            **measured(game, self._measurement).model_dump(mode="json"),
+            "targets": [each.model_dump(mode="json") for each in targets],
+        }
 
     def games_table(self) -> "pd.DataFrame":
         """One row a game. Rows are not kept, so the same games are played again."""
         with closing(self._rows()) as rows:
             return games_frame(rows)
+
+    def _describe(self) -> Description:
+        game, design = self.experiment.game, self.experiment.design
+        notes, figures = metric_notes(game, [design]), measured(game, self._measurement)
+        shown = {name: metric_shown(figures, name, note) for name, note in notes.items()}
+        brief = [(name, each.value, Faint(each.interval)) for name, each in shown.items()]
+        explained = [(Key(name), notes[name].meaning, each) for name, each in shown.items()]
+        verdicts = [
+            (each, note, finding(figures.metrics.get(each.metric), each, note, each.verdict))
+            for each in judged(self.experiment, self._measurement)
+            for note in [notes[each.metric]]
+        ]
+        header = ["Metric", "Meaning", "Value"]
+        return Description(
+            f"{game.info.title}: {counted(self.games, 'game')}, seed {self.seed}",
+            [
+                ResultTable("", ["Metric", "Value", "Interval"], brief, only="terminal"),
+                ResultTable("Every metric", header, explained, after_charts=True, only="page"),
+                Verdicts(verdicts),
+                Remarks(game.assumptions(design), "The figures assume", only="terminal"),
+            ],
+            PageFrame("Simulation", self._title(), self.seed, {"": self.experiment}),
+        )
+
+    def _title(self) -> str:
+        game, verdicts = self.experiment.game.info.title, list(self.verdicts.values())
+        if not verdicts:
+            return f"How {game} plays."
+        met, undecided = verdicts.count(Verdict.MET), verdicts.count(Verdict.UNDECIDED)
+        rest = f", with {undecided} undecided" if undecided else ""
+        return f"{game} meets {met} of {counted(len(verdicts), 'target')}{rest}."
+
+    def _views(self) -> DesignViews:
+        return {"": views_of(self.experiment.game, self._measurement, Stream(self.seed))}
+
+    def _write_csv(self, file: BinaryIO) -> None:
+        with closing(self._rows()) as rows:
+            write_games_csv(file, rows)
 
     def _rows(self) -> Generator[Columns, None, None]:
         design, games = self.experiment.design, range(self.games)

@@ -1,18 +1,28 @@
 """Measuring every design along one or two keys."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.api.arguments import Source, checked, experiment_of, several, warn_about
+from balance.api.outputs import Described
 from balance.base.errors import unknown
 from balance.base.progress import Progress, part_of, silent
-from balance.base.words import counted
+from balance.base.tables import written
+from balance.base.words import counted, listed
 from balance.experiment.grid import Axes, grid
 from balance.experiment.model import Experiment
-from balance.report.sweeps import SweepRecord, sweep_rows
+from balance.model.views import Curves, DesignViews, Figure, Line
+from balance.report.description import (
+    Description,
+    Key,
+    PageFrame,
+    ResultTable,
+)
+from balance.report.figures import Shown, label, metric_shown
 from balance.runs.records import measured, metric_notes
-from balance.runs.schema import MetricNote
+from balance.runs.schema import Measured, MetricNote
+from balance.runs.spreadsheets import csv_text
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.measurement import measure
@@ -25,34 +35,114 @@ METRICS_SHOWN_WITHOUT_TARGETS = 4
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Described):
     """A design for each value of one key, or each pairing of two, measured."""
 
     experiment: Experiment = field(repr=False)
     seed: int
     games: int
-    _record: SweepRecord = field(repr=False)
+    _cells: Sequence[tuple[Mapping[str, Any], Measured]] = field(repr=False)  # with their settings
+    _notes: Mapping[str, MetricNote] = field(repr=False)  # the metrics that are kept
+    _shown: Sequence[str] = field(repr=False)  # those of them that are printed and plotted
 
     def table(self) -> "pd.DataFrame":
         """One row a design. `NAME:low` and `NAME:high` are the interval of the metric NAME."""
         import pandas as pd
 
-        table = pd.DataFrame(sweep_rows(self._record))
-        return table.astype(dict.fromkeys(table.columns[len(self._record.keys) + 1 :], float))
+        table = pd.DataFrame(self._rows())
+        return table.astype(dict.fromkeys(table.columns[len(self._keys) + 1 :], float))
 
     def to_json(self) -> dict[str, Any]:
         """What `balance sweep --json` prints."""
-        kept: dict[str, Any] = {"design": True, "metrics": set(self._record.notes)}
+        kept: dict[str, Any] = {"design": True, "metrics": set(self._notes)}
         return {
             "game": self.experiment.game.info.name,
             "seed": self.seed,
             "games": self.games,
-            "keys": self._record.keys,
+            "keys": self._keys,
             "cells": [
                 {"settings": dict(settings), **each.model_dump(mode="json", include=kept)}
-                for settings, each in self._record.cells
+                for settings, each in self._cells
             ],
         }
+
+    @property
+    def _keys(self) -> list[str]:
+        return list(self._cells[0][0])
+
+    def _describe(self) -> Description:
+        game, keys = self.experiment.game.info.title, self._keys
+        rows: list[list[str | Shown]] = [
+            [
+                *map(written, settings.values()),
+                *(metric_shown(figures, name, self._notes[name]) for name in self._shown),
+            ]
+            for settings, figures in self._cells
+        ]
+        header = [Key(name) for name in (*keys, *self._shown)]
+        table = ResultTable(
+            "Every design", header, rows, after_charts=True, naming_columns=len(keys)
+        )
+        title = f"How {game} changes with {listed([label(key, capital=False) for key in keys])}."
+        return Description(
+            f"{game}: {counted(self.games, 'game')} of each design, seed {self.seed}",
+            [
+                replace(table, note="In brackets are 95% intervals.", only="terminal"),
+                replace(table, note="Under each figure is its 95% interval.", only="page"),
+            ],
+            PageFrame("Sweep", title, self.seed, {"": self.experiment}, keys),
+        )
+
+    def _views(self) -> DesignViews:
+        """A number runs across rather than a choice, and otherwise the key with more values."""
+        values = {
+            key: {written(each[key]): each[key] for each, _ in self._cells} for key in self._keys
+        }
+        numeric = {
+            key: all(type(v) in (int, float) for v in values[key].values()) for key in values
+        }
+        across, *others = sorted(values, key=lambda key: (not numeric[key], -len(values[key])))
+        choices = () if numeric[across] else tuple(values[across])
+
+        def lines(metric: str) -> tuple[Line, ...]:
+            points: dict[str, dict[float, Figure]] = {}
+            for settings, figures in self._cells:
+                name = "".join(f"{key} = {written(settings[key])}" for key in others)
+                x = choices.index(written(settings[across])) if choices else settings[across]
+                points.setdefault(name, {})[x] = figures.metrics.get(
+                    metric, Figure(None, None, None)
+                )
+            return tuple(Line(name, tuple(sorted(each.items()))) for name, each in points.items())
+
+        curves = [
+            Curves(
+                key=metric,
+                title=f"{label(metric)} by {label(across, capital=False)}",
+                caption=f"{self._notes[metric].meaning}. Bars are 95% intervals.",
+                axis=label(metric),
+                unit=self._notes[metric].unit,
+                across=label(across),
+                lines=lines(metric),
+                choices=choices,
+            )
+            for metric in self._shown
+        ]
+        return {"": curves}
+
+    def _write_csv(self, file: BinaryIO) -> None:
+        rows = self._rows()
+        file.write(csv_text([rows[0], *(row.values() for row in rows)]).encode())
+
+    def _rows(self) -> list[dict[str, Any]]:
+        """For each cell its settings, then each metric with the ends of its interval."""
+        rows = []
+        for settings, figures in self._cells:
+            row = {**settings, "games": figures.games}
+            for name in self._notes:
+                figure = figures.metrics.get(name, Figure(None, None, None))
+                row |= {name: figure.value, f"{name}:low": figure.low, f"{name}:high": figure.high}
+            rows.append(row)
+        return rows
 
 
 def sweep(
@@ -81,13 +171,11 @@ def sweep(
             results.append((cell.settings, measured(game, measure(game, cell.design, tally))))
     targeted = [target.metric for target in experiment.targets if target.metric in notes]
     shown = list(chosen) or targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]
-    heading = f"{game.info.title}: {counted(len(played), 'game')} of each design, seed {given.seed}"
-    record = SweepRecord(heading, results, chosen or notes, shown)
-    return Sweep(experiment, given.seed, len(played), record)
+    return Sweep(experiment, given.seed, len(played), results, chosen or notes, shown)
 
 
 def _chosen(metrics: Iterable[str], notes: Mapping[str, MetricNote]) -> dict[str, MetricNote]:
-    names = [metrics] if isinstance(metrics, str) else list(metrics)
+    names = several(metrics)
     for name in names:
         if name not in notes:
             raise unknown("metric", str(name), notes)

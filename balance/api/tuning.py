@@ -19,6 +19,8 @@ from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
+from balance.simulation.measurement import views_of
+from balance.stats.streams import Stream
 
 
 def tune(
@@ -65,6 +67,8 @@ def tune(
         warn_about(experiment)
         warn_of_hopeless_targets(experiment)
         simulator = Simulator(experiment.game, given.jobs, progress, cluster)
-        run = started.finish(tuning.tune(experiment, started.options, simulator, started.journal))
+        outcome = tuning.tune(experiment, started.options, simulator, started.journal)
+        stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
+        run = started.finish(outcome, [views_of(experiment.game, each, stream) for each in ends])
         write_report(run)
     return run

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from balance.base.errors import InputError
-from balance.cli.options import Force, OutFile
+from balance.cli import options
 from balance.cli.streams import deliver, tell
-from balance.sheets.readings import Reading, Side
+from balance.sheets.readings import ChartReading, ListSide
 
 
 def init(
@@ -33,15 +33,15 @@ def init(
         bool, Option("--transpose", help="Swap the chart's attackers and defenders.")
     ] = False,
     reading: Annotated[
-        Reading | None,
+        ChartReading | None,
         Option(help="The higher multiplier wins, or only one above 1.  [default: higher]"),
     ] = None,
     lists: Annotated[
-        Side | None,
+        ListSide | None,
         Option(help="What a type is doing in lists such as 'weaknesses' and 'effective'."),
     ] = None,
-    out: OutFile = None,
-    force: Force = False,
+    out: options.OutFile = None,
+    force: options.Force = False,
 ) -> None:
     """Write a commented experiment file, from a preset or your own spreadsheets."""
     from balance.experiment.starting import ChartFile, start_experiment
@@ -61,7 +61,11 @@ def init(
         deliver(preset_at(find_game(game), out.parent if out else Path()), out, force=force)
         return
 
-    chart = None if beats is None else ChartFile(beats, reading or Reading.HIGHER, lists, transpose)
+    chart = (
+        None
+        if beats is None
+        else ChartFile(beats, reading or ChartReading.HIGHER, lists, transpose)
+    )
     start = start_experiment(find_game(game), chart, deck, cards)
     for line in start.understood:
         tell(line)

@@ -1,20 +1,87 @@
-"""Files that a command writes beside its result. They are claimed before any game is played."""
+"""How every command shows its result, and writes the files that go with it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from balance.base.errors import InputError
-from balance.cli.streams import tell
+from balance.base.progress import Progress
+from balance.cli.progress import progress_bar
+from balance.cli.streams import console, print_json, tell, warn
 
 if TYPE_CHECKING:
-    from balance.api.paging import PageResult
-    from balance.api.plotting import Result
+    from balance.api.outputs import Described
+    from balance.runs.stored import Run
+
+ResultT = TypeVar("ResultT", bound="Described")
+
+
+def show_result(
+    play: Callable[[Progress], ResultT],
+    *,
+    as_json: bool,
+    force: bool,
+    plot: Path | None,
+    charts: Sequence[str] | None = None,
+    html: Path | None = None,
+    csv: Path | None = None,
+    in_full: bool = False,
+) -> ResultT:
+    """The files are claimed before any game is played, so a bad path wastes none."""
+    from balance.api.outputs import page_of
+    from balance.report.printing import print_description
+
+    with (
+        _output_file(csv, force) as rows,
+        plot_file(plot, charts, force) as draw,
+        _output_file(html, force) as page,
+        progress_bar() as progress,
+    ):
+        result = play(progress)
+        draw(result)
+        if page:
+            page.write(page_of(result).encode())
+        if rows:
+            result._write_csv(rows)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        print_description(console(), result._describe(), in_full=in_full)
+    return result
+
+
+def show_run(run: "Run", *, as_json: bool) -> None:
+    from balance.report.terminal import print_run
+    from balance.runs.stored import record_of
+
+    if as_json:
+        print_json(run.summary)
+    else:
+        print_run(console(), run)
+    for warning in record_of(run).details.best.warnings:
+        warn(f"in the best design, {warning}")
 
 
 @contextmanager
-def output_file(path: Path | None, force: bool) -> Iterator[BinaryIO | None]:
+def plot_file(
+    path: Path | None, charts: Sequence[str] | None, force: bool
+) -> Iterator[Callable[["Described | Run"], None]]:
+    if path is None:
+        if charts:
+            raise InputError("--chart needs --plot, to name the file to draw in.")
+        yield lambda _: None
+        return
+
+    from balance.api.outputs import plotting_to
+
+    with plotting_to(path, charts or (), force) as draw:
+        yield draw
+    tell(f"Wrote {path}")
+
+
+@contextmanager
+def _output_file(path: Path | None, force: bool) -> Iterator[BinaryIO | None]:
     from balance.base.files import whole_file
 
     if path is None:
@@ -22,34 +89,4 @@ def output_file(path: Path | None, force: bool) -> Iterator[BinaryIO | None]:
         return
     with whole_file(path, force=force) as file:
         yield file
-    tell(f"Wrote {path}")
-
-
-@contextmanager
-def page_file(path: Path | None, force: bool) -> Iterator[Callable[["PageResult"], None]]:
-    from balance.api.paging import page_of
-
-    with output_file(path, force) as file:
-
-        def write(result: "PageResult") -> None:
-            if file:
-                file.write(page_of(result).encode())
-
-        yield write
-
-
-@contextmanager
-def plot_file(
-    path: Path | None, charts: Sequence[str] | None, force: bool
-) -> Iterator[Callable[["Result"], None]]:
-    if path is None:
-        if charts:
-            raise InputError("--chart needs --plot, to name the file to draw in.")
-        yield lambda _: None
-        return
-
-    from balance.api.plotting import plotting_to
-
-    with plotting_to(path, charts or (), force) as draw:
-        yield draw
     tell(f"Wrote {path}")

@@ -4,17 +4,16 @@ from typing import Annotated
 
 from typer import Option
 
-from balance.cli.options import Force, Json, PlotFile, Seed, Settings, Source
-from balance.cli.outputs import plot_file
-from balance.cli.streams import console, print_json
+from balance.cli import options
+from balance.cli.outputs import show_result
 
 
 def replay(
-    source: Source,
+    source: options.Source,
     index: Annotated[
         int, Option(metavar="N", help="Which game of the simulation, counted from 0.")
     ] = 0,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     stream: Annotated[
         str, Option(metavar="NAME", help="Whose games: simulation, search or confirmation.")
     ] = "simulation",
@@ -26,21 +25,20 @@ def replay(
             help="A seat's cards in place of the deal, top first: 3,2,A. Give one for each seat.",
         ),
     ] = None,
-    settings: Settings = None,
+    settings: options.Settings = None,
     in_full: Annotated[bool, Option("--all", help="Show the middle of a long game too.")] = False,
-    plot: PlotFile = None,
-    force: Force = False,
-    as_json: Json = False,
+    plot: options.PlotFile = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Show one game, step by step."""
     from balance import api
-    from balance.report.replays import print_story
 
     experiment = api.load(source, settings=settings or ())
-    with plot_file(plot, (), force) as draw:
-        result = api.replay(experiment, index, seed=seed, hands=hands or None, stream=stream)
-        draw(result)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print_story(console(), result._heading, result._story, in_full=in_full)
+    show_result(
+        lambda _: api.replay(experiment, index, seed=seed, hands=hands or None, stream=stream),
+        as_json=as_json,
+        force=force,
+        plot=plot,
+        in_full=in_full,
+    )

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from balance.cli.options import Charts, Force, Json, PlotFile
-from balance.cli.outputs import plot_file
+from balance.cli import options
+from balance.cli.outputs import plot_file, show_run
 from balance.cli.streams import warn
-from balance.cli.summary import show_run
 
 
 def report(
@@ -16,10 +15,10 @@ def report(
         Path | None, Argument(metavar="[RUN]", help="A run's folder.  [default: the latest]")
     ] = None,
     show: Annotated[bool, Option("--open", help="Show the page in a browser.")] = False,
-    plot: PlotFile = None,
-    charts: Charts = None,
-    force: Force = False,
-    as_json: Json = False,
+    plot: options.PlotFile = None,
+    charts: options.Charts = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Print a run's summary and write its report.html."""
     import webbrowser

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from balance.base.errors import InputError
-from balance.cli.options import Json
+from balance.cli import options
 from balance.cli.streams import console, print_json, tell, warn
 
 
@@ -14,7 +14,7 @@ def runs(
     folder: Annotated[
         Path | None, Argument(metavar="[DIR]", help="Where the runs are.  [default: results]")
     ] = None,
-    as_json: Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """List past runs, oldest first."""
     from balance.report.terminal import print_runs

@@ -1,33 +1,18 @@
 """`balance simulate`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from balance.cli.options import (
-    Charts,
-    Force,
-    Games,
-    Jobs,
-    Json,
-    PageFile,
-    PlotFile,
-    Scheduler,
-    Seed,
-    Settings,
-    Source,
-    Targets,
-)
-from balance.cli.outputs import output_file, page_file, plot_file
-from balance.cli.progress import progress_bar
-from balance.cli.streams import FAILED, console, print_json
+from balance.cli import options
+from balance.cli.outputs import show_result
+from balance.cli.streams import FAILED
 
 
 def simulate(
-    source: Source,
-    games: Games = None,
+    source: options.Source,
+    games: options.Games = None,
     check: Annotated[
         bool,
         Option(
@@ -36,31 +21,24 @@ def simulate(
             "decided.",
         ),
     ] = False,
-    settings: Settings = None,
-    targets: Targets = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    settings: options.Settings = None,
+    targets: options.Targets = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write one row a game.")] = None,
-    html: PageFile = None,
-    plot: PlotFile = None,
-    charts: Charts = None,
-    force: Force = False,
-    as_json: Json = False,
+    html: options.PageFile = None,
+    plot: options.PlotFile = None,
+    charts: options.Charts = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Measure one design."""
     from balance import api
-    from balance.report.terminal import print_simulation
-    from balance.runs.games import write_games_csv
 
     experiment = api.load(source, settings=settings or (), targets=targets or ())
-    with (
-        output_file(csv, force) as file,
-        plot_file(plot, charts, force) as draw,
-        page_file(html, force) as write_page,
-        progress_bar() as progress,
-    ):
-        result = api.simulate(
+    result = show_result(
+        lambda progress: api.simulate(
             experiment,
             games,
             check=check,
@@ -68,15 +46,13 @@ def simulate(
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
-        )
-        draw(result)
-        write_page(result)
-        if file:
-            with closing(result._rows()) as rows:
-                write_games_csv(file, rows)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print_simulation(console(), experiment, result._measurement, seed)
+        ),
+        as_json=as_json,
+        force=force,
+        plot=plot,
+        charts=charts,
+        html=html,
+        csv=csv,
+    )
     if check and not result.met:
         raise Exit(FAILED)

@@ -5,25 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from balance.cli.options import (
-    Force,
-    Games,
-    Jobs,
-    Json,
-    PageFile,
-    PlotFile,
-    Scheduler,
-    Seed,
-    Settings,
-    Source,
-)
-from balance.cli.outputs import output_file, page_file, plot_file
-from balance.cli.progress import progress_bar
-from balance.cli.streams import console, print_json
+from balance.cli import options
+from balance.cli.outputs import show_result
 
 
 def sweep(
-    source: Source,
+    source: options.Source,
     over: Annotated[
         list[str],
         Argument(
@@ -40,30 +27,23 @@ def sweep(
             help="Keep only this metric. May be repeated.  [default: show those with targets]",
         ),
     ] = None,
-    games: Games = None,
-    settings: Settings = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    games: options.Games = None,
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write one row a design.")] = None,
-    html: PageFile = None,
-    plot: PlotFile = None,
-    force: Force = False,
-    as_json: Json = False,
+    html: options.PageFile = None,
+    plot: options.PlotFile = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Measure a design at each value of one or two keys."""
     from balance import api
-    from balance.report.sweeps import print_sweep, sweep_rows
-    from balance.runs.spreadsheet import csv_text
 
     experiment = api.load(source, settings=settings or ())
-    with (
-        output_file(csv, force) as file,
-        plot_file(plot, (), force) as draw,
-        page_file(html, force) as write_page,
-        progress_bar() as bar,
-    ):
-        result = api.sweep(
+    show_result(
+        lambda progress: api.sweep(
             experiment,
             over,
             games,
@@ -71,14 +51,11 @@ def sweep(
             seed=seed,
             jobs=jobs,
             scheduler=scheduler,
-            progress=bar,
-        )
-        draw(result)
-        write_page(result)
-        if file:
-            rows = sweep_rows(result._record)
-            file.write(csv_text([rows[0], *(row.values() for row in rows)]).encode())
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print_sweep(console(), result._record)
+            progress=progress,
+        ),
+        as_json=as_json,
+        force=force,
+        plot=plot,
+        html=html,
+        csv=csv,
+    )

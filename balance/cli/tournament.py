@@ -4,24 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
-from balance.cli.options import (
-    Force,
-    Jobs,
-    Json,
-    PageFile,
-    PlotFile,
-    Scheduler,
-    Seed,
-    Settings,
-    Source,
-)
-from balance.cli.outputs import page_file, plot_file
-from balance.cli.progress import progress_bar
-from balance.cli.streams import console, print_json
+from balance.cli import options
+from balance.cli.outputs import show_result
 
 
 def tournament(
-    source: Source = "pit",
+    source: options.Source = "pit",
     players: Annotated[
         list[str] | None,
         Option(
@@ -42,29 +30,24 @@ def tournament(
             "to run, and --jobs is the number of tables at once, by default 1.",
         ),
     ] = False,
-    settings: Settings = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    html: PageFile = None,
-    plot: PlotFile = None,
-    force: Force = False,
-    as_json: Json = False,
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    html: options.PageFile = None,
+    plot: options.PlotFile = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Rank Pit players.
 
     Seats rotate, and each deal is played from every seat.
     """
     from balance import api
-    from balance.report.tournaments import print_tournament
 
     experiment = api.load(source, settings=settings or ())
-    with (
-        plot_file(plot, None, force) as draw,
-        page_file(html, force) as write_page,
-        progress_bar() as progress,
-    ):
-        result = api.tournament(
+    show_result(
+        lambda progress: api.tournament(
             experiment,
             games,
             players=players or (),
@@ -73,10 +56,9 @@ def tournament(
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
-        )
-        draw(result)
-        write_page(result)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print_tournament(console(), result._record)
+        ),
+        as_json=as_json,
+        force=force,
+        plot=plot,
+        html=html,
+    )

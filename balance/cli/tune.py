@@ -7,17 +7,17 @@ from typing import Annotated
 from typer import Exit, Option
 
 from balance.base.errors import ClusterError
-from balance.cli.options import Force, Jobs, Json, Scheduler, Settings, Source, Targets
+from balance.cli import options
+from balance.cli.outputs import show_run
 from balance.cli.progress import progress_bar
 from balance.cli.streams import FAILED, console, tell
-from balance.cli.summary import show_run
 
 
 def tune(
-    source: Source,
+    source: options.Source,
     trials: Annotated[int, Option(metavar="N", help="Designs to try, in all.")] = 500,
-    settings: Settings = None,
-    targets: Targets = None,
+    settings: options.Settings = None,
+    targets: options.Targets = None,
     sampler: Annotated[
         str | None, Option(metavar="NAME", help="guided, tpe or random.  [default: guided]")
     ] = None,
@@ -27,16 +27,16 @@ def tune(
     seed: Annotated[
         int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
     ] = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run's folder.  [default: new, in results/]")
     ] = None,
     resume: Annotated[
         bool, Option("--resume", help="Carry on, or start, the run at --out.")
     ] = False,
-    force: Force = False,
-    as_json: Json = False,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Find the smallest change that meets every target.
 
@@ -83,11 +83,11 @@ def tune(
         raise Exit(FAILED)
 
 
-def _resume(folder: Path, **options: object) -> str:
-    """The run knows its experiment, seed and sampler; `options` are those it does not store."""
+def _resume(folder: Path, **unstored: object) -> str:
+    """The run knows its experiment, seed and sampler, but not these options."""
     from balance.runs import layout
 
     words = ["balance", "tune", str(folder / layout.EXPERIMENT)]
-    for name, value in options.items():
+    for name, value in unstored.items():
         words += [] if value is None else [f"--{name}", str(value)]
     return shlex.join([*words, "--out", str(folder), "--resume"])

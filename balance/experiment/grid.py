@@ -25,12 +25,12 @@ _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 @dataclass(frozen=True)
-class Cell:
+class SweepCell:
     settings: Mapping[str, Any]
     design: Any
 
 
-def grid(experiment: Experiment, axes: Axes) -> list[Cell]:
+def grid(experiment: Experiment, axes: Axes) -> list[SweepCell]:
     """Every design is validated here, so a sweep never stops halfway. The last key runs fastest."""
     values = _read_axes(axes)
     if (cells := math.prod(map(len, values.values()))) > MOST_CELLS:
@@ -39,9 +39,9 @@ def grid(experiment: Experiment, axes: Axes) -> list[Cell]:
     return [_cell(experiment, settings) for settings in pairings]
 
 
-def _cell(experiment: Experiment, settings: Mapping[str, Any]) -> Cell:
+def _cell(experiment: Experiment, settings: Mapping[str, Any]) -> SweepCell:
     with blaming(" ".join(f"{key}={written(value)}" for key, value in settings.items())):
-        return Cell(settings, amended(experiment.game, experiment.design, settings))
+        return SweepCell(settings, amended(experiment.game, experiment.design, settings))
 
 
 def _read_axes(axes: Axes) -> dict[str, list[Any]]:

@@ -12,7 +12,7 @@ from balance.sheets.cells import Names, folded
 from balance.sheets.chart import read_chart
 from balance.sheets.deck import read_deck
 from balance.sheets.matchups import Matchups
-from balance.sheets.readings import Reading, Side
+from balance.sheets.readings import ChartReading, ListSide
 
 USUAL_CARDS = 60
 MOST_NOTES = 12
@@ -21,8 +21,8 @@ MOST_NOTES = 12
 @dataclass(frozen=True)
 class ChartFile:
     source: str
-    reading: Reading
-    side: Side | None
+    reading: ChartReading
+    side: ListSide | None
     transpose: bool
 
 

@@ -8,7 +8,7 @@ from balance.base.validation import check_name, shown
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.model.cards import CardSet, HasCards, HasRuleSheet, RuleSheet
-from balance.runs.spreadsheet import csv_text
+from balance.runs.spreadsheets import csv_text
 
 JSON_FORMAT = 1
 

@@ -190,3 +190,6 @@ class HasViews(Protocol[D_contra]):
         self, design: D_contra, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence[View]:
         """What the tally cannot show may come from a few more games, played from `stream`."""
+
+
+DesignViews = Mapping[str, Sequence[View]]  # by the design's name; one on its own needs none

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from balance.base.words import counted, listed
 from balance.model.views import Figure
-from balance.report.findings import reading, target_rows
+from balance.report.findings import finding, target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
 from balance.stats.targets import Verdict
@@ -77,7 +77,7 @@ def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str
 
 def _shown(record: RunRecord, name: str, figure: Figure | None, named: Naming = str) -> str:
     target = next(each for each in record.summary.targets if each.metric == name)
-    shown = reading(figure, target, record.details.metrics[name], Verdict.MISSED).shown
+    shown = finding(figure, target, record.details.metrics[name], Verdict.MISSED).shown
     return f"{named(name)} {shown.value if shown.interval == 'exact' else shown}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.model.views import Figure
+from balance.runs.schema import Measured, MetricNote
 from balance.stats.metrics import Unit
 
 MOST_DECIMALS = 8
@@ -49,6 +50,10 @@ def show(
     if figure.low == figure.high:
         return Shown(value)
     return Shown(value, f"{digits(figure.low)} to {digits(figure.high)}{suffix}")
+
+
+def metric_shown(measured: Measured, name: str, note: MetricNote) -> Shown:
+    return show(measured.metrics.get(name), note.unit, exact=note.exact)
 
 
 def band(low: float | None, high: float | None, unit: Unit) -> str:

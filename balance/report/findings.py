@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from balance.base.words import counted, listed
-from balance.model.views import Figure, View
+from balance.model.views import DesignViews, Figure
 from balance.report.figures import Shown, band, show
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
@@ -13,7 +13,7 @@ BEFORE, AFTER = "Before", "After"
 
 
 @dataclass(frozen=True)
-class Reading:
+class Finding:
     """One design against one target."""
 
     figure: Figure | None
@@ -26,13 +26,13 @@ class TargetRow:
     target: Judged
     meaning: str
     band: str
-    before: Reading
-    after: Reading
+    before: Finding
+    after: Finding
 
 
-def reading(figure: Figure | None, target: Judged, note: MetricNote, verdict: Verdict) -> Reading:
+def finding(figure: Figure | None, target: Judged, note: MetricNote, verdict: Verdict) -> Finding:
     edges = [edge for edge in (target.min, target.max) if edge is not None]
-    return Reading(figure, show(figure, note.unit, exact=note.exact, edges=edges), verdict)
+    return Finding(figure, show(figure, note.unit, exact=note.exact, edges=edges), verdict)
 
 
 def target_rows(record: RunRecord) -> list[TargetRow]:
@@ -42,14 +42,14 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
         name = target.metric
         note = details.metrics[name]
         was = details.baseline.verdicts[name]
-        before = reading(summary.baseline.metrics.get(name), target, note, was)
-        after = reading(summary.best.metrics.get(name), target, note, target.verdict)
+        before = finding(summary.baseline.metrics.get(name), target, note, was)
+        after = finding(summary.best.metrics.get(name), target, note, target.verdict)
         wanted = band(target.min, target.max, note.unit)
         rows.append(TargetRow(target, note.meaning, wanted, before, after))
     return rows
 
 
-def run_views(record: RunRecord) -> dict[str, tuple[View, ...]]:
+def run_views(record: RunRecord) -> DesignViews:
     if not record.summary.changes:  # one design, measured twice
         return {"": record.details.best.views}
     return {BEFORE: record.details.baseline.views, AFTER: record.details.best.views}

@@ -4,7 +4,7 @@ import itertools
 import logging
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -15,12 +15,13 @@ from balance.base.files import DRAFT_PATTERN, whole_file, write_whole, writing_t
 from balance.experiment.model import Experiment
 from balance.experiment.paths import copies
 from balance.experiment.writing import experiment_toml
+from balance.model.views import View
 from balance.runs import layout, records
 from balance.runs.lock import locked
 from balance.runs.resuming import changed_copies, check_unchanged
 from balance.runs.schema import FORMAT, Manifest
+from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
-from balance.runs.trials import trials_csv
 from balance.search.outcome import SearchOptions, SearchOutcome
 from balance.version import __version__
 
@@ -40,9 +41,10 @@ class ActiveRun:
         """Where the search keeps its Optuna study."""
         return self.path / layout.JOURNAL
 
-    def finish(self, outcome: SearchOutcome) -> Run:
+    def finish(self, outcome: SearchOutcome, views: Sequence[Sequence[View]]) -> Run:
+        """`views` are the starting design's and the best one's. Storing them plays no games."""
         designs = [fix.measurement.design for fix in (outcome.best, *outcome.others)]
-        details = records.details(self.experiment, self.options, outcome)
+        details = records.details(self.experiment, self.options, outcome, views)
         summary = records.summary(self.path, self.experiment, outcome)
         files = {
             layout.TRIALS: trials_csv(outcome.trials),

@@ -1,7 +1,7 @@
 """Turning what was measured into what is stored and printed as JSON."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.model.cards import HasCards
 from balance.model.game import Game
-from balance.model.views import Figure
+from balance.model.views import Figure, View
 from balance.runs import layout
 from balance.runs.schema import (
     FORMAT,
@@ -26,18 +26,7 @@ from balance.runs.schema import (
 )
 from balance.runs.searching import search_notes
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome
-from balance.simulation.measurement import Measurement, views_of
-from balance.stats.streams import Stream
-
-
-def simulation_json(experiment: Experiment, measurement: Measurement, seed: int) -> dict[str, Any]:
-    """What `simulate --json` prints."""
-    return {
-        "game": experiment.game.info.name,
-        "seed": seed,
-        **measured(experiment.game, measurement).model_dump(mode="json"),
-        "targets": [each.model_dump(mode="json") for each in judged(experiment, measurement)],
-    }
+from balance.simulation.measurement import Measurement
 
 
 def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summary:
@@ -67,7 +56,12 @@ def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summa
     )
 
 
-def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutcome) -> Details:
+def details(
+    experiment: Experiment,
+    options: SearchOptions,
+    outcome: SearchOutcome,
+    views: Sequence[Sequence[View]],
+) -> Details:
     baseline, best, space = outcome.baseline, outcome.best.measurement, experiment.space()
     return Details(
         title=experiment.game.info.title,
@@ -79,8 +73,8 @@ def details(experiment: Experiment, options: SearchOptions, outcome: SearchOutco
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),
         command=_command(experiment, options, outcome),
         metrics=metric_notes(experiment.game, [baseline.design, best.design]),
-        baseline=_design_notes(experiment, baseline, options.seed),
-        best=_design_notes(experiment, best, options.seed),
+        baseline=_design_notes(experiment, baseline, views[0]),
+        best=_design_notes(experiment, best, views[1]),
     )
 
 
@@ -127,7 +121,9 @@ def _reason(reason: Reason) -> StoredReason:
     )
 
 
-def _design_notes(experiment: Experiment, measurement: Measurement, seed: int) -> DesignNotes:
+def _design_notes(
+    experiment: Experiment, measurement: Measurement, views: Sequence[View]
+) -> DesignNotes:
     game, design = experiment.game, measurement.design
     cards = game.cards(design) if isinstance(game, HasCards) else ()
     return DesignNotes(
@@ -135,7 +131,7 @@ def _design_notes(experiment: Experiment, measurement: Measurement, seed: int) -
         assumptions=tuple(game.assumptions(design)),
         warnings=tuple(game.warnings(design)),
         cards={card.name: card.qty for card in cards},
-        views=views_of(game, measurement, Stream(seed)),
+        views=tuple(views),
     )
 
 

@@ -31,12 +31,12 @@ from balance.sheets.entries import (
     is_entry,
     record,
 )
-from balance.sheets.matchups import Chart
-from balance.sheets.readings import Side
+from balance.sheets.matchups import TypeChart
+from balance.sheets.readings import ListSide
 
-Meaning = tuple[Side, Fraction]  # the side that the list's owner is on, and the multiplier
+Meaning = tuple[ListSide, Fraction]  # the side that the list's owner is on, and the multiplier
 
-BEATS: Meaning = (Side.ATTACKING, STRONG)
+BEATS: Meaning = (ListSide.ATTACKING, STRONG)
 MOST_PARTS = 4  # of a name that has separators in it
 TYPO_LIKENESS = 0.75
 
@@ -48,16 +48,16 @@ def _each(headings: str, meaning: Meaning) -> dict[str, Meaning]:
 CLEAR = {
     **_each("beats defeats winsagainst winsover loser strongagainst doubledamageto", BEATS),
     **_each("effectiveagainst supereffectiveagainst", BEATS),
-    **_each("losesto losesagainst defeatedby beatenby", (Side.DEFENDING, STRONG)),
-    **_each("weakto vulnerableto doubledamagefrom", (Side.DEFENDING, STRONG)),
-    **_each("halfdamageto resistedby", (Side.ATTACKING, WEAK)),
-    **_each("halfdamagefrom resists resistantto", (Side.DEFENDING, WEAK)),
-    **_each("nodamageto", (Side.ATTACKING, IMMUNE)),
-    **_each("nodamagefrom immuneto", (Side.DEFENDING, IMMUNE)),
+    **_each("losesto losesagainst defeatedby beatenby", (ListSide.DEFENDING, STRONG)),
+    **_each("weakto vulnerableto doubledamagefrom", (ListSide.DEFENDING, STRONG)),
+    **_each("halfdamageto resistedby", (ListSide.ATTACKING, WEAK)),
+    **_each("halfdamagefrom resists resistantto", (ListSide.DEFENDING, WEAK)),
+    **_each("nodamageto", (ListSide.ATTACKING, IMMUNE)),
+    **_each("nodamagefrom immuneto", (ListSide.DEFENDING, IMMUNE)),
 }
 # What each means of a type that attacks, and of one that defends.
 AMBIGUOUS = {
-    heading: {Side.ATTACKING: attacking, Side.DEFENDING: defending}
+    heading: {ListSide.ATTACKING: attacking, ListSide.DEFENDING: defending}
     for headings, attacking, defending in [
         ("effective supereffective", STRONG, STRONG),
         ("ineffective noteffective notveryeffective resistance resistances", WEAK, WEAK),
@@ -69,7 +69,7 @@ AMBIGUOUS = {
 }
 
 
-def read_lists(sheet: Sheet, side: Side | None) -> Chart | None:
+def read_lists(sheet: Sheet, side: ListSide | None) -> TypeChart | None:
     for top, header in enumerate(sheet.rows[:HEADING_ROWS]):
         lists = header.headed([*CLEAR, *AMBIGUOUS])
         owners = header.headed([*NAME_HEADINGS, *TYPE_HEADINGS, "winner", "attacker"])
@@ -81,7 +81,7 @@ def read_lists(sheet: Sheet, side: Side | None) -> Chart | None:
         for cell in lists:
             if cell.heading in AMBIGUOUS and side is None:
                 raise _ambiguity(cell, body, owner, names)
-        meanings = {cell.column: _meaning(cell, side or Side.ATTACKING) for cell in lists}
+        meanings = {cell.column: _meaning(cell, side or ListSide.ATTACKING) for cell in lists}
         for column in range(owner + 1, max(len(row.cells) for row in body)):
             if not header[column] and column - 1 in meanings:  # a list that runs on
                 meanings[column] = meanings[column - 1]
@@ -93,7 +93,7 @@ def read_lists(sheet: Sheet, side: Side | None) -> Chart | None:
     return None
 
 
-def read_bare_lists(sheet: Sheet) -> Chart | None:
+def read_bare_lists(sheet: Sheet) -> TypeChart | None:
     """Rows such as `Fire,Grass;Metal`, with no header."""
     body = [row for row in sheet.rows if row.filled[0].heading not in TOTALS]
     lists = [row for row in body if len(row.filled) > 1]
@@ -125,7 +125,7 @@ def _owners(body: Sequence[Row], owner: int) -> Names:
     return names
 
 
-def _meaning(heading: Cell, side: Side) -> Meaning:
+def _meaning(heading: Cell, side: ListSide) -> Meaning:
     return CLEAR.get(heading.heading) or (side, AMBIGUOUS[heading.heading][side])
 
 
@@ -139,7 +139,7 @@ def _ambiguity(heading: Cell, body: Sequence[Row], owner: int, names: Names) -> 
     own, other = next(pairs, ("a type", "those that it lists"))
     choices = []
     for side, factor in AMBIGUOUS[heading.heading].items():
-        attacker, defender = (own, other) if side is Side.ATTACKING else (other, own)
+        attacker, defender = (own, other) if side is ListSide.ATTACKING else (other, own)
         effect = {STRONG: "is strong against", WEAK: "is weak against", IMMUNE: "cannot hurt"}
         choices.append(f"--lists {side} if an attack by {attacker} {effect[factor]} {defender}")
     return heading.error(
@@ -174,7 +174,7 @@ def _split(text: str, names: Names) -> list[str]:
 
 def _chart(
     sheet: Sheet, body: Sequence[Row], owner: int, meanings: Mapping[int, Meaning], names: Names
-) -> Chart:
+) -> TypeChart:
     owners = dict(names.spellings)
     table: Multipliers = {}
     for row in body:
@@ -186,9 +186,9 @@ def _chart(
                     _check_newcomer(item, owners)
                     sheet.notes.append(f"{item.text} has no list of its own. Is it spelt right?")
                 other = names.add(item)
-                pair = (own, other) if side is Side.ATTACKING else (other, own)
+                pair = (own, other) if side is ListSide.ATTACKING else (other, own)
                 record(table, Entry(*pair, cell), factor)
-    return Chart(names.all, table)
+    return TypeChart(names.all, table)
 
 
 def _check_newcomer(item: Cell, owners: Mapping[str, str]) -> None:

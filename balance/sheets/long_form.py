@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from balance.base.validation import shown
 from balance.sheets.cells import HEADING_ROWS, TOTALS, Names, Row, Sheet
 from balance.sheets.entries import Entry, is_entry, multipliers
-from balance.sheets.matchups import Chart
+from balance.sheets.matchups import TypeChart
 from balance.sheets.roles import attacks
 
 FACTOR_WORDS = ("factor", "mult", "effect", "damage", "modifier", "result", "outcome", "value")
 FEWEST_BARE_ROWS = 4  # three rows of three could be a matrix
 
 
-def read_long_form(sheet: Sheet) -> Chart | None:
+def read_long_form(sheet: Sheet) -> TypeChart | None:
     for top, header in enumerate(sheet.rows[:HEADING_ROWS]):
         sides = {attacks(cell): cell.column for cell in reversed(header.filled)}
         others = [cell for cell in header.filled if attacks(cell) is None]
@@ -27,7 +27,7 @@ def read_long_form(sheet: Sheet) -> Chart | None:
     return None
 
 
-def read_bare_long_form(sheet: Sheet) -> Chart | None:
+def read_bare_long_form(sheet: Sheet) -> TypeChart | None:
     """Three columns with no headings that say which is which."""
     triples = [row for row in sheet.rows if len(row.filled) == 3 and is_entry(row.filled[2])]
     if not triples or 2 * len(triples) <= len(sheet.rows):
@@ -45,7 +45,9 @@ def read_bare_long_form(sheet: Sheet) -> Chart | None:
     return _chart(sheet, body, (first, second, factor), factor + 1)
 
 
-def _chart(sheet: Sheet, body: Sequence[Row], columns: tuple[int, int, int], width: int) -> Chart:
+def _chart(
+    sheet: Sheet, body: Sequence[Row], columns: tuple[int, int, int], width: int
+) -> TypeChart:
     attacker, defender, factor = columns
     names, pairs = Names(), []
     for row in body:
@@ -63,4 +65,4 @@ def _chart(sheet: Sheet, body: Sequence[Row], columns: tuple[int, int, int], wid
     for at, name in enumerate(names.all):
         if at >= attackers or name not in defenders:
             sheet.notes.append(f"{name} is on one side only. Is it spelt right?")
-    return Chart(names.all, multipliers(entries, sheet.notes))
+    return TypeChart(names.all, multipliers(entries, sheet.notes))

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from balance.sheets.entries import NEUTRAL, Multipliers
-from balance.sheets.readings import Reading
+from balance.sheets.readings import ChartReading
 
 
 @dataclass(frozen=True)
-class Chart:
+class TypeChart:
     types: Sequence[str]
     multipliers: Multipliers
 
-    def transposed(self) -> "Chart":
-        return Chart(self.types, {(b, a): factor for (a, b), factor in self.multipliers.items()})
+    def transposed(self) -> "TypeChart":
+        return TypeChart(
+            self.types, {(b, a): factor for (a, b), factor in self.multipliers.items()}
+        )
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,10 @@ class Matchups:
     selves: Sequence[str]  # strong against themselves, which a deck cannot express
 
 
-def matchups(chart: Chart, reading: Reading) -> Matchups:
+def matchups(chart: TypeChart, reading: ChartReading) -> Matchups:
     def strength(attacker: str, defender: str) -> float:
         factor = chart.multipliers.get((attacker, defender), NEUTRAL)
-        return float(factor) if reading is Reading.HIGHER else 1 + (factor > NEUTRAL)
+        return float(factor) if reading is ChartReading.HIGHER else 1 + (factor > NEUTRAL)
 
     types = chart.types
     return Matchups(

@@ -15,14 +15,14 @@ from balance.sheets.cells import (
     stranger,
 )
 from balance.sheets.entries import Entry, is_blank, is_entry, multipliers, number
-from balance.sheets.matchups import Chart
+from balance.sheets.matchups import TypeChart
 from balance.sheets.roles import attacks, corner_rows_attack
 
 LABEL_COLUMNS = 8  # how far to the right the rows' names are looked for
 ASIDES = TOTALS | {"average", "avg", "notes", "comment", "comments"}
 
 
-def read_matrix(sheet: Sheet) -> Chart | None:
+def read_matrix(sheet: Sheet) -> TypeChart | None:
     corner = _corner(sheet.rows)
     if corner is None:
         return None
@@ -51,7 +51,7 @@ def read_matrix(sheet: Sheet) -> Chart | None:
     return _chart(sheet, rows, columns, by_row)
 
 
-def read_bare_matrix(sheet: Sheet) -> Chart | None:
+def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
     """With no header row, or one of abbreviations, the columns are in the order of the rows."""
     body = [row for row in sheet.rows if row.filled[0].heading not in ASIDES]
     scored = [row for row in body if any(map(is_entry, row.filled[1:]))]
@@ -156,7 +156,7 @@ def _rows_attack(above: Sequence[Row], header: Row, body: Sequence[Row], left: i
     return False not in said
 
 
-def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str], by_row: bool) -> Chart:
+def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str], by_row: bool) -> TypeChart:
     entries = [
         Entry(own, other, row[column]) if by_row else Entry(other, own, row[column])
         for own, row in rows.items()
@@ -168,4 +168,4 @@ def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str], by_row: 
             if any(column >= len(row.cells) for column in columns if columns[column] != name):
                 raise row[len(row.cells)].error(f"the row of {name} ends early: a cell is missing.")
     sheet.notes.append("Rows attack columns." if by_row else "Columns attack rows, by its banner.")
-    return Chart(list(rows), multipliers(entries, sheet.notes))
+    return TypeChart(list(rows), multipliers(entries, sheet.notes))

@@ -3,14 +3,14 @@
 from enum import StrEnum
 
 
-class Reading(StrEnum):
+class ChartReading(StrEnum):
     """When one type beats another."""
 
     HIGHER = "higher"  # its multiplier is the higher of the two
     SUPER_EFFECTIVE = "super-effective"  # its multiplier is above 1, and the other's is not
 
 
-class Side(StrEnum):
+class ListSide(StrEnum):
     """What a type is doing, in lists with headings such as `weaknesses`."""
 
     ATTACKING = "attacking"

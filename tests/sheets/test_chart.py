@@ -5,7 +5,7 @@ import pytest
 
 from balance.base.errors import InputError
 from balance.sheets.chart import read_chart
-from balance.sheets.readings import Reading, Side
+from balance.sheets.readings import ChartReading, ListSide
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -131,7 +131,7 @@ def test_transpose():
 
 def test_readings_mutual_pairs_and_self_matchups():
     chart = ",Ice,Oak,Sun,Elk\nIce,2,4,1,2\nOak,2,1,2,1\nSun,0.5,1,1,1\nElk,2,1,1,1\n"
-    higher, strict = read(chart), read(chart, Reading.SUPER_EFFECTIVE)
+    higher, strict = read(chart), read(chart, ChartReading.SUPER_EFFECTIVE)
     assert higher.beats == {"Ice": ["Oak", "Sun"], "Oak": ["Sun"], "Sun": [], "Elk": []}
     assert (higher.mutual, higher.selves) == ([("Ice", "Elk")], ["Ice"])
     assert strict.beats == {"Ice": [], "Oak": ["Sun"], "Sun": [], "Elk": []}
@@ -139,11 +139,13 @@ def test_readings_mutual_pairs_and_self_matchups():
 
 
 @pytest.mark.parametrize(
-    ("key", "side"), [("effective", Side.ATTACKING), ("weaknesses", Side.DEFENDING)]
+    ("key", "side"), [("effective", ListSide.ATTACKING), ("weaknesses", ListSide.DEFENDING)]
 )
 def test_ambiguous_lists_wait_for_the_option(key, side):
     lists = (
-        BEATS if side is Side.ATTACKING else {a: [b for b in BEATS if a in BEATS[b]] for a in BEATS}
+        BEATS
+        if side is ListSide.ATTACKING
+        else {a: [b for b in BEATS if a in BEATS[b]] for a in BEATS}
     )
     content = json.dumps([{"name": name, key: each} for name, each in lists.items()])
     with pytest.raises(InputError, match=r"ambiguous.*--lists attacking.*--lists defending"):

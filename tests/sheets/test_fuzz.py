@@ -7,7 +7,7 @@ from balance.base.errors import InputError
 from balance.experiment.loading import parse_experiment
 from balance.experiment.starting import ChartFile, start_experiment
 from balance.games.registry import find_game
-from balance.sheets.readings import Reading, Side
+from balance.sheets.readings import ChartReading, ListSide
 
 CHARTS = [
     ",,Defender\n,,Ice,Oak,Sun\nAttacker,Ice,1,2,½\n,Oak,0.5,1,2\n,Sun,2,,1\n",
@@ -37,7 +37,7 @@ def mangled(text, chance):
 
 def test_mangled_files(folder, seed=0, files=200):
     chance, game, loaded = random.Random(seed), find_game("elemental"), 0
-    chart = ChartFile("file", Reading.HIGHER, Side.DEFENDING, transpose=False)
+    chart = ChartFile("file", ChartReading.HIGHER, ListSide.DEFENDING, transpose=False)
     for _ in range(files):
         text = chance.choice(CHARTS + DECKS)
         Path("file").write_bytes(mangled(text, chance))

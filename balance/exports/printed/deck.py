@@ -14,7 +14,7 @@ LONGEST_RANK = 3
 
 
 @dataclass(frozen=True)
-class Deck:
+class PrintedDeck:
     title: str
     cards: CardSet
     emblems: Mapping[str, Emblem]
@@ -27,7 +27,7 @@ class Deck:
         return any(card.beats for card in self.cards)
 
 
-def deck_of(experiment: Experiment, fonts: Sequence[Path]) -> Deck:
+def deck_of(experiment: Experiment, fonts: Sequence[Path]) -> PrintedDeck:
     cards = required_cards(experiment)
     names = [card.name for card in cards]
     lettering = Lettering(fonts)
@@ -41,4 +41,6 @@ def deck_of(experiment: Experiment, fonts: Sequence[Path]) -> Deck:
     else:
         emblems = shapes(names)
     by_name = dict(zip(names, emblems, strict=True))
-    return Deck(experiment.game.info.title, cards, by_name, rules_of(experiment), ranked, lettering)
+    return PrintedDeck(
+        experiment.game.info.title, cards, by_name, rules_of(experiment), ranked, lettering
+    )

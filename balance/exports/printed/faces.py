@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from balance.exports.printed.deck import Deck
+from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.emblems import Emblem, polygon
 from balance.exports.printed.pen import CENTRE, INK, LEADING, MUTED, RULE, WHITE, Pen
 from balance.model.cards import Card
@@ -42,7 +42,7 @@ class _Lists:
         return [HEADING + entries[-1].y + self.size for entries in self.entries]
 
 
-def draw_face(pen: Pen, deck: Deck, card: Card) -> None:
+def draw_face(pen: Pen, deck: PrintedDeck, card: Card) -> None:
     emblem = deck.emblems[card.name]
     pen.box(EDGE, EDGE, WIDTH - 2 * EDGE, HEIGHT - 2 * EDGE, emblem.colour, 8)
     inside = EDGE + SPINE
@@ -66,7 +66,7 @@ def draw_face(pen: Pen, deck: Deck, card: Card) -> None:
         emblem.draw(pen, MIDDLE, middle, room * (0.85 if emblem.label else 0.66))
 
 
-def draw_back(pen: Pen, deck: Deck) -> None:
+def draw_back(pen: Pen, deck: PrintedDeck) -> None:
     pen.box(EDGE, EDGE, WIDTH - 2 * EDGE, HEIGHT - 2 * EDGE, INK, 8)
     for row in range(11):
         for column in range(8):
@@ -107,7 +107,7 @@ def _draw_name(pen: Pen, name: str, colour: str) -> float:
     return TOP + len(lines) * size * LEADING + 2
 
 
-def _fitted(pen: Pen, deck: Deck, card: Card, room: float) -> _Lists:
+def _fitted(pen: Pen, deck: PrintedDeck, card: Card, room: float) -> _Lists:
     """The plainest layout that leaves room for a picture, or else the plainest that fits."""
     for lists in _layouts(pen, deck, card):
         if sum(lists.heights) <= room - (52 if lists.size > 8 else 0):
@@ -115,7 +115,7 @@ def _fitted(pen: Pen, deck: Deck, card: Card, room: float) -> _Lists:
     return lists
 
 
-def _layouts(pen: Pen, deck: Deck, card: Card) -> Iterator[_Lists]:
+def _layouts(pen: Pen, deck: PrintedDeck, card: Card) -> Iterator[_Lists]:
     """Emblems with names; then names alone; then what the box list gives the key to."""
     sides = (card.beats, card.loses_to)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from balance.base.words import counted
 from balance.exports.printed import matchups
-from balance.exports.printed.deck import Deck
+from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.pen import INK, MUTED, RIGHT, RULE, Pen
 from balance.model.cards import Card
 
@@ -22,7 +22,9 @@ class _Block:
     draw: Callable[[], None]
 
 
-def draw_leaflet(pen: Pen, deck: Deck, paper: tuple[float, float], verdict: Sequence[str]) -> None:
+def draw_leaflet(
+    pen: Pen, deck: PrintedDeck, paper: tuple[float, float], verdict: Sequence[str]
+) -> None:
     width, height = paper[0] - 2 * MARGIN, paper[1] - 2 * MARGIN - HEADER
     across = (width - GUTTER) / 2
     box = f"In the box: {counted(sum(card.qty for card in deck.cards), 'card')}"
@@ -91,7 +93,7 @@ def _paragraph(pen: Pen, text: str, width: float) -> _Block:
     return _Block(len(lines) * LINE + 5, draw)
 
 
-def _box_row(pen: Pen, deck: Deck, card: Card, width: float) -> _Block:
+def _box_row(pen: Pen, deck: PrintedDeck, card: Card, width: float) -> _Block:
     points = "" if card.points is None else counted(card.points, "point")
     room = width - 64 - pen.width(points, SIZE)
     name = _paragraph(pen, pen.shortened(card.name, SIZE, MOST_LINES_A_NAME * room), room)

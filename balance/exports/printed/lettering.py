@@ -30,7 +30,7 @@ _INKLESS = ("Zs", "Cf")  # spaces, joiners and marks of direction
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     """One line of text at a size of 1. It has an outline unless ReportLab can set it."""
 
     text: str
@@ -43,11 +43,11 @@ class Lettering:
     def __init__(self, fonts: Sequence[Path]) -> None:
         """Each letter comes from the first of `fonts` that has it, or else the built-in font."""
         self._fonts = [_checked(font) for font in fonts]
-        self._lines: dict[tuple[str, str], Line] = {}
+        self._lines: dict[tuple[str, str], TextLine] = {}
         for face in {REGULAR, BOLD}.difference(getRegisteredFontNames()):
             registerFont(TTFont(face, _built_in(face)))
 
-    def line(self, text: str, face: str) -> Line:
+    def line(self, text: str, face: str) -> TextLine:
         if (text, face) not in self._lines:
             self._lines[text, face] = self._laid_out(unicodedata.normalize("NFC", text), face)
         return self._lines[text, face]
@@ -67,7 +67,7 @@ class Lettering:
                     lines[-1] = longer.lstrip()
         return lines
 
-    def _laid_out(self, text: str, face: str) -> Line:
+    def _laid_out(self, text: str, face: str) -> TextLine:
         # A few scripts are in the regular weight only.
         files = [*self._fonts, *map(_built_in, dict.fromkeys([face, REGULAR]))]
         fonts = [get_font(file) for file in files]
@@ -76,9 +76,11 @@ class Lettering:
             raise _lacking(text, missing)
         in_first_font = all(fonts[0].get_char_index(ord(letter)) for letter in text)
         if not self._fonts and in_first_font and is_simple(text):
-            return Line(text, face, stringWidth(text, face, 1))
+            return TextLine(text, face, stringWidth(text, face, 1))
         outline = _outline(text, files)
-        return Line(text, face, float(np.asarray(outline.vertices)[:, 0].max(initial=0)), outline)
+        return TextLine(
+            text, face, float(np.asarray(outline.vertices)[:, 0].max(initial=0)), outline
+        )
 
 
 def is_simple(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from balance.exports.printed.deck import Deck
+from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.faces import DOWN, EDGE, HEIGHT, UP, WIDTH
 from balance.exports.printed.pen import CENTRE, INK, MUTED, RULE, SHADE, WHITE, Pen
 from balance.model.cards import CardSet
@@ -12,11 +12,11 @@ MOST_ON_A_PAGE = 43
 SMALLEST_NAME = 5.5
 
 
-def fits_a_card(deck: Deck) -> bool:
+def fits_a_card(deck: PrintedDeck) -> bool:
     return len(deck.cards) <= MOST_ON_A_CARD
 
 
-def draw_matchup_card(pen: Pen, deck: Deck) -> None:
+def draw_matchup_card(pen: Pen, deck: PrintedDeck) -> None:
     pen.box(EDGE, EDGE, WIDTH - 2 * EDGE, HEIGHT - 2 * EDGE, INK, 8)
     pen.box(EDGE + 1.2, EDGE + 26, WIDTH - 2 * EDGE - 2.4, HEIGHT - 2 * EDGE - 27.2, WHITE, 7)
     pen.text("Matchups", WIDTH / 2, EDGE + 13.5, 13, WHITE, bold=True, align=CENTRE)
@@ -26,7 +26,7 @@ def draw_matchup_card(pen: Pen, deck: Deck) -> None:
         draw_key(pen)
 
 
-def blocks(deck: Deck) -> list[tuple[CardSet, CardSet]]:
+def blocks(deck: PrintedDeck) -> list[tuple[CardSet, CardSet]]:
     """The rows and the columns of each page of a large grid."""
     pages = -(-len(deck.cards) // MOST_ON_A_PAGE)
     each = -(-len(deck.cards) // pages)
@@ -43,7 +43,7 @@ def draw_key(pen: Pen) -> None:
 
 
 def draw_grid(
-    pen: Pen, deck: Deck, rows: CardSet, columns: CardSet, width: float, height: float
+    pen: Pen, deck: PrintedDeck, rows: CardSet, columns: CardSet, width: float, height: float
 ) -> None:
     """Rows have names where there is room; the emblems serve where there is not."""
     named = [card.name for card in rows if deck.emblems[card.name].label != card.name]

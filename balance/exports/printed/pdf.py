@@ -7,7 +7,7 @@ from itertools import product
 from reportlab.lib.pagesizes import A4, LETTER
 
 from balance.base.errors import unknown
-from balance.exports.printed.deck import Deck
+from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.faces import HEIGHT, WIDTH, draw_face
 from balance.exports.printed.leaflet import draw_leaflet
 from balance.exports.printed.matchups import draw_matchup_card, fits_a_card
@@ -19,7 +19,7 @@ ON_A_PAGE = ACROSS**2
 HAIRLINE = 0.4
 
 
-def deck_pdf(deck: Deck, paper_name: str, verdict: Sequence[str]) -> bytes:
+def deck_pdf(deck: PrintedDeck, paper_name: str, verdict: Sequence[str]) -> bytes:
     if paper_name.lower() not in PAPERS:
         raise unknown("paper", paper_name, PAPERS, "--paper")
     paper = PAPERS[paper_name.lower()]

@@ -13,7 +13,7 @@ from reportlab.lib.colors import HexColor
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from balance.exports.printed.lettering import BOLD, REGULAR, Lettering, Line, is_simple
+from balance.exports.printed.lettering import BOLD, REGULAR, Lettering, TextLine, is_simple
 
 INK, MUTED, RULE, SHADE, WHITE = "#1d2127", "#59616b", "#b9bec5", "#eff1f3", "#ffffff"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -124,7 +124,7 @@ class Pen:
                 self.stamp((text, bold, colour), lambda: self.shape(outline, colour))
             self._set(line, colour)
 
-    def _set(self, line: Line, colour: str) -> None:
+    def _set(self, line: TextLine, colour: str) -> None:
         """Text under an outline is invisible, and is there to be searched and copied."""
         words = self._canvas.beginText()
         words.setTextTransform(1, 0, 0, -1, 0, 0)

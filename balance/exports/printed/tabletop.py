@@ -13,7 +13,7 @@ import pypdfium2
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
-from balance.exports.printed.deck import Deck
+from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.faces import HEIGHT, WIDTH, draw_back, draw_face
 from balance.exports.printed.pen import Pen
 from balance.model.cards import Card
@@ -31,7 +31,7 @@ _BBCODE = re.compile(r"\[(/?(?:[bcius]|su[bp]|url[^\]]*)|-|[0-9a-f]{2}|[0-9a-f]{
 
 
 def tabletop_files(
-    deck: Deck, out: Path, base_url: str | None, verdict: Sequence[str]
+    deck: PrintedDeck, out: Path, base_url: str | None, verdict: Sequence[str]
 ) -> dict[Path, bytes]:
     """`out` is the saved object's .json file, or a folder for it. The sheets go beside it."""
     saved = out if out.suffix.lower() == ".json" else out / "deck.json"

@@ -1,10 +1,10 @@
 """Any game's views as charts, each with its table. Series differ in shape as well as colour."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from balance.model.views import Curves, Timeline, View
+from balance.model.views import Curves, DesignViews, Timeline, View
 from balance.report.charts.categories import categories
 from balance.report.charts.chart import Chart
 from balance.report.charts.distribution import distribution
@@ -24,8 +24,8 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
 }
 
 
-def charts_of(designs: Mapping[str, Sequence[View]]) -> list[Chart]:
-    """The views of one design or two, by the design's name; a design on its own needs none."""
+def charts_of(designs: DesignViews) -> list[Chart]:
+    """The views of one design or two."""
     paired: dict[tuple[str, str], dict[str, View]] = {}
     for name, views in designs.items():
         for view in views:

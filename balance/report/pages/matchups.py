@@ -10,7 +10,7 @@ MOST_ROWS = 24  # more cells than this across a phone are too small to read
 
 
 @dataclass(frozen=True)
-class Cell:
+class MatchupCell:
     outcome: str  # "win", "loss", "tie" or "same"
     tip: str
     edited: bool
@@ -21,7 +21,7 @@ class MatchupGrid:
     view: Graph
     design: str  # the one that is shown
     earlier: str  # the one that edits are counted from, if any
-    rows: Mapping[str, Sequence[Cell]]
+    rows: Mapping[str, Sequence[MatchupCell]]
     left_out: Sequence[str]  # only in the earlier design
 
     @property
@@ -44,11 +44,11 @@ def matchup_grid(views: Mapping[str, Graph]) -> MatchupGrid | None:
             return "loss", f"{column} {verb} {row}"
         return "same" if row == column else "tie", f"{row} ties with {column}"
 
-    def cell(row: str, column: str) -> Cell:
+    def cell(row: str, column: str) -> MatchupCell:
         outcome, tip = told(new_arrows, row, column)
         was, old_tip = told(old_arrows, row, column)
         edited = was != outcome and row in old.nodes and column in old.nodes
-        return Cell(outcome, f"{tip}\n{first}: {old_tip}" if edited else tip, edited)
+        return MatchupCell(outcome, f"{tip}\n{first}: {old_tip}" if edited else tip, edited)
 
     rows = {row: [cell(row, column) for column in new.nodes] for row in new.nodes}
     left_out = [node for node in old.nodes if node not in new.nodes]

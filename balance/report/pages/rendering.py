@@ -1,21 +1,18 @@
 """What all pages share: their templates, and charts sorted into sections."""
 
 import itertools
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.base.words import counted, listed
-from balance.model.views import Graph, Topic, View
+from balance.model.views import DesignViews, Graph, Topic
 from balance.report.charts import charts_of, inline_svg
 from balance.report.charts.chart import EARLIER, LATEST, Chart
 from balance.report.charts.graph import MOST_IN_A_RING
 from balance.report.figures import label
 from balance.report.pages.matchups import MatchupGrid, matchup_grid
 from balance.report.svg import shortened
-
-Designs = Mapping[str, Sequence[View]]  # each design's views, by its name
 
 HEADINGS = {
     Topic.MATCHUPS: "Matchups",
@@ -51,7 +48,7 @@ def render(template: str, **content: object) -> str:
     return templates.get_template(template).render(content)
 
 
-def sections(designs: Designs) -> list[Section]:
+def sections(designs: DesignViews) -> list[Section]:
     found = {topic: Section(topic, heading) for topic, heading in HEADINGS.items()}
     for chart in charts_of(designs):
         section, grid = found[chart.view.topic], _grid(chart, designs)
@@ -63,7 +60,7 @@ def sections(designs: Designs) -> list[Section]:
     return [each for each in found.values() if each.grids or each.charts]
 
 
-def _grid(chart: Chart, designs: Designs) -> MatchupGrid | None:
+def _grid(chart: Chart, designs: DesignViews) -> MatchupGrid | None:
     graphs = {
         name: view
         for name, views in designs.items()

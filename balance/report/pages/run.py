@@ -62,5 +62,5 @@ def run_page(record: RunRecord) -> str:
 
 
 def _gauge(record: RunRecord, row: TargetRow) -> Gauge:
-    readings = {BEFORE: row.before, AFTER: row.after} if record.summary.changes else {"": row.after}
-    return gauge(row.target, record.details.metrics[row.target.metric], readings)
+    findings = {BEFORE: row.before, AFTER: row.after} if record.summary.changes else {"": row.after}
+    return gauge(row.target, record.details.metrics[row.target.metric], findings)

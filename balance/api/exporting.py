@@ -1,0 +1,93 @@
+"""Writing a design as cards, or for another program."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.api.arguments import Source, experiment_of, log
+from balance.base.errors import InputError
+from balance.base.files import write_together, write_whole
+from balance.experiment.loading import names_a_folder
+from balance.experiment.model import Experiment
+from balance.experiment.paths import portable_design
+from balance.exports.formats import Options, exported, find_format
+from balance.report.findings import verdict_sentence
+from balance.runs.stored import Run, latest_run, open_run, record_of
+
+
+def export(
+    source: Run | Experiment | Source | None = None,
+    out: Source | None = None,
+    *,
+    format: str | None = None,
+    pick: int | None = None,
+    paper: str | None = None,
+    fonts: Iterable[Source] = (),
+    base_url: str | None = None,
+    qty_column: str | None = None,
+    force: bool = False,
+) -> str | None:
+    """Write a design to `out`, or else return its text. With no `source`, the latest run's."""
+    file = None if out is None else Path(out)
+    font_files = [fonts] if isinstance(fonts, str | os.PathLike) else fonts
+    options = Options(file, paper, [Path(each) for each in font_files], base_url, qty_column)
+    found = find_format(format, options)
+    experiment, origin = _chosen(source, pick)
+    result = exported(experiment, found, options, origin.for_the_box() if origin else ())
+    if not isinstance(result, str):
+        write_together(result, force=force)
+        for path in result:
+            log.info("Wrote %s", path)
+    elif file:
+        write_whole(file, result, force=force)
+        log.info("Wrote %s", file)
+    if found == "tts" and base_url is None:
+        log.info("Only this computer can see the sheets. To play with others, add --base-url.")
+    if origin:
+        origin.tell()
+    return result if isinstance(result, str) and file is None else None
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """The run that a design comes from, and its verdict."""
+
+    run: Path
+    sentence: str
+    edited: str | None  # the design's file, if it has changed since the run
+    unmet: str
+
+    def tell(self) -> None:
+        log.info("From %s: %s", self.run, self.sentence)
+        if self.edited:
+            problem = "was edited after the run, so that verdict is not about this design."
+            log.warning("%s %s", self.edited, problem)
+        elif self.unmet:
+            log.warning("this design does not meet every target: %s.", self.unmet)
+
+    def for_the_box(self) -> list[str]:
+        if self.edited:
+            return ["This design was edited after its run, and has no verdict."]
+        return [self.sentence, *([f"Not met: {self.unmet}."] if self.unmet else [])]
+
+
+def _chosen(
+    source: Run | Experiment | Source | None, pick: int | None
+) -> tuple[Experiment, _Origin | None]:
+    if source is None or isinstance(source, Run):
+        run = source or latest_run()
+    elif not isinstance(source, Experiment) and names_a_folder(os.fspath(source)):
+        run = open_run(source)
+    elif pick is None:
+        return experiment_of(source), None
+    else:
+        name = source.source if isinstance(source, Experiment) else os.fspath(source)
+        raise InputError("takes a fix from a run's menu, and this is not a run", "--pick", name)
+    number = 1 if pick is None else pick
+    picked, record = run.pick(number), record_of(run)
+    measured = record.summary.fixes[number - 1] if run.met else record.summary.best
+    edited = portable_design(picked.game, picked.design) != measured.design
+    unmet = [f"{t.metric} ({t.verdict})" for t in record.summary.targets if t.verdict != "met"]
+    sentence = verdict_sentence(record, number)
+    return picked, _Origin(run.path, sentence, picked.source if edited else None, ", ".join(unmet))
