@@ -57,3 +57,20 @@ def example(page, language):
 def test_the_manuals_experiment_file_loads(folder):
     Path("mine.toml").write_text(example("experiment-file.md", "toml"))
     assert balance.simulate("mine.toml", 10).verdicts["matchup_gap"] is balance.Verdict.MISSED
+
+
+def test_export_gives_what_the_command_writes_from_any_kind_of_source(cli, stored, folder):
+    run, printed = balance.open_run(stored), cli("export", stored, "--format", "csv").out
+    for source in (None, run, run.best, stored, str(stored / "best.toml")):
+        assert balance.export(source, format="csv") == printed
+    assert balance.export(run, "deck.csv", pick=1) is None
+    assert (folder / "deck.csv").read_text("utf-8") == printed
+
+
+def test_export_refuses_a_pick_with_no_run_and_keeps_a_file_that_is_there(folder):
+    with pytest.raises(balance.InputError, match="this is not a run"):
+        balance.export(balance.load("war"), pick=1)
+    (folder / "deck.md").write_text("mine")
+    with pytest.raises(balance.InputError, match="--force"):
+        balance.export("war", "deck.md")
+    assert (folder / "deck.md").read_text() == "mine"
