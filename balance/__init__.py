@@ -9,32 +9,21 @@ from typing import TYPE_CHECKING
 from balance.version import __version__
 
 if TYPE_CHECKING:
-    from balance.api import (
-        BalanceError,
-        Comparison,
-        Estimate,
-        Experiment,
-        InputError,
-        Replay,
-        Run,
-        RunError,
-        Simulation,
-        Sweep,
-        Tournament,
-        Verdict,
-        compare,
-        export,
-        load,
-        open_run,
-        plot,
-        replay,
-        simulate,
-        sweep,
-        tournament,
-        tune,
-        write_page,
-    )
+    from balance.api.arguments import load
+    from balance.api.comparing import Comparison, compare
+    from balance.api.exporting import export
+    from balance.api.outputs import plot, write_page
+    from balance.api.ranking import Tournament, tournament
+    from balance.api.replaying import Replay, replay
+    from balance.api.simulating import Simulation, simulate
+    from balance.api.sweeping import Sweep, sweep
+    from balance.api.tuning import tune
+    from balance.base.errors import BalanceError, InputError, RunError
+    from balance.experiment.model import Experiment
     from balance.games.pit.python.player import Player, Seat
+    from balance.runs.stored import Run, open_run
+    from balance.stats.intervals import Estimate
+    from balance.stats.targets import Verdict
 
 __all__ = [
     "BalanceError",
@@ -65,13 +54,30 @@ __all__ = [
     "write_page",
 ]
 
+_NAMES_BY_MODULE = {
+    "api.arguments": ["load"],
+    "api.comparing": ["Comparison", "compare"],
+    "api.exporting": ["export"],
+    "api.outputs": ["plot", "write_page"],
+    "api.ranking": ["Tournament", "tournament"],
+    "api.replaying": ["Replay", "replay"],
+    "api.simulating": ["Simulation", "simulate"],
+    "api.sweeping": ["Sweep", "sweep"],
+    "api.tuning": ["tune"],
+    "base.errors": ["BalanceError", "InputError", "RunError"],
+    "experiment.model": ["Experiment"],
+    "games.pit.python.player": ["Player", "Seat"],
+    "runs.stored": ["Run", "open_run"],
+    "stats.intervals": ["Estimate"],
+    "stats.targets": ["Verdict"],
+}
+
 
 def __getattr__(name: str) -> object:
     # On first use, so that `balance --help` does not wait for numpy and pydantic.
-    if name in ("Player", "Seat"):
-        return getattr(import_module("balance.games.pit.python.player"), name)
-    if name in __all__:
-        return getattr(import_module("balance.api"), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"balance.{module}"), name)
     raise AttributeError(f"module 'balance' has no attribute {name!r}")
 
 

@@ -1,9 +1,11 @@
 """`balance compare`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Argument
 
+import balance
 from balance.cli import options
 from balance.cli.outputs import show_result
 
@@ -26,16 +28,6 @@ def compare(
 
     --set changes both designs.
     """
-    from balance import api
-
-    first, second = (api.load(source, settings=settings or ()) for source in (a, b))
-    show_result(
-        lambda progress: api.compare(
-            first, second, games, seed=seed, jobs=jobs, scheduler=scheduler, progress=progress
-        ),
-        as_json=as_json,
-        force=force,
-        plot=plot,
-        charts=charts,
-        html=html,
-    )
+    first, second = (balance.load(source, settings=settings or ()) for source in (a, b))
+    play = partial(balance.compare, first, second, games, seed=seed, jobs=jobs, scheduler=scheduler)
+    show_result(play, as_json=as_json, force=force, plot=plot, charts=charts, html=html)

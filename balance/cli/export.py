@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import balance
 from balance.cli import options
 from balance.cli.streams import deliver
 
@@ -46,9 +47,7 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Write a design as cards to print or play online, or for another program."""
-    from balance import api
-
-    text = api.export(
+    text = balance.export(
         source,
         out,
         format=format_name,

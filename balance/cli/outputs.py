@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from balance.base.errors import InputError
-from balance.base.progress import Progress
 from balance.cli.progress import progress_bar
 from balance.cli.streams import console, print_json, tell, warn
 
@@ -18,7 +17,7 @@ ResultT = TypeVar("ResultT", bound="Described")
 
 
 def show_result(
-    play: Callable[[Progress], ResultT],
+    play: Callable[..., ResultT],
     *,
     as_json: bool,
     force: bool,
@@ -28,7 +27,7 @@ def show_result(
     csv: Path | None = None,
     in_full: bool = False,
 ) -> ResultT:
-    """The files are claimed before any game is played, so a bad path wastes none."""
+    """Call `play(progress=…)`. The files are claimed first, so that a bad path wastes no games."""
     from balance.api.outputs import page_of
     from balance.report.printing import print_description
 
@@ -38,7 +37,7 @@ def show_result(
         _output_file(html, force) as page,
         progress_bar() as progress,
     ):
-        result = play(progress)
+        result = play(progress=progress)
         draw(result)
         if page:
             page.write(page_of(result).encode())

@@ -1,9 +1,11 @@
 """`balance replay`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
+import balance
 from balance.cli import options
 from balance.cli.outputs import show_result
 
@@ -32,13 +34,6 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Show one game, step by step."""
-    from balance import api
-
-    experiment = api.load(source, settings=settings or ())
-    show_result(
-        lambda _: api.replay(experiment, index, seed=seed, hands=hands or None, stream=stream),
-        as_json=as_json,
-        force=force,
-        plot=plot,
-        in_full=in_full,
-    )
+    experiment = balance.load(source, settings=settings or ())
+    play = partial(balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream)
+    show_result(lambda progress: play(), as_json=as_json, force=force, plot=plot, in_full=in_full)

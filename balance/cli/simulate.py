@@ -1,10 +1,12 @@
 """`balance simulate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
+import balance
 from balance.cli import options
 from balance.cli.outputs import show_result
 from balance.cli.streams import FAILED
@@ -34,25 +36,12 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Measure one design."""
-    from balance import api
-
-    experiment = api.load(source, settings=settings or (), targets=targets or ())
+    experiment = balance.load(source, settings=settings or (), targets=targets or ())
+    play = partial(
+        balance.simulate, experiment, games, check=check, seed=seed, jobs=jobs, scheduler=scheduler
+    )
     result = show_result(
-        lambda progress: api.simulate(
-            experiment,
-            games,
-            check=check,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
-        ),
-        as_json=as_json,
-        force=force,
-        plot=plot,
-        charts=charts,
-        html=html,
-        csv=csv,
+        play, as_json=as_json, force=force, plot=plot, charts=charts, html=html, csv=csv
     )
     if check and not result.met:
         raise Exit(FAILED)

@@ -1,10 +1,12 @@
 """`balance sweep`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+import balance
 from balance.cli import options
 from balance.cli.outputs import show_result
 
@@ -39,23 +41,15 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Measure a design at each value of one or two keys."""
-    from balance import api
-
-    experiment = api.load(source, settings=settings or ())
-    show_result(
-        lambda progress: api.sweep(
-            experiment,
-            over,
-            games,
-            metrics=metrics or (),
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
-        ),
-        as_json=as_json,
-        force=force,
-        plot=plot,
-        html=html,
-        csv=csv,
+    experiment = balance.load(source, settings=settings or ())
+    play = partial(
+        balance.sweep,
+        experiment,
+        over,
+        games,
+        metrics=metrics or (),
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
     )
+    show_result(play, as_json=as_json, force=force, plot=plot, html=html, csv=csv)

@@ -1,9 +1,11 @@
 """`balance tournament`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
+import balance
 from balance.cli import options
 from balance.cli.outputs import show_result
 
@@ -43,22 +45,15 @@ def tournament(
 
     Seats rotate, and each deal is played from every seat.
     """
-    from balance import api
-
-    experiment = api.load(source, settings=settings or ())
-    show_result(
-        lambda progress: api.tournament(
-            experiment,
-            games,
-            players=players or (),
-            realtime=realtime,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
-        ),
-        as_json=as_json,
-        force=force,
-        plot=plot,
-        html=html,
+    experiment = balance.load(source, settings=settings or ())
+    play = partial(
+        balance.tournament,
+        experiment,
+        games,
+        players=players or (),
+        realtime=realtime,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
     )
+    show_result(play, as_json=as_json, force=force, plot=plot, html=html)

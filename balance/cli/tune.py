@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+import balance
 from balance.base.errors import ClusterError
 from balance.cli import options
 from balance.cli.outputs import show_run
@@ -42,12 +43,11 @@ def tune(
 
     Exits with 1 if the best design found does not meet them all.
     """
-    from balance import api
     from balance.experiment.loading import to_resume
     from balance.report.terminal import print_plan
 
     source = to_resume(source, out) if resume else source
-    experiment = api.load(source, settings=settings or (), targets=targets or ())
+    experiment = balance.load(source, settings=settings or (), targets=targets or ())
     folder: Path | None = None
 
     def announce(started: Path) -> None:
@@ -57,7 +57,7 @@ def tune(
 
     try:
         with progress_bar() as progress:
-            run = api.tune(
+            run = balance.tune(
                 experiment,
                 trials,
                 seed=seed,
