@@ -7,10 +7,10 @@ from joblib import Parallel, delayed
 
 import balance
 from balance.search import parameters
-from balance.search.finals import Finals, FreshGames
+from balance.search.confirmation import Confirmation, FreshGames
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.study import Problem, run_trials
-from balance.search.tuning import PATIENCE
+from balance.search.tuning import BUDGET
 from balance.simulation.batches import Simulator
 from balance.space.knobs import FixKind
 from benchmarks.decks import random_deck
@@ -71,18 +71,20 @@ def _costs(decks: int, trials: int, sampler: SamplerName, seed: int = 0) -> list
 def _cost(deck: int, options: SearchOptions) -> float | None:
     """The trials and the finals of `tune`, without its menu or its diagnosis."""
     experiment = random_deck(deck)
-    game, space = experiment.game, experiment.space()
+    game, space = experiment.game, experiment.space
     workload = game.workload(experiment.design)
     problem = Problem(space, experiment.targets, Simulator(game, 1), options.seed, workload)
     cheapest = FixKind.cheapest(space.knobs)
     standings, _ = run_trials(problem, [cheapest, *space.fix_kinds()], options, None, "")
-    found = Finals(problem, FreshGames(options.seed)).winner(cheapest, standings.trials, PATIENCE)
+    found = Confirmation(problem, FreshGames(options.seed)).winner(
+        cheapest, standings.trials, BUDGET
+    )
     return found[0].cost if found else None
 
 
 def _empty_tpe() -> None:
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    space, rng = parameters.distributions(balance.load("elemental").space().knobs), Random(0)
+    space, rng = parameters.distributions(balance.load("elemental").space.knobs), Random(0)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=0))
     for _ in range(TRIALS):
         study.tell(study.ask(space), rng.random())

@@ -155,7 +155,7 @@ def test_the_python_example_runs(folder):
 def test_the_experiment_files_load(folder, page, head):
     (example,) = blocks(page, "toml")
     (folder / "mine.toml").write_text(head + example, "utf-8")
-    assert balance.load("mine.toml").space().knobs
+    assert balance.load("mine.toml").space.knobs
 
 
 @pytest.mark.parametrize("name", ["tutorial-chart.csv", "tutorial-deck.csv"])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.api.arguments import Source, checked, experiment_of, several
@@ -176,7 +176,7 @@ def tournament(
             given.games or deals * seats,
         )
     filled = 0 < len(names) < seats
-    return Tournament(replace(experiment, design=design), given.seed, ranking, filled, realtime)
+    return Tournament(experiment.with_design(design), given.seed, ranking, filled, realtime)
 
 
 def _standing_shown(standing: Standing) -> list[str]:

@@ -49,7 +49,7 @@ def tune(
         source = to_resume(os.fspath(source), folder)
     experiment = experiment_of(source, needs_targets=True)
     with blaming(experiment.source):
-        experiment.space().check_feasible()
+        experiment.space.check_feasible()
 
     # Optuna and the charts take longer to import than a simulation takes to run.
     from balance.report.pages.run import write_report
@@ -67,7 +67,7 @@ def tune(
         warn_about(experiment)
         warn_of_hopeless_targets(experiment)
         simulator = Simulator(experiment.game, given.jobs, progress, cluster)
-        outcome = tuning.tune(experiment, started.options, simulator, started.journal)
+        outcome = tuning.tune(started.experiment, started.options, simulator, started.journal)
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
         run = started.finish(outcome, [views_of(experiment.game, each, stream) for each in ends])
         write_report(run)

@@ -2,14 +2,13 @@
 
 import logging
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from balance.base.errors import InputError, blaming, unknown
-from balance.base.tables import Table
+from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, validated
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
@@ -18,6 +17,7 @@ from balance.experiment.reading import read_table, read_text
 from balance.experiment.targets import parse_targets, retargeted
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game
+from balance.space.limits import SearchTables
 from balance.stats.targets import Target
 from balance.version import __version__
 
@@ -99,13 +99,13 @@ def _experiment(
     fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
     metrics = game.metrics(design)
     with blaming(source):
-        limits = _default_limits(game, design, fixed) if file.search is None else file.search
-        prices = game.space(design, limits, file.change_cost, fixed).prices
+        limits = read_table(game.preset())["search"] if file.search is None else file.search
+        space = game.space(design, SearchTables(limits, file.change_cost, fixed))
         given = file.targets
         wanted = _default_targets(game, design) if given is None else parse_targets(given, metrics)
     with blaming("--target"):
         wanted = retargeted(wanted, read_bands(targets), metrics)
-    return Experiment(game, design, limits, dict(prices), wanted, source, fixed)
+    return Experiment(game, design, space, wanted, source)
 
 
 def _check_format(found: object) -> None:
@@ -130,10 +130,7 @@ def _check_strays(table: Table) -> None:
 
 def _design_keys(game: Game[Any], design: Any) -> list[str]:
     table = {**read_table(game.preset())["design"], **game.dump(design)}
-    inner = (
-        f"{key}.{name}" for key in table if isinstance(table[key], dict) for name in table[key]
-    )
-    return [*table, *inner]
+    return list({**table, **flattened(table)})
 
 
 def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
@@ -141,18 +138,6 @@ def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
     for key in file.fixed:
         if key not in keys:
             raise unknown("design key", key, keys, "fixed")
-
-
-def _default_limits(game: Game[Any], design: Any, fixed: tuple[str, ...]) -> Table:
-    """The preset's limits, less any that make no sense for this design."""
-    limits: Table = {}
-    defaults = read_table(game.preset()).get("search", {})
-    game.space(game.parse({}), defaults, {}, ())  # a designer's own defaults may be faulty
-    for key, limit in defaults.items():
-        with suppress(InputError):
-            game.space(design, {**limits, key: limit}, {}, fixed)
-            limits = {**limits, key: limit}
-    return limits
 
 
 def _default_targets(game: Game[Any], design: Any) -> tuple[Target, ...]:

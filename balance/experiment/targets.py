@@ -1,16 +1,13 @@
 """The `[targets]` table: a band for each metric."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table
+from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, shown, validated
 from balance.stats.metrics import Metric, Unit
 from balance.stats.targets import Target
-
-# Metrics whose names differ only in one of these endings are one length in two units.
-LENGTH_ENDINGS = ("_minutes", "_turns", "_cycles")
 
 
 class Band(Strict):
@@ -19,7 +16,12 @@ class Band(Strict):
 
 
 def parse_targets(table: Table, metrics: Sequence[Metric]) -> tuple[Target, ...]:
-    return tuple(_target(name, band, metrics) for name, band in _flattened(table, metrics))
+    families = {metric.name.family for metric in metrics if metric.name.member}
+
+    def is_family(name: str, inner: Table) -> bool:
+        return name in families and {type(band) for band in inner.values()} == {dict}
+
+    return tuple(_target(name, band, metrics) for name, band in flattened(table, is_family).items())
 
 
 def retargeted(
@@ -28,12 +30,12 @@ def retargeted(
     """Each band takes the place of the target on the same figure; None removes that target."""
     by_figure: dict[str, list[Target]] = {}
     for target in targets:
-        by_figure.setdefault(_figure(target.metric), []).append(target)
+        by_figure.setdefault(_metric(target.metric, metrics).figure, []).append(target)
     for name in bands:
-        by_figure[_figure(_metric(name, metrics).name)] = []
+        by_figure[_metric(name, metrics).figure] = []
     for name, band in bands.items():
         if band is not None:
-            by_figure[_figure(name)].append(_target(name, band, metrics))
+            by_figure[_metric(name, metrics).figure].append(_target(name, band, metrics))
     return tuple(target for group in by_figure.values() for target in group)
 
 
@@ -46,22 +48,6 @@ def dump_targets(targets: Sequence[Target]) -> Table:
         }
         for target in targets
     }
-
-
-def _flattened(table: Table, metrics: Sequence[Metric]) -> Iterator[tuple[str, object]]:
-    """Without quotes, TOML reads `seat_win_rate.1 = {…}` as a table inside a table."""
-    families = {metric.name.partition(".")[0] for metric in metrics if "." in metric.name}
-    for name, band in table.items():
-        nested = name in families and isinstance(band, Mapping) and band
-        if nested and all(isinstance(inner, Mapping) for inner in band.values()):
-            yield from ((f"{name}.{member}", inner) for member, inner in band.items())
-        else:
-            yield name, band
-
-
-def _figure(name: str) -> str:
-    ending = next((each for each in LENGTH_ENDINGS if name.endswith(each)), None)
-    return name if ending is None or "." in name else name.removesuffix(ending) + "_minutes"
 
 
 def _metric(name: str, metrics: Sequence[Metric]) -> Metric:
@@ -89,4 +75,4 @@ def _target(name: str, table: object, metrics: Sequence[Metric]) -> Target:
     largest = max(edges, key=abs)
     if metric.unit is Unit.RATE and abs(largest) > 1:
         raise InputError(f"a rate is a fraction: write {largest / 100:g} for {largest:g}%", key)
-    return Target(name, band.min, band.max)
+    return Target(metric.name, band.min, band.max)

@@ -13,16 +13,17 @@ def experiment_toml(experiment: Experiment, move: Move = str) -> str:
     """Loading the text gives an equal experiment. `move` suits its paths to where it will lie."""
     info = experiment.game.info
     head: dict[str, Any] = {"format": FORMAT, "game": move(info.path) if info.path else info.name}
-    if experiment.fixed:
-        head["fixed"] = list(experiment.fixed)
+    tables = experiment.space.tables
+    if tables.fixed:
+        head["fixed"] = list(tables.fixed)
     design = relocated(experiment.game, experiment.game.dump(experiment.design), move)
     inner = {key: value for key, value in design.items() if isinstance(value, Mapping)}
     sections = {
         "design": {key: value for key, value in design.items() if key not in inner},
         **{f"design.{toml_key(key)}": table for key, table in inner.items()},
-        "search": experiment.limits,
+        "search": tables.limits,
         "targets": dump_targets(experiment.targets),
-        "change_cost": experiment.space().prices,
+        "change_cost": tables.prices,
     }
-    tables = (f"[{name}]\n{toml_lines(table)}" for name, table in sections.items())
-    return "\n".join([toml_lines(head), *tables])
+    texts = (f"[{name}]\n{toml_lines(table)}" for name, table in sections.items())
+    return "\n".join([toml_lines(head), *texts])

@@ -1,13 +1,14 @@
 """What every game can do. Optional abilities are protocols of their own, beside their data."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from numpy.typing import NDArray
 
 from balance.base.tables import Table
-from balance.space.knobs import Space
+from balance.space.limits import SearchTables
+from balance.space.space import Space
 from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
@@ -53,8 +54,8 @@ class Game(Protocol[D]):
     def amend(self, table: Table, key: str, value: object) -> Table:
         """A dumped table with one entry changed, as by `--set counts.Fire=9`."""
 
-    def space(self, design: D, limits: Table, prices: Table, fixed: Collection[str]) -> Space[D]:
-        """Validate `[search]` and `[change_cost]`. Keys in `fixed` stay as they are."""
+    def space(self, design: D, limits: SearchTables) -> Space[D]:
+        """Validate `[search]` and `[change_cost]`."""
 
     def metrics(self, design: D) -> Sequence[Metric]: ...
 

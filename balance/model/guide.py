@@ -1,14 +1,15 @@
 """How a game can help a search: with proposals, and with the causes of a failure."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, Protocol, runtime_checkable
 
-from balance.base.tables import Table
 from balance.space.knobs import FixKind, Point
 from balance.stats.intervals import Estimate
+from balance.stats.tally import Tally
 from balance.stats.targets import Target
+
+Sample = Callable[[Any, int], Tally]  # plays so many batches of a design, from the search's games
 
 
 class Guide(Protocol):
@@ -38,22 +39,9 @@ class Explains(Protocol):
         space: Any,
         targets: Sequence[Target],
         nearest: Mapping[str, Estimate],
+        sample: Sample,
     ) -> Sequence[str]:
         """Why the targets cannot be met, a sentence each, where the game can tell.
 
         `nearest` holds the figures of the nearest design.
         """
-
-
-@dataclass(frozen=True)
-class LooserLimit:
-    key: str  # in `[search]`
-    text: str  # "Allow reversing a matchup"
-    entries: Table  # to put into `[search]`; None takes an entry out
-
-
-@runtime_checkable
-class Relaxable(Protocol):
-    """A space that knows how its limits could be looser."""
-
-    def looser_limits(self) -> Sequence[LooserLimit]: ...

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from balance.model.views import Figure
 from balance.runs.schema import Measured, MetricNote
-from balance.stats.metrics import Unit
+from balance.stats.metrics import MetricName, Unit
 
 MOST_DECIMALS = 8
 
@@ -71,10 +71,10 @@ def plain(number: float, unit: Unit, *, suffix: bool = True) -> str:
 
 def label(key: str, *, capital: bool = True) -> str:
     """A metric or a setting for a reader who never saw the file: "Holder win rate: Fire"."""
-    family, _, member = key.partition(".")
-    words = family.replace("_", " ")
+    name = MetricName(key)
+    words = name.family.replace("_", " ")
     words = words[:1].upper() + words[1:] if capital else words
-    return words + (f": {member}" if member else "")
+    return words + (f": {name.member}" if name.member else "")
 
 
 def _scaled(number: float, unit: Unit) -> float:

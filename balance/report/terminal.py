@@ -26,7 +26,7 @@ def print_plan(console: Console, experiment: Experiment) -> None:
         for target in experiment.targets
     )
     print_list(console, "Targets", targets)
-    print_list(console, "What may change", experiment.space().limits())
+    print_list(console, "What may change", experiment.space.limits())
     console.print()
 
 

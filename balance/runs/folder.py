@@ -18,8 +18,8 @@ from balance.experiment.writing import experiment_toml
 from balance.model.views import View
 from balance.runs import layout, records
 from balance.runs.lock import locked
-from balance.runs.resuming import changed_copies, check_unchanged
-from balance.runs.schema import FORMAT, Manifest
+from balance.runs.resuming import changed_copies, check_unchanged, on_its_own_grid
+from balance.runs.schema import FORMAT, GRID_VERSION, Manifest
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
 from balance.search.outcome import SearchOptions, SearchOutcome
@@ -95,6 +95,7 @@ def start_run(
             began = read_manifest(folder)
             options = replace(options, **{name: getattr(began, name) for name in keep})
             check_unchanged(folder, began, _manifest(experiment, options, inputs))
+            experiment = on_its_own_grid(experiment, began)
         else:
             present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
             present += changed_copies(folder, python)
@@ -127,6 +128,7 @@ def _manifest(experiment: Experiment, options: SearchOptions, inputs: dict[str, 
         format=FORMAT,
         program_version=__version__,
         rules_version=experiment.game.info.rules_version,
+        grid_version=GRID_VERSION,
         seed=options.seed,
         sampler=options.sampler,
         created=datetime.now(UTC),

@@ -62,7 +62,7 @@ def details(
     outcome: SearchOutcome,
     views: Sequence[Sequence[View]],
 ) -> Details:
-    baseline, best, space = outcome.baseline, outcome.best.measurement, experiment.space()
+    baseline, best, space = outcome.baseline, outcome.best.measurement, experiment.space
     return Details(
         title=experiment.game.info.title,
         finished=datetime.now(UTC),

@@ -3,15 +3,18 @@
 import json
 import tomllib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.tables import Table, differences, flattened
+from balance.experiment.model import Experiment
 from balance.runs import layout
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
+from balance.space.limits import Grid
 from balance.workers.scripts import Script
 
 MOST_DIFFERENCES_LISTED = 8
@@ -32,6 +35,15 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
             listed.append(f"and {unlisted} more")
         problem = f"cannot resume, because {'; '.join(listed)}. Undo that, or start a new run."
         raise InputError(problem, source=str(folder))
+
+
+def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:
+    """With the values that the run's trials were drawn from, which at first went by the game."""
+    if began.grid_version > 1:
+        return experiment
+    grid = Grid.KEEPS_CURRENT if experiment.game.info.path else Grid.STEPS_FROM_CURRENT
+    space = experiment.space
+    return replace(experiment, space=space.under(replace(space.tables, grid=grid)))
 
 
 def changed_copies(folder: Path, python: Mapping[str, str]) -> list[str]:

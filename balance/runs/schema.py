@@ -12,6 +12,7 @@ from balance.stats.metrics import Unit
 from balance.stats.targets import Verdict
 
 FORMAT = 1
+GRID_VERSION = 2
 
 
 def figure_json(figure: Figure) -> dict[str, Any]:
@@ -33,6 +34,7 @@ class Manifest(Stored):
     format: int = Field(ge=1)
     program_version: str
     rules_version: int
+    grid_version: int = 1  # of how `[search]` is read
     seed: int
     sampler: SamplerName
     created: AwareDatetime

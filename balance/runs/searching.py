@@ -9,7 +9,7 @@ from balance.base.tables import written
 from balance.model.views import Trials
 from balance.runs.schema import SearchNotes, SettingNote
 from balance.search.outcome import TrialRow
-from balance.space.knobs import Knob, Setting
+from balance.space.knobs import Knob, Value
 from balance.stats.metrics import Unit
 
 MOST_DOTS = 300  # of each kind
@@ -103,7 +103,7 @@ def _settings(
     return tuple(sorted(notes, key=place))
 
 
-def _new_values(knob: Knob, trials: Sequence[TrialRow]) -> Counter[Setting]:
+def _new_values(knob: Knob, trials: Sequence[TrialRow]) -> Counter[Value]:
     values = Counter(trial.settings[knob.name] for trial in trials)
     if not knob.costs[knob.home]:  # else the limits exclude the starting value
         del values[knob.values[knob.home]]

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.base.errors import InputError
-from balance.experiment.model import Experiment
-from balance.model.guide import Explains, LooserLimit, Relaxable
+from balance.model.guide import Explains
 from balance.search import parameters
-from balance.search.finals import Finals, FreshGames
+from balance.search.confirmation import Confirmation, FreshGames
 from balance.search.outcome import Fix, Relaxation, SearchOptions
 from balance.search.racing import Trial
 from balance.search.study import Problem, run_trials
 from balance.simulation.measurement import Measurement
-from balance.space.knobs import FixKind, Point, Space
+from balance.space.knobs import FixKind, Point
+from balance.space.space import LooserLimit, Space
+from balance.stats.streams import Purpose, Stream
+from balance.stats.tally import Tally
 from balance.stats.targets import Target, Verdict
 
 FEWEST_TRIALS, MOST_TRIALS = 40, 100  # of each short search
-PATIENCE = 1
+BUDGET = 1
 LONGER = "Keep the limits, and run more trials of the guided sampler"
 
 
@@ -25,14 +27,18 @@ def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
     game = problem.simulator.game
     if not isinstance(game, Explains):
         return ()
-    return game.obstacles(problem.space, problem.targets, nearest.estimates)
+
+    def sample(design: Any, batches: int) -> Tally:
+        games = range(batches * problem.workload.batch_games)
+        return problem.simulator.tally(design, Stream(problem.seed, Purpose.SEARCH), games)
+
+    return game.obstacles(problem.space, problem.targets, nearest.estimates, sample)
 
 
 @dataclass(frozen=True)
 class WhatIf:
     """Short guided searches, each with one thing relaxed. What they find is confirmed."""
 
-    experiment: Experiment
     problem: Problem
     trials: Sequence[Trial]
     fresh: FreshGames
@@ -46,7 +52,7 @@ class WhatIf:
         if all(nearest.verdict(each) is not Verdict.MISSED for each in self.problem.targets):
             return relaxations  # it is games that are lacking, not room
         space = self.problem.space
-        looser = space.looser_limits() if isinstance(space, Relaxable) else ()
+        looser = space.looser_limits()
         helped = False
         for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
             if (helped and not limit.key) or (wider := self._loosened(limit)) is None:
@@ -62,21 +68,21 @@ class WhatIf:
     def _without_each_target(self, nearest: Measurement) -> Iterator[Relaxation]:
         """Those that the nearest design misses, and those that alone stopped some trial."""
         targets = self.problem.targets
-        played = [trial for trial in self.trials if trial.reading.games]
+        played = [trial for trial in self.trials if trial.observed.games]
         for target in targets if len(targets) > 1 else ():
-            forgiven = [_forgiven(each, target) for each in played if each.reading.miss]
-            hopefuls = [each for each in forgiven if not each.reading.miss]
-            if hopefuls or nearest.verdict(target) is not Verdict.MET:
+            forgiven = [_without_miss(each, target) for each in played if each.observed.miss]
+            candidates = [each for each in forgiven if not each.observed.miss]
+            if candidates or nearest.verdict(target) is not Verdict.MET:
                 rest = replace(self.problem, targets=[each for each in targets if each != target])
                 text = f"Drop the target on {target.metric}"
-                found = self._search(rest, text, hopefuls)
+                found = self._search(rest, text, candidates)
                 yield Relaxation(f"targets.{target.metric}", text, found[1] if found else None)
 
     def _loosened(self, limit: LooserLimit) -> Space[Any] | None:
-        merged = {**self.experiment.limits, **limit.entries}
+        merged = {**self.problem.space.tables.limits, **limit.entries}
         limits = {key: entry for key, entry in merged.items() if entry is not None}
         try:
-            space = replace(self.experiment, limits=limits).space()
+            space = self.problem.space.under(replace(self.problem.space.tables, limits=limits))
             space.check_feasible()
         except InputError:
             return None
@@ -90,9 +96,9 @@ class WhatIf:
         cheapest = FixKind.cheapest(problem.space.knobs)
         standings, _ = run_trials(problem, [cheapest], options, None, f"What if? {task}")
         trials = [*standings.trials, *(each for each in known if each.point not in standings.tried)]
-        finals = Finals(problem, self.fresh)
-        found = finals.winner(cheapest, trials, PATIENCE)
-        return found and (found[0].point, finals.fix(*found))
+        confirmation = Confirmation(problem, self.fresh)
+        found = confirmation.winner(cheapest, trials, BUDGET)
+        return found and (found[0].point, confirmation.fix(*found))
 
 
 def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
@@ -100,9 +106,9 @@ def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
     return LooserLimit("", "Loosen all of these limits at once", entries)
 
 
-def _forgiven(trial: Trial, target: Target) -> Trial:
-    misses = {name: miss for name, miss in trial.reading.misses.items() if name != target.metric}
-    return replace(trial, reading=replace(trial.reading, misses=misses))
+def _without_miss(trial: Trial, target: Target) -> Trial:
+    misses = {name: miss for name, miss in trial.observed.misses.items() if name != target.metric}
+    return replace(trial, observed=replace(trial.observed, misses=misses))
 
 
 def _is_within(space: Space[Any], wider: Space[Any], point: Point) -> bool:

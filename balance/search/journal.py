@@ -19,7 +19,7 @@ from optuna.trial import FrozenTrial
 from balance.base.errors import InputError
 from balance.base.files import writing_to
 from balance.search.parameters import point_of
-from balance.search.racing import Reading, Trial
+from balance.search.racing import Observation, Trial
 from balance.space.knobs import Knob
 from balance.stats.intervals import Estimate
 from balance.workers.interrupts import ctrl_c_held_back
@@ -80,12 +80,12 @@ class Journal:
                 writing.result()
 
 
-def note_reading(trial: optuna.Trial, reading: Reading) -> None:
-    trial.set_user_attr(GAMES, reading.games)
-    for name, estimate in reading.estimates.items():
+def note_observation(trial: optuna.Trial, observed: Observation) -> None:
+    trial.set_user_attr(GAMES, observed.games)
+    for name, estimate in observed.estimates.items():
         figures = (estimate.value, estimate.low, estimate.high)
         trial.set_user_attr(name, [each if math.isfinite(each) else str(each) for each in figures])
-    for name, miss in reading.misses.items():
+    for name, miss in observed.misses.items():
         trial.set_constraint(name, miss)
 
 
@@ -94,8 +94,8 @@ def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
     notes: dict[str, Any] = stored.user_attrs
     misses = dict(stored.constraints)
     estimates = {name: _estimate(*notes[name]) for name in misses if name in notes}
-    reading = Reading(notes[GAMES], estimates, misses)
-    return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], reading)
+    observed = Observation(notes[GAMES], estimates, misses)
+    return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], observed)
 
 
 def _with_dashboard_mark(trial: FrozenTrial) -> FrozenTrial:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from balance.search.misses import distance
 from balance.search.racing import Trial
 from balance.search.standings import Standings
-from balance.space.knobs import FixKind, Knob, Point, Space
+from balance.space.knobs import FixKind, Knob, Point
 from balance.space.moves import home, moved, nudged
+from balance.space.space import Space
 from balance.stats.targets import Target
 
 CANDIDATES = 24
@@ -37,7 +38,7 @@ def propose_nearby(
     known = {each.number: each for each in (*leaders, *standings.trials[-RECENT_TRIALS:])}
     expected = _expected_misses(list(known.values()), candidates, centre, knobs, targets)
     # Once something works, only a cheaper design is news.
-    to_beat = leaders[0].cost if leaders and not leaders[0].reading.miss else math.inf
+    to_beat = leaders[0].cost if leaders and not leaders[0].observed.miss else math.inf
 
     def promise(candidate: tuple[Point, float]) -> tuple[bool, float, float]:
         cost = space.cost(candidate[0])
@@ -108,7 +109,7 @@ def _observed(trials: Sequence[Trial], target: Target) -> tuple[Vector, Vector]:
     """Each trial's figure and its weight, which is 0 where it has none."""
     values, weights = np.zeros(len(trials)), np.zeros(len(trials))
     for at, trial in enumerate(trials):
-        estimate = trial.reading.estimates.get(target.metric)
+        estimate = trial.observed.estimates.get(target.metric)
         if estimate and math.isfinite(estimate.high - estimate.low):
             values[at] = estimate.value
             weights[at] = 1 / (1 + ((estimate.high - estimate.low) / target.scale) ** 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from balance.simulation.measurement import Measurement
-from balance.space.knobs import Change, Setting
+from balance.space.knobs import Change, Value
 from balance.stats.intervals import Estimate
 
 
@@ -31,7 +31,7 @@ class TrialRow:
     cost: float
     miss: float  # 0 when every figure was inside its band
     games: int
-    settings: Mapping[str, Setting]
+    settings: Mapping[str, Value]
     figures: Mapping[str, float]  # the targeted metrics that were measured
 
 

@@ -10,14 +10,14 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from balance.space.knobs import Knob, Point, Setting
+from balance.space.knobs import Knob, Point, Value
 
 
 def distributions(knobs: Sequence[Knob]) -> dict[str, BaseDistribution]:
     return {knob.name: _distribution(knob) for knob in knobs}
 
 
-def settings(knobs: Sequence[Knob], point: Point) -> dict[str, Setting]:
+def settings(knobs: Sequence[Knob], point: Point) -> dict[str, Value]:
     return {knob.name: knob.values[index] for knob, index in zip(knobs, point, strict=True)}
 
 

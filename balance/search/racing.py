@@ -1,4 +1,4 @@
-"""Few games for a poor design, many for a close one."""
+"""Racing: a design plays in ever larger stages, and stops once it is ruled out."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ FEWEST_GAMES = 32
 
 
 @dataclass(frozen=True)
-class Reading:
+class Observation:
     """What some games, or none, say about the targeted metrics."""
 
     games: int
@@ -45,10 +45,10 @@ class Trial:
     number: int
     point: Point
     cost: float
-    reading: Reading
+    observed: Observation
 
 
-def rungs(workload: Workload) -> list[int]:
+def stage_sizes(workload: Workload) -> list[int]:
     """Games in all after each stage of a trial. For War: 260, 2,083 and 16,666."""
     return sorted({max(FEWEST_GAMES, workload.default_games // part) for part in (384, 48, 6)})
 
@@ -60,18 +60,18 @@ def race(
     stream: Stream,
     stages: Sequence[int],
     first: int = 0,
-) -> Iterator[Reading]:
+) -> Iterator[Observation]:
     """The exact metrics alone, then all at each stage. The caller stops when it has seen enough."""
     metrics = {metric.name: metric for metric in simulator.game.metrics(design)}
     estimates: dict[str, Estimate] = {}
     misses: dict[str, float] = {}
 
-    def read(some: Sequence[Target], tally: Tally) -> Reading:
+    def read(some: Sequence[Target], tally: Tally) -> Observation:
         for target in some:
             if target.metric in metrics:
                 estimates[target.metric] = metrics[target.metric].estimate(tally, RACING_ALPHA)
             misses[target.metric] = miss(target, estimates.get(target.metric))
-        return Reading(tally.games, dict(estimates), dict(misses))
+        return Observation(tally.games, dict(estimates), dict(misses))
 
     played = [each for each in targets if each.metric in metrics and not metrics[each.metric].exact]
     tally = Tally()

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from balance.search.finals import FreshGames
+from balance.search.confirmation import FreshGames
 from balance.search.outcome import Reason
-from balance.search.racing import race, rungs
+from balance.search.racing import race, stage_sizes
 from balance.search.study import Problem
 from balance.space.knobs import Point
 from balance.space.moves import moved
 from balance.stats.intervals import UNDEFINED, Estimate
 
-LONGER_STAGES = (8, 48)  # times a trial's last rung, for a change whose effect is slight
+LONGER_STAGES = (8, 48)  # times a trial's last stage, for a change whose effect is slight
 
 
 def reasons(problem: Problem, best: Point, fresh: FreshGames) -> Iterator[Reason]:
@@ -38,11 +38,11 @@ def reasons(problem: Problem, best: Point, fresh: FreshGames) -> Iterator[Reason
 
 
 def _broken(problem: Problem, point: Point, fresh: FreshGames) -> Mapping[str, Estimate]:
-    stages = rungs(problem.workload)
+    stages = stage_sizes(problem.workload)
     stages = [*stages[1:], *(times * stages[-1] for times in LONGER_STAGES)]
     design, first = problem.space.design(point), fresh.take(stages[-1]).start
-    for reading in race(problem.simulator, design, problem.targets, fresh.stream, stages, first):
-        if (reading.games and reading.miss) or reading.meets(problem.targets):
+    for observed in race(problem.simulator, design, problem.targets, fresh.stream, stages, first):
+        if (observed.games and observed.miss) or observed.meets(problem.targets):
             break
-    missed = (name for name, miss in reading.misses.items() if miss)
-    return {name: reading.estimates.get(name, UNDEFINED) for name in missed}
+    missed = (name for name, miss in observed.misses.items() if miss)
+    return {name: observed.estimates.get(name, UNDEFINED) for name in missed}

@@ -15,8 +15,9 @@ from balance.model.guide import Guide
 from balance.search import parameters
 from balance.search.nearby import propose_nearby
 from balance.search.standings import Standings
-from balance.space.knobs import FixKind, Point, Space
+from balance.space.knobs import FixKind, Point
 from balance.space.moves import cheapest_first, first_allowed, repaired
+from balance.space.space import Space
 from balance.stats.targets import Target
 
 MOST_POINTS_SCANNED = 50_000
@@ -58,7 +59,7 @@ class LimitedSampler(BaseSampler):
         if not trial.number:
             return parameters.settings(self._space.knobs, first_allowed(self._space))
         rng = Random(f"{self._seed}:{trial.number}")
-        point = self._made_fit(self._propose(study, trial, rng), rng)
+        point = self._new_and_allowed(self._propose(study, trial, rng), rng)
         return parameters.settings(self._space.knobs, point)
 
     def sample_independent(
@@ -73,7 +74,7 @@ class LimitedSampler(BaseSampler):
     def _is_new(self, point: Point) -> bool:
         return point not in self._standings.tried and not self._space.breaches(point)
 
-    def _made_fit(self, point: Point, rng: Random) -> Point:
+    def _new_and_allowed(self, point: Point, rng: Random) -> Point:
         anything, tried = self._standings.kinds[0], self._standings.tried
         if self._is_new(point):
             return point
@@ -136,7 +137,7 @@ class GuidedSampler(LimitedSampler):
         kind, standings = self._kind_for(trial.number), self._standings
         if self._guide:
             for earlier in standings.trials[self._taught :]:
-                self._guide.learn(earlier.point, earlier.reading.estimates)
+                self._guide.learn(earlier.point, earlier.observed.estimates)
             self._taught = len(standings.trials)
             leaders = [each.point for each in standings.leaders(kind)]
             point = self._guide.propose(kind, leaders, rng)

@@ -12,7 +12,7 @@ Rank = tuple[float, int, float, int]  # lower is better
 
 
 def rank(kind: FixKind, knobs: Sequence[Knob], point: Point, cost: float, miss: float) -> Rank:
-    """Last come the changes that are priced at nothing, so that none is made for nothing."""
+    """Break ties by the number of free changes."""
     moves = (knob.costs[at] for knob, at in zip(knobs, point, strict=True) if at != knob.home)
     return miss, kind.unspared(point), cost, sum(not price for price in moves)
 
@@ -32,7 +32,7 @@ class Standings:
         for kind in self.kinds:
             if kind.admits(trial.point):
                 leaders = self._leaders[kind.name]
-                place = rank(kind, self._knobs, trial.point, trial.cost, trial.reading.miss)
+                place = rank(kind, self._knobs, trial.point, trial.cost, trial.observed.miss)
                 insort(leaders, (place, trial.number))
                 del leaders[LEADERS:]
 

@@ -12,9 +12,9 @@ import optuna
 from balance.model.game import Workload
 from balance.model.guide import Guided
 from balance.search import parameters
-from balance.search.journal import Journal, as_trial, note_reading
+from balance.search.journal import Journal, as_trial, note_observation
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.search.racing import Reading, race, rungs
+from balance.search.racing import Observation, race, stage_sizes
 from balance.search.samplers import (
     GuidedSampler,
     LimitedSampler,
@@ -24,7 +24,8 @@ from balance.search.samplers import (
 )
 from balance.search.standings import Standings
 from balance.simulation.batches import Simulator
-from balance.space.knobs import FixKind, Point, Space
+from balance.space.knobs import FixKind, Point
+from balance.space.space import Space
 from balance.stats.streams import Purpose, Stream
 from balance.stats.targets import Target
 
@@ -39,7 +40,7 @@ class Problem:
     seed: int
     workload: Workload  # of the starting design
 
-    def race(self, point: Point, stages: Sequence[int]) -> Iterator[Reading]:
+    def race(self, point: Point, stages: Sequence[int]) -> Iterator[Observation]:
         """Every design meets the same deals, so luck favours none over another."""
         stream = Stream(self.seed, Purpose.SEARCH)
         return race(self.simulator, self.space.design(point), self.targets, stream, stages)
@@ -73,7 +74,7 @@ def run_trials(
                 return standings, end.exhausted
             point = parameters.point_of(knobs, asked.params)
             cost = problem.space.cost(point)
-            note_reading(asked, _read(problem, standings, point, cost))
+            note_observation(asked, _read(problem, standings, point, cost))
             finished = study.tell(asked, cost)
             if journal:
                 journal.append(finished)
@@ -82,14 +83,14 @@ def run_trials(
     return standings, len(standings.trials) == designs
 
 
-def _read(problem: Problem, standings: Standings, point: Point, cost: float) -> Reading:
+def _read(problem: Problem, standings: Standings, point: Point, cost: float) -> Observation:
     """A design plays on while it could be a leader. One that might work always plays a little."""
-    for reading in problem.race(point, rungs(problem.workload)):
-        untested = not reading.games and not reading.miss
-        contending = standings.would_lead(point, cost, reading.miss)
-        if reading.meets(problem.targets) or not (untested or contending):
+    for observed in problem.race(point, stage_sizes(problem.workload)):
+        untested = not observed.games and not observed.miss
+        contending = standings.would_lead(point, cost, observed.miss)
+        if observed.meets(problem.targets) or not (untested or contending):
             break
-    return reading
+    return observed
 
 
 def _sampler(problem: Problem, standings: Standings, name: SamplerName) -> LimitedSampler:

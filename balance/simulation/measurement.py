@@ -32,8 +32,8 @@ class Measurement:
 
 
 def measure(game: Game[Any], design: Any, tally: Tally, alpha: float = ALPHA) -> Measurement:
-    estimates = {metric.name: metric.estimate(tally, alpha) for metric in game.metrics(design)}
-    return Measurement(design, tally, estimates)
+    metrics = game.metrics(design)
+    return Measurement(design, tally, {each.name: each.estimate(tally, alpha) for each in metrics})
 
 
 def views_of(game: Game[Any], measurement: Measurement, stream: Stream) -> tuple[View, ...]:

@@ -1,14 +1,11 @@
-"""What a search may change: knobs, the limits that tie them together, and what changes cost."""
+"""The words of a search: knobs, points, changes, and kinds of fix."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Protocol, TypeVar
 
-D = TypeVar("D")
-
-Setting = int | float | str | bool
+Value = int | float | str | bool
 Point = tuple[int, ...]  # for each knob, an index into its values
 
 
@@ -17,7 +14,7 @@ class Knob:
     """One thing that may change. Its name is also its parameter's name in the Optuna study."""
 
     name: str
-    values: Sequence[Setting]
+    values: Sequence[Value]
     costs: Sequence[float]  # of each value, counted from the starting design
     home: int  # the starting design's value, or the nearest that the limits allow
     ordered: bool = True  # neighbouring values make similar games
@@ -66,33 +63,3 @@ class FixKind:
     def free(self) -> Sequence[int]:
         """The knobs that have a choice."""
         return [knob for knob, allowed in enumerate(self.allowed) if len(allowed) > 1]
-
-
-class Space(Protocol[D]):
-    """The designs that an experiment's `[search]` allows."""
-
-    @property
-    def knobs(self) -> Sequence[Knob]: ...
-
-    @property
-    def prices(self) -> Mapping[str, float]:
-        """The `[change_cost]` table in full, defaults included."""
-
-    def design(self, point: Point) -> D: ...
-
-    def cost(self, point: Point) -> float: ...
-
-    def breaches(self, point: Point) -> int:
-        """How far the point is from obeying the limits that span knobs; 0 when it obeys them."""
-
-    def changes(self, design: D) -> Sequence[Change]:
-        """How the design differs from the starting one, in a designer's words."""
-
-    def limits(self) -> Sequence[str]:
-        """What may change, a line each, in a designer's words."""
-
-    def fix_kinds(self) -> Sequence[FixKind]:
-        """The kinds of fix worth offering beside the cheapest."""
-
-    def check_feasible(self) -> None:
-        """Raise InputError, naming the cause, if the limits allow no design."""

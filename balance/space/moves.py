@@ -5,7 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from balance.space.knobs import FixKind, Knob, Point, Space
+from balance.space.knobs import FixKind, Knob, Point
+from balance.space.space import Space
 
 # A repair that has not ended after this many moves a knob is taken to be stuck.
 REPAIR_MOVES_PER_KNOB = 60

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
@@ -20,18 +20,44 @@ class Unit(StrEnum):
     NUMBER = "number"
 
 
+class MetricName(str):
+    """A family, and for some a member: `seat_win_rate.2`. As text it is the name that users see."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, family: str, *member: object) -> "MetricName":
+        return cls(".".join([family, *map(str, member)]))
+
+    @property
+    def family(self) -> str:
+        return self.partition(".")[0]
+
+    @property
+    def member(self) -> str:
+        return self.partition(".")[2]
+
+
 @dataclass(frozen=True)
 class Metric:
-    name: str
+    name: MetricName
     unit: Unit
     meaning: str
     estimate: Callable[[Tally, float], Estimate]  # from a tally and alpha
     exact: bool = False  # needs no games
     targetable: bool = True
+    scales: str | None = None  # the metric that this one gives in another unit
+
+    @property
+    def figure(self) -> str:
+        """The same for metrics that differ only in their unit."""
+        return self.scales or self.name
 
 
 def exact_rate(name: str, meaning: str, fraction: Fraction) -> Metric:
-    return Metric(name, Unit.RATE, meaning, lambda _, __: intervals.exactly(fraction), exact=True)
+    return Metric(
+        MetricName(name), Unit.RATE, meaning, lambda _, __: intervals.exactly(fraction), exact=True
+    )
 
 
 def rate(name: str, meaning: str) -> Metric:
@@ -40,7 +66,7 @@ def rate(name: str, meaning: str) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.rate(tally.part(name, Count), alpha)
 
-    return Metric(name, Unit.RATE, meaning, estimate)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate)
 
 
 def share(name: str, meaning: str) -> Metric:
@@ -49,7 +75,7 @@ def share(name: str, meaning: str) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.share(tally.part(name, Ratio), alpha)
 
-    return Metric(name, Unit.RATE, meaning, estimate)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate)
 
 
 def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
@@ -58,7 +84,7 @@ def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.ratio(tally.part(name, Ratio), alpha, floor)
 
-    return Metric(name, Unit.NUMBER, meaning, estimate)
+    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate)
 
 
 def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
@@ -67,7 +93,7 @@ def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.percentile(tally.part(part, Histogram), level, alpha)
 
-    return Metric(name, Unit.NUMBER, meaning, estimate)
+    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate)
 
 
 def record(name: str, meaning: str) -> Metric:
@@ -78,7 +104,7 @@ def record(name: str, meaning: str) -> Metric:
         value = math.nan if best.value is None else best.value
         return Estimate(value, math.nan, math.nan, index=best.index)
 
-    return Metric(name, Unit.NUMBER, meaning, estimate, targetable=False)
+    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate, targetable=False)
 
 
 def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) -> Metric:
@@ -88,7 +114,7 @@ def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) 
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.scaled(steps.estimate(tally, alpha), factor)
 
-    return replace(steps, name=name, unit=Unit.MINUTES, meaning=meaning, estimate=estimate)
+    return Metric(MetricName(name), Unit.MINUTES, meaning, estimate, scales=steps.name)
 
 
 def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric:
@@ -97,7 +123,7 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
 
-    return Metric(name, Unit.RATE, meaning, estimate)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate)
 
 
 def turn_lengths(seconds_per_turn: float) -> list[Metric]:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from balance.stats.intervals import Estimate
+from balance.stats.metrics import MetricName
 
 
 class Verdict(StrEnum):
@@ -18,9 +19,12 @@ class Verdict(StrEnum):
 class Target:
     """A band for one metric, edges included. At least one edge is given."""
 
-    metric: str
+    metric: MetricName
     min: float | None = None
     max: float | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "metric", MetricName(self.metric))
 
     def verdict(self, estimate: Estimate) -> Verdict:
         if estimate.fraction is not None:

@@ -55,7 +55,7 @@ def test_limits_hold_the_deck_at_any_size(init, types, cards):
     chart = json.dumps({f"T{at}": [f"T{at - 1}"] * bool(at) for at in range(types)})
     init("--cards", cards, "--out", "mine.toml", beats=chart)
     experiment = balance.load("mine.toml")
-    limits = experiment.limits["counts"]
+    limits = experiment.space.tables.limits["counts"]
     assert all(limits["min"] <= count <= limits["max"] for count in experiment.design.counts)
 
 

@@ -81,11 +81,11 @@ def test_an_impossible_path_gets_a_message(folder, source):
 def test_a_table_that_is_given_replaces_the_default():
     text = 'game = "elemental"\n[search]\n[targets]\nseat_win_rate.1 = { max = 0.6 }'
     experiment = parse_experiment(text, "file")
-    assert experiment.limits == {}
+    assert experiment.space.tables.limits == {}
     assert experiment.targets == (Target("seat_win_rate.1", max=0.6),)
 
 
 def test_a_table_that_is_left_out_takes_the_default():
     experiment = parse_experiment(TEXT, "file")
     assert experiment.targets == load_experiment("war").targets
-    assert experiment.limits["war_size"] == {"min": 0, "max": 6}
+    assert experiment.space.tables.limits["war_size"] == {"min": 0, "max": 6}

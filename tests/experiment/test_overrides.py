@@ -28,7 +28,7 @@ def test_a_setting_is_a_toml_value_or_a_bare_word(text, key, value):
 def test_what_is_set_stays_out_of_the_search():
     experiment = load_experiment("elemental", ["war_size=2", "counts.Fire=9"])
     assert (experiment.design.war_size, experiment.design.counts[1]) == (2, 9)
-    knobs = {knob.name for knob in experiment.space().knobs}
+    knobs = {knob.name for knob in experiment.space.knobs}
     assert "counts.Water" in knobs
     assert not knobs & {"war_size", "counts.Fire"}
 

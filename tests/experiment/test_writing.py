@@ -36,4 +36,4 @@ def test_nothing_is_left_to_a_default():
 def test_empty_tables_stay_empty():
     experiment = parse_experiment('game = "war"\n[search]\n[targets]', "file")
     copy = parse_experiment(experiment_toml(experiment), "copy")
-    assert (copy.limits, copy.targets) == ({}, ())
+    assert (copy.space.tables.limits, copy.targets) == ({}, ())

@@ -72,6 +72,23 @@ def test_a_run_resumes_to_more_trials(cli, run):
     assert after[before.columns].head(len(before)).equals(before)
 
 
+@pytest.mark.parametrize(("grid_version", "sizes"), [(None, {1, 3, 5}), (2, {1, 3, 4, 5})])
+def test_a_run_keeps_the_grid_that_it_began_with(folder, grid_version, sizes):
+    Path("mine.toml").write_text("""
+        game = "elemental"
+        design = { war_size = 4, counts = { Fire = 2, Water = 2, Grass = 2 } }
+        search.war_size = { min = 1, max = 5, step = 2 }
+        targets.matchup_gap.max = 0.1
+    """)
+    balance.tune("mine.toml", 1, out="run")
+    Path("run/study.journal").unlink()
+    manifest = json.loads(Path("run/run.json").read_bytes())
+    if grid_version is None:
+        del manifest["grid_version"]
+    Path("run/run.json").write_text(json.dumps(manifest))
+    assert set(balance.tune("mine.toml", 9, out="run", resume=True).trials.war_size) == sizes
+
+
 def test_an_export_keeps_its_meaning(cli, export):
     run, old = export.parents[1] / "runs" / export.stem, export.read_text("utf-8")
     new = cli("export", run, "--format", export.suffix[1:]).out

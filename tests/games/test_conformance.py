@@ -14,6 +14,7 @@ from balance.experiment.loading import load_experiment, parse_experiment
 from balance.experiment.writing import experiment_toml
 from balance.games.registry import GAMES
 from balance.simulation.measurement import measure
+from balance.space.limits import SearchTables
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 
@@ -46,7 +47,7 @@ def test_it_is_registered_under_its_own_name(experiment):
 def test_the_preset_writes_out_the_defaults(experiment):
     assert parse_experiment(experiment.game.preset(), "preset") == experiment
     assert experiment.targets
-    assert experiment.limits
+    assert experiment.space.tables.limits
 
 
 def test_the_experiment_survives_being_written(experiment):
@@ -69,8 +70,8 @@ def test_an_unknown_key_is_refused_in_every_table(game, design):
     for attempt in (
         lambda: game.parse({"nonsense": 1}),
         lambda: game.parse(game.amend(game.dump(design), "nonsense", 1)),
-        lambda: game.space(design, {"nonsense": 1}, {}, ()),
-        lambda: game.space(design, {}, {"nonsense": 1}, ()),
+        lambda: game.space(design, SearchTables({"nonsense": 1}, {}, ())),
+        lambda: game.space(design, SearchTables({}, {"nonsense": 1}, ())),
     ):
         with pytest.raises(InputError, match="nonsense"):
             attempt()
@@ -104,7 +105,7 @@ def test_every_figure_lies_in_its_interval(game, design, games):
 
 
 def test_the_search_starts_from_the_design_at_no_cost(experiment):
-    space = experiment.space()
+    space = experiment.space
     space.check_feasible()
     start = tuple(knob.home for knob in space.knobs)
     assert (space.design(start), space.cost(start)) == (experiment.design, 0)
@@ -113,7 +114,7 @@ def test_the_search_starts_from_the_design_at_no_cost(experiment):
 
 
 def test_one_step_of_any_knob_is_a_valid_design_with_a_cost_and_a_name(experiment, game):
-    space = experiment.space()
+    space = experiment.space
     start = [knob.home for knob in space.knobs]
     for at, knob in enumerate(space.knobs):
         point = (*start[:at], (knob.home + 1) % len(knob.values), *start[at + 1 :])

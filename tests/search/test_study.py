@@ -1,4 +1,3 @@
-from dataclasses import replace
 from statistics import median
 
 import optuna
@@ -8,7 +7,7 @@ from optuna.storages.journal import JournalFileBackend, JournalStorage
 from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.search.racing import rungs
+from balance.search.racing import stage_sizes
 from balance.search.study import Problem, run_trials
 from balance.simulation.batches import Simulator
 from balance.space.knobs import FixKind
@@ -31,7 +30,7 @@ targets.matchup_gap.max = 0
 
 
 def search(experiment, trials, path=None, jobs=1, **options):
-    options, space = SearchOptions(trials, **options), experiment.space()
+    options, space = SearchOptions(trials, **options), experiment.space
     game = experiment.game
     workload = game.workload(experiment.design)
     problem = Problem(space, experiment.targets, Simulator(game, jobs), options.seed, workload)
@@ -43,7 +42,7 @@ def search(experiment, trials, path=None, jobs=1, **options):
 @pytest.mark.parametrize("sampler", SamplerName)
 def test_every_trial_is_new_and_keeps_every_limit(sampler):
     experiment = parse_experiment(TIGHT, "test")
-    start, space = experiment.design, experiment.space()
+    start, space = experiment.design, experiment.space
     designs = [space.design(each.point) for each in search(experiment, 30, sampler=sampler)[0]]
     assert len(set(designs)) == 30
     fire, metal, darkness = map(start.types.index, ("Fire", "Metal", "Darkness"))
@@ -64,7 +63,7 @@ def test_a_small_space_is_exhausted(sampler):
 
 
 def test_a_search_with_nothing_to_change_has_one_trial():
-    trials, exhausted = search(replace(load_experiment("war"), limits={}), 100)
+    trials, exhausted = search(parse_experiment('game = "war"\n[search]', "test"), 100)
     assert ([each.cost for each in trials], exhausted) == ([0], True)
 
 
@@ -93,10 +92,10 @@ def test_a_timeout_stops_after_the_first_trial():
 def test_only_contenders_play_long():
     experiment = load_experiment("war")
     trials, _ = search(experiment, 60)
-    first = rungs(experiment.game.workload(experiment.design))[0]
-    best = min((each for each in trials if not each.reading.miss), key=lambda each: each.cost)
-    assert best.reading.games > first
-    assert median(each.reading.games for each in trials) == first
+    first = stage_sizes(experiment.game.workload(experiment.design))[0]
+    best = min((each for each in trials if not each.observed.miss), key=lambda each: each.cost)
+    assert best.observed.games > first
+    assert median(each.observed.games for each in trials) == first
 
 
 def test_optuna_opens_the_journal(tmp_path):

@@ -82,7 +82,7 @@ def test_each_fix_on_the_menu_is_confirmed_and_true_to_its_kind(five):
 
 def test_the_fix_is_the_cheapest_there_is(five):
     experiment, outcome = five
-    space = experiment.space()
+    space = experiment.space
     cheapest = next(
         point
         for point in cheapest_first(space.knobs)

@@ -1,6 +1,6 @@
 """A designer's Python file behind the Game interface."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 
@@ -17,6 +17,7 @@ from balance.games.custom.space import CustomSpace
 from balance.model.game import Columns, GameInfo, Workload
 from balance.model.replay import NamedHands, Story
 from balance.model.views import View, game_lengths, seat_win_rates
+from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
@@ -65,10 +66,8 @@ class CustomGame:
     def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
         return table
 
-    def space(
-        self, design: CustomDesign, limits: Table, prices: Table, fixed: Collection[str]
-    ) -> CustomSpace:
-        return CustomSpace(design, self.declaration.settings, limits, prices, fixed)
+    def space(self, design: CustomDesign, limits: SearchTables) -> CustomSpace:
+        return CustomSpace(design, self.declaration.settings, limits)
 
     def metrics(self, design: CustomDesign) -> Sequence[Metric]:
         return scoring.custom_metrics(design, self.declaration.figures)

@@ -17,7 +17,7 @@ from balance.base.validation import shown
 from balance.base.words import printable
 from balance.games.custom.declaration import RESULT_KEYS, Declaration
 from balance.games.custom.design import CustomDesign, dump
-from balance.games.custom.settings import LARGEST
+from balance.space.settings import LARGEST
 from balance.stats.streams import Stream
 from balance.workers.scripts import Script, replay_command
 
@@ -90,7 +90,7 @@ def _player(
     table = dict(dump(design))
     groups = [name for name, value in table.items() if isinstance(value, dict)]
     changed = {
-        key: value for key, value in design.entries if value != declaration.settings[key].default
+        key: value for key, value in design.entries if value != declaration.settings[key].current
     }
     # The generator behind the `random` module, so that a game which uses that is repeatable too.
     rng, key, players = random.random.__self__, stream.key, design["players"]  # type: ignore[attr-defined]

@@ -3,6 +3,7 @@
 from balance.base.errors import InputError
 from balance.base.tables import toml_lines
 from balance.games.custom.declaration import Declaration
+from balance.games.custom.settings import default_limit
 
 
 def preset_text(path: str, declaration: Declaration) -> str:
@@ -17,9 +18,9 @@ def preset_text(path: str, declaration: Declaration) -> str:
             "# Measure this file with `balance simulate FILE`; search it with `balance tune FILE`.",
             toml_lines({"format": 1, "game": path}),
             "# The game as it stands. Every figure in minutes rests on seconds_per_turn.\n[design]",
-            toml_lines({key: each.default for key, each in settings.items()}),
+            toml_lines({key: each.current for key, each in settings.items()}),
             "# What the search may change. The rest stays as it is.\n[search]",
-            toml_lines({key: each.limit for key, each in settings.items() if each.limit}),
+            toml_lines({key: limit for key in settings if (limit := default_limit(settings[key]))}),
             "# What the result must achieve. Rates are fractions: 0.01 is one percentage point.",
             f"[targets]\n{targets}",
         ]

@@ -1,22 +1,24 @@
-"""One setting of a designer's game: its default, the values that it may take, and its price."""
+"""From `SETTINGS` in a designer's file to settings, whose current value is the default."""
 
-from dataclasses import dataclass, replace
+import keyword
+from dataclasses import asdict, replace
+from difflib import get_close_matches
 from typing import Any
 
 from pydantic import Field
 
-from balance.base.errors import InputError, unknown
+from balance.base.errors import InputError
 from balance.base.tables import Table
 from balance.base.validation import Strict, check_name, shown, validated
-from balance.space.knobs import Setting
-from balance.space.limits import MOST_PRICE, STEP_PRICE
+from balance.space.knobs import Value
+from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 
-LARGEST = 2**53  # beyond it, JSON and the study lose whole numbers
+MOST_PLAYERS = 100
+# Every game has these, and may give them other values or a range.
+BUILT_IN_SETTINGS = {"players": 2, "seconds_per_turn": 5.0}
 
-_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
-
-class _Entry(Strict):
+class _Declared(Strict):
     default: bool | int | float | str
     min: int | float | None = None
     max: int | float | None = None
@@ -25,45 +27,45 @@ class _Entry(Strict):
     price: float = Field(STEP_PRICE, ge=0, le=MOST_PRICE)
 
 
-@dataclass(frozen=True)
-class Declared:
-    default: Setting
-    kind: type[Any]
-    low: float
-    high: float
-    choices: tuple[Setting, ...]  # empty where any value of its kind will do
-    price: float  # of a step, or of another choice
-    limit: Table | list[Setting] | None  # its entry in `[search]`, if it is searched by default
-
-    @property
-    def is_number(self) -> bool:
-        return self.kind in (int, float) and not self.choices
-
-    def checked(self, value: object, key: str) -> Any:
-        """The value, as this setting's kind."""
-        if self.kind is str and isinstance(value, int | float) and shown(value) in self.choices:
-            return shown(value)  # on the command line, the choice "6" needs no quotes
-        if type(value) is not self.kind and not (self.kind is float and type(value) is int):
-            raise InputError(f"must be {_KINDS[self.kind]}, not {shown(value)}", key)
-        if self.choices and value not in self.choices:
-            raise unknown("choice", str(value), map(str, self.choices), key)
-        if isinstance(value, int | float) and not self.low <= value <= self.high:
-            problem = f"must be from {self.low:,.15g} to {self.high:,.15g}, not {shown(value)}"
-            raise InputError(problem, key)
-        if isinstance(value, str) and value:
-            check_name(value, "choice", key)
-        return self.kind(value)
-
-    def bounded(self, kind: type[Any], low: float, high: float, key: str) -> "Declared":
-        """For the settings that `balance` itself reads."""
-        narrower = replace(self, kind=kind, low=max(self.low, low), high=min(self.high, high))
-        ends = [self.limit["min"], self.limit["max"]] if isinstance(self.limit, dict) else []
-        for value in (*ends, *self.choices):
-            narrower.checked(value, key)
-        return replace(narrower, default=narrower.checked(self.default, key))
+def read_settings(table: Table) -> dict[str, Setting]:
+    """A member of a group is "counts.Fire"."""
+    settings = {}
+    for name, entry in {**BUILT_IN_SETTINGS, **table}.items():
+        if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
+            raise InputError(f"the name {shown(name)} must be one word, like hand_size", "SETTINGS")
+        if _is_group(entry, f"SETTINGS.{name}") and name not in BUILT_IN_SETTINGS:
+            for member, inner in entry.items():
+                check_name(member, "setting", f"SETTINGS.{name}")
+                setting = _setting(inner, f"SETTINGS.{name}.{member}")
+                settings[f"{name}.{member}"] = replace(setting, groups=(name,))
+        else:
+            settings[name] = _setting(entry, f"SETTINGS.{name}")
+    settings["players"] = _bounded(settings["players"], int, 1, MOST_PLAYERS, "SETTINGS.players")
+    pace = settings["seconds_per_turn"]
+    settings["seconds_per_turn"] = _bounded(pace, float, 0.001, 86_400, "SETTINGS.seconds_per_turn")
+    return settings
 
 
-def declared(entry: object, key: str) -> Declared:
+def default_limit(setting: Setting) -> Table | list[Value] | None:
+    """Its entry in `[search]`, if it is searched by default."""
+    if setting.usual is None:
+        return list(setting.choices) or None
+    return {part: value for part, value in asdict(setting.usual).items() if value is not None}
+
+
+def _is_group(entry: object, key: str) -> bool:
+    if not isinstance(entry, dict) or not entry or "default" in entry:
+        return False
+    if not all(isinstance(member, str) for member in entry):
+        raise InputError('the members of a group need names in quotes, such as "7"', key)
+    if get_close_matches("default", entry, cutoff=0.8):
+        return False  # a misspelt setting, which is then told so
+    if entry.keys() <= _Declared.model_fields.keys():
+        raise InputError("needs a default", key)
+    return True
+
+
+def _setting(entry: object, key: str) -> Setting:
     """A bare value is fixed unless an experiment says otherwise."""
     if not isinstance(entry, dict | bool | int | float | str):
         problem = "must be a number, text, True, False or a dict. Keep other data in a constant."
@@ -71,7 +73,7 @@ def declared(entry: object, key: str) -> Declared:
     table: dict[str, Any] = dict(entry) if isinstance(entry, dict) else {"default": entry}
     if isinstance(table.get("choices"), tuple):
         table["choices"] = list(table["choices"])
-    given = validated(_Entry, table, key)
+    given = validated(_Declared, table, key)
     span = given.model_dump(include={"min", "max", "step"}, exclude_none=True)
     choices = tuple(dict.fromkeys(given.choices or ()))
     kinds = {type(value) for value in (given.default, *span.values(), *choices)}
@@ -80,11 +82,18 @@ def declared(entry: object, key: str) -> Declared:
         raise InputError("min, max and step are for numbers that have no choices", key)
     if span and (given.min is None or given.max is None or given.min > given.max):
         raise InputError("needs a min and a max, in that order", key)
-    low, high = span.get("min", -LARGEST), span.get("max", LARGEST)
-    limit = span or list(choices) or None
-    setting = Declared(
-        given.default, kind, max(low, -LARGEST), min(high, LARGEST), choices, given.price, limit
-    )
-    for choice in choices:
-        setting.checked(choice, f"{key}.choices")
-    return replace(setting, default=setting.checked(given.default, f"{key}.default"))
+    low, high = max(span.get("min", -LARGEST), -LARGEST), min(span.get("max", LARGEST), LARGEST)
+    usual = Span(**span) if span else None
+    setting = Setting(given.default, kind, low, high, choices, usual, given.price)
+    choices = tuple(setting.checked(choice, f"{key}.choices") for choice in choices)
+    default = setting.checked(given.default, f"{key}.default")
+    return replace(setting, current=default, choices=choices)
+
+
+def _bounded(setting: Setting, kind: type[Any], low: float, high: float, key: str) -> Setting:
+    """For the settings that `balance` itself reads."""
+    narrower = replace(setting, kind=kind, low=max(setting.low, low), high=min(setting.high, high))
+    ends = [setting.usual.min, setting.usual.max] if setting.usual else []
+    for value in (*ends, *setting.choices):
+        narrower.checked(value, key)
+    return replace(narrower, current=narrower.checked(setting.current, key))

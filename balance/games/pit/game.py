@@ -1,7 +1,7 @@
 """Pit behind the Game interface."""
 
 import tomllib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from statistics import fmean
@@ -16,7 +16,9 @@ from balance.games.pit.seating import full_table
 from balance.games.pit.space import PitSpace
 from balance.model.cards import CardSet, RuleSheet
 from balance.model.game import Columns, GameInfo, Workload
+from balance.model.guide import Sample
 from balance.model.players import Bout
+from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
@@ -58,10 +60,8 @@ class PitGame:
     def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
         return tables.relocated(table, move)
 
-    def space(
-        self, design: PitDesign, limits: Table, prices: Table, fixed: Collection[str]
-    ) -> PitSpace:
-        return PitSpace(design, limits, prices, fixed)
+    def space(self, design: PitDesign, limits: SearchTables) -> PitSpace:
+        return PitSpace(design, limits)
 
     def metrics(self, design: PitDesign) -> Sequence[Metric]:
         return pit_metrics(design)
@@ -95,10 +95,11 @@ class PitGame:
         space: PitSpace,
         targets: Sequence[Target],
         nearest: Mapping[str, Estimate],
+        sample: Sample,
     ) -> Sequence[str]:
         from balance.games.pit.obstacles import obstacles
 
-        return list(obstacles(self, space, targets, nearest))
+        return list(obstacles(space, targets, nearest, sample))
 
     def views(
         self, design: PitDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream

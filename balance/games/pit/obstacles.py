@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product, starmap
+from itertools import product
 
-from balance.games.pit.design import DURATIONS, PitDesign
+from balance.games.pit.design import DURATIONS
 from balance.games.pit.space import USUAL_LONGEST, PitSpace
-from balance.model.game import Game
+from balance.model.guide import Sample
 from balance.stats.intervals import ALPHA, Estimate, share
-from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Ratio
 from balance.stats.targets import Target, Verdict
-from balance.workers.pool import in_workers
 
 FAIRNESS = ("style_gap", "style_win_rate", "seat_gap", "seat_win_rate")
 ENDINGS = ("unfinished_rate", "deadlock_rate")
@@ -19,19 +17,16 @@ BATCHES_AT_EACH_EXTREME = 4
 
 
 def obstacles(
-    game: Game[PitDesign],
-    space: PitSpace,
-    targets: Sequence[Target],
-    nearest: Mapping[str, Estimate],
+    space: PitSpace, targets: Sequence[Target], nearest: Mapping[str, Estimate], sample: Sample
 ) -> Iterator[str]:
     missed = {
-        target.metric.partition(".")[0]
+        target.metric.family
         for target in targets
         if target.metric in nearest and target.verdict(nearest[target.metric]) is Verdict.MISSED
     }
     design = space.start
     if missed & set(FAIRNESS) and len(set(design.styles)) > 1:
-        yield from _unequal_players(game, space, nearest)
+        yield from _unequal_players(space, nearest, sample)
     if missed & set(ENDINGS) and set(design.lineup) == {"basic"} and nearest["deadlock_rate"].low:
         yield (
             f"{nearest['deadlock_rate'].value:.1%} of rounds deadlock. The basic player never "
@@ -41,23 +36,16 @@ def obstacles(
 
 
 def _unequal_players(
-    game: Game[PitDesign], space: PitSpace, nearest: Mapping[str, Estimate]
+    space: PitSpace, nearest: Mapping[str, Estimate], sample: Sample
 ) -> Iterator[str]:
     """A style that the durations favour falls behind at some extreme. A better player does not."""
     design, fair = space.start, 1 / space.start.players
-    longest = max([USUAL_LONGEST, *(n for key in DURATIONS for n in space.numbers.get(key, ()))])
+    longest = max([USUAL_LONGEST, *(n for key in DURATIONS for n in space.allowed(key))])
     extremes = [
         replace(design, offer_duration=offer, response_duration=response, trade_duration=trade)
         for offer, response, trade in product((1, longest), repeat=len(DURATIONS))
     ]
-    workload = game.workload(design)
-    games = range(BATCHES_AT_EACH_EXTREME * workload.batch_games)
-    calls = [(each, Stream(0, Purpose.SEARCH), games) for each in extremes]
-    tallies = list(
-        in_workers(game.play, calls, None)
-        if workload.runs_users_python
-        else starmap(game.play, calls)
-    )
+    tallies = [sample(each, BATCHES_AT_EACH_EXTREME) for each in extremes]
     ahead, behind = [], []
     for style in dict.fromkeys(design.styles):
         metric = f"style_win_rate.{style}"

@@ -1,7 +1,7 @@
 """Classic and elemental War behind the Game interface."""
 
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -10,6 +10,8 @@ from balance.base.tables import Table
 from balance.games.war import notes, tables
 from balance.games.war.design import WarDesign
 from balance.model.game import Columns, GameInfo, Workload
+from balance.model.guide import Sample
+from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
@@ -47,12 +49,10 @@ class WarGame:
     def amend(self, table: Table, key: str, value: object) -> Table:
         return tables.amend(table, key, value, self.ranked)
 
-    def space(
-        self, design: WarDesign, limits: Table, prices: Table, fixed: Collection[str]
-    ) -> "WarSpace":
+    def space(self, design: WarDesign, limits: SearchTables) -> "WarSpace":
         from balance.games.war.search.space import WarSpace
 
-        return WarSpace(design, limits, prices, fixed)
+        return WarSpace(design, limits)
 
     def metrics(self, design: WarDesign) -> Sequence[Metric]:
         from balance.games.war.metrics import war_metrics
@@ -92,6 +92,7 @@ class WarGame:
         space: "WarSpace",
         targets: Sequence[Target],
         nearest: Mapping[str, Estimate],
+        sample: Sample,
     ) -> Sequence[str]:
         from balance.games.war.search.guide.proofs import obstacles
 

@@ -27,7 +27,7 @@ def load(declarations, experiment="", **options):
 
 
 def knobs(experiment):
-    return {knob.name: knob for knob in experiment.space().knobs}
+    return {knob.name: knob for knob in experiment.space.knobs}
 
 
 def test_what_has_a_range_or_choices_is_searched(folder):
@@ -48,7 +48,7 @@ def test_an_experiment_chooses_its_own_limits_and_prices(folder):
         change_cost.deck = 5
     """
     experiment = load(RICH, text)
-    found, space = knobs(experiment), experiment.space()
+    found, space = knobs(experiment), experiment.space
     assert [list(each.values) for each in found.values()] == [[False, True], [1, 2, 3, 4], [1, 2]]
     point = moved(home(space.knobs), 1, 0)
     assert space.cost(point) == 10

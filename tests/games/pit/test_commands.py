@@ -8,6 +8,7 @@ import pytest
 import balance
 from balance.games.pit.game import PIT
 from balance.simulation.measurement import measure
+from balance.space.limits import SearchTables
 from balance.stats.streams import Stream
 from balance.stats.targets import Target
 
@@ -33,9 +34,14 @@ def test_what_durations_cannot_mend_is_named(lineup, metric, said):
     design = PIT.parse({"lineup": lineup})
     nearest = measure(PIT, design, PIT.play(design, Stream(0), range(500))).estimates
     targets = [Target(metric, max=0.001)]
-    found = PIT.obstacles(PIT.space(design, {}, {}, ()), targets, nearest)
+    space = PIT.space(design, SearchTables())
+
+    def sample(extreme, batches):
+        return PIT.play(extreme, Stream(1), range(batches * PIT.workload(design).batch_games))
+
+    found = PIT.obstacles(space, targets, nearest, sample)
     assert [said in each for each in found] == ([True] if said else [])
-    assert not PIT.obstacles(PIT.space(design, {}, {}, ()), [Target(metric, max=1)], nearest)
+    assert not PIT.obstacles(space, [Target(metric, max=1)], nearest, sample)
 
 
 def test_a_replay_is_the_simulated_game(cli):

@@ -4,6 +4,7 @@ import pytest
 
 from balance.base.errors import InputError
 from balance.games.pit.game import PIT
+from balance.space.limits import SearchTables
 
 DEFAULT = PIT.parse({})
 
@@ -65,15 +66,15 @@ def test_players_from_files_keep_their_paths_and_get_names_of_their_own(folder):
     ("limits", "message"),
     [
         ({"lineup": True}, "search.lineup: unknown key"),
-        ({"trade_duration": {"min": 2}}, "needs a max"),
+        ({"trade_duration": {"min": 7}}, "the limits allow no design"),
         ({"trade_duration": {"min": 0, "max": 3}}, "min: must be from 1 to 1,000"),
         ({"trade_duration": {"min": 5, "max": "current"}}, "the limits allow no design"),
-        ({"bull_bear": [1]}, "must be true, or a list"),
+        ({"bull_bear": [1]}, "must be true or false, not 1"),
     ],
 )
 def test_bad_limits_are_explained(limits, message):
     with pytest.raises(InputError, match=message):
-        PIT.space(DEFAULT, limits, {}, ()).check_feasible()
+        PIT.space(DEFAULT, SearchTables(limits, {}, ())).check_feasible()
 
 
 def test_changes_are_priced_by_the_step_and_told_in_words():
@@ -83,7 +84,7 @@ def test_changes_are_priced_by_the_step_and_told_in_words():
         "winning_score": {"min": 200, "max": 600, "step": 100},
         "bull_bear": True,
     }
-    space = PIT.space(DEFAULT, limits, {"bull_bear": 5}, ["offer_duration"])
+    space = PIT.space(DEFAULT, SearchTables(limits, {"bull_bear": 5}, ["offer_duration"]))
     assert space.cost((1, 0, 1)) == 4 + 6 + 5
     assert [change.text for change in space.changes(space.design((1, 0, 1)))] == [
         "Change the trade duration from 4 to 2",
@@ -97,8 +98,8 @@ def test_changes_are_priced_by_the_step_and_told_in_words():
 @pytest.mark.parametrize("score", [1, 333, 5_000])
 def test_looser_limits_are_valid_and_leave_fixed_keys_alone(score):
     design = PIT.parse({"winning_score": score})
-    looser = PIT.space(design, {}, {}, ["trade_duration"]).looser_limits()
+    looser = PIT.space(design, SearchTables({}, {}, ["trade_duration"])).looser_limits()
     entries = {key: entry for limit in looser for key, entry in limit.entries.items()}
     assert entries.keys() == {"offer_duration", "response_duration", "winning_score"}
-    space = PIT.space(design, entries, {}, ())
+    space = PIT.space(design, SearchTables(entries, {}, ()))
     assert space.design(tuple(knob.home for knob in space.knobs)) == design

@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -58,7 +57,7 @@ def test_proposals_are_new_keep_tight_limits_and_find_a_fair_deck():
         beats = { max_edits = 3 }
     """
     experiment = parse_experiment(text, "test")
-    space = experiment.space()
+    space = experiment.space
     guide, kind = experiment.game.guide(space, experiment.targets), FixKind.cheapest(space.knobs)
     points = []
     for seed in range(30):
@@ -71,5 +70,5 @@ def test_proposals_are_new_keep_tight_limits_and_find_a_fair_deck():
 
 
 def test_a_space_of_rules_alone_has_no_guide():
-    experiment = replace(load_experiment("elemental"), limits={"war_size": {"max": 3}})
-    assert experiment.game.guide(experiment.space(), experiment.targets) is None
+    experiment = parse_experiment('game = "elemental"\nsearch.war_size.max = 3', "test")
+    assert experiment.game.guide(experiment.space, experiment.targets) is None

@@ -19,7 +19,7 @@ def experiment_of(beats, search, gap=0.01):
 
 
 def proofs(experiment):
-    return obstacles(experiment.space(), experiment.targets)
+    return obstacles(experiment.space, experiment.targets)
 
 
 def test_ranges_that_keep_a_type_unfair():
@@ -47,7 +47,7 @@ def test_a_proof_is_given_exactly_when_no_counts_are_fair(seed):
             beats[winner].append(loser)
     gap = rng.choice([0, 0.125, 0.25, 0.375])
     experiment = experiment_of(beats, {"counts": {"min": 1, "max": 7, "step": 2}}, gap)
-    space = experiment.space()
+    space = experiment.space
     fair = any(
         all(abs(rate - 0.5) <= gap for rate in matchup_win_rates(space.design(point)).values())
         for point in itertools.product(range(4), repeat=4)

@@ -7,7 +7,7 @@ from balance.space.moves import first_allowed, home
 
 
 def space_of(text, game="elemental"):
-    return parse_experiment(f'game = "{game}"\n{text}', "test").space()
+    return parse_experiment(f'game = "{game}"\n{text}', "test").space
 
 
 def point_with(space, changed):
@@ -77,7 +77,7 @@ def test_a_type_that_beats_nothing_breaches_the_limits():
 
 
 def test_a_setting_is_left_fixed():
-    space = load_experiment("elemental", ["war_size=2", "counts.Fire=9"]).space()
+    space = load_experiment("elemental", ["war_size=2", "counts.Fire=9"]).space
     names = {knob.name for knob in space.knobs}
     assert "counts.Water" in names
     assert not names & {"war_size", "counts.Fire"}

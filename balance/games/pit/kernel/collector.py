@@ -25,7 +25,7 @@ from balance.games.pit.kernel.table import ANSWERER, CALLER, NOBODY, OFFER, RESP
 PASSES_ONE_IN = 10  # without that, tables fall into lockstep
 CALLER_RESPONDS_ONE_IN = 5
 ANSWERER_OFFERS_ONE_IN = 10
-PATIENCE = 10  # cycles without a trade, before it will cut a group
+BUDGET = 10  # cycles without a trade, before it will cut a group
 
 
 @step
@@ -65,7 +65,7 @@ def collector_match(table: Table, seat: int, number: int) -> int:
 
 @step
 def _cuts(table: Table, seat: int) -> bool:
-    impatient: bool = table.cycle - table.traded_at[seat] >= PATIENCE
+    impatient: bool = table.cycle - table.traded_at[seat] >= BUDGET
     return impatient
 
 

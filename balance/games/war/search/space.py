@@ -1,77 +1,87 @@
 """The designs of War that a search may try."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
 from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.tables import Table
-from balance.games.war.design import WarDesign, ladder
+from balance.games.war.design import (
+    MOST_CARDS,
+    MOST_PLAYERS,
+    MOST_TYPES,
+    MOST_WAR_SIZE,
+    Deal,
+    LastCardTie,
+    Pickup,
+    ShortWar,
+    WarDesign,
+    ladder,
+)
 from balance.games.war.ranks import rank_names
 from balance.games.war.search import changes
-from balance.games.war.search.breaches import limit_breaches
-from balance.games.war.search.limits import (
-    CHOICES,
-    NUMBERS,
-    SHORTHANDS,
-    Edit,
-    current_number,
-    read_limits,
-)
-from balance.games.war.search.loosening import looser_limits
-from balance.model.guide import LooserLimit
+from balance.games.war.search.matchups import MatchupLimits, Pair
 from balance.space.knobs import Change, FixKind, Knob, Point
 from balance.space.limits import (
-    STEP_PRICE,
-    check_not_empty,
+    Grid,
+    SearchTables,
     choice_knob,
+    knob_of,
     number_knob,
+    numbers_in_words,
+    read_limits,
     read_prices,
-    span_in_words,
 )
 from balance.space.moves import first_allowed
+from balance.space.settings import STEP_PRICE, Limit, Setting, Span
+from balance.space.space import LooserLimit, Space, no_design
 
 CARD_PRICE = 1
 MATCHUP_PRICE = 3
+USUAL_WAR_SIZE = 6  # at most
+CHOICES: Mapping[str, type[StrEnum]] = {
+    "pickup": Pickup,
+    "short_war": ShortWar,
+    "last_card_tie": LastCardTie,
+    "deal": Deal,
+}
+SHORTHANDS = ("ranks", "copies")  # classic War's ways to change every count at once
 KNOB_NAMES = {**changes.RULE_NAMES, "copies": "copies, the same for every rank"}
 
-
-@dataclass(frozen=True)
-class Pair:
-    """A matchup that may change. Each result is 1 if `first` wins, 0 for a tie, or -1."""
-
-    first: int
-    second: int
-    results: tuple[int, ...]  # the current one comes first
+Breach = tuple[int, str, str]  # how far out a design is, the cause, and the key to blame
 
 
-class WarSpace:
+class WarSpace(Space[WarDesign]):
     """The knobs are the counts, then the pairs, then the rules (with `ranks` and `copies`)."""
 
-    def __init__(
-        self, start: WarDesign, limits: Table, prices: Table, fixed: Collection[str]
-    ) -> None:
-        self.start = start
-        self.allowed = read_limits(start, limits, fixed)
-        self._table, self._fixed = limits, fixed
-        defaults = {"counts": CARD_PRICE} | ({} if start.ranked else {"beats": MATCHUP_PRICE})
-        defaults |= dict.fromkeys([*NUMBERS, *CHOICES], STEP_PRICE)
-        self.prices = read_prices(prices, defaults, [f"counts.{name}" for name in start.types])
+    def __init__(self, start: WarDesign, tables: SearchTables) -> None:
+        self.own_keys = ["deck_size"] if start.ranked else ["deck_size", "beats"]
+        if Grid.KEEPS_CURRENT not in tables.grid:  # then `false` spared no type from `counts`
+            kept = {key: entry for key, entry in tables.limits.items() if entry is not False}
+            tables = replace(tables, limits=kept)
+        self._count_keys = [f"counts.{name}" for name in start.types]
+        super().__init__(start, _settings(start), tables)
+        counts = [knob for knob in self.knobs if self.settings[knob.name].groups]
+        self.restacks = any(key in self.searched for key in SHORTHANDS)
+        if counts and self.restacks:
+            raise InputError("search either counts, or ranks and copies, not both", "search.counts")
+        self.deck_sizes, self.matchups = self._read_deck_sizes(), self._read_matchups()
+        self.counted = [self._count_keys.index(knob.name) for knob in counts]
+        self.pairs = list(self.matchups.pairs(start)) if self.matchups else []
+        self.first_rule = len(counts) + len(self.pairs)
+        self.knobs[len(counts) : len(counts)] = map(self._pair_knob, self.pairs)
 
-        self.counted = [kind for kind, values in self.allowed.counts.items() if values]
-        self.pairs = list(self._editable_pairs())
-        self.first_rule = len(self.counted) + len(self.pairs)
-        self.knobs = [
-            *map(self._count_knob, self.counted),
-            *map(self._pair_knob, self.pairs),
-            *self._rule_knobs(),
-        ]
+    def under(self, tables: SearchTables) -> "WarSpace":
+        return WarSpace(self.start, tables)
+
+    def counts_allowed(self, kind: int) -> Sequence[int]:
+        return self.allowed(self._count_keys[kind])
 
     def design(self, point: Point) -> WarDesign:
-        counts = list(self.start.counts)
-        for kind, index in zip(self.counted, point, strict=False):
-            counts[kind] = self.allowed.counts[kind][index]
+        counts: list[Any] = list(self.start.counts)
+        for kind, knob, index in zip(self.counted, self.knobs, point, strict=False):
+            counts[kind] = knob.values[index]
         beats = self.start.beats
         for pair, index in zip(self.pairs, point[len(self.counted) :], strict=False):
             if index:
@@ -80,63 +90,53 @@ class WarSpace:
                 beats -= {forward, backward}
                 beats |= {forward if result > 0 else backward} if result else set()
         rules: dict[str, Any] = {}
-        for knob, index in zip(
-            self.knobs[self.first_rule :], point[self.first_rule :], strict=True
-        ):
-            value = knob.values[index]
+        for at, knob in enumerate(self.knobs[self.first_rule :], self.first_rule):
+            value = knob.values[point[at]]
             rules[knob.name] = CHOICES[knob.name](str(value)) if knob.name in CHOICES else value
         ranks, copies = rules.pop("ranks", None), rules.pop("copies", None)
         design = replace(self.start, counts=tuple(counts), beats=beats, **rules)
         return _restacked(design, ranks, copies) if ranks or copies else design
 
     def cost(self, point: Point) -> float:
+        if not self.restacks:
+            return super().cost(point)
         pairs = zip(self.knobs, point, strict=True)
         cost = sum(knob.costs[index] for knob, index in pairs if knob.name not in SHORTHANDS)
-        if SHORTHANDS.keys() & self.allowed.numbers.keys():
-            moved = changes.card_differences(self.start, self.design(point))
-            cost += sum(self._card_price(name) * abs(cards) for name, cards in moved.items())
-        return round(cost, 9)  # so that prices such as 0.1 add up evenly
-
-    def breaches(self, point: Point) -> int:
-        return sum(amount for amount, _ in self._breaches(point))
+        for name, cards in changes.card_differences(self.start, self.design(point)).items():
+            cost += abs(cards) * self.prices.get(f"counts.{name}", self.prices["counts"])
+        return round(cost, 9)
 
     def changes(self, design: WarDesign) -> Sequence[Change]:
         return changes.changes(self.start, design)
 
     def limits(self) -> Sequence[str]:
-        allowed, types = self.allowed, self.start.types
-        by_range: dict[range, list[str]] = {}
+        types, by_words = self.start.types, dict[str, list[str]]()
         for kind in self.counted:
-            by_range.setdefault(allowed.counts[kind], []).append(types[kind])
+            by_words.setdefault(numbers_in_words(self.counts_allowed(kind)), []).append(types[kind])
         lines = [
-            f"Cards of {'each type' if len(names) == len(types) else ', '.join(names)}: "
-            + span_in_words(values)
-            for values, names in by_range.items()
+            f"Cards of {'each type' if len(names) == len(types) else ', '.join(names)}: {words}"
+            for words, names in by_words.items()
         ]
-        if allowed.deck_size:
-            lines.append(f"Cards in the deck: {span_in_words(allowed.deck_size)}")
-        if allowed.matchups and self.pairs:
-            most = allowed.matchups.max_edits
-            edits = " or ".join(allowed.matchups.allow) + (
-                "" if most is None else f" at most {most}"
-            )
-            lines.append(f"Matchups: {edits}, among {len(self.pairs)} pairs")
-        if allowed.matchups:
+        if self.deck_sizes:
+            lines.append(f"Cards in the deck: {numbers_in_words(self.deck_sizes)}")
+        if self.matchups and self.pairs:
+            most = "" if self.matchups.max_edits is None else f" at most {self.matchups.max_edits}"
+            edits = " or ".join(self.matchups.allow)
+            lines.append(f"Matchups: {edits}{most}, among {len(self.pairs)} pairs")
+        if self.matchups:
             lines.append("Every type in the deck must beat a type and lose to a type")
         for knob in self.knobs[self.first_rule :]:
-            name = KNOB_NAMES.get(knob.name, knob.name).capitalize()
-            if isinstance(knob.values, range):
-                lines.append(f"{name}: {span_in_words(knob.values)}")
-            else:
-                lines.append(f"{name}: {', '.join(map(str, knob.values))}")
+            words = ", ".join(map(str, knob.values))
+            words = words if knob.name in CHOICES else numbers_in_words(knob.values)
+            lines.append(f"{KNOB_NAMES.get(knob.name, knob.name).capitalize()}: {words}")
         return lines
 
     def fix_kinds(self) -> Sequence[FixKind]:
         anything = FixKind.cheapest(self.knobs).allowed
         counts_only, taking_out = [], []
-        for knob, every in zip(self.knobs, anything, strict=True):
+        for at, (knob, every) in enumerate(zip(self.knobs, anything, strict=True)):
             at_home = range(knob.home, knob.home + 1)
-            moves_cards = knob.name.startswith("counts.") or knob.name in SHORTHANDS
+            moves_cards = at < len(self.counted) or knob.name in SHORTHANDS
             counts_only.append(every if moves_cards else at_home)
             taking_out.append(range(knob.home + 1) if moves_cards else at_home)
         kinds = [FixKind("counts only", counts_only, {})] if counts_only != anything else []
@@ -147,21 +147,93 @@ class WarSpace:
             kinds.append(FixKind("only taking cards out", taking_out, {}))
         return [kind for kind in kinds if kind.free and self._true_to_its_name(kind)]
 
-    def looser_limits(self) -> Sequence[LooserLimit]:
-        return list(looser_limits(self.start, self.allowed, self._table, self._fixed))
+    def is_fixed(self, key: str) -> bool:
+        """Also where a change to it would undo a fixed one."""
+        fixed = set(self.tables.fixed)
+        undone = {"ranks": ["counts"], "copies": ["counts", *self._count_keys]}.get(key, [])
+        undone = ["copies"] if self.settings[key].groups else undone
+        return super().is_fixed(key) or not fixed.isdisjoint(undone)
+
+    def breaches(self, point: Point) -> int:
+        return sum(amount for amount, *_ in self._breaches(point))
+
+    def size_breaches(self, design: WarDesign) -> Iterator[Breach]:
+        """Those that follow from the number of cards and of players alone."""
+        cards, sizes, players = design.cards, self.deck_sizes, design.players
+        if sizes and cards not in sizes:
+            cause = (
+                f"the deck must have {numbers_in_words(sizes)} cards, and the counts give {cards}"
+            )
+            if isinstance(sizes, range):
+                yield max(sizes[0] - cards, cards - sizes[-1], 1), cause, "search.deck_size"
+            else:
+                yield min(abs(size - cards) for size in sizes), cause, "search.deck_size"
+        if not players <= cards <= MOST_CARDS:
+            cause = f"a deck needs {players} to {MOST_CARDS:,} cards, not {cards:,}"
+            yield max(players - cards, cards - MOST_CARDS), cause, "search.counts"
+        if design.dealt and len(design.dealt) != players:
+            cause = f"dealt has an entry for each of {len(design.dealt)} seats"
+            yield abs(len(design.dealt) - players), cause, "search.players"
+        for seat, (sure, share) in enumerate(zip(design.dealt, design.shares, strict=False), 1):
+            if sum(sure) > share:
+                cause = f"seat {seat} is dealt {sum(sure)} cards for certain, of only {share}"
+                yield (sum(sure) - share) * players, cause, "design.dealt"
 
     def check_feasible(self) -> None:
-        ranges = {f"counts.{self.start.types[k]}": each for k, each in self.allowed.counts.items()}
-        ranges |= self.allowed.numbers
-        if self.allowed.deck_size is not None:
-            ranges["deck_size"] = self.allowed.deck_size
-        check_not_empty(ranges)
-        for _, error in self._breaches(first_allowed(self)):
-            raise InputError(f"the limits allow no design: {error.problem}", error.key)
+        super().check_feasible()
+        if self.deck_sizes is not None and not self.deck_sizes:
+            raise no_design(
+                f"its range is empty, and it is {self.start.cards} now", "search.deck_size"
+            )
+        for _, cause, key in self._breaches(first_allowed(self)):
+            raise no_design(cause, key)
 
-    def _breaches(self, point: Point) -> Iterator[tuple[int, InputError]]:
-        edits = sum(map(bool, point[len(self.counted) : self.first_rule]))
-        return limit_breaches(self.design(point), self.start, self.allowed, self._fixed, edits)
+    def looser_limits(self) -> Sequence[LooserLimit]:
+        return list(self._looser_limits())
+
+    def _read_prices(self, table: Table) -> dict[str, float]:
+        defaults = {"counts": CARD_PRICE} | ({} if self.start.ranked else {"beats": MATCHUP_PRICE})
+        defaults |= dict.fromkeys(["war_size", "players", *CHOICES], STEP_PRICE)
+        return read_prices(table, defaults, self._count_keys)
+
+    def _price(self, key: str, prices: Mapping[str, float]) -> float:
+        # `ranks` and `copies` cost the cards that they move; alone, that is about this a step.
+        cards = {"ranks": max(self.start.counts), "copies": len(self.start.types)}.get(key)
+        return cards * prices["counts"] if cards else super()._price(key, prices)
+
+    def _knob(self, key: str, limit: Limit) -> Knob:
+        setting, types = self.settings[key], self.start.types
+        if isinstance(limit, Span) and setting.groups:
+            # An end that is left out makes room for the one that is given.
+            least, most = (end if isinstance(end, int) else 1 for end in (limit.min, limit.max))
+            largest = min(2 * max(*self.start.counts, least), MOST_CARDS)
+            limit = limit.within(Span(min(1, setting.current, most), largest))
+        knob = super()._knob(key, limit)
+        if key == "ranks" and types != rank_names(len(types)):  # further ranks would have no names
+            named = knob.values[: sum(int(ranks) <= len(types) for ranks in knob.values)]
+            return number_knob(key, named, len(types), self._price(key, self.prices))
+        return knob
+
+    def _read_deck_sizes(self) -> Sequence[Any] | None:
+        """A limit on the counts and no setting, so its steps need not include today's size."""
+        size = Setting(self.start.cards, int, 0, MOST_CARDS, usual=Span(max=MOST_CARDS))
+        size = replace(size, priced_by_the_card=True)
+        entry = {"deck_size": self.tables.limits.get("deck_size", False)}
+        for key, limit in read_limits(entry, {"deck_size": size}).items():
+            return knob_of(key, size, limit, 0, Grid.STEPS_FROM_CURRENT).values
+        return None
+
+    def _read_matchups(self) -> MatchupLimits | None:
+        entry, fixed = self.tables.limits.get("beats", False), self.tables.fixed
+        limits = None if entry is False else MatchupLimits.read(self.start, entry, fixed)
+        return None if "beats" in fixed else limits
+
+    def _pair_knob(self, pair: Pair) -> Knob:
+        types = self.start.types
+        words = {1: f"{types[pair.first]} wins", 0: "tie", -1: f"{types[pair.second]} wins"}
+        choices = [words[result] for result in pair.results]
+        name = changes.matchup_key(self.start, pair.first, pair.second)
+        return choice_knob(name, choices, choices[0], self.prices["beats"])
 
     def _true_to_its_name(self, kind: FixKind) -> bool:
         """Limits that force a rule to change, or cards to go in, rule some kinds out."""
@@ -173,44 +245,95 @@ class WarSpace:
         added = any(cards > 0 for cards in changes.card_differences(self.start, largest).values())
         return kind.name == "counts only" or not added
 
-    def _card_price(self, name: str) -> float:
-        return self.prices.get(f"counts.{name}", self.prices["counts"])
+    def _breaches(self, point: Point) -> Iterator[Breach]:
+        design = self.design(point)
+        yield from self.size_breaches(design)
+        if self.start.dealt or self.tables.fixed:
+            yield from self._lost_cards(design)
+        if self.matchups:
+            edits = sum(map(bool, point[len(self.counted) : self.first_rule]))
+            yield from self._matchup_breaches(design, edits, self.matchups.max_edits)
+        elif not design.decisive_share and self.start.decisive_share:
+            # Types that only tie count as fair, which is no reason to leave nothing else.
+            yield 1, "every turn would be a tie", "search.counts"
 
-    def _count_knob(self, kind: int) -> Knob:
-        name, count = self.start.types[kind], self.start.counts[kind]
-        return number_knob(
-            f"counts.{name}", self.allowed.counts[kind], count, self._card_price(name)
+    def _lost_cards(self, design: WarDesign) -> Iterator[Breach]:
+        """Cards that are dealt for certain, or whose count is fixed, must stay in the deck."""
+        start, counts = self.start, dict(zip(design.types, design.counts, strict=True))
+        for kind, name in enumerate(start.types):
+            dealt = sum(hand[kind] for hand in start.dealt)
+            needed = start.counts[kind] if self._count_keys[kind] in self.tables.fixed else dealt
+            if (lost := needed - counts.get(name, 0)) > 0:
+                yield lost, f"the deck must keep {needed} of {name}", "search.counts"
+
+    def _matchup_breaches(
+        self, design: WarDesign, edits: int, most: int | None
+    ) -> Iterator[Breach]:
+        if most is not None and edits > most:
+            cause = f"every type must beat one and lose to one, which takes more edits than {most}"
+            weight = 2 * max(design.counts) + 1  # more than the breach that one edit could mend
+            yield weight * (edits - most), cause, "search.beats.max_edits"
+        live = [pair for pair in design.beats if design.counts[pair[0]] and design.counts[pair[1]]]
+        for side, lack in enumerate(("beat nothing", "lose to nothing")):
+            covered = {pair[side] for pair in live}
+            for kind, name in enumerate(design.types):
+                if design.counts[kind] and kind not in covered:
+                    # Where the type may leave the deck, each card less is a step toward a repair.
+                    steps = 2 * design.counts[kind] if 0 in self.counts_allowed(kind) else 1
+                    yield steps, f"{name} would {lack}, within the edits allowed", "search.beats"
+
+    def _looser_limits(self) -> Iterator[LooserLimit]:
+        start, fixed = self.start, self.tables.fixed
+        by_ranks = start.ranked and not self.counted
+        if self.deck_sizes is not None:
+            yield LooserLimit("deck_size", "Allow any deck size", {"deck_size": None})
+        if "counts" not in fixed:
+            counts = [*start.counts, *(n for k in self.counted for n in self.counts_allowed(k))]
+            if by_ranks:
+                most = min(2 * max(self.allowed("copies")), MOST_CARDS)
+                wider = _wider("copies", "{} copies of each rank", 1, most)
+            else:
+                most = min(2 * max(counts), MOST_CARDS)
+                wider = _wider("counts", "{} cards of each type", min(1, *counts), most)
+            yield replace(wider, entries=dict.fromkeys(self._count_keys) | dict(wider.entries))
+        if by_ranks and not self.is_fixed("ranks"):
+            yield _wider("ranks", "{} ranks", 2, min(2 * max(self.allowed("ranks")), MOST_TYPES))
+        if self.matchups:
+            yield from self.matchups.looser()
+        elif not start.ranked and "beats" not in fixed:
+            yield LooserLimit("beats", "Allow adding and removing matchups", {"beats": True})
+        most = max(USUAL_WAR_SIZE, *self.allowed("war_size"))
+        if "war_size" not in fixed and len(self.allowed("war_size")) <= most:
+            yield _wider("war_size", "a war size of {}", 0, most)
+        if "pickup" not in fixed and len(self.allowed("pickup")) < len(Pickup):
+            yield LooserLimit("pickup", "Allow any pickup", {"pickup": True})
+
+
+def _settings(design: WarDesign) -> dict[str, Setting]:
+    def number(current: int, low: int, high: int, usual: int, **rest: Any) -> Setting:
+        return Setting(current, int, low, high, usual=Span(max=min(usual, high)), **rest)
+
+    settings = {
+        f"counts.{name}": Setting(
+            count, int, 0, MOST_CARDS, priced_by_the_card=True, groups=("counts",)
         )
+        for name, count in zip(design.types, design.counts, strict=True)
+    }
+    if design.ranked:
+        ranks, copies = len(design.types), max(design.counts)
+        settings["ranks"] = number(ranks, 1, MOST_TYPES, ranks, priced_by_the_card=True)
+        settings["copies"] = number(copies, 1, MOST_CARDS, 2 * copies, priced_by_the_card=True)
+    size = design.war_size
+    settings["war_size"] = number(size, 0, MOST_WAR_SIZE, max(size, USUAL_WAR_SIZE))
+    settings["players"] = number(design.players, 2, MOST_PLAYERS, MOST_PLAYERS)
+    for key, choices in CHOICES.items():
+        settings[key] = Setting(str(getattr(design, key)), str, choices=tuple(map(str, choices)))
+    return settings
 
-    def _editable_pairs(self) -> Iterator[Pair]:
-        limits = self.allowed.matchups
-        if limits is None or limits.max_edits == 0:
-            return
-        for first, second in combinations(range(len(self.start.types)), 2):
-            now = changes.matchup(self.start, first, second)
-            edits = {Edit.REMOVE: [0], Edit.REVERSE: [-now]} if now else {Edit.ADD: [1, -1]}
-            others = [result for edit in edits if edit in limits.allow for result in edits[edit]]
-            if others and frozenset((first, second)) not in limits.locked:
-                yield Pair(first, second, (now, *others))
 
-    def _pair_knob(self, pair: Pair) -> Knob:
-        types = self.start.types
-        words = {1: f"{types[pair.first]} wins", 0: "tie", -1: f"{types[pair.second]} wins"}
-        choices = [words[result] for result in pair.results]
-        name = changes.matchup_key(self.start, pair.first, pair.second)
-        return choice_knob(name, choices, choices[0], self.prices["beats"])
-
-    def _rule_knobs(self) -> Iterator[Knob]:
-        # `ranks` and `copies` cost the cards that they move; alone, that is about this a step.
-        cards_a_step = {"ranks": max(self.start.counts), "copies": len(self.start.types)}
-        for key, values in self.allowed.numbers.items():
-            current = current_number(self.start, key)
-            if values and key in SHORTHANDS:
-                yield number_knob(key, values, current, cards_a_step[key] * self.prices["counts"])
-            elif values:
-                yield number_knob(key, values, current, self.prices[key], per=values.step)
-        for key, choices in self.allowed.choices.items():
-            yield choice_knob(key, choices, getattr(self.start, key), self.prices[key])
+def _wider(key: str, what: str, low: int, high: int) -> LooserLimit:
+    text = "Allow " + what.format(f"{low} to {high}")
+    return LooserLimit(key, text, {key: {"min": low, "max": high}})
 
 
 def _restacked(design: WarDesign, ranks: int | None, copies: int | None) -> WarDesign:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from balance.games.war.metrics import EVEN
+from balance.stats.metrics import MetricName
 from balance.stats.targets import Target
 
 Band = tuple[Fraction, Fraction]
@@ -18,9 +19,9 @@ def matchup_bands(types: Sequence[str], targets: Sequence[Target]) -> list[Band]
             low, high = (
                 None if at is None else Fraction(str(at)) for at in (target.min, target.max)
             )
-            if target.metric == "matchup_gap" and high is not None:
+            if target.metric.family == "matchup_gap" and high is not None:
                 low, high = EVEN - high, EVEN + high
-            elif target.metric != f"matchup_win_rate.{name}":
+            elif target.metric != MetricName.of("matchup_win_rate", name):
                 continue
             lows += [] if low is None else [low]
             highs += [] if high is None else [high]

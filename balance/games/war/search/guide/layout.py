@@ -20,7 +20,7 @@ class Layout:
         self._rows = np.array([*space.counted, *range(types, total)])  # of the space's knobs
         self._knobs: dict[str, Knobs] = {}
 
-        choices = [space.allowed.counts[kind] for kind in space.counted]
+        choices = [space.counts_allowed(kind) for kind in space.counted]
         ladders = [*choices, *(pair.results for pair in space.pairs)]
         self._values = np.zeros((total, max(map(len, ladders))), np.int64)
         self._values[:types] = np.array(start.counts)[:, None]

@@ -10,25 +10,22 @@ import numpy as np
 from balance.games.war.metrics import EVEN
 from balance.games.war.search.changes import matchup
 from balance.games.war.search.guide.fairness import Band, matchup_bands
-from balance.games.war.search.limits import SHORTHANDS
 from balance.games.war.search.space import WarSpace
 from balance.stats.targets import Target
 
 MOST_NODES = 20_000  # a limit in steps, not seconds, so that every machine says the same
 INFEASIBLE = 2  # scipy's status
 
+Counts = Sequence[Sequence[int]]  # for each type, the counts that it may have
 Results = dict[tuple[int, int], Sequence[int]]  # for two types, how the first may fare
 
 
 def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
     start = space.start
     bands = matchup_bands(start.types, targets)
-    if SHORTHANDS.keys() & space.allowed.numbers.keys():
+    if space.restacks:
         return _top_rank(space, bands[-1])
-    counts = [
-        space.allowed.counts.get(kind, range(count, count + 1))
-        for kind, count in enumerate(start.counts)
-    ]
+    counts = [space.counts_allowed(kind) for kind in range(len(start.types))]
     results: Results = {
         pair: [matchup(start, *pair)] for pair in permutations(range(len(counts)), 2)
     }
@@ -43,14 +40,14 @@ def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
 
 def _top_rank(space: WarSpace, band: Band) -> list[str]:
     start = space.start
-    fewest_ranks = space.allowed.numbers.get("ranks", [len(start.types)])[0]
+    fewest_ranks = space.allowed("ranks")[0]
     if band[1] < 1 and fewest_ranks > 1 and all(start.counts[-2:]):
         return ["No number of ranks or copies can make the top rank fair: it loses to nothing."]
     return []
 
 
 def _hopeless_types(
-    space: WarSpace, counts: Sequence[range], results: Results, bands: Sequence[Band]
+    space: WarSpace, counts: Counts, results: Results, bands: Sequence[Band]
 ) -> Iterator[str]:
     """Types that are unfair even with every count and matchup at its most helpful."""
     what = "counts or allowed edits" if space.pairs else "counts"
@@ -75,7 +72,7 @@ def _hopeless_types(
                 yield f"No {what}{where} can {goal}: it {cause}."
 
 
-def _no_counts_do(space: WarSpace, counts: Sequence[range], bands: Sequence[Band]) -> bool:
+def _no_counts_do(space: WarSpace, counts: Counts, bands: Sequence[Band]) -> bool:
     """By integer programming. A type that may leave the deck is not asked to be fair."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
@@ -83,7 +80,7 @@ def _no_counts_do(space: WarSpace, counts: Sequence[range], bands: Sequence[Band
     beats = np.zeros((types, types))
     for pair in space.start.beats:
         beats[pair] = 1
-    sizes = space.allowed.deck_size
+    sizes = space.deck_sizes
     rows, lows = (
         [np.ones(types), -np.ones(types)],
         [sizes[0], -sizes[-1]] if sizes else [0, -np.inf],
@@ -95,13 +92,13 @@ def _no_counts_do(space: WarSpace, counts: Sequence[range], bands: Sequence[Band
             rows.append(high.numerator * decided - high.denominator * won)
             lows += [0, 0]
     # The unknowns are the steps that each count takes from its least.
-    matrix, steps = np.array(rows), [each.step for each in counts]
+    matrix, steps = np.array(rows), [math.gcd(*np.diff(each).tolist()) or 1 for each in counts]
     fair = LinearConstraint(matrix * steps, np.array(lows) - matrix @ [each[0] for each in counts])
     solved = milp(
         np.zeros(types),
         constraints=fair,
         integrality=np.ones(types),
-        bounds=Bounds(0, [len(each) - 1 for each in counts]),
+        bounds=Bounds(0, np.array([each[-1] - each[0] for each in counts]) // steps),
         options={"node_limit": MOST_NODES},
     )
     return bool(solved.status == INFEASIBLE)

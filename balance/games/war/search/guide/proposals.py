@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.war.design import MOST_CARDS
-from balance.games.war.search.breaches import size_breaches
 from balance.games.war.search.guide.annealing import Floats, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
 from balance.games.war.search.guide.layout import Layout
@@ -20,6 +19,7 @@ from balance.space.moves import home, nudged
 from balance.stats.intervals import Estimate
 from balance.stats.targets import Target
 
+EXACT = ("matchup_gap", "matchup_win_rate")
 STEPS_A_MATCHUP = 400
 FEWEST_STEPS, MOST_STEPS = 10_000, 150_000
 LOOSE_WEIGHT, FIRM_WEIGHT, LAST_WEIGHT = 0.2, 0.8, 2.0
@@ -43,8 +43,8 @@ class WarGuide:
     def __init__(self, space: WarSpace, targets: Sequence[Target]) -> None:
         self._space, self._layout = space, Layout(space)
         self._win_rates = np.array(matchup_bands(space.start.types, targets), float)
-        self._simulated = [each for each in targets if not each.metric.startswith("matchup_")]
-        holder_gaps = [each.top for each in targets if each.metric == "holder_gap"]
+        self._simulated = [each for each in targets if each.metric.family not in EXACT]
+        holder_gaps = [each.top for each in targets if each.metric.family == "holder_gap"]
         self._most_holder_gap = min(holder_gaps, default=math.inf)
         self._has_a_winner = space.start.decisive_share > 0
         self._rules: dict[Point, _Rules] = {}
@@ -93,7 +93,7 @@ class WarGuide:
 
     def _most_edits(self, kind: FixKind, leaders: Sequence[Point], rng: Random) -> int:
         """Where edits are to be spared, try for fewer than the leader has, or for a cheaper tie."""
-        limits = self._space.allowed.matchups
+        limits = self._space.matchups
         most = len(self._space.pairs)
         if limits and limits.max_edits is not None:
             most = min(most, limits.max_edits)
@@ -110,7 +110,7 @@ class WarGuide:
             rules.size_breaches,
             most_edits,
             needs_a_winner=self._has_a_winner,
-            needs_rivals=self._space.allowed.matchups is not None,
+            needs_rivals=self._space.matchups is not None,
         )
 
     def _under_rules_of(self, point: Point) -> _Rules:
@@ -121,7 +121,7 @@ class WarGuide:
             breaches = np.zeros(MOST_CARDS + 1)
             for cards in self._layout.sizes:
                 sized = replace(design, counts=(cards,))
-                breaches[cards] = sum(amount for amount, _ in size_breaches(sized, space.allowed))
+                breaches[cards] = sum(amount for amount, *_ in space.size_breaches(sized))
             trends = Trends(replace(design, counts=space.start.counts), self._simulated)
             self._rules[setting] = _Rules(trends, breaches, np.empty(0, np.uint64))
         return self._rules[setting]

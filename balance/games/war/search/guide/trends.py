@@ -26,6 +26,11 @@ DECISIVE = np.maximum(np.arange(SHARES + 1), 0.5) / SHARES
 # The time that a random walk takes to leave an interval, as a multiple of its mean.
 OF_THE_MEAN = {"mean": 1.0, "median": 0.76, "p90": 2.06}
 
+LENGTHS = {
+    f"{summary}_{unit}": (summary, unit)
+    for summary in OF_THE_MEAN
+    for unit in ("turns", "minutes", "battles", "wars")
+}
 ERRORS_ACROSS = 6.6  # standard errors from one end of a trial's interval to the other
 PRIOR_SPREAD = 0.3  # of a correction's coefficients, before any trial
 SCATTER = 0.04  # of designs about their trend
@@ -40,7 +45,7 @@ class Trends:
             [np.ones(len(CARDS)), CARDS % design.players > 0, np.log(CARDS / design.cards)]
         )
         self._by_share = np.array([DECISIVE - 0.5, (DECISIVE - 0.5) ** 2])
-        formulas = [_formula(design, target.metric) for target in targets]
+        formulas = [_formula(design, target.metric.family) for target in targets]
         self._modelled = [formula is not None for formula in formulas]
         # An offset keeps a rate of zero finite, and the scale about linear near its band.
         self._offsets = [0 if f else each.scale for f, each in zip(formulas, targets, strict=True)]
@@ -124,7 +129,7 @@ def walk_pace(decisive: Share, war_size: int) -> Share:
     return 1 / (decisive * (1 + 2 * stake * ties + stake**2 * ties * (1 + 2 * ties)))
 
 
-def _formula(design: WarDesign, metric: str) -> tuple[Array, Array] | None:
+def _formula(design: WarDesign, family: str) -> tuple[Array, Array] | None:
     tying, turns_a_step = np.maximum(1 - DECISIVE, 1e-3), walk_pace(DECISIVE, design.war_size)
     units = {
         "turns": turns_a_step,
@@ -132,7 +137,7 @@ def _formula(design: WarDesign, metric: str) -> tuple[Array, Array] | None:
         "battles": turns_a_step * DECISIVE,
         "wars": turns_a_step * DECISIVE * tying,
     }
-    summary, _, unit = metric.partition("_")
-    if summary in OF_THE_MEAN and unit in units:
+    if family in LENGTHS:
+        summary, unit = LENGTHS[family]
         return np.log(OF_THE_MEAN[summary] * (CARDS / 2) ** 2), np.log(units[unit])
-    return (np.zeros(len(CARDS)), np.log(tying)) if metric == "tie_rate" else None
+    return (np.zeros(len(CARDS)), np.log(tying)) if family == "tie_rate" else None

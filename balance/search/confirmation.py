@@ -1,4 +1,10 @@
-"""From trials to confirmed fixes: a heat on the search's games, then a final on fresh ones."""
+"""From trials to confirmed fixes, by sequential tests with alpha spending.
+
+1. Take the trials that no target ruled out, the cheapest first.
+2. Screen each on more of the search's own games. That spends time, but none of the 5%.
+3. Test one that passes on fresh games, at a few fixed sizes. Finalist j may err with a chance of
+   5% ÷ (j × (j + 1)), so all of them together err with a chance of at most 5%.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +13,7 @@ from typing import Any
 
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
-from balance.search.racing import Trial, rungs
+from balance.search.racing import Trial, stage_sizes
 from balance.search.standings import LEADERS, Rank, rank
 from balance.search.study import Problem
 from balance.simulation.confirmation import confirm, looks
@@ -16,9 +22,9 @@ from balance.space.knobs import FixKind, Point
 from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.streams import Purpose, Stream
 
-HEAT = 3  # designs of equal rank that are compared before a final
-HEAT_GROWTH = 8  # over a trial's last rung
-SPREAD = 8  # designs sampled from the rest when the cheapest have used up the games
+MOST_RIVALS = 3  # designs of equal rank that are screened before one is tested
+SCREEN_GROWTH = 8  # over a trial's last stage
+SKIPS = 8  # over the remaining designs, once the cheapest have used up the budget
 
 
 @dataclass
@@ -38,7 +44,7 @@ class FreshGames:
 
 
 @dataclass
-class Finals:
+class Confirmation:
     """All its finalists together have a 5% chance of a false verdict."""
 
     problem: Problem
@@ -49,43 +55,43 @@ class Finals:
     _finalists: int = 0
 
     def winner(
-        self, kind: FixKind, trials: Iterable[Trial], patience: float
+        self, kind: FixKind, trials: Iterable[Trial], budget: float
     ) -> tuple[Trial, Measurement] | None:
-        """The best trial of a kind that is confirmed, for about `patience` full confirmations."""
+        """The best trial of a kind that is confirmed, with a budget in full-length tests."""
 
         def place(trial: Trial) -> Rank:
             return rank(kind, self.problem.space.knobs, trial.point, trial.cost, 0)
 
-        hopefuls = [each for each in trials if not each.reading.miss and kind.admits(each.point)]
+        candidates = [each for each in trials if not each.observed.miss and kind.admits(each.point)]
         order = {point: at for at, point in enumerate(self._confirmed)}
-        hopefuls.sort(key=lambda each: (place(each), order.get(each.point, len(order))))
-        budget, started, at = patience * self.problem.workload.most_games, self._games, 0
-        while at < len(hopefuls) and self._games - started < 2 * budget:
+        candidates.sort(key=lambda each: (place(each), order.get(each.point, len(order))))
+        games, started, at = budget * self.problem.workload.most_games, self._games, 0
+        while at < len(candidates) and self._games - started < 2 * games:
             # The cheapest lie at the edges of the bands. A dearer fix is better than none.
-            hurried = self._games - started > budget
-            heat = hopefuls[at : at + (1 if hurried else HEAT)]
-            rivals = [each for each in heat if place(each) == place(heat[0])]
+            hurried = self._games - started > games
+            next_few = candidates[at : at + (1 if hurried else MOST_RIVALS)]
+            rivals = [each for each in next_few if place(each) == place(next_few[0])]
             if trial := self._best_of(rivals):
                 return trial, self._confirmed[trial.point]
-            at += len(rivals) + (len(hopefuls) // SPREAD if hurried else 0)
-        known = [each for each in hopefuls if each.point in self._confirmed]
+            at += len(rivals) + (len(candidates) // SKIPS if hurried else 0)
+        known = [each for each in candidates if each.point in self._confirmed]
         return (known[0], self._confirmed[known[0].point]) if known else None
 
     def nearest(self, trials: Sequence[Trial]) -> tuple[Trial, Measurement]:
         """Among the designs that played longest. Its games go on until all targets are decided."""
-        missing = [each for each in trials if each.reading.miss]
-        missing.sort(key=lambda each: (each.reading.miss, each.cost))
+        missing = [each for each in trials if each.observed.miss]
+        missing.sort(key=lambda each: (each.observed.miss, each.cost))
         failed = [each for each in trials if each.point in self._failed]
 
         def shortfall(trial: Trial) -> tuple[float, float, float]:
-            estimates = self._failed.get(trial.point, trial.reading.estimates)
+            estimates = self._failed.get(trial.point, trial.observed.estimates)
             pairs = [(each, estimates.get(each.metric)) for each in self.problem.targets]
             likely = sum(distance(each, at.value) if at else WORST_MISS for each, at in pairs)
             return round(sum(miss(*pair) for pair in pairs), 1), round(likely, 1), trial.cost
 
         trial = min([*missing[:LEADERS], *failed], key=shortfall)
         problem, design = self.problem, self.problem.space.design(trial.point)
-        alpha, first = self._entry(design)
+        alpha, first = self._next_finalist(design)
         stream = self.fresh.stream
         return trial, confirm(problem.simulator, design, problem.targets, stream, alpha, first)
 
@@ -102,31 +108,33 @@ class Finals:
             if trial.point in self._confirmed:
                 return trial
             if trial.point not in self._failed and not any(room >= 1 for room, _ in slacks):
-                slacks.append((self._play_heat(trial.point), trial))
+                slacks.append((self._screen(trial.point), trial))
         for _, trial in sorted(slacks, key=lambda each: -each[0]):
             if trial.point not in self._failed:
-                self._play_final(trial.point)
+                self._test(trial.point)
             if trial.point in self._confirmed:
                 return trial
         untried = [each for each in rivals if each.point not in self._failed]
         return self._best_of(untried) if untried else None
 
-    def _play_heat(self, point: Point) -> float:
-        """Its least slack. A finalist widens all later intervals, while a heat costs only time."""
-        stages, targets = rungs(self.problem.workload), self.problem.targets
-        for reading in self.problem.race(point, [*stages, HEAT_GROWTH * stages[-1]]):
-            if reading.miss or (reading.games and self._hopeless(reading.estimates, reading.games)):
-                self._failed[point] = reading.estimates
-            if point in self._failed or reading.meets(targets):
+    def _screen(self, point: Point) -> float:
+        """How far inside its nearest band the design lies, or -inf if it is ruled out."""
+        stages, targets = stage_sizes(self.problem.workload), self.problem.targets
+        for observed in self.problem.race(point, [*stages, SCREEN_GROWTH * stages[-1]]):
+            if observed.miss or (
+                observed.games and self._hopeless(observed.estimates, observed.games)
+            ):
+                self._failed[point] = observed.estimates
+            if point in self._failed or observed.meets(targets):
                 break
-        self._games += reading.games
+        self._games += observed.games
         if point in self._failed:
             return -math.inf
-        return min(slack(each, reading.estimates[each.metric]) for each in targets)
+        return min(slack(each, observed.estimates[each.metric]) for each in targets)
 
-    def _play_final(self, point: Point) -> None:
+    def _test(self, point: Point) -> None:
         problem, design = self.problem, self.problem.space.design(point)
-        alpha, first = self._entry(design)
+        alpha, first = self._next_finalist(design)
         task = f"Confirming finalist {self._finalists}"
         for look in looks(problem.simulator, design, self.fresh.stream, alpha, first, task):
             if look.meets(problem.targets) or self._hopeless(look.estimates, look.games):
@@ -137,7 +145,7 @@ class Finals:
         else:
             self._failed[point] = look.estimates
 
-    def _entry(self, design: Any) -> tuple[float, int]:
+    def _next_finalist(self, design: Any) -> tuple[float, int]:
         """A finalist's share of the 5% (1/2, 1/6, 1/12 …), and its first game."""
         self._finalists += 1
         most = self.problem.simulator.game.workload(design).most_games

@@ -1,0 +1,108 @@
+"""The designs that an experiment allows: a knob for each setting that is searched."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
+
+from balance.base.errors import InputError
+from balance.base.tables import Table
+from balance.space.knobs import Change, FixKind, Knob, Point
+from balance.space.limits import SearchTables, knob_of, read_limits, read_prices
+from balance.space.settings import Limit, Setting
+
+D = TypeVar("D")
+
+
+@dataclass(frozen=True)
+class LooserLimit:
+    key: str  # in `[search]`
+    text: str  # "Allow reversing a matchup"
+    entries: Table  # to put into `[search]`; None takes an entry out
+
+
+class Space(ABC, Generic[D]):
+    """A game names its settings and words its changes. It may also tie knobs together."""
+
+    own_keys: Collection[str] = ()  # of `[search]`: those that the game reads itself
+
+    def __init__(self, start: D, settings: Mapping[str, Setting], tables: SearchTables) -> None:
+        self.start, self.settings = start, settings
+        self.prices = self._read_prices(tables.prices)
+        self.tables = replace(tables, prices=self.prices)
+        read = read_limits(tables.limits, settings, self.own_keys)
+        knobs = [self._knob(key, limit) for key, limit in read.items()]
+        self.searched = {knob.name: knob for knob in knobs if not self.is_fixed(knob.name)}
+        self.knobs = [knob for knob in self.searched.values() if knob.values]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Space) and (self.start, self.tables) == (other.start, other.tables)
+
+    @abstractmethod
+    def design(self, point: Point) -> D: ...
+
+    @abstractmethod
+    def changes(self, design: D) -> Sequence[Change]:
+        """How the design differs from the starting one, in a designer's words."""
+
+    @abstractmethod
+    def limits(self) -> Sequence[str]:
+        """What may change, a line each, in a designer's words."""
+
+    @abstractmethod
+    def fix_kinds(self) -> Sequence[FixKind]:
+        """The kinds of fix worth offering beside the cheapest."""
+
+    @abstractmethod
+    def looser_limits(self) -> Sequence[LooserLimit]:
+        """What to try when there is no fix. What the designer fixed stays fixed."""
+
+    @abstractmethod
+    def under(self, tables: SearchTables) -> Self:
+        """The space around the same design, under other limits."""
+
+    def values_at(self, point: Point) -> dict[str, Any]:
+        return {knob.name: knob.values[at] for knob, at in zip(self.knobs, point, strict=True)}
+
+    def allowed(self, key: str) -> Sequence[Any]:
+        """The values that a setting may take, searched or not."""
+        knob = self.searched.get(key)
+        return knob.values if knob and knob.values else [self.settings[key].current]
+
+    def is_fixed(self, key: str) -> bool:
+        return any(each in self.tables.fixed for each in (key, *self.settings[key].groups))
+
+    def cost(self, point: Point) -> float:
+        cost = sum(knob.costs[at] for knob, at in zip(self.knobs, point, strict=True))
+        return round(cost, 9)  # so that prices such as 0.1 add up evenly
+
+    def breaches(self, point: Point) -> int:
+        """How far the point is from obeying the limits that span knobs; 0 when it obeys them."""
+        return 0
+
+    def check_feasible(self) -> None:
+        """Raise InputError, naming the cause, if the limits allow no design."""
+        for key, knob in self.searched.items():
+            if not knob.values:
+                raise no_design(
+                    f"its range is empty, and it is {self.allowed(key)[0]} now", f"search.{key}"
+                )
+
+    def _read_prices(self, table: Table) -> dict[str, float]:
+        """The `[change_cost]` table in full, defaults included."""
+        groups = dict.fromkeys(group for each in self.settings.values() for group in each.groups)
+        given = read_prices(table, {}, {**self.settings, **groups})
+        return {key: self._price(key, given) for key in self.settings}
+
+    def _price(self, key: str, prices: Mapping[str, float]) -> float:
+        setting = self.settings[key]
+        keys = (key, *reversed(setting.groups))
+        return next((prices[each] for each in keys if each in prices), setting.price)
+
+    def _knob(self, key: str, limit: Limit) -> Knob:
+        price = self._price(key, self.prices)
+        return knob_of(key, self.settings[key], limit, price, self.tables.grid)
+
+
+def no_design(cause: str, key: str) -> InputError:
+    return InputError(f"the limits allow no design: {cause}", key)
