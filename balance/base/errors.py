@@ -32,6 +32,13 @@ class ClusterError(RunError):
     """The cluster failed, not the game: the same work can succeed on a sound one."""
 
 
+class TimeUp(RunError):  # noqa: N818
+    """The time that the user allowed has passed."""
+
+    def __init__(self, message: str = "the time allowed is up.") -> None:
+        super().__init__(message)
+
+
 def unknown(kind: str, name: str, valid: Iterable[str], key: str | None = None) -> InputError:
     """The error for a name that does not exist, with the nearest spelling and the valid names."""
     names = list(valid)

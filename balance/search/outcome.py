@@ -15,6 +15,10 @@ class SamplerName(StrEnum):
     RANDOM = "random"
 
 
+# Raise a sampler's number when one seed would give other trials than before.
+SAMPLER_VERSIONS = {SamplerName.GUIDED: 2, SamplerName.TPE: 1, SamplerName.RANDOM: 1}
+
+
 @dataclass(frozen=True)
 class SearchOptions:
     trials: int = 500

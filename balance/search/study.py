@@ -9,12 +9,13 @@ from typing import Any
 
 import optuna
 
+from balance.base.errors import TimeUp
 from balance.model.game import Workload
 from balance.model.guide import Guided
 from balance.search import parameters
 from balance.search.journal import Journal, as_trial, note_observation
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.search.racing import Observation, race, stage_sizes
+from balance.search.racing import Observation, Trial, race, stage_sizes
 from balance.search.samplers import (
     GuidedSampler,
     LimitedSampler,
@@ -52,8 +53,13 @@ def run_trials(
     options: SearchOptions,
     path: Path | None,
     task: str,
+    known: Sequence[Trial] = (),
 ) -> tuple[Standings, bool]:
-    """The standings after all trials, stored ones included, and whether no design is left."""
+    """The standings after all trials, stored ones included, and whether no design is left.
+
+    A search with no journal may start from `known` trials, which count as its first. The
+    simulator's deadline ends the trials, and the one under way is dropped.
+    """
     knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs)
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
@@ -65,6 +71,11 @@ def run_trials(
         for stored, trial in journal.trials(knobs) if journal else ():
             study.add_trial(stored)
             standings.add(trial)
+        for trial in known:
+            study.enqueue_trial(parameters.settings(knobs, trial.point))
+            asked = study.ask(distributions)
+            note_observation(asked, trial.observed)
+            standings.add(as_trial(study.tell(asked, trial.cost), knobs))
         for number in range(len(standings.trials), wanted):
             if number and deadline is not None and time.monotonic() > deadline:
                 break
@@ -74,7 +85,11 @@ def run_trials(
                 return standings, end.exhausted
             point = parameters.point_of(knobs, asked.params)
             cost = problem.space.cost(point)
-            note_observation(asked, _read(problem, standings, point, cost))
+            try:
+                problem.simulator.check_time()
+                note_observation(asked, _read(problem, standings, point, cost))
+            except TimeUp:
+                break
             finished = study.tell(asked, cost)
             if journal:
                 journal.append(finished)

@@ -1,10 +1,12 @@
 """Games in batches, on all cores or on a cluster. What is played never depends on where."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import starmap
 from typing import Any, TypeVar
 
+from balance.base.errors import TimeUp
 from balance.base.progress import Progress, silent
 from balance.model.game import Columns, Game
 from balance.simulation.cluster import Cluster
@@ -29,6 +31,11 @@ class Simulator:
     jobs: int | None = None
     progress: Progress = silent
     cluster: Cluster | None = None
+    deadline: float | None = None  # by `time.monotonic`; past it, playing raises TimeUp
+
+    def check_time(self) -> None:
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            raise TimeUp
 
     def tally(self, design: Any, stream: Stream, games: range, task: str | None = None) -> Tally:
         """Only a `task` with a name shows progress."""
@@ -54,6 +61,7 @@ class Simulator:
         task: str | None,
         size: int | None = None,
     ) -> Iterator[Result]:
+        self.check_time()
         workload = self.game.workload(design)
         size = size or workload.batch_games
         starts = games[::size]
@@ -76,3 +84,5 @@ class Simulator:
                 if task:
                     self.progress(task, min(finished * size, len(games)), len(games))
                 yield result
+                if finished < len(starts):
+                    self.check_time()
