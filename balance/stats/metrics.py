@@ -12,6 +12,7 @@ from balance.stats.tally import Count, Histogram, Ratio, Record, Tally
 
 MEDIAN = Fraction(1, 2)
 P90 = Fraction(9, 10)
+ANY_RATE = (0.0, 1.0)
 
 
 class Unit(StrEnum):
@@ -47,6 +48,7 @@ class Metric:
     exact: bool = False  # needs no games
     targetable: bool = True
     scales: str | None = None  # the metric that this one gives in another unit
+    span: tuple[float, float] = (-math.inf, math.inf)  # the least and the most that it can be
 
     @property
     def figure(self) -> str:
@@ -54,10 +56,11 @@ class Metric:
         return self.scales or self.name
 
 
-def exact_rate(name: str, meaning: str, fraction: Fraction) -> Metric:
-    return Metric(
-        MetricName(name), Unit.RATE, meaning, lambda _, __: intervals.exactly(fraction), exact=True
-    )
+def exact_rate(name: str, meaning: str, fraction: Fraction, most: float = 1.0) -> Metric:
+    def estimate(_: Tally, __: float) -> Estimate:
+        return intervals.exactly(fraction)
+
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate, exact=True, span=(0.0, most))
 
 
 def rate(name: str, meaning: str) -> Metric:
@@ -66,7 +69,7 @@ def rate(name: str, meaning: str) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.rate(tally.part(name, Count), alpha)
 
-    return Metric(MetricName(name), Unit.RATE, meaning, estimate)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=ANY_RATE)
 
 
 def share(name: str, meaning: str) -> Metric:
@@ -75,7 +78,7 @@ def share(name: str, meaning: str) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.share(tally.part(name, Ratio), alpha)
 
-    return Metric(MetricName(name), Unit.RATE, meaning, estimate)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=ANY_RATE)
 
 
 def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
@@ -84,7 +87,7 @@ def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.ratio(tally.part(name, Ratio), alpha, floor)
 
-    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate)
+    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate, span=(floor, math.inf))
 
 
 def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
@@ -93,7 +96,7 @@ def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.percentile(tally.part(part, Histogram), level, alpha)
 
-    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate)
+    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate, span=(0.0, math.inf))
 
 
 def record(name: str, meaning: str) -> Metric:
@@ -114,7 +117,8 @@ def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) 
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.scaled(steps.estimate(tally, alpha), factor)
 
-    return Metric(MetricName(name), Unit.MINUTES, meaning, estimate, scales=steps.name)
+    span = (steps.span[0] * factor, math.inf)
+    return Metric(MetricName(name), Unit.MINUTES, meaning, estimate, scales=steps.name, span=span)
 
 
 def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric:
@@ -123,7 +127,7 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
 
-    return Metric(MetricName(name), Unit.RATE, meaning, estimate)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=(0.0, max(fair, 1 - fair)))
 
 
 def turn_lengths(seconds_per_turn: float) -> list[Metric]:

@@ -55,5 +55,5 @@ def _styles(design: PitDesign) -> list[Metric]:
 
 def _ten_cards(design: PitDesign) -> list[Metric]:
     meaning = "Rounds won by a ten-card seat, less those by a nine-card seat"
-    edge = replace(metrics.mean("ten_card_edge", meaning, floor=-1), unit=Unit.RATE)
+    edge = replace(metrics.mean("ten_card_edge", meaning, floor=-1), unit=Unit.RATE, span=(-1, 1))
     return [edge] if design.bull_bear else []
