@@ -96,3 +96,9 @@ def ring_run(ring):
 def stored(ring_run, folder):
     """A copy of `ring_run` in the working folder's results/."""
     return shutil.copytree(ring_run.path, Path("results/ring"))
+
+
+@pytest.fixture(autouse=True)
+def no_progress_lines(monkeypatch):
+    """What a command prints must not depend on how busy the machine is."""
+    monkeypatch.setattr("balance.cli.progress.SECONDS_BETWEEN_LINES", 3600)

@@ -1,20 +1,48 @@
-"""A progress bar on standard error."""
+"""Where long work has got to, on standard error."""
 
 import sys
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 
-from balance.base.progress import Progress, silent
-from balance.cli.streams import console
+from balance.base.progress import Progress
+from balance.cli.streams import console, tell
+
+SECONDS_BETWEEN_LINES = 12.0
+
+
+def progress_bar() -> AbstractContextManager[Progress]:
+    """A bar on a terminal; in a pipe or a log file, a plain line now and then."""
+    return _bar() if sys.stderr.isatty() else _lines()
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """It appears with the first step and leaves no trace. A pipe or a log file gets none."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
+def _lines() -> Iterator[Progress]:
+    """By the clock and not by the step, since one step can take minutes."""
+    began, ended, where = time.monotonic(), threading.Event(), "Working"
 
+    def note(task: str, done: int, total: int) -> None:
+        nonlocal where
+        where = f"{task}: {done:,} of {total:,}"
+
+    def keep_telling() -> None:
+        with suppress(OSError):  # the reader has gone
+            while not ended.wait(SECONDS_BETWEEN_LINES):
+                tell(f"{where} ({time.monotonic() - began:,.0f} s so far)")
+
+    teller = threading.Thread(target=keep_telling, daemon=True)
+    teller.start()
+    try:
+        yield note
+    finally:
+        ended.set()
+        teller.join()
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    """It appears with the first step and leaves no trace."""
     from rich import progress as rich
 
     bar = rich.Progress(
