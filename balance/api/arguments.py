@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Integral
 
 from pydantic import Field
@@ -13,8 +13,9 @@ from balance.experiment.loading import load_experiment
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.stats.metrics import Unit
+from balance.stats.metrics import Metric, Unit
 from balance.stats.streams import Purpose
+from balance.stats.targets import Target
 
 MOST_GAMES = 10**10
 MOST_TRIALS = 10**6
@@ -76,11 +77,42 @@ def warn_about(*experiments: Experiment) -> None:
 
 
 def warn_of_hopeless_targets(experiment: Experiment) -> None:
-    metrics = {each.name: each for each in experiment.game.metrics(experiment.design)}
+    def problem(target: Target, metric: Metric) -> str | None:
+        is_one_value = target.top in (0, target.bottom) or target.min == 1
+        if metric.unit is Unit.RATE and not metric.exact and is_one_value:
+            return "no number of games can show a rate to be exactly one value. Widen the band."
+        return None
+
+    _warn_of_targets(experiment, problem)
+
+
+def warn_of_idle_targets(experiment: Experiment) -> None:
+    """Of bands that hold every value that their metric can take."""
+
+    def problem(target: Target, metric: Metric) -> str | None:
+        least, most = metric.span
+        if target.bottom > least or target.top < most:
+            return None
+        ends = [] if target.min is None else [f"below {least:.4g}"]
+        ends += [] if target.max is None else [f"above {most:.4g}"]
+        rate = metric.unit is Unit.RATE and target.max is not None
+        hint = f' If you mean {target.max:g}%, write "{target.max:g}%".' if rate else ""
+        return f"no design can miss this band, since the figure is never {' or '.join(ends)}.{hint}"
+
+    _warn_of_targets(experiment, problem)
+
+
+def _warn_of_targets(
+    experiment: Experiment, problem: Callable[[Target, Metric], str | None]
+) -> None:
+    """Once for a family, and only of what holds for all the designs that the search may try."""
+    catalogue, found = experiment.catalogue, {}
     for target in experiment.targets:
-        measured_rate = (
-            metrics[target.metric].unit is Unit.RATE and not metrics[target.metric].exact
-        )
-        if measured_rate and (target.top in (0, target.bottom) or target.min == 1):
-            problem = "no number of games can show a rate to be exactly one value. Widen the band."
-            log.warning("%s: %s", target.metric, problem)
+        metric = catalogue.present.get(target.metric)
+        if metric and problem(target, metric):
+            found[target.family or target.metric] = problem(
+                target, catalogue.reachable[metric.name]
+            )
+    for name, text in found.items():
+        if text:
+            log.warning("%s: %s", name, text)

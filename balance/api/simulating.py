@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.api.arguments import Source, checked, experiment_of, warn_about, warn_of_idle_targets
 from balance.api.outputs import Described
 from balance.base.progress import Progress, silent
 from balance.base.tables import Table
@@ -61,7 +61,7 @@ class Simulation(Described):
 
     @property
     def verdicts(self) -> Mapping[str, Verdict]:
-        return {each.metric: self._measurement.verdict(each) for each in self.experiment.targets}
+        return {each.metric: each.verdict for each in judged(self.experiment, self._measurement)}
 
     @property
     def met(self) -> bool:
@@ -145,6 +145,8 @@ def simulate(
     with connected(scheduler) as cluster:
         simulator = Simulator(game, given.jobs, progress, cluster)
         warn_about(experiment)
+        if check:
+            warn_of_idle_targets(experiment)
         if check and given.games is None:
             measurement = confirm(simulator, design, experiment.targets, stream)
         else:

@@ -10,6 +10,7 @@ from balance.api.arguments import (
     experiment_of,
     warn_about,
     warn_of_hopeless_targets,
+    warn_of_idle_targets,
 )
 from balance.base.errors import blaming
 from balance.base.progress import Progress, silent
@@ -66,6 +67,7 @@ def tune(
             on_start(started.path)
         warn_about(experiment)
         warn_of_hopeless_targets(experiment)
+        warn_of_idle_targets(experiment)
         simulator = Simulator(experiment.game, given.jobs, progress, cluster)
         outcome = tuning.tune(started.experiment, started.options, simulator, started.journal)
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)

@@ -21,7 +21,7 @@ Targets = Annotated[
     Option(
         "--target",
         metavar="METRIC=BAND",
-        help="Change one target. BAND is 10..15, ..0.01, 10.. or off. May be repeated.",
+        help="Change one target. BAND is 10..15, ..1%, 10.. or off. May be repeated.",
     ),
 ]
 Games = Annotated[

@@ -14,11 +14,10 @@ from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
 from balance.experiment.paths import out_of, relocated
 from balance.experiment.reading import read_table, read_text
-from balance.experiment.targets import parse_targets, retargeted
+from balance.experiment.targets import Bands, Catalogue, read_targets, retargeted, targets_of
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game
 from balance.space.limits import SearchTables
-from balance.stats.targets import Target
 from balance.version import __version__
 
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
@@ -97,15 +96,14 @@ def _experiment(
     # A setting can take away what another had fixed, as `ranks=2` does to `counts.J`.
     keys = _design_keys(game, design)
     fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
-    metrics = game.metrics(design)
     with blaming(source):
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         space = game.space(design, SearchTables(limits, file.change_cost, fixed))
-        given = file.targets
-        wanted = _default_targets(game, design) if given is None else parse_targets(given, metrics)
+        catalogue, given = Catalogue(game, design, space), file.targets
+        bands = _default_bands(catalogue) if given is None else read_targets(given, catalogue)
     with blaming("--target"):
-        wanted = retargeted(wanted, read_bands(targets), metrics)
-    return Experiment(game, design, space, wanted, source)
+        bands = retargeted(bands, read_bands(targets), catalogue)
+    return Experiment(game, design, space, targets_of(bands, catalogue), bands, source)
 
 
 def _check_format(found: object) -> None:
@@ -140,12 +138,14 @@ def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
             raise unknown("design key", key, keys, "fixed")
 
 
-def _default_targets(game: Game[Any], design: Any) -> tuple[Target, ...]:
+def _default_bands(catalogue: Catalogue) -> Bands:
     """The preset's targets, less any on a metric that this design lacks."""
-    metrics = game.metrics(design)
-    names = {metric.name for metric in metrics}
-    bands = read_table(game.preset()).get("targets", {})
-    parse_targets(bands, game.metrics(game.parse({})))  # a designer's own defaults may be faulty
-    for name in (each for each in bands if each not in names):
-        logging.getLogger("balance").warning("This design has no %s, so that target is off.", name)
-    return parse_targets({name: band for name, band in bands.items() if name in names}, metrics)
+    game = catalogue.game
+    table = read_table(game.preset()).get("targets", {})
+    bands = dict(read_targets(table, Catalogue(game, game.parse({}))))
+    own = Catalogue(game, catalogue.design)
+    for name in [each for each in bands if not own.meant_by(each)]:
+        if bands.pop(name):
+            log = logging.getLogger("balance")
+            log.warning("This design has no %s, so that target is off.", name)
+    return bands

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from balance.experiment.targets import Bands, Catalogue
 from balance.model.game import Game
 from balance.space.space import Space
 from balance.stats.targets import Target
@@ -18,7 +19,12 @@ class Experiment:
     design: Any
     space: Space[Any]
     targets: tuple[Target, ...]
+    bands: Bands  # the targets as written, with each family whole
     source: str = field(compare=False)  # the preset or file that it came from, for messages
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.game, self.design, self.space)
 
     def with_design(self, design: Any) -> "Experiment":
         return replace(self, design=design, space=self.game.space(design, self.space.tables))

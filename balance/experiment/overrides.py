@@ -62,12 +62,17 @@ def _target(text: str) -> tuple[str, str]:
     return unquoted(name), band
 
 
-def _band(name: str, text: str) -> dict[str, float] | None:
+def _band(name: str, text: str) -> dict[str, float | str] | None:
     if text.strip() == "off":
         return None
     # With three dots, 0...5 could end at 5 or at .5.
     if "..." not in text:
         with suppress(ValueError):
             edges = zip(("min", "max"), text.split(".."), strict=True)
-            return {side: float(edge) for side, edge in edges if edge.strip()}
+            return {side: _edge(edge) for side, edge in edges if edge.strip()}
     raise InputError(f"expected LOW..HIGH, ..HIGH, LOW.. or off, not {shown(text)}", name)
+
+
+def _edge(text: str) -> float | str:
+    """A percentage stays text, as in a file."""
+    return text.strip() if "%" in text else float(text)

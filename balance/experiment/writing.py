@@ -22,7 +22,7 @@ def experiment_toml(experiment: Experiment, move: Move = str) -> str:
         "design": {key: value for key, value in design.items() if key not in inner},
         **{f"design.{toml_key(key)}": table for key, table in inner.items()},
         "search": tables.limits,
-        "targets": dump_targets(experiment.targets),
+        "targets": dump_targets(experiment.bands, experiment.catalogue),
         "change_cost": tables.prices,
     }
     texts = (f"[{name}]\n{toml_lines(table)}" for name, table in sections.items())

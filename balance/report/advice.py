@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from balance.base.words import counted, listed
 from balance.model.views import Figure
-from balance.report.findings import finding, target_rows
+from balance.report.figures import show
+from balance.report.findings import target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
 from balance.stats.targets import Verdict
@@ -76,8 +77,11 @@ def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str
 
 
 def _shown(record: RunRecord, name: str, figure: Figure | None, named: Naming = str) -> str:
-    target = next(each for each in record.summary.targets if each.metric == name)
-    shown = finding(figure, target, record.details.metrics[name], Verdict.MISSED).shown
+    # There is no band for a member of a family that the best design lacks.
+    bands = ((each.min, each.max) for each in record.summary.targets if each.metric == name)
+    edges = [edge for band in bands for edge in band if edge is not None]
+    note = record.details.metrics[name]
+    shown = show(figure, note.unit, exact=note.exact, edges=edges)
     return f"{named(name)} {shown.value if shown.interval == 'exact' else shown}"
 
 

@@ -20,10 +20,11 @@ _FILES = {"Report": layout.PAGE, "Best design": layout.BEST, "Trials": layout.TR
 def print_plan(console: Console, experiment: Experiment) -> None:
     """The targets and limits in force, before a search starts."""
     notes = records.metric_notes(experiment.game, [experiment.design])
+    notes |= records.member_notes(experiment)
     console.print(Text(f"Tuning {experiment.game.info.title}", "bold"))
-    targets = (
-        f"{target.metric}: {band(target.min, target.max, notes[target.metric].unit)}"
-        for target in experiment.targets
+    targets = dict.fromkeys(
+        f"{each.family or each.metric}: {band(each.min, each.max, notes[each.metric].unit)}"
+        for each in experiment.targets
     )
     print_list(console, "Targets", targets)
     print_list(console, "What may change", experiment.space.limits())

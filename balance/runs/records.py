@@ -27,6 +27,7 @@ from balance.runs.schema import (
 from balance.runs.searching import search_notes
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome
 from balance.simulation.measurement import Measurement
+from balance.stats.metrics import Metric
 
 
 def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summary:
@@ -72,7 +73,8 @@ def details(
         changes=outcome.best.changes,
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),
         command=_command(experiment, options, outcome),
-        metrics=metric_notes(experiment.game, [baseline.design, best.design]),
+        metrics=metric_notes(experiment.game, [baseline.design, best.design])
+        | member_notes(experiment),
         baseline=_design_notes(experiment, baseline, views[0]),
         best=_design_notes(experiment, best, views[1]),
     )
@@ -90,15 +92,23 @@ def judged(experiment: Experiment, measurement: Measurement) -> tuple[Judged, ..
     return tuple(
         Judged(metric=each.metric, min=each.min, max=each.max, verdict=measurement.verdict(each))
         for each in experiment.targets
+        if each.applies(measurement.estimates)
     )
 
 
+def member_notes(experiment: Experiment) -> dict[str, MetricNote]:
+    """For the members of each family with a band, which not every design need have."""
+    catalogue = experiment.catalogue
+    members = (catalogue.reachable[each.metric] for each in experiment.targets if each.family)
+    return {member.name: _note(member) for member in members}
+
+
+def _note(metric: Metric) -> MetricNote:
+    return MetricNote(unit=metric.unit, meaning=metric.meaning, exact=metric.exact)
+
+
 def metric_notes(game: Game[Any], designs: Iterable[Any]) -> dict[str, MetricNote]:
-    return {
-        metric.name: MetricNote(unit=metric.unit, meaning=metric.meaning, exact=metric.exact)
-        for design in designs
-        for metric in game.metrics(design)
-    }
+    return {metric.name: _note(metric) for design in designs for metric in game.metrics(design)}
 
 
 def _cost(fix: Fix) -> int | float:

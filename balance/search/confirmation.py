@@ -85,7 +85,8 @@ class Confirmation:
 
         def shortfall(trial: Trial) -> tuple[float, float, float]:
             estimates = self._failed.get(trial.point, trial.observed.estimates)
-            pairs = [(each, estimates.get(each.metric)) for each in self.problem.targets]
+            targets = (each for each in self.problem.targets if each.applies(estimates))
+            pairs = [(each, estimates.get(each.metric)) for each in targets]
             likely = sum(distance(each, at.value) if at else WORST_MISS for each, at in pairs)
             return round(sum(miss(*pair) for pair in pairs), 1), round(likely, 1), trial.cost
 
@@ -130,7 +131,10 @@ class Confirmation:
         self._games += observed.games
         if point in self._failed:
             return -math.inf
-        return min(slack(each, observed.estimates[each.metric]) for each in targets)
+        read = [each for each in targets if each.applies(observed.estimates)]
+        return min(
+            (slack(each, observed.estimates[each.metric]) for each in read), default=math.inf
+        )
 
     def _test(self, point: Point) -> None:
         problem, design = self.problem, self.problem.space.design(point)

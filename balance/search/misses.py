@@ -14,6 +14,8 @@ LIKELY_REACH = 0.75
 
 def miss(target: Target, estimate: Estimate | None) -> float:
     """0 while the target could still be met; otherwise by how much the interval misses it."""
+    if estimate is None and target.family:
+        return 0.0
     if estimate is None or math.isnan(estimate.value):
         return WORST_MISS
     if target.verdict(estimate) is not Verdict.MISSED:
@@ -32,9 +34,9 @@ def distance(target: Target, figure: float) -> float:
 
 def is_hopeless(target: Target, estimate: Estimate | None, games: int, most_games: int) -> bool:
     """Whether even `most_games` are unlikely to bring the whole interval inside the band."""
-    if estimate is None or miss(target, estimate):
+    if miss(target, estimate):
         return True
-    if estimate.fraction is not None or not math.isfinite(estimate.value):
+    if estimate is None or estimate.fraction is not None or not math.isfinite(estimate.value):
         return False
     played = games / most_games
     leeway = LIKELY_REACH * (1 - played) - math.sqrt(played)

@@ -34,8 +34,9 @@ class Observation:
 
     def meets(self, targets: Sequence[Target]) -> bool:
         return all(
-            each.metric in self.estimates
-            and each.verdict(self.estimates[each.metric]) is Verdict.MET
+            each.verdict(self.estimates[each.metric]) is Verdict.MET
+            if each.metric in self.estimates
+            else self.misses.get(each.metric) == 0  # a member that its family lacks here
             for each in targets
         )
 

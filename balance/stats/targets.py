@@ -1,6 +1,7 @@
 """Targets and their verdicts."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -22,9 +23,14 @@ class Target:
     metric: MetricName
     min: float | None = None
     max: float | None = None
+    family: str | None = None  # whose band it is, such as "holder_win_rate.*"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "metric", MetricName(self.metric))
+
+    def applies(self, metrics: Container[str]) -> bool:
+        """To a design with these metrics. A family's band is for the members that it has."""
+        return self.family is None or self.metric in metrics
 
     def verdict(self, estimate: Estimate) -> Verdict:
         if estimate.fraction is not None:
