@@ -1,18 +1,15 @@
 """Pit behind the Game interface."""
 
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from balance.base.errors import InputError
 from balance.base.tables import Table
-from balance.games.pit import box, notes, tables
+from balance.games.pit import tables, wording
 from balance.games.pit.design import MOST_ROUNDS, PENALTY, PitDesign
 from balance.games.pit.metrics import pit_metrics
-from balance.games.pit.seating import full_table
 from balance.games.pit.space import PitSpace
 from balance.model.cards import CardSet, RuleSheet
 from balance.model.game import Columns, GameInfo, Workload
@@ -43,10 +40,10 @@ class PitGame:
     info: GameInfo
 
     def preset(self) -> str:
-        return (files(__package__) / "presets" / "pit.toml").read_text("utf-8")
+        return tables.preset()
 
     def parse(self, table: Table) -> PitDesign:
-        return tables.parse(table, tomllib.loads(self.preset())["design"])
+        return tables.parse(table)
 
     def dump(self, design: PitDesign) -> Table:
         return tables.dump(design)
@@ -85,10 +82,10 @@ class PitGame:
         return score_rows(design, play_scores(design, stream, games), games)
 
     def assumptions(self, design: PitDesign) -> Sequence[str]:
-        return notes.assumptions(design)
+        return wording.assumptions(design)
 
     def warnings(self, design: PitDesign) -> Sequence[str]:
-        return notes.warnings(design)
+        return wording.warnings(design)
 
     def obstacles(
         self,
@@ -124,9 +121,7 @@ class PitGame:
         return list(self.dump(design)["lineup"])
 
     def seated(self, design: PitDesign, players: Sequence[str]) -> PitDesign:
-        for player in players:
-            tables.read_entrant(player, "")  # so that a fault names no key of a file
-        return self.parse({**self.dump(design), "lineup": full_table(players)})
+        return self.parse({**self.dump(design), "lineup": tables.full_lineup(players)})
 
     def turned(self, design: PitDesign, seats: int) -> PitDesign:
         return replace(design, lineup=design.lineup[-seats:] + design.lineup[:-seats])
@@ -142,10 +137,10 @@ class PitGame:
         return play_in_real_time(design, stream, index)
 
     def cards(self, design: PitDesign) -> CardSet:
-        return box.pit_cards(design)
+        return wording.pit_cards(design)
 
     def rule_sheet(self, design: PitDesign) -> RuleSheet:
-        return box.rule_sheet(design)
+        return wording.rule_sheet(design)
 
 
 PIT = PitGame(GameInfo("pit", "Pit", RULES_VERSION))

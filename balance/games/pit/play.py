@@ -6,7 +6,7 @@ import numpy as np
 
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.games import Scores, play_batch
-from balance.games.pit.kernel.table import DEADLOCK, OUTCOMES, WIN
+from balance.games.pit.kernel.state import DEADLOCK, OUTCOMES, WIN
 from balance.games.pit.python.loop import play_scripted
 from balance.model.game import Columns
 from balance.stats.streams import Stream

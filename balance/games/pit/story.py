@@ -5,14 +5,14 @@ from typing import Any
 
 from balance.base.words import counted, listed
 from balance.games.pit.design import BEAR_NAME, BULL_NAME, PitDesign
-from balance.games.pit.trace import Cards, Round, Trace
+from balance.games.pit.trace import NamedCards, PitTrace, Round
 from balance.games.pit.views import points_over_time, seat_name
 from balance.model.replay import Story
 
 COLUMNS = ("round", "cycle", "event", "seat", "caller", "number", "gave", "got", "text")
 
 
-def pit_story(design: PitDesign, trace: Trace) -> Story:
+def pit_story(design: PitDesign, trace: PitTrace) -> Story:
     rounds, first = trace.rounds, trace.rounds[0]
     winner = rounds[-1].winner if trace.outcome == "win" else None
     steps = [step for at in range(len(rounds)) for step in _steps(trace, at)]
@@ -51,7 +51,7 @@ def pit_story(design: PitDesign, trace: Trace) -> Story:
     )
 
 
-def _steps(trace: Trace, at: int) -> Iterator[dict[str, Any]]:
+def _steps(trace: PitTrace, at: int) -> Iterator[dict[str, Any]]:
     def step(cycle: int, event: str, text: str, **rest: object) -> dict[str, Any]:
         told = f"Round {at + 1}, cycle {cycle}: {text}"
         return {"round": at + 1, "cycle": cycle, "event": event, "text": told, **rest}
@@ -77,14 +77,14 @@ def _bell(won: Round, winner: int) -> str:
     return f"seat {winner + 1} rings with {_in_words(won.hands[winner])}. Points: {points}"
 
 
-def _in_words(cards: Cards) -> str:
+def _in_words(cards: NamedCards) -> str:
     odd_cards = [f"the {name}" for name in (BULL_NAME, BEAR_NAME) if name in cards]
     names = sorted(cards, key=lambda name: -cards[name])
     groups = [f"{cards[name]} {name}" for name in names if name not in (BULL_NAME, BEAR_NAME)]
     return listed([*groups, *odd_cards])
 
 
-def _result(design: PitDesign, trace: Trace, winner: int | None) -> str:
+def _result(design: PitDesign, trace: PitTrace, winner: int | None) -> str:
     rounds = counted(len(trace.rounds), "round")
     if winner is not None:
         minutes = sum(each.cycles for each in trace.rounds) * design.seconds_per_cycle / 60
@@ -95,7 +95,7 @@ def _result(design: PitDesign, trace: Trace, winner: int | None) -> str:
     return f"Unfinished: nobody has reached the winning score after {rounds}."
 
 
-def _standings(design: PitDesign, trace: Trace) -> Iterator[str]:
+def _standings(design: PitDesign, trace: PitTrace) -> Iterator[str]:
     last = trace.rounds[-1]
     for seat in sorted(range(design.players), key=lambda seat: -last.points[seat]):
         won = counted(sum(each.winner == seat for each in trace.rounds), "round")

@@ -1,6 +1,8 @@
 """Pit's `[design]` table: reading it, writing it, and changing one entry."""
 
-from collections.abc import Callable, Mapping
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
 from typing import Annotated
 
 from pydantic import Field
@@ -26,6 +28,10 @@ from balance.workers.scripts import Script
 MOST_SECONDS_PER_CYCLE = 3_600
 MOST_VALUES = 100
 
+# Three or four `basic` players deadlock too often to measure a lone player by.
+YARDSTICK = ("basic",) * 4
+SEATS_OF_EACH_OF_TWO = 3
+
 Duration = Annotated[int, Field(ge=1, le=MOST_DURATION)]
 Points = Annotated[int, Field(ge=1, le=MOST_POINTS)]
 
@@ -45,7 +51,12 @@ class PitTable(Strict):
     values: dict[str, Points] = Field(max_length=MOST_VALUES)
 
 
-def parse(table: Table, defaults: Table) -> PitDesign:
+def preset() -> str:
+    return (files(__package__) / "presets" / "pit.toml").read_text("utf-8")
+
+
+def parse(table: Table) -> PitDesign:
+    defaults = tomllib.loads(preset())["design"]
     given = validated(PitTable, {**defaults, **table}, "design")
     _check_values(given.values, len(given.lineup))
     lineup = tuple(
@@ -65,6 +76,12 @@ def dump(design: PitDesign) -> Table:
         "seconds_per_cycle": int(seconds) if seconds.is_integer() else seconds,
         "values": dict(design.values),
     }
+
+
+def changed_from_preset(design: PitDesign) -> Table:
+    usual = dump(parse({}))
+    # Compared as text, since the order of `values` matters.
+    return {key: value for key, value in dump(design).items() if str(value) != str(usual[key])}
 
 
 def amend(table: Table, key: str, value: object) -> Table:
@@ -96,6 +113,17 @@ def relocated(table: Table, move: Callable[[str], str]) -> Table:
 
     lineup = table.get("lineup")
     return {**table, "lineup": list(map(moved, lineup))} if isinstance(lineup, list) else table
+
+
+def full_lineup(players: Sequence[str]) -> list[str]:
+    """A tournament's lineup, with seats filled if too few players were named."""
+    for player in players:
+        read_entrant(player, "")  # so that a fault names no key of a file
+    if len(players) > MOST_PLAYERS:
+        raise InputError(f"Pit seats at most {MOST_PLAYERS} players, and {len(players)} were named")
+    if len(players) >= FEWEST_PLAYERS:
+        return list(players)
+    return [*players, *YARDSTICK] if len(players) == 1 else [*players] * SEATS_OF_EACH_OF_TWO
 
 
 def read_entrant(entry: str, key: str) -> Entrant:

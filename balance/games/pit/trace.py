@@ -5,46 +5,46 @@ from itertools import islice
 
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.cards import kinds, unpacked
-from balance.games.pit.kernel.table import (
+from balance.games.pit.kernel.state import (
     GOING,
     NOBODY,
     OFFERED,
     OUTCOMES,
     REFUSED,
     TRADED,
-    Table,
+    PitState,
 )
 from balance.games.pit.python.loop import Moment, bout_of, moments, started
 from balance.model.players import Bout
 from balance.stats.streams import Stream
 
-Cards = dict[str, int]
+NamedCards = dict[str, int]
 
 
 @dataclass(frozen=True)
-class Trade:
+class TracedTrade:
     cycle: int
     responder: int
     caller: int
-    given: Cards  # by the responder
-    taken: Cards
+    given: NamedCards  # by the responder
+    taken: NamedCards
 
 
 @dataclass
 class Round:
     dealer: int
-    dealt: list[Cards]
-    trades: list[Trade] = field(default_factory=list)
+    dealt: list[NamedCards]
+    trades: list[TracedTrade] = field(default_factory=list)
     offers: int = 0
     refusals: int = 0
     cycles: int = 0
     winner: int | None = None
-    hands: list[Cards] = field(default_factory=list)  # at the end
+    hands: list[NamedCards] = field(default_factory=list)  # at the end
     points: list[int] = field(default_factory=list)  # in all, once it is scored
 
 
-class Trace:
-    """Whoever drives the table calls `dealt`, `happened` after each event, and `scored`."""
+class PitTrace:
+    """Whoever drives the game calls `dealt`, `happened` after each event, and `scored`."""
 
     def __init__(self, design: PitDesign) -> None:
         self._players, self._kinds = design.players, kinds(design)
@@ -52,38 +52,38 @@ class Trace:
         self.outcome = ""
         self.bout = Bout(None)
 
-    def dealt(self, table: Table) -> None:
-        self.rounds.append(Round(int(table.dealer), self._hands(table)))
+    def dealt(self, state: PitState) -> None:
+        self.rounds.append(Round(int(state.dealer), self._hands(state)))
 
-    def happened(self, table: Table) -> None:
-        event, current = table.event, self.rounds[-1]
+    def happened(self, state: PitState) -> None:
+        event, current = state.event, self.rounds[-1]
         kind = int(event.kind)
         current.offers += kind == OFFERED
         current.refusals += kind == REFUSED
         if kind == TRADED:
             given, taken = unpacked(event.given, self._kinds), unpacked(event.taken, self._kinds)
-            trade = Trade(int(table.cycle), int(event.seat), int(event.other), given, taken)
+            trade = TracedTrade(int(state.cycle), int(event.seat), int(event.other), given, taken)
             current.trades.append(trade)
 
-    def scored(self, table: Table) -> None:
+    def scored(self, state: PitState) -> None:
         current = self.rounds[-1]
-        current.cycles, current.hands = int(table.cycle), self._hands(table)
-        current.winner = None if table.round_winner == NOBODY else int(table.round_winner)
-        current.points = table.score.points[: self._players].tolist()
-        if table.score.outcome != GOING:
-            self.outcome = OUTCOMES[table.score.outcome]
+        current.cycles, current.hands = int(state.cycle), self._hands(state)
+        current.winner = None if state.round_winner == NOBODY else int(state.round_winner)
+        current.points = state.score.points[: self._players].tolist()
+        if state.score.outcome != GOING:
+            self.outcome = OUTCOMES[state.score.outcome]
 
-    def _hands(self, table: Table) -> list[Cards]:
-        return [unpacked(hand, self._kinds) for hand in table.hands[: self._players]]
+    def _hands(self, state: PitState) -> list[NamedCards]:
+        return [unpacked(hand, self._kinds) for hand in state.hands[: self._players]]
 
 
 def trace_game(
     design: PitDesign, stream: Stream, index: int, most_moments: int | None = None
-) -> Trace:
+) -> PitTrace:
     """With a scripted player this runs the user's Python, so only a worker may call it."""
-    (table, scripted), trace = started(design, stream, index), Trace(design)
+    (state, scripted), trace = started(design, stream, index), PitTrace(design)
     notes = {Moment.DEALT: trace.dealt, Moment.EVENT: trace.happened, Moment.SCORED: trace.scored}
-    for moment in islice(moments(table, scripted), most_moments):
-        notes[moment](table)
-    trace.bout = bout_of(table.score, scripted.faults)
+    for moment in islice(moments(state, scripted), most_moments):
+        notes[moment](state)
+    trace.bout = bout_of(state.score, scripted.faults)
     return trace

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from balance.games.pit.design import PitDesign
-from balance.games.pit.trace import Trace, trace_game
+from balance.games.pit.trace import PitTrace, trace_game
 from balance.model.views import (
     Categories,
     Figure,
@@ -51,7 +51,7 @@ def seat_name(design: PitDesign, seat: int) -> str:
     return f"Seat {seat + 1} ({design.styles[seat]})"
 
 
-def points_over_time(design: PitDesign, trace: Trace, caption: str) -> Timeline:
+def points_over_time(design: PitDesign, trace: PitTrace, caption: str) -> Timeline:
     rounds = [each for each in trace.rounds if each.points]
     ends = list(accumulate(each.cycles for each in rounds))
 

@@ -9,6 +9,8 @@ MOST_PLAYERS = 6
 MOST_WAR_SIZE = MOST_CARDS
 MOST_TURNS = 1_000_000
 
+STANDARD_RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+
 
 class Pickup(StrEnum):
     TABLE_ORDER = "table-order"
@@ -80,3 +82,10 @@ class WarDesign:
 def ladder(ranks: int) -> frozenset[tuple[int, int]]:
     """Classic War's beats table: each rank beats every lower one."""
     return frozenset((high, low) for high in range(ranks) for low in range(high))
+
+
+def rank_names(ranks: int) -> tuple[str, ...]:
+    """The top ranks of a standard deck, low to high. A longer ladder is numbered from 1."""
+    if ranks > len(STANDARD_RANKS):
+        return tuple(str(rank) for rank in range(1, ranks + 1))
+    return STANDARD_RANKS[len(STANDARD_RANKS) - ranks :]

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from balance.base.tables import Table
-from balance.games.war import notes, tables
+from balance.games.war import tables, wording
 from balance.games.war.design import WarDesign
 from balance.model.game import Columns, GameInfo, Workload
 from balance.model.guide import Sample
@@ -75,10 +75,10 @@ class WarGame:
         return game_rows(design, stream, games)
 
     def assumptions(self, design: WarDesign) -> Sequence[str]:
-        return notes.assumptions(design)
+        return wording.assumptions(design)
 
     def warnings(self, design: WarDesign) -> Sequence[str]:
-        return notes.warnings(design)
+        return wording.warnings(design)
 
     def guide(self, space: "WarSpace", targets: Sequence[Target]) -> "WarGuide | None":
         if not space.first_rule:
@@ -113,14 +113,10 @@ class WarGame:
         return war_story(design, stream, index, hands)
 
     def cards(self, design: WarDesign) -> "CardSet":
-        from balance.games.war.cards import war_cards
-
-        return war_cards(design)
+        return wording.war_cards(design)
 
     def rule_sheet(self, design: WarDesign) -> "RuleSheet":
-        from balance.games.war.cards import rule_sheet
-
-        return rule_sheet(design)
+        return wording.rule_sheet(design)
 
 
 class ElementalGame(WarGame):

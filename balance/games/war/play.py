@@ -15,7 +15,7 @@ from balance.games.war.kernel.games import (
     Batch,
     play_batch,
 )
-from balance.games.war.kernel.table import DRAW, LOOP, OUTCOMES, WIN
+from balance.games.war.kernel.state import DRAW, LOOP, OUTCOMES, WIN
 from balance.games.war.metrics import CopiesDealt
 from balance.model.game import Columns
 from balance.stats.streams import Stream

@@ -1,19 +1,21 @@
 """One game of War, in a designer's words."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+from balance.base.errors import InputError, unknown
 from balance.base.words import counted, listed
-from balance.games.war.design import WarDesign
-from balance.games.war.given_hands import read_hands
+from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, STANDARD_RANKS, WarDesign, ladder
 from balance.games.war.samples import cards_held
-from balance.games.war.trace import Trace, Turn, trace_game
+from balance.games.war.trace import Turn, WarTrace, trace_game
 from balance.model.replay import NamedHands, Story
 from balance.stats.streams import Stream
 
 
 def war_story(design: WarDesign, stream: Stream, index: int, named: NamedHands | None) -> Story:
-    design, hands = (design, None) if named is None else read_hands(design, named)
+    design, hands = (design, None) if named is None else _read_hands(design, named)
     trace = trace_game(design, stream, index, hands)
     dealt = [[design.types[card] for card in hand] for hand in trace.hands]
     log = _log(design, trace)
@@ -40,7 +42,7 @@ def war_story(design: WarDesign, stream: Stream, index: int, named: NamedHands |
     )
 
 
-def _log(design: WarDesign, trace: Trace) -> dict[str, list[Any]]:
+def _log(design: WarDesign, trace: WarTrace) -> dict[str, list[Any]]:
     turns, seats = trace.turns, range(design.players)
     taken = list(_cards_taken(trace))
     texts, still_in = [], set(seats)
@@ -61,7 +63,7 @@ def _log(design: WarDesign, trace: Trace) -> dict[str, list[Any]]:
     }
 
 
-def _cards_taken(trace: Trace) -> Iterator[int]:
+def _cards_taken(trace: WarTrace) -> Iterator[int]:
     before = tuple(map(len, trace.hands))
     for turn in trace.turns:
         seat = turn.taker
@@ -88,7 +90,7 @@ def _seats(seats: Sequence[int]) -> str:
     return f"seat{'s' * (len(seats) > 1)} {listed([str(seat + 1) for seat in seats])}"
 
 
-def _result(trace: Trace) -> str:
+def _result(trace: WarTrace) -> str:
     battles = trace.turns[-1].battle
     length = f"{counted(len(trace.turns), 'turn')} ({counted(battles, 'battle')})"
     if trace.winner is not None:
@@ -107,7 +109,7 @@ def _result(trace: Trace) -> str:
     }[trace.outcome]
 
 
-def _highlights(trace: Trace, taken: Sequence[int]) -> Iterator[str]:
+def _highlights(trace: WarTrace, taken: Sequence[int]) -> Iterator[str]:
     yield f"It has {counted(trace.wars, 'war')} and {counted(trace.lead_changes, 'lead change')}."
     if (most := max(taken)) > len(trace.hands):
         yield f"The largest pot is {most:,} cards, on turn {taken.index(most) + 1:,}."
@@ -116,3 +118,32 @@ def _highlights(trace: Trace, taken: Sequence[int]) -> Iterator[str]:
         fewest, turn = min(lows)
         if fewest < len(trace.hands[trace.winner]):
             yield f"The winner is down to {counted(fewest, 'card')} on turn {turn:,}."
+
+
+def _read_hands(design: WarDesign, named: NamedHands) -> tuple[WarDesign, list[list[int]]]:
+    """The design with these cards as its deck, and the hands as its types' numbers."""
+    if not 2 <= len(named) <= MOST_PLAYERS:
+        raise InputError(f"give one for each of 2 to {MOST_PLAYERS} seats, not {len(named)}")
+    if (cards := sum(map(len, named))) > MOST_CARDS:
+        raise InputError(f"a deck has at most {MOST_CARDS:,} cards, not {cards:,}")
+    if design.ranked and design.types == tuple(r for r in STANDARD_RANKS if r in design.types):
+        design = replace(design, types=STANDARD_RANKS, beats=ladder(len(STANDARD_RANKS)))
+    hands = [_hand(design, names, f"seat {seat}") for seat, names in enumerate(named, 1)]
+    copies = Counter(card for hand in hands for card in hand)
+    counts = tuple(copies[card] for card in range(len(design.types)))
+    return replace(design, counts=counts, players=len(hands), dealt=()), hands
+
+
+def _hand(design: WarDesign, names: Sequence[str], seat: str) -> list[int]:
+    if not names:
+        raise InputError("a hand needs at least one card", seat)
+    return [_card(design, name, seat) for name in names]
+
+
+def _card(design: WarDesign, name: str, seat: str) -> int:
+    if name in design.types:
+        return design.types.index(name)
+    alike = [at for at, each in enumerate(design.types) if each.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise unknown("rank" if design.ranked else "type", name, design.types, seat)
+    return alike[0]

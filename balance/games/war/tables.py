@@ -21,8 +21,8 @@ from balance.games.war.design import (
     ShortWar,
     WarDesign,
     ladder,
+    rank_names,
 )
-from balance.games.war.ranks import rank_names
 
 MOST_SECONDS_PER_TURN = 3_600
 

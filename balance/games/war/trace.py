@@ -8,7 +8,7 @@ import numpy as np
 from balance.games.war.design import MOST_TURNS, WarDesign
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.games import play_one
-from balance.games.war.kernel.table import LOOP, NOBODY, OUTCOMES, Hands, Table, new_table
+from balance.games.war.kernel.state import LOOP, NOBODY, OUTCOMES, Hands, WarState, new_state
 from balance.games.war.kernel.turns import play_turn
 from balance.stats.streams import Stream
 
@@ -27,7 +27,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Trace:
+class WarTrace:
     hands: Hands
     turns: list[Turn]
     outcome: str
@@ -47,51 +47,51 @@ def trace_game(
     index: int,
     hands: Hands | None = None,
     most_turns: int = MOST_TURNS,
-) -> Trace:
+) -> WarTrace:
     """A loop is followed up to the first position that comes back."""
     final = play_one(design, stream, index, hands)
     loops = final["outcome"] == LOOP
-    table = new_table(design, hands)
-    deal(table, np.uint64(stream.key), np.uint64(index))
-    dealt = _hands(table, design.players)
-    watcher, turns = _Watcher(table, design.players), []
+    state = new_state(design, hands)
+    deal(state, np.uint64(stream.key), np.uint64(index))
+    dealt = _hands(state, design.players)
+    watcher, turns = _Watcher(state, design.players), []
     for _ in range(min(most_turns, final["turns"])):
         if loops and watcher.has_been_here():
             break
         turns.append(watcher.next_turn())
-    return Trace(
+    return WarTrace(
         [list(hand) for hand in dealt],
         turns,
         OUTCOMES[final["outcome"]],
         winner=None if final["winner"] == NOBODY else int(final["winner"]),
         period=int(final["period"]) if loops else None,
-        wars=int(table["score"]["wars"]),
-        lead_changes=int(table["score"]["lead_changes"]),
+        wars=int(state["score"]["wars"]),
+        lead_changes=int(state["score"]["lead_changes"]),
     )
 
 
-def _hands(table: Table, players: int) -> list[bytes]:
-    cards, heads, tails = table["cards"], table["head"], table["tail"]
+def _hands(state: WarState, players: int) -> list[bytes]:
+    cards, heads, tails = state["cards"], state["head"], state["tail"]
     return [cards[heads[seat] : tails[seat]].tobytes() for seat in range(players)]
 
 
 class _Watcher:
     """Reading a record's field is slow, so views of them are made once."""
 
-    def __init__(self, table: Table, players: int) -> None:
-        self._table, self._score, self._players = table, table["score"], players
-        self._cards = table["cards"].data
+    def __init__(self, state: WarState, players: int) -> None:
+        self._state, self._score, self._players = state, state["score"], players
+        self._cards = state["cards"].data
         self._contending, self._face_down, self._face_up, self._head, self._tail = (
-            table[field][:players].data
+            state[field][:players].data
             for field in ("contending", "face_down", "face_up", "head", "tail")
         )
         self._positions: set[bytes] = set()
 
     def has_been_here(self) -> bool:
-        if self._table["at_war"] or self._table["waiting"]:
+        if self._state["at_war"] or self._state["waiting"]:
             return False
         # No type has the number 255, so it can stand between hands.
-        position = blake2b(b"\xff".join(_hands(self._table, self._players)), digest_size=16)
+        position = blake2b(b"\xff".join(_hands(self._state, self._players)), digest_size=16)
         known = len(self._positions)
         self._positions.add(position.digest())
         return len(self._positions) == known
@@ -99,8 +99,8 @@ class _Watcher:
     def next_turn(self) -> Turn:
         playing, ties = self._contending.tolist(), self._score["ties"]
         face_down = tuple(self._face_down)
-        play_turn(self._table)
-        taker = int(self._table["taker"])
+        play_turn(self._state)
+        taker = int(self._state["taker"])
         places = zip(self._face_up, playing, strict=True)
         return Turn(
             battle=int(self._score["battles"]),
@@ -108,6 +108,6 @@ class _Watcher:
             shown=tuple(self._cards[at] if plays else None for at, plays in places),
             tied=bool(self._score["ties"] > ties),
             taker=None if taker == NOBODY else taker,
-            at_war=bool(self._table["at_war"]),
+            at_war=bool(self._state["at_war"]),
             held=tuple(tail - head for head, tail in zip(self._head, self._tail, strict=True)),
         )

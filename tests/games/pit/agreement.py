@@ -7,8 +7,8 @@ import numpy as np
 
 from balance.games.pit.design import BUILT_INS
 from balance.games.pit.game import PIT
+from balance.games.pit.kernel import state as words
 from balance.games.pit.kernel import stepwise
-from balance.games.pit.kernel import table as words
 from balance.games.pit.kernel.cards import kinds, unpacked
 from balance.games.pit.kernel.games import play_batch
 from balance.stats.streams import Stream
@@ -41,7 +41,7 @@ def seats_in(seats):
 
 def check_game(design, stream):
     """The game's outcome, once its steps and its score in a batch are found right."""
-    table, players = words.new_table(design), design.players
+    table, players = words.new_state(design), design.players
     stepwise.start_game(table, np.uint64(stream.key), 0)
     first_dealer, points, won = table["dealer"], np.zeros(players, int), []
     while table["score"]["outcome"] == words.GOING:

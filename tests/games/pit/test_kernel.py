@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds, packed
-from balance.games.pit.kernel.table import CYCLE_OVER, OFFER, RESPOND, new_table
+from balance.games.pit.kernel.state import CYCLE_OVER, OFFER, RESPOND, new_state
 from balance.games.pit.trace import trace_game
 from balance.stats.streams import Stream
 from tests.games.pit import plain
@@ -23,7 +23,7 @@ DECK = [card.name for card in PIT.cards(EIGHT) for _ in range(card.qty)]
 
 
 def dealt_table(design, index=0):
-    table = new_table(design)
+    table = new_state(design)
     stepwise.start_game(table, np.uint64(1), index)
     stepwise.deal(table)
     return table
@@ -111,4 +111,4 @@ def test_a_game_that_nobody_can_win_is_capped():
 
 def test_a_design_too_large_for_the_table_never_reaches_the_kernel():
     with pytest.raises(ValueError, match="three to eight"):
-        new_table(replace(EIGHT, lineup=("basic",) * 9))
+        new_state(replace(EIGHT, lineup=("basic",) * 9))

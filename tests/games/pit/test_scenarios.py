@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from balance.games.pit.game import PIT
+from balance.games.pit.kernel import state as words
 from balance.games.pit.kernel import stepwise
-from balance.games.pit.kernel import table as words
 from balance.games.pit.kernel.cards import kinds, packed, unpacked
-from balance.games.pit.kernel.table import OFFER, REFUSED, RESPOND, RING, TRADED
+from balance.games.pit.kernel.state import OFFER, REFUSED, RESPOND, RING, TRADED
 
 CARDS = {"W": "Wheat", "B": "Barley", "C": "Coffee", "+": "Bull", "-": "Bear"}
 MIXED = ("WWWBBBCCC+", "WWWBBBCCC-", "WWWBBBCCC")
@@ -20,7 +20,7 @@ class Round:
 
     def __init__(self, hands=MIXED, **rules):
         design = PIT.parse({"lineup": ["basic"] * 3, **rules})
-        self.table, self.kinds = words.new_table(design), kinds(design)
+        self.table, self.kinds = words.new_state(design), kinds(design)
         self.table["rules"]["styles"] = words.SCRIPTED
         stepwise.start_game(self.table, np.uint64(0), 0)
         stepwise.deal(self.table)

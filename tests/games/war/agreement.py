@@ -11,7 +11,7 @@ from random import Random
 from balance.games.war.design import Deal, LastCardTie, Pickup, ShortWar, WarDesign, ladder
 from balance.games.war.game import WAR
 from balance.games.war.kernel.games import play_one
-from balance.games.war.kernel.table import OUTCOMES
+from balance.games.war.kernel.state import OUTCOMES
 from balance.stats.streams import Stream
 from tests.games.war.plain import PlainGame, spread
 

@@ -17,7 +17,7 @@ from balance.games.war.kernel import games
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.loops import clear_mark
 from balance.games.war.kernel.sprint import sprint
-from balance.games.war.kernel.table import GOING, OUTCOMES, new_table
+from balance.games.war.kernel.state import GOING, OUTCOMES, new_state
 from balance.games.war.kernel.turns import play_turn
 from balance.stats.streams import Purpose, Stream
 from tests.games.war.agreement import check_games, check_seeds, kernel_rows, random_design
@@ -83,7 +83,7 @@ def cards_anywhere(table):
 def test_no_card_is_made_or_lost():
     for seed in range(200):
         design = random_design(seed)
-        table = new_table(design)
+        table = new_state(design)
         deal(table, np.uint64(seed), np.uint64(0))
         clear_mark(table)
         dealt = cards_anywhere(table)
@@ -115,7 +115,7 @@ def test_reordering_types_changes_no_game_of_given_hands():
 
 
 def test_no_deal_is_repeated_across_batches_seeds_or_purposes():
-    table = new_table(WAR.parse({}))
+    table = new_state(WAR.parse({}))
     size = 16_384
     indices = [start + at for start in (0, size, 2 * size, 2**32) for at in range(400)]
     deals = []

@@ -13,7 +13,7 @@ import pytest
 
 from balance.games.war.game import ELEMENTAL, WAR
 from balance.games.war.kernel.games import play_one
-from balance.games.war.kernel.table import LOOP, WIN
+from balance.games.war.kernel.state import LOOP, WIN
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
 from balance.stats.streams import Stream

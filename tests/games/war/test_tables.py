@@ -4,9 +4,8 @@ from hypothesis import strategies as st
 
 from balance.base.errors import InputError
 from balance.experiment.overrides import amended
-from balance.games.war.design import Pickup, ladder
+from balance.games.war.design import Pickup, ladder, rank_names
 from balance.games.war.game import ELEMENTAL, WAR
-from balance.games.war.ranks import rank_names
 
 
 def counts_after(game, settings, table=None):

@@ -6,7 +6,7 @@ from balance.games.compiling import step
 from balance.games.pit.design import MOST_PLAYERS, MOST_TRADED
 from balance.games.pit.kernel.bits import roll
 from balance.games.pit.kernel.cards import can_win, holds, is_tradable
-from balance.games.pit.kernel.table import (
+from balance.games.pit.kernel.state import (
     AWAITING,
     CARRIED_OUT,
     CYCLE_OVER,
@@ -22,7 +22,7 @@ from balance.games.pit.kernel.table import (
     RESPOND,
     RING,
     TRADED,
-    Table,
+    PitState,
 )
 from balance.games.splitmix import insert
 
@@ -34,118 +34,118 @@ ORDER_BITS = 48  # plenty for the 8! orders of a cycle's actions
 
 
 @step
-def is_legal(table: Table, seat: int, kind: int, number: int, caller: int, cards: int) -> bool:
+def is_legal(state: PitState, seat: int, kind: int, number: int, caller: int, cards: int) -> bool:
     """Responding to an offer that is not open is legal, and is refused when its turn comes."""
     if kind == OFFER:
         return 1 <= number <= MOST_TRADED
     if kind == RESPOND:
-        to_another = 0 <= caller < table.rules.players and caller != seat
-        return to_another and can_give(table, seat, number, cards)
+        to_another = 0 <= caller < state.rules.players and caller != seat
+        return to_another and can_give(state, seat, number, cards)
     return kind in (PASS, RING)
 
 
 @step
-def can_give(table: Table, seat: int, number: int, cards: int) -> bool:
-    return is_tradable(cards, number) and holds(table.hands[seat], cards)
+def can_give(state: PitState, seat: int, number: int, cards: int) -> bool:
+    return is_tradable(cards, number) and holds(state.hands[seat], cards)
 
 
 @step
-def enter(table: Table, seat: int, kind: int, number: int, caller: int, cards: int) -> None:
+def enter(state: PitState, seat: int, kind: int, number: int, caller: int, cards: int) -> None:
     """Take a legal action other than a pass."""
-    action = table.actions[np.uint64(table.submitted)]
+    action = state.actions[np.uint64(state.submitted)]
     action.kind, action.seat, action.number = kind, seat, number
     action.caller, action.cards = caller, cards
-    table.submitted += 1
+    state.submitted += 1
 
 
 @step
-def shuffle_actions(table: Table) -> None:
+def shuffle_actions(state: PitState) -> None:
     # One draw is enough: each place is the next digit of a random fraction.
-    fraction = roll(table)
-    for action in range(table.submitted):
+    fraction = roll(state)
+    for action in range(state.submitted):
         fraction = (fraction & (1 << ORDER_BITS) - 1) * (action + 1)
-        insert(table.order, action, fraction >> ORDER_BITS, np.uint8(action))
+        insert(state.order, action, fraction >> ORDER_BITS, np.uint8(action))
 
 
 @step
-def begin_next(table: Table) -> int:
+def begin_next(state: PitState) -> int:
     """Carry out the next action. When AWAITING, `settle` must follow with the caller's answer."""
-    if table.carried_out == table.submitted:
+    if state.carried_out == state.submitted:
         return CYCLE_OVER
-    action = table.actions[table.order[np.uint64(table.carried_out)]]
-    table.carried_out += 1
-    event = table.event
+    action = state.actions[state.order[np.uint64(state.carried_out)]]
+    state.carried_out += 1
+    event = state.event
     event.seat, event.other, event.number = action.seat, action.caller, action.number
     event.given, event.taken = action.cards, 0
     if action.kind == OFFER:
-        _offer(table, action.seat, action.number)
+        _offer(state, action.seat, action.number)
     elif action.kind == RING:
-        _ring(table, action.seat)
-    elif is_open(table, action.caller, action.number) & holds(
-        table.hands[np.uint64(action.seat)], action.cards
+        _ring(state, action.seat)
+    elif is_open(state, action.caller, action.number) & holds(
+        state.hands[np.uint64(action.seat)], action.cards
     ):
         return AWAITING
     else:
-        _refuse(table)
+        _refuse(state)
     return CARRIED_OUT
 
 
 @step
-def is_open(table: Table, caller: int, number: int) -> bool:
-    still_open: bool = table.cycle <= table.open_until[np.uint64(caller), np.uint64(number)]
+def is_open(state: PitState, caller: int, number: int) -> bool:
+    still_open: bool = state.cycle <= state.open_until[np.uint64(caller), np.uint64(number)]
     return still_open
 
 
 @step
-def settle(table: Table, cards: int) -> None:
+def settle(state: PitState, cards: int) -> None:
     """The caller confirms with these cards, or declines with none."""
     if not cards:
-        _refuse(table)
+        _refuse(state)
         return
-    event = table.event
+    event = state.event
     responder, caller = np.uint64(event.seat), np.uint64(event.other)
-    table.hands[responder] += cards - event.given
-    table.hands[caller] += event.given - cards
-    table.open_until[caller, np.uint64(event.number)] = NEVER
-    table.traded_at[responder] = table.traded_at[caller] = table.cycle
-    table.round_trades += 1
+    state.hands[responder] += cards - event.given
+    state.hands[caller] += event.given - cards
+    state.open_until[caller, np.uint64(event.number)] = NEVER
+    state.traded_at[responder] = state.traded_at[caller] = state.cycle
+    state.round_trades += 1
     event.kind, event.taken = TRADED, cards
-    event.hearers = table.listening | 1 << event.seat | 1 << event.other
-    _keep_busy(table, event.seat, table.rules.trade_duration)
-    _keep_busy(table, event.other, table.rules.trade_duration)
+    event.hearers = state.listening | 1 << event.seat | 1 << event.other
+    _keep_busy(state, event.seat, state.rules.trade_duration)
+    _keep_busy(state, event.other, state.rules.trade_duration)
 
 
 @step
-def _offer(table: Table, caller: int, number: int) -> None:
-    lifetime = table.rules.offer_lifetime
-    table.open_until[np.uint64(caller), np.uint64(number)] = table.cycle + lifetime
-    _keep_busy(table, caller, table.rules.offer_duration)
-    slot = table.cycle & RECENT - 1
-    table.calls[slot] |= 1 << 8 * (number - 1) + caller
-    table.unanswered[slot] |= SEAT_BYTES[np.uint64(table.listening)] << caller
-    table.event.kind, table.event.hearers = OFFERED, table.listening | 1 << caller
+def _offer(state: PitState, caller: int, number: int) -> None:
+    lifetime = state.rules.offer_lifetime
+    state.open_until[np.uint64(caller), np.uint64(number)] = state.cycle + lifetime
+    _keep_busy(state, caller, state.rules.offer_duration)
+    slot = state.cycle & RECENT - 1
+    state.calls[slot] |= 1 << 8 * (number - 1) + caller
+    state.unanswered[slot] |= SEAT_BYTES[np.uint64(state.listening)] << caller
+    state.event.kind, state.event.hearers = OFFERED, state.listening | 1 << caller
 
 
 @step
-def _refuse(table: Table) -> None:
-    event = table.event
+def _refuse(state: PitState) -> None:
+    event = state.event
     event.kind, event.hearers = REFUSED, 1 << event.seat
-    _keep_busy(table, event.seat, table.rules.response_duration)
+    _keep_busy(state, event.seat, state.rules.response_duration)
 
 
 @step
-def _ring(table: Table, seat: int) -> None:
-    event = table.event
+def _ring(state: PitState, seat: int) -> None:
+    event = state.event
     event.other = NOBODY
-    if can_win(table.hands[seat]):
-        event.kind, event.hearers = RANG, (1 << table.rules.players) - 1
-        table.round_winner = seat
-        table.carried_out = table.submitted
+    if can_win(state.hands[seat]):
+        event.kind, event.hearers = RANG, (1 << state.rules.players) - 1
+        state.round_winner = seat
+        state.carried_out = state.submitted
     else:
         event.kind, event.hearers = RANG_IN_VAIN, 1 << seat
 
 
 @step
-def _keep_busy(table: Table, seat: int, duration: int) -> None:
-    table.free_at[np.uint64(seat)] = max(table.free_at[np.uint64(seat)], table.cycle + duration)
-    table.listening &= ~(1 << seat)
+def _keep_busy(state: PitState, seat: int, duration: int) -> None:
+    state.free_at[np.uint64(seat)] = max(state.free_at[np.uint64(seat)], state.cycle + duration)
+    state.listening &= ~(1 << seat)

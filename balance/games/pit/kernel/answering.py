@@ -5,7 +5,7 @@ A set of numbers has a byte for each, all ones or all zeros, so that it can mask
 
 from balance.games.compiling import step
 from balance.games.pit.kernel.bits import any_bit
-from balance.games.pit.kernel.table import RECENT, Table
+from balance.games.pit.kernel.state import RECENT, PitState
 
 EACH_NUMBER = 0x01010101
 CYCLE_BITS = 32
@@ -17,15 +17,15 @@ def number_byte(number: int, included: bool) -> int:
 
 
 @step
-def fresh_offers(table: Table, seat: int) -> int:
+def fresh_offers(state: PitState, seat: int) -> int:
     """What the seat heard and has not answered: 32 bits for the last cycle, then the one before."""
-    return _heard(table, seat, 1) | _heard(table, seat, 2) << CYCLE_BITS
+    return _heard(state, seat, 1) | _heard(state, seat, 2) << CYCLE_BITS
 
 
 @step
-def _heard(table: Table, seat: int, ago: int) -> int:
-    slot = table.cycle - ago & RECENT - 1
-    offers: int = (table.unanswered[slot] >> 8 * seat & 0xFF) * EACH_NUMBER & table.calls[slot]
+def _heard(state: PitState, seat: int, ago: int) -> int:
+    slot = state.cycle - ago & RECENT - 1
+    offers: int = (state.unanswered[slot] >> 8 * seat & 0xFF) * EACH_NUMBER & state.calls[slot]
     return offers
 
 
@@ -35,9 +35,9 @@ def with_numbers(offers: int, numbers: int) -> int:
 
 
 @step
-def answer_any(table: Table, seat: int, offers: int, chance: int) -> tuple[int, int]:
+def answer_any(state: PitState, seat: int, offers: int, chance: int) -> tuple[int, int]:
     """The caller and number of one of the offers, which now counts as answered."""
     position = any_bit(offers, chance)
     caller, ago = position & 7, 1 + position // CYCLE_BITS
-    table.unanswered[table.cycle - ago & RECENT - 1] &= ~(1 << 8 * seat + caller)
+    state.unanswered[state.cycle - ago & RECENT - 1] &= ~(1 << 8 * seat + caller)
     return caller, 1 + (position >> 3 & 3)

@@ -6,32 +6,32 @@ from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.answering import answer_any, fresh_offers, number_byte, with_numbers
 from balance.games.pit.kernel.bits import CHANCE_BITS, any_bit, below, roll
 from balance.games.pit.kernel.cards import BEAR, BULL, can_win, group_size, groups_of
-from balance.games.pit.kernel.table import NOBODY, OFFER, RESPOND, RING, Table
+from balance.games.pit.kernel.state import NOBODY, OFFER, RESPOND, RING, PitState
 
 PASSES_ONE_IN = 5
 
 
 @step
-def basic_acts(table: Table, seat: int) -> None:
-    hand, chance = table.hands[seat], roll(table)
+def basic_acts(state: PitState, seat: int) -> None:
+    hand, chance = state.hands[seat], roll(state)
     if not below(chance, PASSES_ONE_IN):
         return
     if can_win(hand):
-        enter(table, seat, RING, 0, NOBODY, 0)
+        enter(state, seat, RING, 0, NOBODY, 0)
         return
     chance >>= CHANCE_BITS
     matchable = offerable = 0
     for size in range(1, MOST_TRADED + 1):
         matchable |= number_byte(size, _fitting(hand, size) != 0)
-        offerable |= _whole_groups(hand, size) * (not is_open(table, seat, size))
-    offers = with_numbers(fresh_offers(table, seat), matchable)
+        offerable |= _whole_groups(hand, size) * (not is_open(state, seat, size))
+    offers = with_numbers(fresh_offers(state, seat), matchable)
     if offers:
-        caller, number = answer_any(table, seat, offers, chance)
+        caller, number = answer_any(state, seat, offers, chance)
         enter(
-            table, seat, RESPOND, number, caller, basic_match(hand, number, chance >> CHANCE_BITS)
+            state, seat, RESPOND, number, caller, basic_match(hand, number, chance >> CHANCE_BITS)
         )
     elif offerable:
-        enter(table, seat, OFFER, group_size(hand, any_bit(offerable, chance)), NOBODY, 0)
+        enter(state, seat, OFFER, group_size(hand, any_bit(offerable, chance)), NOBODY, 0)
 
 
 @step

@@ -6,7 +6,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from balance.games.compiling import step
-from balance.games.pit.kernel.table import Table
+from balance.games.pit.kernel.state import PitState
 from balance.games.splitmix import draw
 
 CHANCE_BITS = 20  # so one draw makes three choices, each uneven by a few parts in a million
@@ -26,9 +26,9 @@ def lowest_bit(bits: int) -> int:
 
 
 @step
-def roll(table: Table) -> int:
+def roll(state: PitState) -> int:
     """Random bits for three choices. Shift by CHANCE_BITS to get to the next."""
-    table.random, bits = draw(table.random)
+    state.random, bits = draw(state.random)
     return np.int64(bits >> np.uint64(1))  # type: ignore[return-value]
 
 

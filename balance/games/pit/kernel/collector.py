@@ -20,52 +20,52 @@ from balance.games.pit.kernel.cards import (
     groups_of,
     largest_groups,
 )
-from balance.games.pit.kernel.table import ANSWERER, CALLER, NOBODY, OFFER, RESPOND, RING, Table
+from balance.games.pit.kernel.state import ANSWERER, CALLER, NOBODY, OFFER, RESPOND, RING, PitState
 
 PASSES_ONE_IN = 10  # without that, tables fall into lockstep
 CALLER_RESPONDS_ONE_IN = 5
 ANSWERER_OFFERS_ONE_IN = 10
-BUDGET = 10  # cycles without a trade, before it will cut a group
+PATIENCE = 10  # cycles without a trade, before it will cut a group
 
 
 @step
-def collector_acts(table: Table, seat: int, style: int) -> None:
-    chance = roll(table)
+def collector_acts(state: PitState, seat: int, style: int) -> None:
+    chance = roll(state)
     if not below(chance, PASSES_ONE_IN):
         return
-    if can_win(table.hands[seat]):
-        enter(table, seat, RING, 0, NOBODY, 0)
+    if can_win(state.hands[seat]):
+        enter(state, seat, RING, 0, NOBODY, 0)
         return
     quirk, chance = chance >> CHANCE_BITS, chance >> 2 * CHANCE_BITS
-    spare = _spare(table.hands[seat])
-    matchable = _matchable(spare, _cuts(table, seat))
-    offers = with_numbers(fresh_offers(table, seat), matchable)
+    spare = _spare(state.hands[seat])
+    matchable = _matchable(spare, _cuts(state, seat))
+    offers = with_numbers(fresh_offers(state, seat), matchable)
     if (offers != 0) & ((style != CALLER) | (not below(quirk, CALLER_RESPONDS_ONE_IN))):
-        caller, number = answer_any(table, seat, offers, chance)
-        enter(table, seat, RESPOND, number, caller, collector_match(table, seat, number))
+        caller, number = answer_any(state, seat, offers, chance)
+        enter(state, seat, RESPOND, number, caller, collector_match(state, seat, number))
     elif (matchable != 0) & ((style != ANSWERER) | (not below(quirk, ANSWERER_OFFERS_ONE_IN))):
         unopened = 0
         for number in range(1, MOST_TRADED + 1):
-            unopened |= number_byte(number, not is_open(table, seat, number))
+            unopened |= number_byte(number, not is_open(state, seat, number))
         numbers = matchable & unopened if matchable & unopened else matchable
-        enter(table, seat, OFFER, 1 + (any_bit(numbers & EACH_NUMBER, chance) >> 3), NOBODY, 0)
+        enter(state, seat, OFFER, 1 + (any_bit(numbers & EACH_NUMBER, chance) >> 3), NOBODY, 0)
 
 
 @step
-def collector_match(table: Table, seat: int, number: int) -> int:
+def collector_match(state: PitState, seat: int, number: int) -> int:
     """The cards that it gives, or none."""
-    spare = _spare(table.hands[seat])
-    sizes = _sizes(spare, _cuts(table, seat))
+    spare = _spare(state.hands[seat])
+    sizes = _sizes(spare, _cuts(state, seat))
     for odd_cards, count in ((BEAR, 1), (BULL | BEAR, 2), (0, 0), (BULL, 1)):
         size = number - count
         if spare & odd_cards == odd_cards and size >= 0 and sizes >> size & 1:
-            return odd_cards + _cut(spare, size, roll(table))
+            return odd_cards + _cut(spare, size, roll(state))
     return 0
 
 
 @step
-def _cuts(table: Table, seat: int) -> bool:
-    impatient: bool = table.cycle - table.traded_at[seat] >= BUDGET
+def _cuts(state: PitState, seat: int) -> bool:
+    impatient: bool = state.cycle - state.traded_at[seat] >= PATIENCE
     return impatient
 
 

@@ -4,7 +4,7 @@ from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.bits import lowest_bit
 from balance.games.pit.kernel.cards import COMMODITIES, KIND_BITS, groups, of_kind
-from balance.games.pit.kernel.table import NEVER, OFFERED, REFUSED, TRADED, Table
+from balance.games.pit.kernel.state import NEVER, OFFERED, REFUSED, TRADED, PitState
 
 # These weights, like those in `shark`, come from a search against `basic` and `collector`.
 LEFT_BEHIND = 0.07  # of a commodity, with a seat that has just given some
@@ -19,54 +19,54 @@ TRACE = 0.01  # no seat is ever ruled out
 
 
 @lean_kernel
-def shark_sits_down(table: Table, seat: int) -> None:
-    memory = table.memories[seat]
+def shark_sits_down(state: PitState, seat: int) -> None:
+    memory = state.memories[seat]
     memory.target = memory.thought_at = 0
-    for other in range(table.rules.players):
+    for other in range(state.rules.players):
         memory.drought[other] = 0
         for number in range(MOST_TRADED + 1):
             memory.called[other, number], memory.tried[other, number] = NEVER, 0
-        for commodity in range(table.rules.players):
+        for commodity in range(state.rules.players):
             memory.guess[other, commodity] = memory.spurned[other, commodity] = 0
-    _account_for_cards(table, seat)
+    _account_for_cards(state, seat)
 
 
 @lean_kernel
-def shark_hears(table: Table, seat: int) -> None:
-    memory, event = table.memories[seat], table.event
+def shark_hears(state: PitState, seat: int) -> None:
+    memory, event = state.memories[seat], state.event
     if event.kind == OFFERED:
-        memory.called[event.seat, event.number] = table.cycle
+        memory.called[event.seat, event.number] = state.cycle
     elif event.kind == REFUSED:
         memory.called[event.other, event.number] = NEVER
     elif event.kind == TRADED:
         memory.called[event.seat, event.number] = memory.called[event.other, event.number] = NEVER
         if seat == event.seat:
-            _learn(table, seat, event.other, event.given, event.taken)
+            _learn(state, seat, event.other, event.given, event.taken)
         elif seat == event.other:
-            _learn(table, seat, event.seat, event.taken, event.given)
+            _learn(state, seat, event.seat, event.taken, event.given)
         else:
-            _overhear(table, seat)
+            _overhear(state, seat)
 
 
 @step
-def _overhear(table: Table, seat: int) -> None:
-    memory, one, other = table.memories[seat], table.event.seat, table.event.other
-    for commodity in range(table.rules.players):
+def _overhear(state: PitState, seat: int) -> None:
+    memory, one, other = state.memories[seat], state.event.seat, state.event.other
+    for commodity in range(state.rules.players):
         more = memory.guess[one, commodity] - memory.guess[other, commodity]
-        memory.guess[one, commodity] -= more * MOVED * table.event.number
-        memory.guess[other, commodity] += more * MOVED * table.event.number
+        memory.guess[one, commodity] -= more * MOVED * state.event.number
+        memory.guess[other, commodity] += more * MOVED * state.event.number
     for number in range(1, MOST_TRADED + 1):
         memory.tried[one, number] *= TRIED_AFTER_TRADE
         memory.tried[other, number] *= TRIED_AFTER_TRADE
 
 
 @step
-def _learn(table: Table, seat: int, partner: int, given: int, taken: int) -> None:
-    memory = table.memories[seat]
-    for other in range(table.rules.players):
+def _learn(state: PitState, seat: int, partner: int, given: int, taken: int) -> None:
+    memory = state.memories[seat]
+    for other in range(state.rules.players):
         for number in range(1, MOST_TRADED + 1):
             memory.tried[other, number] *= STAYS_TRIED
-    for commodity in range(table.rules.players):
+    for commodity in range(state.rules.players):
         came = of_kind(taken, commodity) > 0
         memory.guess[partner, commodity] *= LEFT_BEHIND if came else WITHHELD
         memory.guess[partner, commodity] += of_kind(given, commodity)
@@ -76,16 +76,16 @@ def _learn(table: Table, seat: int, partner: int, given: int, taken: int) -> Non
         memory.drought[commodity] *= DROUGHT_LEFT
     if not of_kind(taken, memory.target):
         memory.drought[memory.target] += DRY_TRADE
-    memory.tried[partner, table.event.number] += 1
-    _account_for_cards(table, seat)
+    memory.tried[partner, state.event.number] += 1
+    _account_for_cards(state, seat)
 
 
 @step
-def _account_for_cards(table: Table, seat: int) -> None:
+def _account_for_cards(state: PitState, seat: int) -> None:
     """Scale the guesses, so that they add up to the cards that it does not hold."""
-    memory, players = table.memories[seat], table.rules.players
+    memory, players = state.memories[seat], state.rules.players
     for commodity in range(players):
-        missing = SET_SIZE - of_kind(table.hands[seat], commodity)
+        missing = SET_SIZE - of_kind(state.hands[seat], commodity)
         total = 0.0
         for other in range(players):
             if other != seat:

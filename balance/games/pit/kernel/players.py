@@ -11,63 +11,63 @@ from balance.games.pit.kernel.collector import collector_acts, collector_match
 from balance.games.pit.kernel.memory import shark_hears, shark_sits_down
 from balance.games.pit.kernel.rounds import deal
 from balance.games.pit.kernel.shark import shark_acts, shark_match
-from balance.games.pit.kernel.table import AWAITING, BASIC, CARRIED_OUT, SCRIPTED, SHARK, Table
+from balance.games.pit.kernel.state import AWAITING, BASIC, CARRIED_OUT, SCRIPTED, SHARK, PitState
 
 
 @step
-def start_round(table: Table) -> None:
-    deal(table)
-    for seat in range(table.rules.players):
-        if table.rules.styles[seat] == SHARK:
-            shark_sits_down(table, seat)
+def start_round(state: PitState) -> None:
+    deal(state)
+    for seat in range(state.rules.players):
+        if state.rules.styles[seat] == SHARK:
+            shark_sits_down(state, seat)
 
 
 @step
-def ask_built_ins(table: Table) -> int:
+def ask_built_ins(state: PitState) -> int:
     """Take the actions of those who are not busy. The SCRIPTED seats among them are returned."""
-    scripted, waiting = 0, table.listening
+    scripted, waiting = 0, state.listening
     while waiting:
         seat = lowest_bit(waiting)
         waiting &= waiting - 1
-        style = table.rules.styles[seat]
+        style = state.rules.styles[seat]
         if style == BASIC:
-            basic_acts(table, seat)
+            basic_acts(state, seat)
         elif style == SHARK:
-            shark_acts(table, seat)
+            shark_acts(state, seat)
         elif style == SCRIPTED:
             scripted |= 1 << seat
         else:
-            collector_acts(table, seat, style)
+            collector_acts(state, seat, style)
     return scripted
 
 
 @step
-def carry_out(table: Table) -> int:
+def carry_out(state: PitState) -> int:
     """The next action, which is left AWAITING only if it responds to a SCRIPTED caller."""
-    status = begin_next(table)
-    if status == AWAITING and table.rules.styles[np.uint64(table.event.other)] != SCRIPTED:
-        settle(table, _confirmation(table, table.event.other, table.event.number))
+    status = begin_next(state)
+    if status == AWAITING and state.rules.styles[np.uint64(state.event.other)] != SCRIPTED:
+        settle(state, _confirmation(state, state.event.other, state.event.number))
         status = CARRIED_OUT
     if status == CARRIED_OUT:
-        tell_sharks(table)
+        tell_sharks(state)
     return status
 
 
 @step
-def tell_sharks(table: Table) -> None:
-    sharks = table.rules.sharks & table.event.hearers
+def tell_sharks(state: PitState) -> None:
+    sharks = state.rules.sharks & state.event.hearers
     while sharks:
-        shark_hears(table, lowest_bit(sharks))
+        shark_hears(state, lowest_bit(sharks))
         sharks &= sharks - 1
 
 
 @step
-def _confirmation(table: Table, caller: int, number: int) -> int:
-    hand = table.hands[caller]
-    if table.rules.styles[caller] == BASIC:
-        return basic_match(hand, number, roll(table))
+def _confirmation(state: PitState, caller: int, number: int) -> int:
+    hand = state.hands[caller]
+    if state.rules.styles[caller] == BASIC:
+        return basic_match(hand, number, roll(state))
     if can_win(hand):
         return 0
-    if table.rules.styles[caller] == SHARK:
-        return shark_match(table, caller, table.event.seat, number)
-    return collector_match(table, caller, number)
+    if state.rules.styles[caller] == SHARK:
+        return shark_match(state, caller, state.event.seat, number)
+    return collector_match(state, caller, number)

@@ -14,7 +14,7 @@ from balance.games.pit.kernel.cards import (
     cornered,
     count_cards,
 )
-from balance.games.pit.kernel.table import (
+from balance.games.pit.kernel.state import (
     CAPPED,
     DEADLOCK,
     GOING,
@@ -22,17 +22,17 @@ from balance.games.pit.kernel.table import (
     NOBODY,
     RECENT,
     WIN,
-    Table,
+    PitState,
 )
 from balance.games.splitmix import draw, game_state, shuffle
 
 
 @step
-def start_game(table: Table, key: np.uint64, index: int) -> None:
-    table.random = game_state(key, np.uint64(index))
-    table.random, table.dealing = draw(table.random)
-    table.dealer = below(roll(table), table.rules.players)
-    score = table.score
+def start_game(state: PitState, key: np.uint64, index: int) -> None:
+    state.random = game_state(key, np.uint64(index))
+    state.random, state.dealing = draw(state.random)
+    state.dealer = below(roll(state), state.rules.players)
+    score = state.score
     score.outcome, score.winner = GOING, NOBODY
     score.rounds = score.cycles = score.trades = score.ten_card_wins = 0
     for seat in range(MOST_PLAYERS):
@@ -40,70 +40,70 @@ def start_game(table: Table, key: np.uint64, index: int) -> None:
 
 
 @step
-def deal(table: Table) -> None:
-    players = table.rules.players
+def deal(state: PitState) -> None:
+    players = state.rules.players
     cards = players * SET_SIZE
     for card in range(cards):
-        table.deck[card] = card // SET_SIZE
-    table.deck[cards], table.deck[cards + 1] = BULL_KIND, BEAR_KIND
-    odd_cards = 2 if table.rules.bull_bear else 0
-    table.dealing = shuffle(table.dealing, table.deck[: cards + odd_cards])
+        state.deck[card] = card // SET_SIZE
+    state.deck[cards], state.deck[cards + 1] = BULL_KIND, BEAR_KIND
+    odd_cards = 2 if state.rules.bull_bear else 0
+    state.dealing = shuffle(state.dealing, state.deck[: cards + odd_cards])
     for seat in range(players):
         hand = 0
         for card in range(SET_SIZE):
-            hand += 1 << KIND_BITS * np.int64(table.deck[seat * SET_SIZE + card])  # type: ignore[assignment]
-        table.hands[seat] = hand
+            hand += 1 << KIND_BITS * np.int64(state.deck[seat * SET_SIZE + card])  # type: ignore[assignment]
+        state.hands[seat] = hand
     for odd in range(odd_cards):
-        seat = (table.dealer + 1 + odd) % players
-        table.hands[seat] += 1 << KIND_BITS * np.int64(table.deck[cards + odd])
-    _open_round(table)
+        seat = (state.dealer + 1 + odd) % players
+        state.hands[seat] += 1 << KIND_BITS * np.int64(state.deck[cards + odd])
+    _open_round(state)
 
 
 @step
-def _open_round(table: Table) -> None:
-    table.round_open, table.round_winner = True, NOBODY
-    table.cycle = table.round_trades = table.submitted = table.carried_out = 0
-    table.listening = (1 << table.rules.players) - 1
+def _open_round(state: PitState) -> None:
+    state.round_open, state.round_winner = True, NOBODY
+    state.cycle = state.round_trades = state.submitted = state.carried_out = 0
+    state.listening = (1 << state.rules.players) - 1
     for seat in range(MOST_PLAYERS):
-        table.free_at[seat] = table.traded_at[seat] = 0
+        state.free_at[seat] = state.traded_at[seat] = 0
         for number in range(MOST_TRADED + 1):
-            table.open_until[seat, number] = NEVER
+            state.open_until[seat, number] = NEVER
     for slot in range(RECENT):
-        table.calls[slot] = table.unanswered[slot] = 0
+        state.calls[slot] = state.unanswered[slot] = 0
 
 
 @step
-def end_cycle(table: Table) -> None:
+def end_cycle(state: PitState) -> None:
     """Afterwards `cycle` is also how many cycles the round has lasted."""
-    cycle = table.cycle + 1
-    table.cycle = cycle
-    table.round_open = table.round_winner == NOBODY and cycle < table.rules.max_cycles
-    table.submitted = table.carried_out = 0
-    table.calls[cycle & RECENT - 1] = table.unanswered[cycle & RECENT - 1] = 0
+    cycle = state.cycle + 1
+    state.cycle = cycle
+    state.round_open = state.round_winner == NOBODY and cycle < state.rules.max_cycles
+    state.submitted = state.carried_out = 0
+    state.calls[cycle & RECENT - 1] = state.unanswered[cycle & RECENT - 1] = 0
     free = 0
     for seat in range(MOST_PLAYERS):
-        free |= (table.free_at[seat] <= cycle) << seat
-    table.listening = free & (1 << table.rules.players) - 1
+        free |= (state.free_at[seat] <= cycle) << seat
+    state.listening = free & (1 << state.rules.players) - 1
 
 
 @step
-def end_round(table: Table) -> None:
-    score, winner = table.score, table.round_winner
+def end_round(state: PitState) -> None:
+    score, winner = state.score, state.round_winner
     score.rounds += 1
     if winner == NOBODY:
         score.outcome = DEADLOCK
         return
-    score.cycles += table.cycle
-    score.trades += table.round_trades
+    score.cycles += state.cycle
+    score.trades += state.round_trades
     score.round_wins[winner] += 1
-    score.ten_card_wins += count_cards(table.hands[winner]) > SET_SIZE
-    commodity, doubled = cornered(table.hands[winner])
-    score.points[winner] += table.rules.worth[commodity] << doubled
-    for seat in range(table.rules.players):
+    score.ten_card_wins += count_cards(state.hands[winner]) > SET_SIZE
+    commodity, doubled = cornered(state.hands[winner])
+    score.points[winner] += state.rules.worth[commodity] << doubled
+    for seat in range(state.rules.players):
         if seat != winner:
-            score.points[seat] -= PENALTY * count_bits(table.hands[seat] & (BULL | BEAR))
-    table.dealer = (table.dealer + 1) % table.rules.players
-    if score.points[winner] >= table.rules.winning_score:
+            score.points[seat] -= PENALTY * count_bits(state.hands[seat] & (BULL | BEAR))
+    state.dealer = (state.dealer + 1) % state.rules.players
+    if score.points[winner] >= state.rules.winning_score:
         score.outcome, score.winner = WIN, winner
     elif score.rounds == MOST_ROUNDS:
         score.outcome = CAPPED

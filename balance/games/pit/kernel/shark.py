@@ -9,7 +9,7 @@ from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.bits import CHANCE_MASK, below, roll
 from balance.games.pit.kernel.cards import BEAR, BULL, KIND_BITS, can_win, of_kind
-from balance.games.pit.kernel.table import NEVER, NOBODY, OFFER, RESPOND, RING, Table
+from balance.games.pit.kernel.state import NEVER, NOBODY, OFFER, RESPOND, RING, PitState
 
 IMPOSSIBLE = -1e9
 ANYONE: Any = np.int64(NOBODY)  # for a plain int, numba would compile `_best_trade` a second time
@@ -55,68 +55,68 @@ WHIM = 0.16  # keeps a table of sharks out of lockstep
 
 
 @lean_kernel
-def shark_acts(table: Table, seat: int) -> None:
-    if can_win(table.hands[seat]):
-        enter(table, seat, RING, 0, NOBODY, 0)
+def shark_acts(state: PitState, seat: int) -> None:
+    if can_win(state.hands[seat]):
+        enter(state, seat, RING, 0, NOBODY, 0)
         return
-    _choose_target(table, seat)
-    called = table.memories[seat].called
+    _choose_target(state, seat)
+    called = state.memories[seat].called
     best, best_number, best_caller, best_cards = IMPOSSIBLE, 1, NOBODY, 0
     for number in range(1, MOST_TRADED + 1):
-        worth, cards = _best_trade(table, seat, ANYONE, number)
+        worth, cards = _best_trade(state, seat, ANYONE, number)
         if not cards:
             continue
-        worth = worth * OFFERING + RENEWING * is_open(table, seat, number) + _whim(table)
-        worth += JUST_OFFERED * (called[seat, number] == table.cycle - table.rules.offer_duration)
+        worth = worth * OFFERING + RENEWING * is_open(state, seat, number) + _whim(state)
+        worth += JUST_OFFERED * (called[seat, number] == state.cycle - state.rules.offer_duration)
         if worth > best:
             best, best_number, best_caller, best_cards = worth, number, NOBODY, 0
-        for caller in range(table.rules.players):
-            age = table.cycle - called[caller, number]
+        for caller in range(state.rules.players):
+            age = state.cycle - called[caller, number]
             if (
                 caller == seat
                 or called[caller, number] == NEVER
-                or age > table.rules.offer_lifetime
+                or age > state.rules.offer_lifetime
             ):
                 continue
-            worth, cards = _best_trade(table, seat, caller, number)
-            worth += RESPONDING + STALE * age + _restlessness(table, seat) + _whim(table)
+            worth, cards = _best_trade(state, seat, caller, number)
+            worth += RESPONDING + STALE * age + _restlessness(state, seat) + _whim(state)
             if worth > best:
                 best, best_number, best_caller, best_cards = worth, number, caller, cards
     # It hears nothing while it calls, so the slower a call is, the longer it listens first.
-    if not best_cards and below(roll(table), table.rules.offer_duration):
+    if not best_cards and below(roll(state), state.rules.offer_duration):
         return
-    enter(table, seat, RESPOND if best_cards else OFFER, best_number, best_caller, best_cards)
+    enter(state, seat, RESPOND if best_cards else OFFER, best_number, best_caller, best_cards)
 
 
 @lean_kernel
-def shark_match(table: Table, seat: int, responder: int, number: int) -> int:
+def shark_match(state: PitState, seat: int, responder: int, number: int) -> int:
     """The cards that it confirms with, or none."""
-    _choose_target(table, seat)
-    worth, cards = _best_trade(table, seat, responder, number)
-    worth += CONFIRMING + BUSY_CONFIRMING * (table.free_at[seat] > table.cycle + 1)
-    worth += NEARLY_THERE * of_kind(table.hands[seat], table.memories[seat].target)
-    return cards if worth + _restlessness(table, seat) > 0 else 0
+    _choose_target(state, seat)
+    worth, cards = _best_trade(state, seat, responder, number)
+    worth += CONFIRMING + BUSY_CONFIRMING * (state.free_at[seat] > state.cycle + 1)
+    worth += NEARLY_THERE * of_kind(state.hands[seat], state.memories[seat].target)
+    return cards if worth + _restlessness(state, seat) > 0 else 0
 
 
 @step
-def _whim(table: Table) -> float:
-    return WHIM * (roll(table) & CHANCE_MASK) / CHANCE_MASK
+def _whim(state: PitState) -> float:
+    return WHIM * (roll(state) & CHANCE_MASK) / CHANCE_MASK
 
 
 @step
-def _restlessness(table: Table, seat: int) -> float:
-    waited: int = table.cycle - table.traded_at[seat]
+def _restlessness(state: PitState, seat: int) -> float:
+    waited: int = state.cycle - state.traded_at[seat]
     return RESTLESS * waited
 
 
 @lean_kernel
-def _choose_target(table: Table, seat: int) -> None:
-    memory, rules = table.memories[seat], table.rules
-    memory.drought[memory.target] += DRY_CYCLE * (table.cycle - memory.thought_at)
-    memory.thought_at = table.cycle
+def _choose_target(state: PitState, seat: int) -> None:
+    memory, rules = state.memories[seat], state.rules
+    memory.drought[memory.target] += DRY_CYCLE * (state.cycle - memory.thought_at)
+    memory.thought_at = state.cycle
     best, target = IMPOSSIBLE, 0
     for commodity in range(rules.players):
-        promise = of_kind(table.hands[seat], commodity) - memory.drought[commodity]
+        promise = of_kind(state.hands[seat], commodity) - memory.drought[commodity]
         promise += DEAREST * rules.worth[commodity] / rules.worth[0]
         promise += LOYALTY * (commodity == memory.target)
         for other in range(rules.players):
@@ -127,9 +127,9 @@ def _choose_target(table: Table, seat: int) -> None:
 
 
 @lean_kernel
-def _best_trade(table: Table, seat: int, partner: int, number: int) -> tuple[float, int]:
+def _best_trade(state: PitState, seat: int, partner: int, number: int) -> tuple[float, int]:
     """Its worth, and the cards to give. The partner is ANYONE for an offer to all."""
-    hand, target = table.hands[seat], table.memories[seat].target
+    hand, target = state.hands[seat], state.memories[seat].target
     best, best_cards = IMPOSSIBLE, 0
     for odd_cards, count in ((0, 0), (BEAR, 1), (BULL, 1), (BULL | BEAR, 2)):
         size = number - count
@@ -138,17 +138,17 @@ def _best_trade(table: Table, seat: int, partner: int, number: int) -> tuple[flo
         shed = SHED_BEAR * ((odd_cards & BEAR) != 0)
         if odd_cards & BULL:
             shed += SHED_BULL + SHED_NEEDED_BULL * (of_kind(hand, target) >= SET_SIZE - 2)
-        for commodity in range(table.rules.players if size else 1):
+        for commodity in range(state.rules.players if size else 1):
             if of_kind(hand, commodity) >= size:
-                worth = shed + (_giving(table, seat, partner, commodity, size) if size else 0.0)
+                worth = shed + (_giving(state, seat, partner, commodity, size) if size else 0.0)
                 if worth > best:
                     best, best_cards = worth, odd_cards + (size << KIND_BITS * commodity)
-    return best + _getting(table, seat, partner, number), best_cards
+    return best + _getting(state, seat, partner, number), best_cards
 
 
 @step
-def _giving(table: Table, seat: int, partner: int, commodity: int, size: int) -> float:
-    memory, held = table.memories[seat], of_kind(table.hands[seat], commodity)
+def _giving(state: PitState, seat: int, partner: int, commodity: int, size: int) -> float:
+    memory, held = state.memories[seat], of_kind(state.hands[seat], commodity)
     worth = FROM_GROUP * held + (SPLIT_GROUP if size < held else WHOLE_GROUP)
     worth += BREAK_TARGET * (commodity == memory.target)
     if partner != ANYONE and not memory.spurned[partner, commodity]:
@@ -158,9 +158,9 @@ def _giving(table: Table, seat: int, partner: int, commodity: int, size: int) ->
 
 
 @step
-def _getting(table: Table, seat: int, partner: int, number: int) -> float:
-    memory = table.memories[seat]
-    missing = SET_SIZE - of_kind(table.hands[seat], memory.target)
+def _getting(state: PitState, seat: int, partner: int, number: int) -> float:
+    memory = state.memories[seat]
+    missing = SET_SIZE - of_kind(state.hands[seat], memory.target)
     worth: float = PER_CARD * number + SINGLE * (number == 1)
     worth += FITS * (number <= missing) + ALL_MISSING * (number == missing)
     if partner != ANYONE:

@@ -7,11 +7,19 @@ from typing import Any
 import numpy as np
 
 from balance.games.pit.design import PitDesign
-from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.games import Scores, play_batch
-from balance.games.pit.kernel.table import AWAITING, CYCLE_OVER, GOING, SCORE, WIN, Table, new_table
+from balance.games.pit.kernel.state import (
+    AWAITING,
+    CYCLE_OVER,
+    GOING,
+    SCORE,
+    WIN,
+    PitState,
+    new_state,
+)
 from balance.games.pit.python.scripted import ScriptedSeats
+from balance.games.pit.tables import changed_from_preset
 from balance.model.players import Bout
 from balance.stats.streams import Stream
 from balance.workers.scripts import replay_command
@@ -23,29 +31,29 @@ class Moment(Enum):
     SCORED = auto()
 
 
-def moments(table: Table, scripted: ScriptedSeats) -> Iterator[Moment]:
+def moments(state: PitState, scripted: ScriptedSeats) -> Iterator[Moment]:
     """Play a game that has been started, pausing wherever there is something to see."""
-    while table["score"]["outcome"] == GOING:
-        stepwise.deal(table)
+    while state["score"]["outcome"] == GOING:
+        stepwise.deal(state)
         scripted.show_hands()
         yield Moment.DEALT
-        while table["round_open"]:
-            scripted.ask(stepwise.ask_built_ins(table))
-            stepwise.shuffle_actions(table)
-            while (status := stepwise.carry_out(table)) != CYCLE_OVER:
+        while state["round_open"]:
+            scripted.ask(stepwise.ask_built_ins(state))
+            stepwise.shuffle_actions(state)
+            while (status := stepwise.carry_out(state)) != CYCLE_OVER:
                 if status == AWAITING:
                     scripted.confirm()
                 scripted.hear()
                 yield Moment.EVENT
-            stepwise.end_cycle(table)
-        stepwise.end_round(table)
+            stepwise.end_cycle(state)
+        stepwise.end_round(state)
         yield Moment.SCORED
 
 
-def started(design: PitDesign, stream: Stream, index: int) -> tuple[Table, ScriptedSeats]:
-    table = new_table(design)
-    stepwise.start_game(table, np.uint64(stream.key), index)
-    return table, ScriptedSeats(design, table, stream, index, lambda: _where(design, stream, index))
+def started(design: PitDesign, stream: Stream, index: int) -> tuple[PitState, ScriptedSeats]:
+    state = new_state(design)
+    stepwise.start_game(state, np.uint64(stream.key), index)
+    return state, ScriptedSeats(design, state, stream, index, lambda: _where(design, stream, index))
 
 
 def play_scripted(
@@ -54,10 +62,10 @@ def play_scripted(
     """Each game's score, and each seat's first illegal move in it."""
     scores, faults = np.zeros(len(games), SCORE), list[Mapping[int, str]]()
     for row, index in enumerate(games):
-        table, scripted = started(design, stream, index)
-        for _ in moments(table, scripted):
+        state, scripted = started(design, stream, index)
+        for _ in moments(state, scripted):
             pass
-        scores[row] = table["score"]
+        scores[row] = state["score"]
         faults.append(scripted.faults)
     return scores, faults
 
@@ -74,9 +82,5 @@ def bout_of(score: Any, faults: Mapping[int, str]) -> Bout:
 
 
 def _where(design: PitDesign, stream: Stream, index: int) -> str:
-    preset = PIT.dump(PIT.parse({}))
-    # Compared as text, since the order of `values` matters.
-    changed = {
-        key: value for key, value in PIT.dump(design).items() if str(value) != str(preset[key])
-    }
-    return f"; to see it again: {replay_command('pit', changed, stream, index)}"
+    command = replay_command("pit", changed_from_preset(design), stream, index)
+    return f"; to see it again: {command}"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from balance.games.pit.design import MOST_PLAYERS, MOST_TRADED
 from balance.games.pit.kernel.cards import packed, unpacked
-from balance.games.pit.kernel.table import NOBODY, OFFER, PASS, RESPOND, RING
+from balance.games.pit.kernel.state import NOBODY, OFFER, PASS, RESPOND, RING
 from balance.games.pit.python.player import Call, Offer, Response, Ring
 
 NONSENSE = -1  # as a kind of action or as cards; the kernel refuses it and counts it

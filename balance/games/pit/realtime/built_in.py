@@ -13,39 +13,39 @@ import numpy as np
 from balance.games.pit.design import BUILT_INS, SET_SIZE, PitDesign
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.memory import shark_sits_down
-from balance.games.pit.kernel.table import (
+from balance.games.pit.kernel.state import (
     NEVER,
     NOBODY,
     OFFER,
     RESPOND,
     SCRIPTED,
     TRADED,
-    Table,
-    new_table,
+    PitState,
+    new_state,
 )
 from balance.games.pit.python.moves import PASSING, Action
 
 
 class BuiltIn:
-    """It answers to the same calls as a `Sitter`."""
+    """It answers to the same calls as a `SeatedPlayer`."""
 
     def __init__(self, design: PitDesign, seat: int, seed: str) -> None:
         self._seat, self._players = seat, design.players
         alike = replace(design, lineup=(design.lineup[seat],) * design.players)
-        table = self._table = new_table(alike)
-        self._styles = table["rules"]["styles"]
+        state = self._state = new_state(alike)
+        self._styles = state["rules"]["styles"]
         self._style = self._styles[seat]
         self._styles[:] = SCRIPTED
         self._styles[seat] = self._style
-        table["rules"]["sharks"] &= 1 << seat
-        stepwise.start_game(table, np.uint64(Random(seed).getrandbits(64)), seat)
+        state["rules"]["sharks"] &= 1 << seat
+        stepwise.start_game(state, np.uint64(Random(seed).getrandbits(64)), seat)
 
     def new_round(self, number: int, scores: Sequence[int], hand: int) -> None:
-        stepwise.deal(self._table)
-        self._table["hands"][self._seat] = hand
-        self._table["score"]["points"][: self._players] = scores
+        stepwise.deal(self._state)
+        self._state["hands"][self._seat] = hand
+        self._state["score"]["points"][: self._players] = scores
         self._responses: dict[tuple[int, int], int] = {}
-        shark_sits_down(self._table, self._seat)  # again, now that it has its real hand
+        shark_sits_down(self._state, self._seat)  # again, now that it has its real hand
 
     def hear_offer(self, caller: int, number: int, cycle: int) -> None:
         self._act_out(self._at(cycle), caller, OFFER, number, NOBODY, 0)
@@ -53,68 +53,70 @@ class BuiltIn:
     def hear_trade(
         self, caller: int, responder: int, number: int, cycle: int, gave: int, got: int
     ) -> None:
-        table = self._at(cycle)
+        state = self._at(cycle)
         given, taken = (got, gave) if caller == self._seat else (gave, got)
         taken = taken or number
-        self._lend(table, caller, taken)
+        self._lend(state, caller, taken)
         self._styles[self._seat] = SCRIPTED
-        self._respond(table, responder, caller, number, given or number)
-        stepwise.confirm(table, taken)
+        self._respond(state, responder, caller, number, given or number)
+        stepwise.confirm(state, taken)
         self._styles[self._seat] = self._style
 
     def hear_refusal(self, caller: int, number: int) -> None:
         if cards := self._responses.pop((caller, number), 0):
-            self._table["open_until"][caller, number] = NEVER
-            self._act_out(self._table, self._seat, RESPOND, number, caller, cards)
+            self._state["open_until"][caller, number] = NEVER
+            self._act_out(self._state, self._seat, RESPOND, number, caller, cards)
 
     def has_open(self, number: int, cycle: int) -> bool:
-        return bool(cycle <= self._table["open_until"][self._seat, number])
+        return bool(cycle <= self._state["open_until"][self._seat, number])
 
     def act(self, hand: int, cycle: int) -> Action:
-        table = self._at(cycle)
-        table["hands"][self._seat] = hand
-        table["submitted"], table["listening"] = 0, 1 << self._seat
-        stepwise.ask_built_ins(table)
-        if not table["submitted"]:
+        state = self._at(cycle)
+        state["hands"][self._seat] = hand
+        state["submitted"], state["listening"] = 0, 1 << self._seat
+        stepwise.ask_built_ins(state)
+        if not state["submitted"]:
             return PASSING
-        kind, _, number, caller, cards = table["actions"][0].item()
+        kind, _, number, caller, cards = state["actions"][0].item()
         self._responses[caller, number] = cards
         return Action(kind, number, caller, cards)
 
     def confirm(self, hand: int, cycle: int, responder: int, number: int) -> Action:
-        """On a copy of the table, as the trade may yet fall through."""
+        """On a copy of the state, as the trade may yet fall through."""
         trial = self._at(cycle).copy()
         trial["hands"][self._seat] = hand
         self._respond(trial, responder, self._seat, number, number)
-        self._table["random"] = trial["random"]
+        self._state["random"] = trial["random"]
         event = trial["event"]
         if event["kind"] != TRADED:
             return PASSING
         return Action(RESPOND, number, responder, int(event["taken"]))
 
-    def _at(self, cycle: int) -> Table:
-        while self._table["cycle"] < cycle:
-            stepwise.end_cycle(self._table)
-        return self._table
+    def _at(self, cycle: int) -> PitState:
+        while self._state["cycle"] < cycle:
+            stepwise.end_cycle(self._state)
+        return self._state
 
-    def _lend(self, table: Table, seat: int, cards: int) -> None:
+    def _lend(self, state: PitState, seat: int, cards: int) -> None:
         """To a puppet. As cards, a plain number is that many of the dearest commodity."""
         if seat != self._seat:
-            table["hands"][seat] = cards
+            state["hands"][seat] = cards
 
-    def _respond(self, table: Table, responder: int, caller: int, number: int, cards: int) -> None:
-        self._lend(table, responder, cards)
-        table["open_until"][caller, number] = table["cycle"]
-        self._act_out(table, responder, RESPOND, number, caller, cards)
+    def _respond(
+        self, state: PitState, responder: int, caller: int, number: int, cards: int
+    ) -> None:
+        self._lend(state, responder, cards)
+        state["open_until"][caller, number] = state["cycle"]
+        self._act_out(state, responder, RESPOND, number, caller, cards)
 
     def _act_out(
-        self, table: Table, seat: int, kind: int, number: int, caller: int, cards: int
+        self, state: PitState, seat: int, kind: int, number: int, caller: int, cards: int
     ) -> None:
-        table["submitted"] = table["carried_out"] = 0
-        table["listening"] = 1 << self._seat  # in real time nobody is too busy to hear
-        stepwise.submit(table, seat, kind, number, caller, cards)
-        stepwise.shuffle_actions(table)
-        stepwise.carry_out(table)
+        state["submitted"] = state["carried_out"] = 0
+        state["listening"] = 1 << self._seat  # in real time nobody is too busy to hear
+        stepwise.submit(state, seat, kind, number, caller, cards)
+        stepwise.shuffle_actions(state)
+        stepwise.carry_out(state)
 
 
 def load_kernels(design: PitDesign) -> None:
@@ -124,4 +126,4 @@ def load_kernels(design: PitDesign) -> None:
     player.hear_trade(1, 2, 1, 0, 0, 0)
     player.act(SET_SIZE, 1)
     stepwise.can_win(SET_SIZE)
-    stepwise.end_round(new_table(design))
+    stepwise.end_round(new_state(design))

@@ -13,7 +13,7 @@ from balance.base.errors import BalanceError, RunError
 from balance.games.pit.design import PitDesign
 from balance.games.pit.python.loop import bout_of
 from balance.games.pit.python.scripted import seed_shared_generators
-from balance.games.pit.python.sitter import Sitter
+from balance.games.pit.python.seated_player import SeatedPlayer
 from balance.games.pit.realtime.built_in import BuiltIn, load_kernels
 from balance.games.pit.realtime.floor import Floor
 from balance.games.pit.realtime.processes import Processes
@@ -141,8 +141,8 @@ class _Engine:
             self._start(seat, replace(design, lineup=(STAND_IN,) * design.players))
 
 
-def _player(design: PitDesign, seat: int, seed: str) -> Sitter | BuiltIn:
+def _player(design: PitDesign, seat: int, seed: str) -> SeatedPlayer | BuiltIn:
     if isinstance(design.lineup[seat], str):
         return BuiltIn(design, seat, seed)
     seed_shared_generators(f"{seed}:{seat}")
-    return Sitter(design, seat, seed, lambda: "")
+    return SeatedPlayer(design, seat, seed, lambda: "")

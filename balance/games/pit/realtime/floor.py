@@ -9,7 +9,7 @@ import numpy as np
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds
-from balance.games.pit.kernel.table import GOING, NOBODY, OFFER, RESPOND, RING, new_table
+from balance.games.pit.kernel.state import GOING, NOBODY, OFFER, RESPOND, RING, new_state
 from balance.games.pit.python.moves import Action, in_words
 from balance.stats.streams import Stream
 
@@ -41,16 +41,16 @@ class _Ears:
 
 
 class Floor:
-    """The table's `hands` hold the cards that are free, and `bound` those that are locked."""
+    """The state's `hands` hold the cards that are free, and `bound` those that are locked."""
 
     def __init__(self, design: PitDesign, stream: Stream, index: int) -> None:
-        self.design, self.table = design, new_table(design)
-        self.score = self.table["score"]
+        self.design, self.state = design, new_state(design)
+        self.score = self.state["score"]
         self.faults: dict[int, str] = {}
         self.forfeits: dict[int, str] = {}
         self.round = 0
-        self._hands = self.table["hands"]
-        stepwise.start_game(self.table, np.uint64(stream.key), index)
+        self._hands = self.state["hands"]
+        stepwise.start_game(self.state, np.uint64(stream.key), index)
         self._deal()
 
     @property
@@ -104,8 +104,8 @@ class Floor:
         self._unlock(seat)
 
     def _is_legal(self, seat: int, action: Action) -> bool:
-        self.table["submitted"] = 0
-        legal = stepwise.submit(self.table, seat, *action[:4])
+        self.state["submitted"] = 0
+        legal = stepwise.submit(self.state, seat, *action[:4])
         if not legal and seat not in self.faults:
             self.faults[seat] = in_words(action, self._hands[seat], kinds(self.design))
         return legal
@@ -141,14 +141,14 @@ class Floor:
         for seat in self.forfeits:
             # So far behind that no round can make it the winner.
             self.score["points"][seat] = -2 * self.design.commodities[0][1]
-        self.table["round_winner"] = winner
-        stepwise.end_round(self.table)
+        self.state["round_winner"] = winner
+        stepwise.end_round(self.state)
         if self.going:
             self._deal()
 
     def _deal(self) -> None:
         seats = range(self.design.players)
-        stepwise.deal(self.table)
+        stepwise.deal(self.state)
         self.round += 1
         self.bound: list[dict[Aim, int]] = [{} for _ in seats]
         self._ears = [_Ears() for _ in seats]

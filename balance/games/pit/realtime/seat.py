@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from balance.base.errors import BalanceError
-from balance.games.pit.kernel.table import OFFER, RESPOND
+from balance.games.pit.kernel.state import OFFER, RESPOND
 from balance.games.pit.python.moves import Action
-from balance.games.pit.python.sitter import Sitter
+from balance.games.pit.python.seated_player import SeatedPlayer
 from balance.games.pit.realtime.built_in import BuiltIn
 from balance.games.pit.realtime.floor import Aim, News
 from balance.games.pit.realtime.wire import Wire
@@ -18,7 +18,7 @@ from balance.games.pit.realtime.wire import Wire
 Answer = tuple[list[Aim], list[Action]]  # the binding offers withdrawn, then the new actions
 
 
-def sit(wire: Wire, seat: int, arrive: Callable[[], Sitter | BuiltIn]) -> None:
+def sit(wire: Wire, seat: int, arrive: Callable[[], SeatedPlayer | BuiltIn]) -> None:
     """The first answer says that the player is ready. An error is its last."""
     try:
         trader = _Trader(seat, arrive())
@@ -32,7 +32,7 @@ def sit(wire: Wire, seat: int, arrive: Callable[[], Sitter | BuiltIn]) -> None:
 
 
 class _Trader:
-    def __init__(self, seat: int, player: Sitter | BuiltIn) -> None:
+    def __init__(self, seat: int, player: SeatedPlayer | BuiltIn) -> None:
         self._seat, self._player = seat, player
         self._round = self._cycle = 0
 

@@ -11,7 +11,7 @@ from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, MOST_TYPES, WarDe
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.loops import clear_mark, mark_for_second_pass, watch_for_loop
 from balance.games.war.kernel.sprint import sprint
-from balance.games.war.kernel.table import (
+from balance.games.war.kernel.state import (
     CAPPED,
     DRAW,
     GOING,
@@ -19,8 +19,8 @@ from balance.games.war.kernel.table import (
     SCORE,
     WIN,
     Hands,
-    Table,
-    new_table,
+    WarState,
+    new_state,
 )
 from balance.games.war.kernel.turns import play_turn
 from balance.stats.streams import Stream
@@ -60,7 +60,7 @@ class Batch:
 
 def play_batch(design: WarDesign, stream: Stream, games: range) -> Batch:
     indices = np.arange(games.start, games.stop, games.step, dtype=np.int64)
-    return _play(new_table(design), design.counts, stream, indices)
+    return _play(new_state(design), design.counts, stream, indices)
 
 
 def play_one(design: WarDesign, stream: Stream, index: int, hands: Hands | None = None) -> Any:
@@ -68,60 +68,60 @@ def play_one(design: WarDesign, stream: Stream, index: int, hands: Hands | None 
     counts = design.counts
     if hands is not None:
         counts = tuple(sum(hand.count(card) for hand in hands) for card in range(len(counts)))
-    return _play(new_table(design, hands), counts, stream, np.array([index], np.int64)).scores[0]
+    return _play(new_state(design, hands), counts, stream, np.array([index], np.int64)).scores[0]
 
 
 def _play(
-    table: Table, counts: tuple[int, ...], stream: Stream, indices: NDArray[np.int64]
+    state: WarState, counts: tuple[int, ...], stream: Stream, indices: NDArray[np.int64]
 ) -> Batch:
     scores, sums = np.empty(len(indices), SCORE), np.zeros(1, SUMS)[0]
     sums["zero_copies"][1 : len(counts)] = np.cumsum(np.add(counts[:-1], 1))
     key, played = np.uint64(stream.key), 0
     while played < len(indices):
-        played += _play_games(table, key, indices[played:], scores[played:], sums)
+        played += _play_games(state, key, indices[played:], scores[played:], sums)
     return Batch(indices, scores, sums)
 
 
 @lean_kernel
 def _play_games(
-    table: Table, key: np.uint64, indices: NDArray[np.int64], scores: NDArray[Any], sums: Sums
+    state: WarState, key: np.uint64, indices: NDArray[np.int64], scores: NDArray[Any], sums: Sums
 ) -> int:
     """Play the first of these games, one at least, and say how many."""
     game = turns = 0
     while game < len(indices) and turns < TURNS_PER_CALL:
         index = np.uint64(indices[game])
-        deal(table, key, index)
-        clear_mark(table)
-        _play_out(table)
+        deal(state, key, index)
+        clear_mark(state)
+        _play_out(state)
         # A moving mark can be late to notice a loop, so a capped game gets a second look.
-        if table.score.outcome == CAPPED and table.rules.can_loop and not table.waiting:
-            mark_for_second_pass(table)
-            deal(table, key, index)
-            _play_out(table)
-        scores[game] = table.score
-        sums.outcomes[table.score.outcome] += 1
-        if table.score.outcome in (WIN, DRAW):
-            _add_lengths(sums, table.score)
-        if table.score.outcome == WIN:
-            _add_win(sums, table)
-        turns += table.score.turns
+        if state.score.outcome == CAPPED and state.rules.can_loop and not state.waiting:
+            mark_for_second_pass(state)
+            deal(state, key, index)
+            _play_out(state)
+        scores[game] = state.score
+        sums.outcomes[state.score.outcome] += 1
+        if state.score.outcome in (WIN, DRAW):
+            _add_lengths(sums, state.score)
+        if state.score.outcome == WIN:
+            _add_win(sums, state)
+        turns += state.score.turns
         game += 1
     return game
 
 
 @lean_kernel
-def _play_out(table: Table) -> None:
-    score = table.score
+def _play_out(state: WarState) -> None:
+    score = state.score
     while score.outcome == GOING:
-        if not table.at_war and not table.waiting:
-            if table.remaining == 2:
-                sprint(table)
+        if not state.at_war and not state.waiting:
+            if state.remaining == 2:
+                sprint(state)
             if score.outcome == GOING:
-                watch_for_loop(table)
+                watch_for_loop(state)
             if score.outcome != GOING:
                 break
-        if score.turns < table.rules.max_turns:
-            play_turn(table)
+        if score.turns < state.rules.max_turns:
+            play_turn(state)
         else:
             score.outcome = CAPPED
 
@@ -135,16 +135,16 @@ def _add_lengths(sums: Sums, score: Any) -> None:
 
 
 @step
-def _add_win(sums: Sums, table: Table) -> None:
-    winner = np.uint64(table.score.winner)
+def _add_win(sums: Sums, state: WarState) -> None:
+    winner = np.uint64(state.score.winner)
     sums.seat_wins[winner] += 1
-    sums.comebacks += table.score.comeback
-    for card in range(table.rules.types):
+    sums.comebacks += state.score.comeback
+    for card in range(state.rules.types):
         zero = sums.zero_copies[card]
-        won, dealt = np.int64(table.copies[winner, card]), 0
-        for seat in range(table.rules.players):
-            dealt += table.copies[seat, card]
-            sums.seats_by_copies[np.uint64(zero + table.copies[seat, card])] += 1
+        won, dealt = np.int64(state.copies[winner, card]), 0
+        for seat in range(state.rules.players):
+            dealt += state.copies[seat, card]
+            sums.seats_by_copies[np.uint64(zero + state.copies[seat, card])] += 1
         sums.wins_by_copies[np.uint64(zero + won)] += 1
         for at, term in enumerate((won, dealt, won * won, won * dealt, dealt * dealt)):
             sums.holder[card, at] += term

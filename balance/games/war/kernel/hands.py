@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from balance.games.compiling import lean_kernel, step
 from balance.games.splitmix import shuffle
-from balance.games.war.kernel.table import SLIDE_AFTER, STRETCH, Table
+from balance.games.war.kernel.state import SLIDE_AFTER, STRETCH, WarState
 
 Cards = NDArray[np.uint8]
 
@@ -17,22 +17,22 @@ def pair_of(first: np.uint8, second: np.uint8) -> int:
 
 
 @step
-def edge_of(table: Table, pair: int) -> int:
+def edge_of(state: WarState, pair: int) -> int:
     """1 if the first card beats the second, -1 if it loses, and 0 for a tie."""
-    return np.int64(table.rules.edge[np.uint64(pair)])  # type: ignore[return-value]
+    return np.int64(state.rules.edge[np.uint64(pair)])  # type: ignore[return-value]
 
 
 @step
-def held(table: Table, seat: int) -> int:
+def held(state: WarState, seat: int) -> int:
     """Cards in hand and reserve."""
-    count: int = table.tail[seat] - table.head[seat]
+    count: int = state.tail[seat] - state.head[seat]
     return count
 
 
 @step
-def room(table: Table, seat: int) -> int:
+def room(state: WarState, seat: int) -> int:
     """How many more cards a seat can play before its cards must slide."""
-    count: int = seat * STRETCH + SLIDE_AFTER - table.head[seat]
+    count: int = seat * STRETCH + SLIDE_AFTER - state.head[seat]
     return count
 
 
@@ -44,23 +44,23 @@ def copy(source: Cards, start: int, target: Cards, to: int, count: int) -> None:
 
 
 @lean_kernel
-def shuffle_cards(table: Table, start: int, stop: int) -> None:
-    table.random = shuffle(table.random, table.cards[start:stop])
+def shuffle_cards(state: WarState, start: int, stop: int) -> None:
+    state.random = shuffle(state.random, state.cards[start:stop])
 
 
 @step
-def refill(table: Table, seat: int) -> None:
+def refill(state: WarState, seat: int) -> None:
     """Shuffle the reserve where it lies, and call it the hand."""
-    shuffle_cards(table, table.hand_end[seat], table.tail[seat])
-    table.hand_end[seat] = table.tail[seat]
+    shuffle_cards(state, state.hand_end[seat], state.tail[seat])
+    state.hand_end[seat] = state.tail[seat]
 
 
 @step
-def slide(table: Table, seat: int) -> None:
+def slide(state: WarState, seat: int) -> None:
     """Move a seat's cards to the front of its stretch. None may be on the table."""
-    distance = table.head[seat] - seat * STRETCH
-    copy(table.cards, table.head[seat], table.cards, seat * STRETCH, held(table, seat))
-    table.piles[0, seat] -= distance
-    table.head[seat] -= distance
-    table.hand_end[seat] -= distance
-    table.tail[seat] -= distance
+    distance = state.head[seat] - seat * STRETCH
+    copy(state.cards, state.head[seat], state.cards, seat * STRETCH, held(state, seat))
+    state.piles[0, seat] -= distance
+    state.head[seat] -= distance
+    state.hand_end[seat] -= distance
+    state.tail[seat] -= distance

@@ -5,7 +5,7 @@ loop, and the first return to it gives the period.
 """
 
 from balance.games.compiling import lean_kernel, step
-from balance.games.war.kernel.table import LOOP, Table
+from balance.games.war.kernel.state import LOOP, WarState
 
 # In place of the battle at which the marked position stood.
 NO_MARK = -2
@@ -16,54 +16,54 @@ NEVER = 2**62
 
 
 @step
-def clear_mark(table: Table) -> None:
-    table.mark.battle = NO_MARK
-    table.mark.renew_at_turn = FIRST_MARK_TURN if table.rules.can_loop else NEVER
+def clear_mark(state: WarState) -> None:
+    state.mark.battle = NO_MARK
+    state.mark.renew_at_turn = FIRST_MARK_TURN if state.rules.can_loop else NEVER
 
 
 @step
-def mark_for_second_pass(table: Table) -> None:
+def mark_for_second_pass(state: WarState) -> None:
     """Mark the last position of a capped game for good, to look for it when playing again.
 
     If any position came back in time then so did every later one, the last included.
     """
-    _mark_position(table)
-    table.mark.battle = NOT_YET_SEEN
-    table.mark.renew_at_turn = NEVER
+    _mark_position(state)
+    state.mark.battle = NOT_YET_SEEN
+    state.mark.renew_at_turn = NEVER
 
 
 @step
-def watch_for_loop(table: Table) -> None:
+def watch_for_loop(state: WarState) -> None:
     """To be called between battles, with no pot waiting."""
-    mark, score = table.mark, table.score
-    if mark.battle != NO_MARK and _is_at_mark(table):
+    mark, score = state.mark, state.score
+    if mark.battle != NO_MARK and _is_at_mark(state):
         if mark.battle != NOT_YET_SEEN:
             score.outcome = LOOP
             score.period = score.battles - mark.battle
         mark.battle = score.battles
     elif score.turns >= mark.renew_at_turn:
-        _mark_position(table)
+        _mark_position(state)
         mark.battle = score.battles
         mark.renew_at_turn = 2 * score.turns
 
 
 @lean_kernel
-def _mark_position(table: Table) -> None:
+def _mark_position(state: WarState) -> None:
     """Keep the hands as they were when this battle began."""
-    for seat in range(table.rules.players):
-        top = table.piles[0, seat]
-        table.mark.held[seat] = table.tail[seat] - top
-        for at in range(table.mark.held[seat]):
-            table.mark.hands[seat, at] = table.cards[top + at]
+    for seat in range(state.rules.players):
+        top = state.piles[0, seat]
+        state.mark.held[seat] = state.tail[seat] - top
+        for at in range(state.mark.held[seat]):
+            state.mark.hands[seat, at] = state.cards[top + at]
 
 
 @step
-def _is_at_mark(table: Table) -> bool:
-    for seat in range(table.rules.players):
-        top = table.head[seat]
-        if table.tail[seat] - top != table.mark.held[seat]:
+def _is_at_mark(state: WarState) -> bool:
+    for seat in range(state.rules.players):
+        top = state.head[seat]
+        if state.tail[seat] - top != state.mark.held[seat]:
             return False
-        for at in range(table.mark.held[seat]):
-            if table.mark.hands[seat, at] != table.cards[top + at]:
+        for at in range(state.mark.held[seat]):
+            if state.mark.hands[seat, at] != state.cards[top + at]:
                 return False
     return True

@@ -2,73 +2,73 @@
 
 from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.hands import copy, shuffle_cards
-from balance.games.war.kernel.table import (
+from balance.games.war.kernel.state import (
     LOSER_FIRST,
     NEWEST_FIRST,
     RESERVE,
     SEAT_ORDER,
     SHUFFLED,
     WINNER_FIRST,
-    Table,
+    WarState,
 )
 
 
 @lean_kernel
-def take_pots(table: Table, winner: int) -> None:
+def take_pots(state: WarState, winner: int) -> None:
     """Pick up any pots that were waiting, oldest first, and then this battle's."""
-    pickup = table.rules.pickup
-    for seat in range(table.rules.players):
-        table.piles[table.waiting + 1, seat] = table.head[seat]
-    for pot in range(table.waiting + 1):
-        bottom = table.tail[winner]
+    pickup = state.rules.pickup
+    for seat in range(state.rules.players):
+        state.piles[state.waiting + 1, seat] = state.head[seat]
+    for pot in range(state.waiting + 1):
+        bottom = state.tail[winner]
         if pickup in (SEAT_ORDER, WINNER_FIRST, LOSER_FIRST):
-            _take_pile_by_pile(table, pot, winner)
+            _take_pile_by_pile(state, pot, winner)
         else:
-            _take_layer_by_layer(table, pot, winner)
+            _take_layer_by_layer(state, pot, winner)
         if pickup == SHUFFLED:
-            shuffle_cards(table, bottom, table.tail[winner])
+            shuffle_cards(state, bottom, state.tail[winner])
     if pickup != RESERVE:
-        table.hand_end[winner] = table.tail[winner]
-    table.waiting = 0
-    table.taker = winner
+        state.hand_end[winner] = state.tail[winner]
+    state.waiting = 0
+    state.taker = winner
 
 
 @step
-def _take_pile_by_pile(table: Table, pot: int, winner: int) -> None:
-    for place in range(table.rules.players):
-        seat = _seat_in_order(table, winner, place)
-        size = _pile_size(table, pot, seat)
-        copy(table.cards, table.piles[pot, seat], table.cards, table.tail[winner], size)
-        table.tail[winner] += size
+def _take_pile_by_pile(state: WarState, pot: int, winner: int) -> None:
+    for place in range(state.rules.players):
+        seat = _seat_in_order(state, winner, place)
+        size = _pile_size(state, pot, seat)
+        copy(state.cards, state.piles[pot, seat], state.cards, state.tail[winner], size)
+        state.tail[winner] += size
 
 
 @step
-def _take_layer_by_layer(table: Table, pot: int, winner: int) -> None:
+def _take_layer_by_layer(state: WarState, pot: int, winner: int) -> None:
     """Layers count from each pile's first card, and skip the piles that have run out."""
     layers = 0
-    for seat in range(table.rules.players):
-        layers = max(layers, _pile_size(table, pot, seat))
+    for seat in range(state.rules.players):
+        layers = max(layers, _pile_size(state, pot, seat))
     for taken in range(layers):
-        layer = layers - 1 - taken if table.rules.pickup == NEWEST_FIRST else taken
-        for place in range(table.rules.players):
-            seat = _seat_in_order(table, winner, place)
-            if layer < _pile_size(table, pot, seat):
-                table.cards[table.tail[winner]] = table.cards[table.piles[pot, seat] + layer]
-                table.tail[winner] += 1
+        layer = layers - 1 - taken if state.rules.pickup == NEWEST_FIRST else taken
+        for place in range(state.rules.players):
+            seat = _seat_in_order(state, winner, place)
+            if layer < _pile_size(state, pot, seat):
+                state.cards[state.tail[winner]] = state.cards[state.piles[pot, seat] + layer]
+                state.tail[winner] += 1
 
 
 @step
-def _pile_size(table: Table, pot: int, seat: int) -> int:
-    size: int = table.piles[pot + 1, seat] - table.piles[pot, seat]
+def _pile_size(state: WarState, pot: int, seat: int) -> int:
+    size: int = state.piles[pot + 1, seat] - state.piles[pot, seat]
     return size
 
 
 @step
-def _seat_in_order(table: Table, winner: int, place: int) -> int:
+def _seat_in_order(state: WarState, winner: int, place: int) -> int:
     """The seat whose cards come at that place, going round the table."""
     seat = place
-    if table.rules.pickup in (WINNER_FIRST, NEWEST_FIRST):
+    if state.rules.pickup in (WINNER_FIRST, NEWEST_FIRST):
         seat += winner
-    elif table.rules.pickup == LOSER_FIRST:
+    elif state.rules.pickup == LOSER_FIRST:
         seat += winner + 1
-    return seat - table.rules.players if seat >= table.rules.players else seat
+    return seat - state.rules.players if seat >= state.rules.players else seat

@@ -17,7 +17,7 @@ from balance.games.compiling import lean_kernel, step
 from balance.games.splitmix import draw, insert, skip, two_places
 from balance.games.war.kernel.hands import Cards, edge_of, held, pair_of, refill, room
 from balance.games.war.kernel.loops import NO_MARK
-from balance.games.war.kernel.table import (
+from balance.games.war.kernel.state import (
     LOSER_FIRST,
     NEWEST_FIRST,
     NOBODY,
@@ -25,7 +25,7 @@ from balance.games.war.kernel.table import (
     SEAT_ORDER,
     SHUFFLED,
     TABLE_ORDER,
-    Table,
+    WarState,
 )
 from balance.games.war.kernel.trail import Seats, score_trail, start_trail
 from balance.games.war.kernel.turns import take_stock
@@ -36,64 +36,64 @@ WORD = 8  # cards that fit in a register
 
 
 @lean_kernel
-def sprint(table: Table) -> None:
+def sprint(state: WarState) -> None:
     """To be called between battles, with two players left and no pot waiting."""
-    if table.leader != NOBODY and not table.contending[table.leader]:
+    if state.leader != NOBODY and not state.contending[state.leader]:
         return  # the trail cannot show the lead passing from a third player
-    seats, pickup, has_face_down = _two_seats(table), table.rules.pickup, table.rules.war_size > 0
-    turns = min(table.rules.max_turns, table.mark.renew_at_turn) - table.score.turns
-    stop = min(turns, room(table, seats[0]), room(table, seats[1]))
-    first_card = table.head[seats[0]]
-    start_trail(table, seats)
+    seats, pickup, has_face_down = _two_seats(state), state.rules.pickup, state.rules.war_size > 0
+    turns = min(state.rules.max_turns, state.mark.renew_at_turn) - state.score.turns
+    stop = min(turns, room(state, seats[0]), room(state, seats[1]))
+    first_card = state.head[seats[0]]
+    start_trail(state, seats)
     if pickup == RESERVE:
-        _run_with_reserves(table, seats, stop)
+        _run_with_reserves(state, seats, stop)
     elif pickup == SHUFFLED and has_face_down:
-        _run_pair_by_pair(table, seats, stop, SHUFFLED, True)
+        _run_pair_by_pair(state, seats, stop, SHUFFLED, True)
     elif pickup == SHUFFLED:
-        _run_pair_by_pair(table, seats, stop, SHUFFLED, False)
+        _run_pair_by_pair(state, seats, stop, SHUFFLED, False)
     elif pickup == TABLE_ORDER and has_face_down:
-        _run_pair_by_pair(table, seats, stop, TABLE_ORDER, True)
+        _run_pair_by_pair(state, seats, stop, TABLE_ORDER, True)
     elif pickup == TABLE_ORDER:
-        _run_pair_by_pair(table, seats, stop, TABLE_ORDER, False)
-    elif pickup == NEWEST_FIRST and table.rules.small_pots:
-        _run_pair_by_pair(table, seats, stop, NEWEST_FIRST, False)
+        _run_pair_by_pair(state, seats, stop, TABLE_ORDER, False)
+    elif pickup == NEWEST_FIRST and state.rules.small_pots:
+        _run_pair_by_pair(state, seats, stop, NEWEST_FIRST, False)
     else:
-        _run_battle_by_battle(table, seats, stop)
-    score_trail(table, seats, table.head[seats[0]] - first_card)
-    take_stock(table)
+        _run_battle_by_battle(state, seats, stop)
+    score_trail(state, seats, state.head[seats[0]] - first_card)
+    take_stock(state)
 
 
 @step
-def _two_seats(table: Table) -> Seats:
+def _two_seats(state: WarState) -> Seats:
     left = right = NOBODY
-    for seat in range(table.rules.players):
-        if table.contending[seat]:
+    for seat in range(state.rules.players):
+        if state.contending[seat]:
             left, right = right, seat
     return left, right
 
 
 @step
-def _run_with_reserves(table: Table, seats: Seats, stop: int) -> None:
+def _run_with_reserves(state: WarState, seats: Seats, stop: int) -> None:
     """From one empty hand to the next, until a war runs past a hand's end."""
-    while stop > 0 and held(table, seats[0]) and held(table, seats[1]):
+    while stop > 0 and held(state, seats[0]) and held(state, seats[1]):
         in_hand = stop
         for seat in seats:
-            if table.head[seat] == table.hand_end[seat]:
-                refill(table, seat)
-            in_hand = min(in_hand, table.hand_end[seat] - table.head[seat])
-        played = _run_pair_by_pair(table, seats, in_hand, TABLE_ORDER, True)
+            if state.head[seat] == state.hand_end[seat]:
+                refill(state, seat)
+            in_hand = min(in_hand, state.hand_end[seat] - state.head[seat])
+        played = _run_pair_by_pair(state, seats, in_hand, TABLE_ORDER, True)
         stop = stop - played if played == in_hand else 0
 
 
 @lean_kernel
 def _run_pair_by_pair(
-    table: Table, seats: Seats, stop: int, order: int, has_face_down: bool
+    state: WarState, seats: Seats, stop: int, order: int, has_face_down: bool
 ) -> int:
     """For pickups that can build the pot as it is laid. Not even a tie takes a branch."""
-    left, right = table.cards[table.head[seats[0]] :], table.cards[table.head[seats[1]] :]
-    left_tail, right_tail = held(table, seats[0]), held(table, seats[1])
-    war_size, random, end = table.rules.war_size, table.random, table.trail_end
-    marked_margin = _marked_margin(table, seats)
+    left, right = state.cards[state.head[seats[0]] :], state.cards[state.head[seats[1]] :]
+    left_tail, right_tail = held(state, seats[0]), held(state, seats[1])
+    war_size, random, end = state.rules.war_size, state.random, state.trail_end
+    marked_margin = _marked_margin(state, seats)
     head = pot = face_down = left_word = right_word = 0
     margin = left_tail - right_tail
     while head < stop and head < left_tail and head < right_tail:
@@ -106,7 +106,7 @@ def _run_pair_by_pair(
             insert(left, left_tail + pot + 1, left_tail + second, right_card)
             insert(right, right_tail + pot, right_tail + first, left_card)
             insert(right, right_tail + pot + 1, right_tail + second, right_card)
-        elif margin == marked_margin and pair == table.mark.pair:
+        elif margin == marked_margin and pair == state.mark.pair:
             break
         elif order == TABLE_ORDER:
             _put(left, left_tail + pot, pair, 2)
@@ -118,7 +118,7 @@ def _run_pair_by_pair(
             _put(right, right_tail, right_word, WORD)
         else:
             break
-        edge = edge_of(table, pair)
+        edge = edge_of(state, pair)
         if has_face_down:
             turned_up = (face_down - 1) >> SIGN
             edge &= turned_up
@@ -130,64 +130,66 @@ def _run_pair_by_pair(
         decided = edge * edge  # with `edge & 1` the compiler would bring the branch back
         pot &= decided - 1
         margin = left_tail - right_tail
-        table.trail[np.uint64(end)] = margin
+        state.trail[np.uint64(end)] = margin
         end += decided
     played = head - pot // 2  # a war that is still open is left for the general rules
     if order == SHUFFLED:
-        table.random = skip(table.random, played)
-    _move_on(table, seats, played, (left_tail, right_tail), end)
+        state.random = skip(state.random, played)
+    _move_on(state, seats, played, (left_tail, right_tail), end)
     return played
 
 
 @lean_kernel
-def _run_battle_by_battle(table: Table, seats: Seats, stop: int) -> None:
+def _run_battle_by_battle(state: WarState, seats: Seats, stop: int) -> None:
     """For pickups whose order is known only when the battle is over."""
-    left, right = table.cards[table.head[seats[0]] :], table.cards[table.head[seats[1]] :]
-    left_tail, right_tail = held(table, seats[0]), held(table, seats[1])
-    marked_margin, head, end = _marked_margin(table, seats), 0, table.trail_end
-    left_behind = int(table.rules.pickup == LOSER_FIRST)  # 1 if a winner's own pile is last
-    right_behind = left_behind | (table.rules.pickup == SEAT_ORDER)
+    left, right = state.cards[state.head[seats[0]] :], state.cards[state.head[seats[1]] :]
+    left_tail, right_tail = held(state, seats[0]), held(state, seats[1])
+    marked_margin, head, end = _marked_margin(state, seats), 0, state.trail_end
+    left_behind = int(state.rules.pickup == LOSER_FIRST)  # 1 if a winner's own pile is last
+    right_behind = left_behind | (state.rules.pickup == SEAT_ORDER)
     while head < stop and head < left_tail and head < right_tail:
         left_card, right_card = left[np.uint64(head)], right[np.uint64(head)]
         pair = pair_of(left_card, right_card)
-        if left_tail - right_tail == marked_margin and pair == table.mark.pair:
+        if left_tail - right_tail == marked_margin and pair == state.mark.pair:
             break
-        edge, size = edge_of(table, pair), 1
+        edge, size = edge_of(state, pair), 1
         if edge:
             swapped = pair_of(right_card, left_card)
             _put(left, left_tail, swapped if left_behind else pair, 2)
             _put(right, right_tail, pair if right_behind else swapped, 2)
         else:
-            size, edge = _fight_war(table, left, right, head, min(stop, left_tail, right_tail))
+            size, edge = _fight_war(state, left, right, head, min(stop, left_tail, right_tail))
             if edge > 0:
-                _take_war(table, left, right, head, size, left_tail, left_behind)
+                _take_war(state, left, right, head, size, left_tail, left_behind)
             elif edge:
-                _take_war(table, right, left, head, size, right_tail, right_behind)
+                _take_war(state, right, left, head, size, right_tail, right_behind)
             else:
                 break
         head += size
         left_tail += size * (1 + edge)
         right_tail += size * (1 - edge)
-        table.trail[np.uint64(end)] = left_tail - right_tail
+        state.trail[np.uint64(end)] = left_tail - right_tail
         end += 1
-    _move_on(table, seats, head, (left_tail, right_tail), end)
+    _move_on(state, seats, head, (left_tail, right_tail), end)
 
 
 @step
-def _fight_war(table: Table, left: Cards, right: Cards, tied: int, reach: int) -> tuple[int, int]:
+def _fight_war(
+    state: WarState, left: Cards, right: Cards, tied: int, reach: int
+) -> tuple[int, int]:
     """The cards that each lays, and left's edge at the last: 0 if none decide before `reach`."""
     at, edge = tied, 0
-    while not edge and at + table.rules.war_size + 1 < reach:
-        at += table.rules.war_size + 1
-        edge = edge_of(table, pair_of(left[np.uint64(at)], right[np.uint64(at)]))
+    while not edge and at + state.rules.war_size + 1 < reach:
+        at += state.rules.war_size + 1
+        edge = edge_of(state, pair_of(left[np.uint64(at)], right[np.uint64(at)]))
     return at + 1 - tied, edge
 
 
 @step
 def _take_war(
-    table: Table, winner: Cards, loser: Cards, head: int, size: int, tail: int, behind: int
+    state: WarState, winner: Cards, loser: Cards, head: int, size: int, tail: int, behind: int
 ) -> None:
-    if table.rules.pickup == NEWEST_FIRST:
+    if state.rules.pickup == NEWEST_FIRST:
         own, apart, stride = tail + 2 * size - 2, 1, -2
     else:
         own, apart, stride = tail + behind * size, size - 2 * behind * size, 1
@@ -207,19 +209,19 @@ def _put(hand: Cards, at: int, word: int, cards: int) -> None:
 
 
 @step
-def _marked_margin(table: Table, seats: Seats) -> int:
+def _marked_margin(state: WarState, seats: Seats) -> int:
     """Left's lead at the mark. With the top cards, that tells most positions from the mark."""
-    mark = table.mark
+    mark = state.mark
     mark.pair = pair_of(mark.hands[seats[0], 0], mark.hands[seats[1], 0])
     return UNMARKED if mark.battle == NO_MARK else mark.held[seats[0]] - mark.held[seats[1]]
 
 
 @step
-def _move_on(table: Table, seats: Seats, played: int, tails: tuple[int, int], end: int) -> None:
-    table.trail_end = end
+def _move_on(state: WarState, seats: Seats, played: int, tails: tuple[int, int], end: int) -> None:
+    state.trail_end = end
     for side in range(2):
         seat = seats[side]
-        table.tail[seat] = table.head[seat] + tails[side]
-        table.head[seat] += played
-        if table.rules.pickup != RESERVE:
-            table.hand_end[seat] = table.tail[seat]
+        state.tail[seat] = state.head[seat] + tails[side]
+        state.head[seat] += played
+        if state.rules.pickup != RESERVE:
+            state.hand_end[seat] = state.tail[seat]

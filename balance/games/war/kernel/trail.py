@@ -9,7 +9,7 @@ import numpy as np
 
 from balance.games.compiling import step
 from balance.games.war.kernel.hands import held
-from balance.games.war.kernel.table import TRAIL_BLOCK, Table
+from balance.games.war.kernel.state import TRAIL_BLOCK, WarState
 
 Seats = tuple[int, int]  # the two who remain, called left and right, in seat order
 
@@ -18,17 +18,17 @@ PLAIN_SWING = 2  # of the margin, in a battle with no war
 
 
 @step
-def start_trail(table: Table, seats: Seats) -> None:
-    table.trail[0] = int(table.leader == seats[0]) - int(table.leader == seats[1])
-    table.trail[1] = held(table, seats[0]) - held(table, seats[1])
-    table.trail_end = FIRST_BATTLE
+def start_trail(state: WarState, seats: Seats) -> None:
+    state.trail[0] = int(state.leader == seats[0]) - int(state.leader == seats[1])
+    state.trail[1] = held(state, seats[0]) - held(state, seats[1])
+    state.trail_end = FIRST_BATTLE
 
 
 @step
-def score_trail(table: Table, seats: Seats, played: int) -> None:
+def score_trail(state: WarState, seats: Seats, played: int) -> None:
     """`played` is the number of cards that each player laid."""
-    trail, end = table.trail, table.trail_end
-    battles, cards = end - FIRST_BATTLE, held(table, seats[0]) + held(table, seats[1])
+    trail, end = state.trail, state.trail_end
+    battles, cards = end - FIRST_BATTLE, held(state, seats[0]) + held(state, seats[1])
     least = most = last = trail[end - 1]
     for at in range(TRAIL_BLOCK):  # whole blocks are quickest, and a repeat counts for nothing
         trail[np.uint64(end + at)] = last
@@ -43,11 +43,11 @@ def score_trail(table: Table, seats: Seats, played: int) -> None:
 
     lead = last if last else trail[end - 2]
     if lead:
-        table.leader = seats[0] if lead > 0 else seats[1]
-    table.fewest[seats[0]] = min(table.fewest[seats[0]], (cards + least) // 2)
-    table.fewest[seats[1]] = min(table.fewest[seats[1]], (cards - most) // 2)
-    ties = (played - battles) // (table.rules.war_size + 1)
-    score = table.score
+        state.leader = seats[0] if lead > 0 else seats[1]
+    state.fewest[seats[0]] = min(state.fewest[seats[0]], (cards + least) // 2)
+    state.fewest[seats[1]] = min(state.fewest[seats[1]], (cards - most) // 2)
+    ties = (played - battles) // (state.rules.war_size + 1)
+    score = state.score
     score.turns += battles + ties
     score.battles += battles
     score.wars += wars

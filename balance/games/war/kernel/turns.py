@@ -3,152 +3,152 @@
 from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.hands import edge_of, held, pair_of, refill, room, slide
 from balance.games.war.kernel.pickups import take_pots
-from balance.games.war.kernel.table import DRAW, LOSE, NOBODY, SHORTEN, STALEMATE, WIN, Table
+from balance.games.war.kernel.state import DRAW, LOSE, NOBODY, SHORTEN, STALEMATE, WIN, WarState
 
 
 @lean_kernel
-def play_turn(table: Table) -> None:
+def play_turn(state: WarState) -> None:
     """Lay the cards that a tie calls for, turn one up each, and settle what follows."""
-    if not table.at_war:
-        _open_battle(table)
-    table.score.turns += 1
-    table.taker = NOBODY
-    _lay_cards(table)
-    contenders = _drop_the_beaten(table)
+    if not state.at_war:
+        _open_battle(state)
+    state.score.turns += 1
+    state.taker = NOBODY
+    _lay_cards(state)
+    contenders = _drop_the_beaten(state)
     if contenders > 1:
-        table.score.ties += 1
-        table.score.wars += not table.at_war
-        table.at_war = True
-        if table.rules.stalemates and _is_stalemate(table):
-            table.score.outcome = STALEMATE
+        state.score.ties += 1
+        state.score.wars += not state.at_war
+        state.at_war = True
+        if state.rules.stalemates and _is_stalemate(state):
+            state.score.outcome = STALEMATE
             return
-        contenders = _put_out_the_short(table)
+        contenders = _put_out_the_short(state)
     if contenders > 1:
-        _call_for_face_down_cards(table)
+        _call_for_face_down_cards(state)
     else:
-        _close_battle(table)
+        _close_battle(state)
 
 
 @step
-def _open_battle(table: Table) -> None:
-    table.score.battles += 1
-    for seat in range(table.rules.players):
-        if room(table, seat) <= 0 and not table.waiting:
-            slide(table, seat)
+def _open_battle(state: WarState) -> None:
+    state.score.battles += 1
+    for seat in range(state.rules.players):
+        if room(state, seat) <= 0 and not state.waiting:
+            slide(state, seat)
 
 
 @step
-def _lay_cards(table: Table) -> None:
-    for seat in range(table.rules.players):
-        if table.contending[seat]:
-            table.face_up[seat] = table.head[seat] + table.face_down[seat]
-            if table.face_up[seat] >= table.hand_end[seat]:
-                refill(table, seat)
-            table.head[seat] = table.face_up[seat] + 1
+def _lay_cards(state: WarState) -> None:
+    for seat in range(state.rules.players):
+        if state.contending[seat]:
+            state.face_up[seat] = state.head[seat] + state.face_down[seat]
+            if state.face_up[seat] >= state.hand_end[seat]:
+                refill(state, seat)
+            state.head[seat] = state.face_up[seat] + 1
 
 
 @step
-def _drop_the_beaten(table: Table) -> int:
+def _drop_the_beaten(state: WarState) -> int:
     """Leave contending those whose card nothing beats, or all if there are none; count them."""
-    players = table.rules.players
+    players = state.rules.players
     played = unbeaten = 0
     for seat in range(players):
-        if table.contending[seat]:
-            table.beaten[seat] = _is_beaten(table, seat)
+        if state.contending[seat]:
+            state.beaten[seat] = _is_beaten(state, seat)
             played += 1
-            unbeaten += not table.beaten[seat]
+            unbeaten += not state.beaten[seat]
     if not unbeaten:
         return played
     for seat in range(players):
-        table.contending[seat] &= not table.beaten[seat]
+        state.contending[seat] &= not state.beaten[seat]
     return unbeaten
 
 
 @step
-def _is_beaten(table: Table, seat: int) -> bool:
-    card, beaten = table.cards[table.face_up[seat]], False
-    for other in range(table.rules.players):
-        if table.contending[other]:
-            beaten |= edge_of(table, pair_of(card, table.cards[table.face_up[other]])) < 0
+def _is_beaten(state: WarState, seat: int) -> bool:
+    card, beaten = state.cards[state.face_up[seat]], False
+    for other in range(state.rules.players):
+        if state.contending[other]:
+            beaten |= edge_of(state, pair_of(card, state.cards[state.face_up[other]])) < 0
     return beaten
 
 
 @step
-def _is_stalemate(table: Table) -> bool:
+def _is_stalemate(state: WarState) -> bool:
     """Two players remain, and just one of them has tied with a last card."""
     remaining = with_cards = 0
-    for seat in range(table.rules.players):
-        with_cards += held(table, seat) > 0
-        remaining += held(table, seat) > 0 or table.contending[seat] > 0
+    for seat in range(state.rules.players):
+        with_cards += held(state, seat) > 0
+        remaining += held(state, seat) > 0 or state.contending[seat] > 0
     return remaining == 2 and with_cards == 1
 
 
 @step
-def _put_out_the_short(table: Table) -> int:
+def _put_out_the_short(state: WarState) -> int:
     """Contenders who cannot go on add all their cards to their piles. Count those left."""
-    needed = table.rules.war_size + 1 if table.rules.short_war == LOSE else 1
+    needed = state.rules.war_size + 1 if state.rules.short_war == LOSE else 1
     most = with_most = 0
-    for seat in range(table.rules.players):
-        if table.contending[seat] and held(table, seat) >= most:
-            with_most = with_most + 1 if held(table, seat) == most else 1
-            most = held(table, seat)
+    for seat in range(state.rules.players):
+        if state.contending[seat] and held(state, seat) >= most:
+            with_most = with_most + 1 if held(state, seat) == most else 1
+            most = held(state, seat)
     if with_most == 1:
         needed = min(needed, most)  # if all are short, the one with most cards stays in
     left = 0
-    for seat in range(table.rules.players):
-        if table.contending[seat] and held(table, seat) < needed:
-            table.contending[seat] = False
-            table.head[seat] = table.hand_end[seat] = table.tail[seat]
-        left += table.contending[seat] > 0
+    for seat in range(state.rules.players):
+        if state.contending[seat] and held(state, seat) < needed:
+            state.contending[seat] = False
+            state.head[seat] = state.hand_end[seat] = state.tail[seat]
+        left += state.contending[seat] > 0
     return left
 
 
 @step
-def _call_for_face_down_cards(table: Table) -> None:
-    size = table.rules.war_size
-    for seat in range(table.rules.players):
-        if table.contending[seat] and table.rules.short_war == SHORTEN:
-            size = min(size, held(table, seat) - 1)
-    for seat in range(table.rules.players):
-        table.face_down[seat] = min(size, held(table, seat) - 1)
+def _call_for_face_down_cards(state: WarState) -> None:
+    size = state.rules.war_size
+    for seat in range(state.rules.players):
+        if state.contending[seat] and state.rules.short_war == SHORTEN:
+            size = min(size, held(state, seat) - 1)
+    for seat in range(state.rules.players):
+        state.face_down[seat] = min(size, held(state, seat) - 1)
 
 
 @step
-def _close_battle(table: Table) -> None:
-    for seat in range(table.rules.players):
-        if table.contending[seat]:
-            take_pots(table, seat)
-    if table.taker == NOBODY:
-        table.waiting += 1
-    take_stock(table)
+def _close_battle(state: WarState) -> None:
+    for seat in range(state.rules.players):
+        if state.contending[seat]:
+            take_pots(state, seat)
+    if state.taker == NOBODY:
+        state.waiting += 1
+    take_stock(state)
 
 
 @lean_kernel
-def take_stock(table: Table) -> None:
+def take_stock(state: WarState) -> None:
     """Between battles: see who is still in, who leads, and whether the game is over."""
-    score = table.score
+    score = state.score
     remaining = most = 0
     leader = NOBODY
-    for seat in range(table.rules.players):
-        cards = held(table, seat)
-        table.piles[table.waiting, seat] = table.head[seat]
-        table.contending[seat] = cards > 0
-        table.face_down[seat] = 0
-        table.fewest[seat] = min(table.fewest[seat], cards)
+    for seat in range(state.rules.players):
+        cards = held(state, seat)
+        state.piles[state.waiting, seat] = state.head[seat]
+        state.contending[seat] = cards > 0
+        state.face_down[seat] = 0
+        state.fewest[seat] = min(state.fewest[seat], cards)
         remaining += cards > 0
         if cards >= most:
             leader = seat if cards > most else NOBODY
             most = cards
-    table.at_war = False
-    table.remaining = remaining
+    state.at_war = False
+    state.remaining = remaining
     if leader != NOBODY:
-        score.lead_changes += table.leader not in (NOBODY, leader)
-        table.leader = leader
-    if remaining < table.rules.players and not score.first_out_turn:
+        score.lead_changes += state.leader not in (NOBODY, leader)
+        state.leader = leader
+    if remaining < state.rules.players and not score.first_out_turn:
         score.first_out_turn = score.turns
     if remaining == 1:
         score.outcome = WIN
         score.winner = leader
-        score.comeback = table.fewest[leader] <= table.rules.comeback_cards
+        score.comeback = state.fewest[leader] <= state.rules.comeback_cards
     elif remaining == 0:
         score.outcome = DRAW

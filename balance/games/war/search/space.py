@@ -18,8 +18,8 @@ from balance.games.war.design import (
     ShortWar,
     WarDesign,
     ladder,
+    rank_names,
 )
-from balance.games.war.ranks import rank_names
 from balance.games.war.search import changes
 from balance.games.war.search.matchups import MatchupLimits, Pair
 from balance.space.knobs import Change, FixKind, Knob, Point

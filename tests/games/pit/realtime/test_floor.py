@@ -1,7 +1,7 @@
 import pytest
 
 from balance.games.pit.kernel.cards import BEAR, BULL
-from balance.games.pit.kernel.table import OFFER, RESPOND, RING
+from balance.games.pit.kernel.state import OFFER, RESPOND, RING
 from balance.games.pit.python.moves import Action
 from balance.games.pit.realtime.floor import Floor
 from balance.stats.streams import Stream

@@ -25,7 +25,7 @@ from balance.games.war.design import (
     WarDesign,
 )
 
-Table = Any  # a record of TABLE, whose fields are read as attributes
+WarState = Any  # a record of STATE, whose fields are read as attributes
 Hands = Sequence[Sequence[int]]  # for each seat its cards, top first
 
 NOBODY = -1
@@ -98,7 +98,7 @@ MARK = _record(
     ("hands", np.uint8, (MOST_PLAYERS, MOST_CARDS)),
 )
 
-TABLE = _record(
+STATE = _record(
     ("score", SCORE),
     ("random", np.uint64),
     ("remaining", np.int64),  # players who had cards after the last battle
@@ -125,21 +125,21 @@ TABLE = _record(
 )
 
 
-def new_table(design: WarDesign, hands: Hands | None = None) -> Table:
-    """A table for one thread. `hands` takes the place of the design's deck and deal."""
-    table = np.frombuffer(bytearray(_blank_table(design)), TABLE)[0]
+def new_state(design: WarDesign, hands: Hands | None = None) -> WarState:
+    """A state for one thread. `hands` takes the place of the design's deck and deal."""
+    state = np.frombuffer(bytearray(_blank_state(design)), STATE)[0]
     if hands is not None:
-        _stack(table["rules"], design, hands)
-    return table
+        _stack(state["rules"], design, hands)
+    return state
 
 
 @lru_cache(maxsize=64)
-def _blank_table(design: WarDesign) -> bytes:
+def _blank_state(design: WarDesign) -> bytes:
     # Kernels check no bounds, so nothing too large may reach them.
     if not 2 <= design.players <= MOST_PLAYERS or len(design.types) > MOST_TYPES:
-        raise ValueError("the design has more players or types than the table has room for")
-    tables = np.zeros(1, TABLE)
-    rules = tables[0]["rules"]
+        raise ValueError("the design has more players or types than the state has room for")
+    states = np.zeros(1, STATE)
+    rules = states[0]["rules"]
     rules["players"] = design.players
     rules["types"] = len(design.types)
     rules["war_size"] = design.war_size
@@ -157,7 +157,7 @@ def _blank_table(design: WarDesign) -> bytes:
     sure = [np.repeat(types, counts).tolist() for counts in design.dealt]
     free = np.repeat(types, np.subtract(design.counts, np.sum(design.dealt, axis=0, dtype=int)))
     _set_deal(rules, design.shares, sure, free.tolist())
-    return tables.tobytes()
+    return states.tobytes()
 
 
 def _stack(rules: Any, design: WarDesign, hands: Hands) -> None:

@@ -8,8 +8,8 @@ from random import Random
 from balance.base.errors import InputError, unknown
 from balance.games.pit.design import PitDesign, ScriptedPlayer
 from balance.games.pit.kernel.cards import kinds, unpacked
+from balance.games.pit.kernel.state import RESPOND
 from balance.games.pit.kernel.stepwise import can_win
-from balance.games.pit.kernel.table import RESPOND
 from balance.games.pit.python.moves import PASSING, Action, action_of, giving, named
 from balance.games.pit.python.player import Offer, Player, Response, Seat, Trade
 
@@ -33,7 +33,7 @@ def player_class(entrant: ScriptedPlayer) -> type[Player]:
     return players[name]
 
 
-class Sitter:
+class SeatedPlayer:
     """Its own arguments count seats from 0 and pack cards, as the kernel does."""
 
     def __init__(

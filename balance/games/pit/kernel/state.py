@@ -18,7 +18,7 @@ from balance.games.pit.design import (
     PitDesign,
 )
 
-Table = Any  # a record of TABLE, whose fields are read as attributes
+PitState = Any  # a record of STATE, whose fields are read as attributes
 
 NOBODY = -1
 NEVER = -1  # as a cycle
@@ -98,7 +98,7 @@ MEMORY = _record(
     ("thought_at", np.int64),
 )
 
-TABLE = _record(
+STATE = _record(
     ("random", np.uint64),  # for the players' choices and the order of actions
     ("dealing", np.uint64),  # for deals alone, so they are the same whoever plays
     ("dealer", np.int64),
@@ -127,19 +127,19 @@ TABLE = _record(
 )
 
 
-def new_table(design: PitDesign) -> Table:
-    """A table for one thread."""
-    return np.frombuffer(bytearray(_blank_table(design)), TABLE)[0]
+def new_state(design: PitDesign) -> PitState:
+    """A state for one thread."""
+    return np.frombuffer(bytearray(_blank_state(design)), STATE)[0]
 
 
 @lru_cache(maxsize=64)
-def _blank_table(design: PitDesign) -> bytes:
+def _blank_state(design: PitDesign) -> bytes:
     # Kernels check no bounds, so nothing too large may reach them.
     players = design.players
     if not FEWEST_PLAYERS <= players <= MOST_PLAYERS or len(design.commodities) != players:
         raise ValueError("the table needs three to eight players, and a commodity for each")
-    tables = np.zeros(1, TABLE)
-    rules = tables[0]["rules"]
+    states = np.zeros(1, STATE)
+    rules = states[0]["rules"]
     for name in RULES.names or ():
         if name not in ("sharks", "styles", "worth"):
             rules[name] = getattr(design, name)
@@ -147,4 +147,4 @@ def _blank_table(design: PitDesign) -> bytes:
     rules["styles"][:players] = styles
     rules["sharks"] = sum(1 << seat for seat, style in enumerate(styles) if style == SHARK)
     rules["worth"][:players] = [value for _, value in design.commodities]
-    return tables.tobytes()
+    return states.tobytes()
