@@ -1,98 +1,139 @@
 """Decorators that compile with numba, release the GIL, and keep a disk cache that is never stale.
 
-A package of kernels may call its own functions and those of `balance.games.splitmix`, and use
-its own constants. Its cache is keyed on exactly those sources.
+numba's own cache looks only at a kernel's file, and fails if the disk is full. This one names each
+compiled kernel for all that went into it: its code, the code it calls and the constants they read.
+
+numba has no public way to replace its cache, or to stop counting references (`_nrt`). Those
+private names are used here alone, and pyproject.toml holds numba to the version that has them.
 """
 
 import hashlib
 import inspect
 import logging
-import tempfile
-from collections.abc import Callable
-from functools import cache
+import pickle
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.misc.appdirs import user_cache_dir
+import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+from platformdirs import user_cache_dir
+
+from balance.base.errors import BalanceError
+from balance.base.files import write_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-SHARED_SOURCES = (Path(__file__), Path(__file__).with_name("splitmix.py"))
-
-_dispatchers: set[Any] = set()
+LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}  # known by their versions
 
 
 def lean_kernel(function: Function) -> Function:
     """Compiled on first use and kept on disk. It makes no arrays, so it counts no references."""
     # Left unsaid, `forceinline` would be inherited from a step that calls this.
-    return _cached(_compiled(function, _nrt=False, forceinline=False))
+    kernel = _compiled(function, forceinline=False)
+    kernel._cache = _DiskCache(kernel)
+    return cast(Function, kernel)
 
 
 def step(function: Function) -> Function:
     """A small part of a kernel, copied into each caller. It makes and returns no arrays."""
-    return _compiled(function, _nrt=False, forceinline=True)
+    return cast(Function, _compiled(function, forceinline=True))
 
 
-def _compiled(function: Function, **options: bool) -> Function:
+def _compiled(function: Callable[..., Any], **options: bool) -> Any:
     # The numpy error model leaves out the test for zero before each division.
-    jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    dispatcher = jit(function)
-    _dispatchers.add(dispatcher)
-    return cast(Function, dispatcher)
+    jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
+    return jit(function)
 
 
-def _cached(dispatcher: Function) -> Function:
-    if numba.config.DISABLE_JIT:
-        return dispatcher
-    folder = _cache_folder(Path(inspect.getfile(inspect.unwrap(dispatcher))).parent)
-    if folder:
-        # numba reads this setting once for each function, here.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            cast(Any, dispatcher).enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
-    return dispatcher
+class _DiskCache(NullCache):  # type: ignore[misc]
+    """A file for each version of a kernel. With nowhere to write, every process compiles."""
 
+    wait_explained = False
 
-@cache
-def _cache_folder(package: Path) -> Path | None:
-    """The first place that can be written to. With none, every process compiles for itself."""
-    name = f"kernels-{_fingerprint(package)}"
-    places = (numba.config.CACHE_DIR, package / "__pycache__", user_cache_dir("balance", False))
-    for place in filter(None, places):
-        folder = Path(place, name)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
-    return None
+    def __init__(self, kernel: Any) -> None:
+        self._kernel = kernel
 
-
-def _fingerprint(package: Path) -> str:
-    # numba itself looks only at a kernel's own file, and not at whether bounds are checked.
-    digest = hashlib.blake2b(bytes([bool(numba.config.BOUNDSCHECK)]), digest_size=8)
-    for source in (*SHARED_SOURCES, *sorted(package.glob("*.py"))):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once. Loading from the cache raises no event."""
-
-    given = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"] in _dispatchers:
-            self.given = True
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        for path in self._paths(signature):
+            with suppress(Exception):  # a damaged pickle can raise anything
+                return CompileResult._rebuild(context, *pickle.loads(path.read_bytes()))
+        if not _DiskCache.wait_explained:
+            _DiskCache.wait_explained = True
             logging.getLogger("balance").info("Compiling once; later runs start sooner.")
+        return None
 
-    def on_end(self, ended: Any) -> None:
-        """numba requires this method."""
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # addresses, which hold in this process alone
+            return
+        for path in self._paths(signature):
+            with suppress(BalanceError, OSError):
+                write_whole(path, dumps(compiled._reduce()), force=True)
+                return
+
+    def _paths(self, signature: Any) -> list[Path]:
+        """In order of preference. They are short, since Windows allows 260 characters."""
+        versions = sys.version, numba.__version__, np.__version__
+        processor = self._kernel.targetctx.codegen().magic_tuple()
+        settings = numba.config.BOUNDSCHECK, numba.config.OPT
+        parts = versions, processor, settings, *_baked_in((self._kernel, signature), (), set())
+        name = hashlib.blake2b(repr(parts).encode(), digest_size=10).hexdigest()
+        beside = Path(inspect.getfile(self._kernel.py_func)).with_name("__pycache__")
+        folders = numba.config.CACHE_DIR, beside, user_cache_dir("balance", False)
+        return [Path(folder, f"{name}.kernel") for folder in folders if folder]
 
 
-event.register("numba:compile", _CompileNotice())
+def _baked_in(value: Any, names: Collection[str], seen: set[object]) -> Iterator[object]:
+    """All that the compiler can read through `value`, in code that mentions these `names`."""
+    inner: list[Any] = []
+    if isinstance(value, numba.types.Type):  # an argument's, whose text omits a tuple's fields
+        yield str(value), getattr(value, "fields", None)
+        inner = list(value) if isinstance(value, numba.types.BaseTuple) else []
+    elif isinstance(value, ModuleType | type):
+        yield value.__name__, getattr(value, "_fields", None)
+        if _is_new(value, names, seen):
+            inner = [getattr(value, name) for name in names if hasattr(value, name)]
+    elif hasattr(value, "__wrapped__"):  # a kernel, a step or an intrinsic
+        yield getattr(value, "targetoptions", None)
+        inner = [value.__wrapped__]
+    elif isinstance(value, FunctionType):
+        yield value.__module__, value.__qualname__
+        if _is_new(value, (), seen):
+            names = _names_in(value.__code__)
+            inner = [value.__code__, value.__defaults__, value.__kwdefaults__]
+            inner += [cell.cell_contents for cell in value.__closure__ or ()]
+            inner += [value.__globals__[name] for name in names if name in value.__globals__]
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names, value.co_varnames
+        inner = list(value.co_consts)
+    elif isinstance(value, tuple):
+        yield len(value), getattr(value, "_fields", None)
+        inner = list(value)
+    elif isinstance(value, np.ndarray | np.generic):  # whose text is rounded and cut short
+        yield value.dtype, value.shape, value.tobytes()
+    else:
+        yield value
+    for each in inner:
+        yield from _baked_in(each, names, seen)
+
+
+def _is_new(value: Any, names: Collection[str], seen: set[object]) -> bool:
+    """Whether it is still to be looked into: not a library's, and not met before."""
+    module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    visit = value, tuple(names)
+    if module.partition(".")[0] in LIBRARIES or visit in seen:
+        return False
+    seen.add(visit)
+    return True
+
+
+def _names_in(code: CodeType) -> list[str]:
+    nested = [each for each in code.co_consts if isinstance(each, CodeType)]
+    return [*code.co_names, *(name for each in nested for name in _names_in(each))]

@@ -66,7 +66,8 @@ def _check_archive(data: bytes) -> None:
 
 def _grid(sheet: "Worksheet", as_typed: "Worksheet") -> Grid:
     grid: Grid = {}
-    # The public iterators fill in every gap, up to the last cell that was ever coloured.
+    # `_cells` is private, but the public iterators fill in every gap, up to the last cell that
+    # was ever coloured.
     for (row, column), stored in sheet._cells.items():
         text, fault = "" if stored.value is None else tidy(str(stored.value)), ""
         if stored.data_type == "e":

@@ -9,16 +9,17 @@ import os
 import pickle
 import re
 import threading
+import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from balance.base.errors import BalanceError, ClusterError, InputError, blaming
 from balance.base.validation import shown
-from balance.workers.interrupts import abandoned_on_error
 from balance.workers.pool import HASH_SEED, in_workers
 
 Result = TypeVar("Result")
@@ -28,6 +29,7 @@ LARGEST_PORT = 65_535
 SECONDS_TO_CONNECT = 3
 SECONDS_TO_ANSWER = 10
 SECONDS_TO_CLOSE = 1
+SECONDS_BETWEEN_LOOKS = 0.5
 BATCHES_AHEAD_A_THREAD = 4  # so that no worker idles while a result travels
 DASK_LOGS = ("asyncio", "distributed", "tornado")
 
@@ -57,26 +59,66 @@ class Cluster:
         scripted: bool,
     ) -> Generator[Result, None, None]:
         """The results in order, `jobs` calls at a time. `scripted` work is users' Python."""
-        from joblib import Parallel, delayed
+        at_once = jobs or BATCHES_AHEAD_A_THREAD * max(self._threads(), 2)
+        wanted, sent = _wanted(), deque[Any]()
+        try:
+            for call in calls:
+                # As bytes, so that the scheduler need not unpickle a design.
+                batch = wanted, pickle.dumps((work, call)), scripted
+                with self._scheduler_needed():
+                    sent.append(self.client.submit(_on_worker, *batch, pure=False))
+                if len(sent) >= at_once:
+                    yield self._result(sent.popleft())
+            while sent:
+                yield self._result(sent.popleft())
+        finally:
+            for future in sent:
+                future.release()
 
-        from balance.simulation.watched_backend import WatchedBackend
+    def _result(self, future: Any) -> Any:
+        """In short waits: Dask's own has no end if the scheduler is silent or has no workers."""
+        last_had_workers, seconds = time.monotonic(), SECONDS_BETWEEN_LOOKS
+        while (outcome := self._outcome_within(future, seconds)) is None:
+            if self._threads():
+                last_had_workers = time.monotonic()
+            elif time.monotonic() - last_had_workers > SECONDS_TO_ANSWER:
+                raise ClusterError(f"the scheduler at {self.address} lost all its workers.")
+            if future.done():  # its result needs longer to travel
+                seconds *= 2
+        if isinstance(outcome, BalanceError):
+            raise outcome
+        return pickle.loads(outcome)
 
-        parallel = Parallel(
-            backend=WatchedBackend(self.client, self.address, SECONDS_TO_ANSWER),
-            batch_size=1,
-            pre_dispatch=jobs or f"{BATCHES_AHEAD_A_THREAD} * n_jobs",
-            return_as="generator",
+    def _outcome_within(self, future: Any, seconds: float) -> bytes | BalanceError | None:
+        with self._scheduler_needed():
+            try:
+                return cast(bytes | BalanceError, future.result(seconds))
+            except Exception as error:
+                if future.status == "error":
+                    return self._batch_lost(future.exception())
+                if isinstance(error, TimeoutError):
+                    return None
+                raise
+
+    def _threads(self) -> int:
+        with self._scheduler_needed():
+            return sum(self.client.nthreads(callback_timeout=SECONDS_TO_ANSWER).values())
+
+    @contextmanager
+    def _scheduler_needed(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:  # which one depends on how far the client has got with closing itself
+            problem = f"the connection to the scheduler at {self.address} was lost."
+            raise ClusterError(problem) from None
+
+    def _batch_lost(self, error: BaseException) -> ClusterError:
+        if isinstance(error, _dask().KilledWorker):
+            return ClusterError("several workers died while playing the same games.")
+        return ClusterError(
+            f"the cluster at {self.address} could not play ({type(error).__name__}: {error}). "
+            "Its scheduler and every worker need this version of balance."
         )
-        # As bytes: joblib would store a large object on one worker, and lose it with that worker.
-        wanted = _wanted()
-        outcomes = parallel(
-            delayed(_on_worker)(wanted, pickle.dumps((work, call)), scripted) for call in calls
-        )
-        with abandoned_on_error(outcomes):
-            for outcome in outcomes:
-                if isinstance(outcome, BalanceError):
-                    raise outcome
-                yield pickle.loads(outcome)
 
 
 @contextmanager

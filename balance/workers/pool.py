@@ -43,8 +43,7 @@ def in_workers(
     The pool has a process for each core, unless `processes` says how many. A caller that may
     stop early must close the results: until then the workers play on, and Python cannot exit.
     """
-    from joblib import cpu_count
-    from joblib.externals.loky import get_reusable_executor
+    from loky import cpu_count, get_reusable_executor
 
     cores = jobs or cpu_count()
     pool = get_reusable_executor(

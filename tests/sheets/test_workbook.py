@@ -44,6 +44,11 @@ def test_one_workbook_holds_the_chart_and_the_list(book):
     assert read_deck(saved(book))[0] == {"Fire": 3, "Grass": 2}
 
 
+def test_a_formatted_cell_in_the_far_corner_does_not_make_the_sheet_huge(book):
+    book["Deck"]["XFD1048576"].number_format = "0.0"
+    assert read_deck(saved(book))[0] == {"Fire": 3, "Grass": 2}
+
+
 def test_two_charts_need_a_choice_even_if_one_has_a_fault(book):
     book.copy_worksheet(book["Chart"])["D3"] = "?"
     with pytest.raises(InputError, match=r'"Chart" and "Chart Copy".*game\.xlsx#Chart'):
