@@ -21,7 +21,7 @@ class AuditedFloor(Floor):
     def serve(self, *answer) -> None:
         super().serve(*answer)
         locked = sum(cards for offers in self.bound for cards in offers.values())
-        cards = unpacked(self.table["hands"].sum() + locked, kinds(self.design))
+        cards = unpacked(self.state["hands"].sum() + locked, kinds(self.design))
         self.audits += 1
         self.losses += cards != {
             name: SET_SIZE if name in dict(self.design.values) else 1 for name in kinds(self.design)

@@ -20,17 +20,17 @@ class Round:
 
     def __init__(self, hands=MIXED, **rules):
         design = PIT.parse({"lineup": ["basic"] * 3, **rules})
-        self.table, self.kinds = words.new_state(design), kinds(design)
-        self.table["rules"]["styles"] = words.SCRIPTED
-        stepwise.start_game(self.table, np.uint64(0), 0)
-        stepwise.deal(self.table)
-        self.table["hands"][:3] = [self.cards(hand) for hand in hands]
+        self.state, self.kinds = words.new_state(design), kinds(design)
+        self.state["rules"]["styles"] = words.SCRIPTED
+        stepwise.start_game(self.state, np.uint64(0), 0)
+        stepwise.deal(self.state)
+        self.state["hands"][:3] = [self.cards(hand) for hand in hands]
 
     def cards(self, letters):
         return packed(Counter(CARDS[letter] for letter in letters), self.kinds)
 
     def hand(self, seat):
-        return unpacked(self.table["hands"][seat], self.kinds)
+        return unpacked(self.state["hands"][seat], self.kinds)
 
     def offer(self, seat, number):
         return seat, OFFER, number, 0, 0
@@ -44,19 +44,19 @@ class Round:
     def cycle(self, *actions, answer=""):
         """The actions, in that order. It returns the kind of each event."""
         for action in actions:
-            assert stepwise.submit(self.table, *action)
-        self.table["order"] = range(8)
+            assert stepwise.submit(self.state, *action)
+        self.state["order"] = range(8)
         events = []
-        while (status := stepwise.carry_out(self.table)) != words.CYCLE_OVER:
+        while (status := stepwise.carry_out(self.state)) != words.CYCLE_OVER:
             if status == words.AWAITING:
-                stepwise.confirm(self.table, self.cards(answer))
-            events.append(self.table["event"]["kind"])
-        stepwise.end_cycle(self.table)
+                stepwise.confirm(self.state, self.cards(answer))
+            events.append(self.state["event"]["kind"])
+        stepwise.end_cycle(self.state)
         return events
 
     @property
     def free_at(self):
-        return self.table["free_at"][:3].tolist()
+        return self.state["free_at"][:3].tolist()
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,8 @@ class Round:
 def test_a_corner_is_scored(hands, points):
     game = Round(hands)
     assert game.cycle(game.ring(0), game.offer(1, 1)) == [words.RANG]
-    stepwise.end_round(game.table)
-    score = game.table["score"]
+    stepwise.end_round(game.state)
+    score = game.state["score"]
     assert (score["points"][:3].tolist(), score["cycles"]) == (points, 1)
 
 
@@ -81,7 +81,7 @@ def test_a_corner_is_scored(hands, points):
 def test_ringing_without_a_corner_does_nothing(hand):
     game = Round((hand, *MIXED[1:]))
     assert game.cycle(game.ring(0)) == [words.RANG_IN_VAIN]
-    assert game.table["round_open"]
+    assert game.state["round_open"]
     assert game.free_at == [0, 0, 0]
 
 
@@ -95,8 +95,8 @@ def test_the_bell_judges_the_hand_as_it_is_at_that_moment():
 def test_reaching_the_winning_score_wins(score, outcome):
     game = Round(("WWWWWWWWW", *MIXED[1:]), winning_score=score)
     game.cycle(game.ring(0))
-    stepwise.end_round(game.table)
-    assert game.table["score"]["outcome"] == outcome
+    stepwise.end_round(game.state)
+    assert game.state["score"]["outcome"] == outcome
 
 
 @pytest.mark.parametrize("gift", ["+", "-", "+-", "W+", "WW-", "WW+-"])
@@ -113,10 +113,10 @@ def test_the_bull_and_the_bear_go_alone_together_or_with_a_commodity(gift):
 def test_a_refusal_costs_the_responder_and_leaves_the_offer_open(answer, illegal):
     game = Round()
     game.cycle(game.offer(0, 2))
-    before = game.table["hands"].tolist()
+    before = game.state["hands"].tolist()
     assert game.cycle(game.respond(1, 0, "WW"), answer=answer) == [REFUSED]
-    assert (game.table["hands"].tolist(), game.free_at) == (before, [1, 3, 0])
-    assert game.table["score"]["illegal_moves"][0] == illegal
+    assert (game.state["hands"].tolist(), game.free_at) == (before, [1, 3, 0])
+    assert game.state["score"]["illegal_moves"][0] == illegal
     assert game.cycle(game.respond(2, 0, "BB"), answer="CC") == [TRADED]
 
 
@@ -148,9 +148,9 @@ def test_a_busy_caller_confirms_but_hears_no_offer():
     game = Round(offer_duration=5)
     game.cycle(game.offer(0, 1))
     game.cycle(game.offer(1, 2))
-    assert game.table["event"]["hearers"] == 0b110
+    assert game.state["event"]["hearers"] == 0b110
     assert game.cycle(game.respond(2, 0, "W"), answer="+") == [TRADED]
-    assert game.table["event"]["hearers"] == 0b101
+    assert game.state["event"]["hearers"] == 0b101
 
 
 @pytest.mark.parametrize(
@@ -158,5 +158,5 @@ def test_a_busy_caller_confirms_but_hears_no_offer():
 )
 def test_an_illegal_action_is_counted_and_not_taken(action):
     game = Round()
-    assert not stepwise.submit(game.table, 0, *action, game.cards("W"))
-    assert (game.table["submitted"], game.table["score"]["illegal_moves"][0]) == (0, 1)
+    assert not stepwise.submit(game.state, 0, *action, game.cards("W"))
+    assert (game.state["submitted"], game.state["score"]["illegal_moves"][0]) == (0, 1)

@@ -14,7 +14,7 @@ HANDS = [7 * WHEAT + 2 * BARLEY, 7 * BARLEY + 2 * WHEAT + BULL, 9 * COFFEE + BEA
 @pytest.fixture
 def floor():
     floor = Floor(table(*["basic"] * 3).design, Stream(0), 0)
-    floor.table["hands"][:3] = HANDS
+    floor.state["hands"][:3] = HANDS
     return floor
 
 
