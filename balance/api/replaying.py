@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, experiment_of
+from balance.api.arguments import Source, checked, experiment_of, log
 from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.validation import shown
 from balance.experiment.model import Experiment
-from balance.model.replay import CanReplay, Story
+from balance.model.replay import STOPPED, CanReplay, Story
 from balance.model.views import DesignViews
 from balance.report.description import (
     Description,
@@ -42,15 +42,21 @@ class Replay(Described):
 
     def to_json(self) -> dict[str, Any]:
         """What `balance replay --json` prints."""
-        game, log = self.experiment.game, self._story.log
+        game, steps = self.experiment.game, self._story.log
         return {
             "game": game.info.name,
             "seed": self.seed,
             "index": self.index,
             **self._story.facts,
             "design": dict(game.dump(self._story.design)),
-            "log": [dict(zip(log, row, strict=True)) for row in zip(*log.values(), strict=True)],
+            "log": [
+                dict(zip(steps, row, strict=True)) for row in zip(*steps.values(), strict=True)
+            ],
         }
+
+    @property
+    def _stopped(self) -> bool:
+        return STOPPED in self._story.facts
 
     def _describe(self) -> Description:
         return Description(self._heading, [Steps(self._story)])
@@ -80,6 +86,8 @@ def replay(
     with blaming(experiment.source if hands is None else "--hand"):
         named = None if hands is None else [_cards(hand) for hand in hands]
         story = game.replay(experiment.design, Stream(given.seed, given.stream), given.index, named)
+    if STOPPED in story.facts:
+        log.warning("%s", story.facts[STOPPED])
     which = f"game {given.index} of seed {given.seed}" if hands is None else "the given hands"
     return Replay(experiment, given.seed, given.index, story, f"{title}: {which}")
 

@@ -3,11 +3,12 @@
 from functools import partial
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 import balance
 from balance.cli import options
 from balance.cli.outputs import show_result
+from balance.cli.streams import FAILED
 
 
 def replay(
@@ -36,4 +37,8 @@ def replay(
     """Show one game, step by step."""
     experiment = balance.load(source, settings=settings or ())
     play = partial(balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream)
-    show_result(lambda progress: play(), as_json=as_json, force=force, plot=plot, in_full=in_full)
+    shown = show_result(
+        lambda progress: play(), as_json=as_json, force=force, plot=plot, in_full=in_full
+    )
+    if shown._stopped:
+        raise Exit(FAILED)

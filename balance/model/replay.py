@@ -11,6 +11,9 @@ D_contra = TypeVar("D_contra", contravariant=True)
 
 NamedHands: TypeAlias = Sequence[Sequence[str]]  # for each seat its cards, top first
 
+# The outcome of a game that went on too long to tell. A fact of the same name says where and why.
+STOPPED = "stopped"
+
 
 @dataclass(frozen=True)
 class Story:

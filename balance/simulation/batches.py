@@ -13,6 +13,7 @@ from balance.simulation.cluster import Cluster
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.workers.interrupts import abandoned_on_error
+from balance.workers.lookout import Lookout
 from balance.workers.pool import in_workers
 
 Result = TypeVar("Result")
@@ -68,10 +69,11 @@ class Simulator:
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls = ((design, stream, batch) for batch in batches)
         scripted = workload.runs_users_python
+        lookout = Lookout(self.deadline) if scripted else None
         if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
-            results = self.cluster.each(work, calls, self.jobs, scripted=scripted)
+            results = self.cluster.each(work, calls, self.jobs, lookout)
         elif scripted:
-            results = in_workers(work, calls, self.jobs)
+            results = in_workers(work, calls, self.jobs, lookout=lookout)
         elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
             results = (work(*call) for call in calls)
         else:

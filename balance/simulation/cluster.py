@@ -13,13 +13,14 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
 
 from balance.base.errors import BalanceError, ClusterError, InputError, blaming
 from balance.base.validation import shown
+from balance.workers.lookout import Lookout
 from balance.workers.pool import HASH_SEED, in_workers
 
 Result = TypeVar("Result")
@@ -55,30 +56,33 @@ class Cluster:
         work: Callable[..., Result],
         calls: Iterable[tuple[Any, ...]],
         jobs: int | None,
-        *,
-        scripted: bool,
+        lookout: Lookout | None,
     ) -> Generator[Result, None, None]:
-        """The results in order, `jobs` calls at a time. `scripted` work is users' Python."""
+        """The results in order, `jobs` calls at a time. Users' Python has a `lookout`."""
+        from balance.simulation.relay import relayed_to
+
         at_once = jobs or BATCHES_AHEAD_A_THREAD * max(self._threads(), 2)
         wanted, sent = _wanted(), deque[Any]()
-        try:
+        with ExitStack() as stack:
+            with self._scheduler_needed():
+                topic = stack.enter_context(relayed_to(lookout, self.client)) if lookout else None
+            stack.callback(_release, sent)
             for call in calls:
                 # As bytes, so that the scheduler need not unpickle a design.
-                batch = wanted, pickle.dumps((work, call)), scripted
+                batch = wanted, pickle.dumps((work, call)), topic
                 with self._scheduler_needed():
                     sent.append(self.client.submit(_on_worker, *batch, pure=False))
                 if len(sent) >= at_once:
-                    yield self._result(sent.popleft())
+                    yield self._result(sent.popleft(), lookout)
             while sent:
-                yield self._result(sent.popleft())
-        finally:
-            for future in sent:
-                future.release()
+                yield self._result(sent.popleft(), lookout)
 
-    def _result(self, future: Any) -> Any:
+    def _result(self, future: Any, lookout: Lookout | None) -> Any:
         """In short waits: Dask's own has no end if the scheduler is silent or has no workers."""
         last_had_workers, seconds = time.monotonic(), SECONDS_BETWEEN_LOOKS
         while (outcome := self._outcome_within(future, seconds)) is None:
+            if lookout:
+                lookout.check_time()
             if self._threads():
                 last_had_workers = time.monotonic()
             elif time.monotonic() - last_had_workers > SECONDS_TO_ANSWER:
@@ -149,6 +153,11 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
                 client.close(SECONDS_TO_CLOSE)
 
 
+def _release(futures: Iterable[Any]) -> None:
+    for future in futures:
+        future.release()
+
+
 def _check_address(address: object) -> None:
     match = ADDRESS.fullmatch(address) if isinstance(address, str) else None
     if not match or not 0 < int(match["port"]) <= LARGEST_PORT:
@@ -213,23 +222,27 @@ def _mismatch(worker: str, name: str, found: object, wanted: object) -> str:
     return f"{worker} has {has}. To play the same games, every worker needs {name} {wanted}."
 
 
-def _on_worker(wanted: Mapping[str, object], call: bytes, scripted: bool) -> bytes | BalanceError:
+def _on_worker(
+    wanted: Mapping[str, object], call: bytes, topic: str | None
+) -> bytes | BalanceError:
     """An error is returned, so that the first in batch order is raised, as on one machine."""
     for name, found in _answers().items():  # it may have joined since the workers were checked
         if found != wanted[name]:
             return ClusterError(_mismatch("a new worker", name, found, wanted[name]))
     try:
-        return _answer_apart(call) if scripted else _answer(call)
+        return _answer_apart(call, topic) if topic else _answer(call)
     except BalanceError as error:
         return error
 
 
-def _answer_apart(call: bytes) -> bytes:
+def _answer_apart(call: bytes, topic: str) -> bytes:
     """In a process of its own: games draw from the `random` module, and so do Dask's threads."""
+    from balance.simulation.relay import Relay
+
     # Python lets no daemon have children, lest they outlive it. This child sees to that itself.
     multiprocessing.current_process().daemon = False
     with _ONE_SCRIPT_AT_A_TIME:
-        (answer,) = in_workers(_answer, [(call,)], jobs=1, processes=1)
+        (answer,) = in_workers(_answer, [(call,)], jobs=1, processes=1, lookout=Relay(topic))
     return answer
 
 

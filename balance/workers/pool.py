@@ -4,6 +4,7 @@ Each has the same hash seed: otherwise a game that shuffles a set's members woul
 process to the next. A crash in one cannot take the run with it.
 """
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -12,11 +13,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
+from functools import cache
 from typing import Any, TypeVar
 
 from balance.base.errors import RunError
 from balance.base.startup import collect_seldom
+from balance.workers.activity import Sighting, keep_reporting, watched
 from balance.workers.interrupts import children_deaf_to_ctrl_c, ctrl_c_held_back
+from balance.workers.lookout import Lookout
 
 Result = TypeVar("Result")
 
@@ -24,6 +28,8 @@ HASH_SEED = "6640"  # Dask's own default, so that its workers agree with these
 IDLE_SECONDS = 30
 PARENT_CHECK_SECONDS = 0.5
 CTRL_C_CHECK_SECONDS = 0.05
+
+_ONE_READER = threading.Lock()
 
 
 def in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
@@ -37,6 +43,7 @@ def in_workers(
     calls: Iterable[tuple[Any, ...]],
     jobs: int | None,
     processes: int | None = None,
+    lookout: Lookout | None = None,
 ) -> Generator[Result, None, None]:
     """The results in order, `jobs` calls at a time. None is every usable core.
 
@@ -45,12 +52,13 @@ def in_workers(
     """
     from loky import cpu_count, get_reusable_executor
 
+    lookout = lookout or Lookout()
     cores = jobs or cpu_count()
     pool = get_reusable_executor(
         processes or max(cores, cpu_count()),
         timeout=IDLE_SECONDS,
         initializer=_settle_in,
-        initargs=(os.getpid(),),
+        initargs=(os.getpid(), _pipe()[1]),
         env={"PYTHONHASHSEED": HASH_SEED},
     )
     # With every worker in use, a call in waiting keeps each busy. With some idle, it would start.
@@ -59,11 +67,11 @@ def in_workers(
     try:
         for arguments in calls:
             with ctrl_c_held_back(), children_deaf_to_ctrl_c():
-                running.append(pool.submit(work, *arguments))
+                running.append(pool.submit(watched, work, *arguments))
             if len(running) >= at_once:
-                yield _first_result(running)
+                yield _first_result(running, lookout)
         while running:
-            yield _first_result(running)
+            yield _first_result(running, lookout)
     except BrokenExecutor:
         raise RunError("a worker process died while running your Python file.") from None
     finally:
@@ -71,14 +79,35 @@ def in_workers(
             with ctrl_c_held_back():
                 _wait_until_handed_over(running)
                 pool.shutdown(wait=True, kill_workers=True)
+                _pipe.cache_clear()  # a worker may have been killed in mid-report
 
 
-def _first_result(running: deque[Future[Result]]) -> Result:
+def _first_result(running: deque[Future[Result]], lookout: Lookout) -> Result:
     """In short waits: Ctrl-C within one could leave a lock held that loky's thread needs."""
-    while True:
-        with ctrl_c_held_back():
-            if wait([running[0]], CTRL_C_CHECK_SECONDS).done:
-                return running.popleft().result()
+    with lookout.naming_what_is_stopped():
+        while True:
+            with ctrl_c_held_back():
+                done = wait([running[0]], CTRL_C_CHECK_SECONDS).done
+                sightings = _sightings()
+                if done:
+                    return running.popleft().result()
+            for sighting in sightings:
+                lookout.see(sighting)
+            lookout.check_time()
+
+
+@cache
+def _pipe() -> tuple[Any, Any]:
+    """Its reading end, and the end at which every worker reports a game that is still going."""
+    return multiprocessing.Pipe(duplex=False)
+
+
+def _sightings() -> list[Sighting]:
+    reports, found = _pipe()[0], []
+    with _ONE_READER:
+        while reports.poll():
+            found.append(reports.recv())
+    return found
 
 
 def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:
@@ -90,13 +119,14 @@ def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:
         time.sleep(0.005)
 
 
-def _settle_in(parent: int) -> None:
+def _settle_in(parent: int, reports: Any) -> None:
     """Ctrl-C is the parent's affair, and so is standard output, which may be carrying JSON."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_seldom()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.stdout = sys.stderr
     threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()
+    threading.Thread(target=keep_reporting, args=(reports.send,), daemon=True).start()
 
 
 def _outlive_nobody(parent: int) -> None:

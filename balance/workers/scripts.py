@@ -8,12 +8,12 @@ import shlex
 import sys
 import tokenize
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, runtime_checkable
 
 from balance.base.errors import BalanceError, InputError, RunError
@@ -24,6 +24,8 @@ D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
 ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
+
+_paths: dict[str, str] = {}  # by label, of the files that this process has run
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Script:
 
     def module(self) -> ModuleType:
         """The file, run once in this process. Only a worker may call this."""
+        _paths[self._label] = self.path
         with self.blamed("while loading it"):
             return _module(self, self._label)
 
@@ -68,16 +71,14 @@ class Script:
         try:
             yield
         except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [frame for frame in frames if frame.filename == self._label]
+            own = own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
             if isinstance(error, BalanceError) and not own:
                 raise
-            where = f"{self.path}, line {own[-1].lineno}, in {own[-1].name}" if own else self.path
             what = f"{type(error).__name__}: {error}".removesuffix(": ")
             if isinstance(error, ModuleNotFoundError):
                 what += ". Only installed packages can be imported, not files beside this one"
             when = occasion if isinstance(occasion, str) else occasion()
-            raise RunError(f"{where}: {what} ({when})") from None
+            raise RunError(f"{own or self.path}: {what} ({when})") from None
 
     @property
     def version(self) -> str:
@@ -97,6 +98,20 @@ def _module(script: Script, label: str) -> ModuleType:
     sys.modules[module.__name__] = module  # where dataclasses look for it
     exec(compile(script.source, label, "exec", dont_inherit=True), module.__dict__)
     return module
+
+
+def own_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:
+    """The first that is in a user's file, as "mine.py, line 9, in play"."""
+    for frame, line in frames:
+        if path := _paths.get(frame.f_code.co_filename):
+            # Python has no line for some jumps, such as the one that repeats a loop.
+            return f"{path}, line {line or _line_before(frame)}, in {frame.f_code.co_name}"
+    return None
+
+
+def _line_before(frame: FrameType) -> int:
+    lines = [line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti]
+    return lines[-1] if lines else frame.f_code.co_firstlineno
 
 
 def replay_command(source: str, settings: Table, stream: Stream, index: int) -> str:

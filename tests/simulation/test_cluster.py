@@ -1,7 +1,9 @@
 """On real clusters, which these tests start on 127.0.0.1 in a folder of their own."""
 
+import _thread
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from distributed import Client
 
 import balance
 from balance.simulation import cluster as clusters
+from balance.workers import lookout
 from balance.workers.pool import HASH_SEED
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
@@ -264,3 +267,22 @@ def test_real_time_is_refused(cli):
     result = cli("tournament", "--realtime", "--scheduler", f"127.0.0.1:{closed_port()}")
     assert result.code == 2
     assert "leave out --realtime" in result.err
+
+
+def test_an_endless_game_is_named_and_ctrl_c_frees_its_worker(pair, trees, monkeypatch, caplog):
+    see = lookout.Lookout.see
+
+    def press_ctrl_c_once_seen(self, sighting):
+        first = self.lingering is None
+        see(self, sighting)
+        if first:
+            _thread.interrupt_main()
+
+    Path("stuck.py").write_text("def play(settings, rng):\n    while True: pass\n")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(lookout.Lookout, "see", press_ctrl_c_once_seen)
+        balance.simulate("stuck.py", 1, scheduler=pair.address)
+    signal.signal(signal.SIGINT, before)
+    assert "stuck.py, line 2, in play: one game was stopped" in caplog.text
+    assert balance.simulate(trees, 200, scheduler=pair.address).games == 200

@@ -11,11 +11,11 @@ from balance.games.custom import design as tables
 from balance.games.custom import scoring
 from balance.games.custom.declaration import Declaration, read_declaration
 from balance.games.custom.design import CustomDesign
-from balance.games.custom.playing import Result, is_rate, play_games, tell_game
+from balance.games.custom.playing import Result, Stopped, is_rate, play_games, tell_game
 from balance.games.custom.preset import preset_text
 from balance.games.custom.space import CustomSpace
 from balance.model.game import Columns, GameInfo, Workload
-from balance.model.replay import NamedHands, Story
+from balance.model.replay import STOPPED, NamedHands, Story
 from balance.model.views import View, game_lengths, seat_win_rates
 from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
@@ -112,6 +112,11 @@ class CustomGame:
         if isinstance(result, RunError):
             last = " | ".join(lines[-LAST_LINES:])
             raise RunError(f"{result} It last printed: {last}" if lines else str(result))
+        log = {"line": range(1, len(lines) + 1), "text": lines}
+        if isinstance(result, Stopped):
+            unknown: Table = {"winner": None, "turns": None, "figures": {}}
+            stopped = {"outcome": STOPPED, **unknown, STOPPED: result.why}
+            return Story(design, stopped, [], "line", log, ["The game was stopped before its end."])
         pairs = zip(self.declaration.figures, result.figures, strict=True)
         figures = {name: bool(value) if is_rate(name) else value for name, value in pairs}
         facts = {"outcome": scoring.outcome_of(result), "winner": result.winner or None}
@@ -120,7 +125,7 @@ class CustomGame:
             {**facts, "turns": result.turns, "figures": figures},
             [] if lines else ["Whatever `play` prints is shown here, and nowhere else."],
             "line",
-            {"line": range(1, len(lines) + 1), "text": lines},
+            log,
             [_ending(result), *(f"{name}: {toml_value(value)}" for name, value in figures.items())],
         )
 

@@ -1,24 +1,25 @@
 """Calling a designer's `play`, and checking what comes back. All of this runs in workers."""
 
-import io
 import os
 import random
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import numpy as np
 
 from balance.base.errors import RunError, unknown
 from balance.base.validation import shown
-from balance.base.words import printable
 from balance.games.custom.declaration import RESULT_KEYS, Declaration
 from balance.games.custom.design import CustomDesign, dump
+from balance.games.custom.printout import PrintedTooMuch, Printout
 from balance.space.settings import LARGEST
 from balance.stats.streams import Stream
+from balance.workers.activity import now_playing
 from balance.workers.scripts import Script, replay_command
 
 NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
@@ -31,6 +32,13 @@ class Result:
     turns: int
     unfinished: bool
     figures: tuple[float, ...]  # in the order declared
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """A replay that printed more than is kept."""
+
+    why: str
 
 
 class _Settings:
@@ -48,7 +56,7 @@ def play_games(
 ) -> list[Result]:
     """What `play` prints is for `replay`, so here it goes nowhere."""
     with _silenced():
-        play = _player(script, declaration, design, stream)
+        play = _player(script, declaration, design, stream, games.start)
         results = list(map(play, games))
         if len(games) > 1 and play(games[0]) != results[0]:
             raise RunError(
@@ -60,16 +68,18 @@ def play_games(
 
 def tell_game(
     script: Script, declaration: Declaration, design: CustomDesign, stream: Stream, index: int
-) -> tuple[list[str], Result | RunError]:
+) -> tuple[list[str], Result | Stopped | RunError]:
     """The lines that one game printed, and how it ended."""
+    printout = Printout()
     with _silenced():
-        play = _player(script, declaration, design, stream)
-    with redirect_stdout(io.StringIO()) as printed:
+        play = _player(script, declaration, design, stream, index, printout.lines)
+    with redirect_stdout(cast("TextIO", printout)), suppress(PrintedTooMuch):
         try:
             result: Result | RunError = play(index)
         except RunError as error:
             result = error
-    return [printable(line.expandtabs()) for line in printed.getvalue().splitlines()], result
+    printout.end_line()
+    return printout.lines, Stopped(printout.stopped) if printout.stopped else result
 
 
 @contextmanager
@@ -82,24 +92,33 @@ def _silenced() -> Iterator[None]:
 
 
 def _player(
-    script: Script, declaration: Declaration, design: CustomDesign, stream: Stream
+    script: Script,
+    declaration: Declaration,
+    design: CustomDesign,
+    stream: Stream,
+    first: int,
+    log: Sequence[str] = (),
 ) -> Callable[[int], Result]:
-    play = getattr(script.module(), "play", None)
-    if not callable(play):
-        raise RunError(f"{script.path}: a game needs a function play(settings, rng).")
     table = dict(dump(design))
     groups = [name for name, value in table.items() if isinstance(value, dict)]
     changed = {
         key: value for key, value in design.entries if value != declaration.settings[key].current
     }
+
+    def to_see_again(index: int) -> str:
+        return f"to see it again: {replay_command(script.path, changed, stream, index)}"
+
+    now_playing(partial(to_see_again, first))  # loading the file can hang too
+    play = getattr(script.module(), "play", None)
+    if not callable(play):
+        raise RunError(f"{script.path}: a game needs a function play(settings, rng).")
     # The generator behind the `random` module, so that a game which uses that is repeatable too.
     rng, key, players = random.random.__self__, stream.key, design["players"]  # type: ignore[attr-defined]
     uses_numpy = "numpy" in script.source
 
     def play_one(index: int) -> Result:
-        def occasion() -> str:
-            return f"to see it again: {replay_command(script.path, changed, stream, index)}"
-
+        occasion = partial(to_see_again, index)
+        now_playing(occasion, log=log)
         rng.seed(index << 64 | key)
         if uses_numpy:
             np.random.seed(rng.getrandbits(32))

@@ -22,6 +22,7 @@ from balance.games.pit.python.scripted import ScriptedSeats
 from balance.games.pit.tables import changed_from_preset
 from balance.model.players import Bout
 from balance.stats.streams import Stream
+from balance.workers.activity import now_playing
 from balance.workers.scripts import replay_command
 
 
@@ -51,6 +52,7 @@ def moments(state: PitState, scripted: ScriptedSeats) -> Iterator[Moment]:
 
 
 def started(design: PitDesign, stream: Stream, index: int) -> tuple[PitState, ScriptedSeats]:
+    now_playing(lambda: _where(design, stream, index).removeprefix("; "))
     state = new_state(design)
     stepwise.start_game(state, np.uint64(stream.key), index)
     return state, ScriptedSeats(design, state, stream, index, lambda: _where(design, stream, index))

@@ -1,0 +1,63 @@
+"""Naming a game that seems never to end, to the user who is waiting for it."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from balance.base.errors import TimeUp
+from balance.workers.activity import Sighting
+
+SECONDS_OF_PATIENCE = 10.0
+SECONDS_REMEMBERED = 1.5  # a game that is not seen again so soon has ended
+
+log = logging.getLogger("balance")
+
+
+class Lookout:
+    """For one piece of work. It only tells; nothing but `deadline` ends a game."""
+
+    def __init__(self, deadline: float | None = None) -> None:
+        self.deadline = deadline  # by `time.monotonic`
+        self._patience = SECONDS_OF_PATIENCE
+        self._named: set[str] = set()
+        self._longest: tuple[Sighting, float] | None = None
+
+    @property
+    def lingering(self) -> Sighting | None:
+        """Of the games still going, the one that has gone on longest."""
+        if self._longest and time.monotonic() - self._longest[1] < SECONDS_REMEMBERED:
+            return self._longest[0]
+        return None
+
+    def see(self, sighting: Sighting) -> None:
+        if not (other := self.lingering) or sighting.seconds >= other.seconds:
+            self._longest = sighting, time.monotonic()
+        for line in sighting.printed:
+            log.info("%s", line)
+        if sighting.seconds >= self._patience and sighting.occasion not in self._named:
+            self._named.add(sighting.occasion)
+            self._patience *= 2  # or a slow game would be named every time that it is played
+            log.warning("%s", _sentence(sighting, "may never end: it is still going"))
+
+    def check_time(self) -> None:
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            game = self.lingering
+            if game:
+                raise TimeUp(f"the time allowed is up. {_sentence(game, 'was still going')}")
+            raise TimeUp
+
+    @contextmanager
+    def naming_what_is_stopped(self) -> Iterator[None]:
+        """In the log, since Ctrl-C has no message and a search outlives its TimeUp."""
+        try:
+            yield
+        except (KeyboardInterrupt, TimeUp):
+            if game := self.lingering:
+                log.warning("%s", _sentence(game, "was stopped"))
+            raise
+
+
+def _sentence(game: Sighting, fate: str) -> str:
+    seconds = f"{game.seconds:,.{0 if game.seconds >= 1 else 1}f} s"
+    return f"{game.where}: one {game.what} {fate} after {seconds} ({game.occasion})"
