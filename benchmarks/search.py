@@ -9,7 +9,8 @@ import balance
 from balance.search import parameters
 from balance.search.confirmation import Confirmation, FreshGames
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.search.study import Problem, run_trials
+from balance.search.problem import Problem
+from balance.search.study import run_trials
 from balance.search.tuning import BUDGET
 from balance.simulation.batches import Simulator
 from balance.space.knobs import FixKind

@@ -15,6 +15,10 @@ Sample = Callable[[Any, int], Tally]  # plays so many batches of a design, from 
 class Guide(Protocol):
     """The model proposes; simulation decides."""
 
+    @property
+    def unmodelled(self) -> Sequence[int]:
+        """The knobs whose effects its model lacks. The search learns those."""
+
     def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
         """Take in a trial's targeted metrics. Its point is not to be proposed again."""
 

@@ -13,9 +13,9 @@ from typing import Any
 
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
+from balance.search.problem import Problem
 from balance.search.racing import Trial, stage_sizes
 from balance.search.standings import LEADERS, Rank, rank
-from balance.search.study import Problem
 from balance.simulation.confirmation import confirm, looks
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point

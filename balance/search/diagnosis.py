@@ -9,8 +9,9 @@ from balance.model.guide import Explains
 from balance.search import parameters
 from balance.search.confirmation import Confirmation, FreshGames
 from balance.search.outcome import Fix, Relaxation, SearchOptions
+from balance.search.problem import Problem
 from balance.search.racing import Trial
-from balance.search.study import Problem, run_trials
+from balance.search.study import run_trials
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
 from balance.space.space import LooserLimit, Space

@@ -26,6 +26,7 @@ from balance.workers.interrupts import ctrl_c_held_back
 
 STUDY_NAME = "balance"
 GAMES = "games played"  # no metric has a space in its name before the dot
+LEADS = "parts of {}"
 # optuna-dashboard greys out trials that miss, but reads only Optuna's older list of constraints.
 DASHBOARD_CONSTRAINTS = "constraints"
 
@@ -83,8 +84,11 @@ class Journal:
 def note_observation(trial: optuna.Trial, observed: Observation) -> None:
     trial.set_user_attr(GAMES, observed.games)
     for name, estimate in observed.estimates.items():
-        figures = (estimate.value, estimate.low, estimate.high)
-        trial.set_user_attr(name, [each if math.isfinite(each) else str(each) for each in figures])
+        trial.set_user_attr(name, _stored(estimate))
+    for gap, leads in observed.leads.items():
+        trial.set_user_attr(
+            LEADS.format(gap), {name: _stored(each) for name, each in leads.items()}
+        )
     for name, miss in observed.misses.items():
         trial.set_constraint(name, miss)
 
@@ -94,7 +98,12 @@ def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
     notes: dict[str, Any] = stored.user_attrs
     misses = dict(stored.constraints)
     estimates = {name: _estimate(*notes[name]) for name in misses if name in notes}
-    observed = Observation(notes[GAMES], estimates, misses)
+    leads = {
+        gap: {name: _estimate(*each) for name, each in notes[LEADS.format(gap)].items()}
+        for gap in misses
+        if LEADS.format(gap) in notes
+    }
+    observed = Observation(notes[GAMES], estimates, misses, leads)
     return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], observed)
 
 
@@ -112,8 +121,13 @@ def _without_dashboard_mark(trial: FrozenTrial) -> FrozenTrial:
     return plain
 
 
-def _estimate(value: float | str, low: float | str, high: float | str) -> Estimate:
+def _stored(estimate: Estimate) -> list[float | str]:
     """JSON has no infinity and no NaN, so those are stored as text."""
+    figures = (estimate.value, estimate.low, estimate.high)
+    return [each if math.isfinite(each) else str(each) for each in figures]
+
+
+def _estimate(value: float | str, low: float | str, high: float | str) -> Estimate:
     return Estimate(float(value), float(low), float(high))
 
 

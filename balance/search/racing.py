@@ -1,7 +1,7 @@
 """Racing: a design plays in ever larger stages, and stops once it is ruled out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,14 @@ from balance.search.misses import miss
 from balance.simulation.batches import Simulator
 from balance.space.knobs import Point
 from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target, Verdict
 
 # A design that is dropped never comes back, so it takes about three standard errors to drop one.
 RACING_ALPHA = 0.001
+ERRORS_ACROSS = 6.58  # standard errors from one end of such an interval to the other
 FEWEST_GAMES = 32
 
 
@@ -26,6 +28,8 @@ class Observation:
     games: int
     estimates: Mapping[str, Estimate]
     misses: Mapping[str, float]  # by metric, for those read so far
+    # By gap, how far each of its rates is above its fair value. Only a learning search reads them.
+    leads: Mapping[str, Mapping[str, Estimate]] = field(default_factory=dict)
 
     @cached_property
     def miss(self) -> float:
@@ -47,6 +51,7 @@ class Trial:
     point: Point
     cost: float
     observed: Observation
+    chance: float = 1  # that it could be confirmed, where a model of all the trials says
 
 
 def stage_sizes(workload: Workload) -> list[int]:
@@ -61,9 +66,11 @@ def race(
     stream: Stream,
     stages: Sequence[int],
     first: int = 0,
+    *,
+    with_leads: bool = False,
 ) -> Iterator[Observation]:
     """The exact metrics alone, then all at each stage. The caller stops when it has seen enough."""
-    metrics = {metric.name: metric for metric in simulator.game.metrics(design)}
+    metrics: dict[str, Metric] = {metric.name: metric for metric in simulator.game.metrics(design)}
     estimates: dict[str, Estimate] = {}
     misses: dict[str, float] = {}
 
@@ -72,7 +79,9 @@ def race(
             if target.metric in metrics:
                 estimates[target.metric] = metrics[target.metric].estimate(tally, RACING_ALPHA)
             misses[target.metric] = miss(target, estimates.get(target.metric))
-        return Observation(tally.games, dict(estimates), dict(misses))
+        gaps = (metrics[name] for name in estimates if with_leads and metrics[name].parts)
+        leads = {str(gap.name): dict(_leads(gap, tally)) for gap in gaps}
+        return Observation(tally.games, dict(estimates), dict(misses), leads)
 
     played = [each for each in targets if each.metric in metrics and not metrics[each.metric].exact]
     tally = Tally()
@@ -80,3 +89,9 @@ def race(
     for games in stages if played else ():
         tally += simulator.tally(design, stream, range(first + tally.games, first + games))
         yield read(played, tally)
+
+
+def _leads(gap: Metric, tally: Tally) -> Iterator[tuple[str, Estimate]]:
+    for part in gap.parts:
+        rate = part.estimate(tally, RACING_ALPHA)
+        yield part.name, Estimate(rate.value - gap.fair, rate.low - gap.fair, rate.high - gap.fair)

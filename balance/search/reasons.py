@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from balance.search.confirmation import FreshGames
 from balance.search.outcome import Reason
+from balance.search.problem import Problem
 from balance.search.racing import race, stage_sizes
-from balance.search.study import Problem
 from balance.space.knobs import Point
 from balance.space.moves import moved
 from balance.stats.intervals import UNDEFINED, Estimate

@@ -1,30 +1,36 @@
 """Optuna samplers that keep the limits and never propose a design twice."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from optuna import Study
 from optuna.distributions import BaseDistribution
 from optuna.samplers import BaseSampler, TPESampler
 from optuna.trial import FrozenTrial
 
-from balance.model.guide import Guide
+from balance.model.guide import Guide, Guided
 from balance.search import parameters
-from balance.search.nearby import propose_nearby
+from balance.search.outcome import SamplerName
+from balance.search.problem import Problem
+from balance.search.racing import Observation, Trial, stage_sizes
 from balance.search.standings import Standings
 from balance.space.knobs import FixKind, Point
-from balance.space.moves import cheapest_first, first_allowed, repaired
-from balance.space.space import Space
-from balance.stats.targets import Target
+from balance.space.moves import cheapest_first, first_allowed, home, nudged, repaired
+
+if TYPE_CHECKING:
+    from balance.search.learning.search import LearningSearch
 
 MOST_POINTS_SCANNED = 50_000
 REPAIR_ATTEMPTS = 3
 
 # Of every eight trials, this many go to the cheapest fix and the rest to the other kinds in turn.
-CYCLE, FOR_CHEAPEST = 8, 5
+CYCLE, FOR_CHEAPEST, FOR_CHEAPEST_WHILE_LEARNING = 8, 5, 7
+LEARNT_RULES_CHANCE = 0.4
 
 
 class NothingLeftError(Exception):
@@ -37,16 +43,35 @@ class NothingLeftError(Exception):
 class LimitedSampler(BaseSampler):
     """Trial 0 is the starting design. Trial n depends only on the seed and the trials before it."""
 
-    def __init__(self, space: Space[Any], standings: Standings, seed: int) -> None:
-        self._space, self._standings, self._seed = space, standings, seed
-        self._distributions = parameters.distributions(space.knobs)
-        self._by_cost = cheapest_first(space.knobs)
+    _learns = False
+
+    def __init__(self, problem: Problem, standings: Standings) -> None:
+        self._problem, self._space, self._standings = problem, problem.space, standings
+        self._distributions = parameters.distributions(problem.space.knobs)
+        self._by_cost = cheapest_first(problem.space.knobs)
         self._scanned = 0
         self._cheapest: Point | None = None
 
     @abstractmethod
     def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
         """Any point: one that breaks a limit or was tried is moved to the nearest that will do."""
+
+    def observe(self, point: Point, cost: float) -> Observation:
+        """A design plays on while it could be a leader, and a little if it might work at all.
+
+        Every design meets the same deals, so luck favours none over another.
+        """
+        problem, stages = self._problem, stage_sizes(self._problem.workload)
+        for observed in problem.race(point, stages, with_leads=self._learns):
+            untested = not observed.games and not observed.miss
+            contending = self._standings.would_lead(point, cost, observed.miss)
+            if observed.meets(problem.targets) or not (untested or contending):
+                break
+        return observed
+
+    def judged_trials(self) -> list[Trial]:
+        """Once they are over, with any chance that a model gives each."""
+        return self._standings.trials
 
     def infer_relative_search_space(
         self, study: Study, trial: FrozenTrial
@@ -58,7 +83,7 @@ class LimitedSampler(BaseSampler):
     ) -> dict[str, Any]:
         if not trial.number:
             return parameters.settings(self._space.knobs, first_allowed(self._space))
-        rng = Random(f"{self._seed}:{trial.number}")
+        rng = Random(f"{self._problem.seed}:{trial.number}")
         point = self._new_and_allowed(self._propose(study, trial, rng), rng)
         return parameters.settings(self._space.knobs, point)
 
@@ -119,37 +144,88 @@ class ParzenSampler(LimitedSampler):
 
 
 class GuidedSampler(LimitedSampler):
-    """Asks the game's guide. With none, it works outward from the start and around the leaders."""
+    """Asks the game's own model where it has one, and learns a model of all else."""
 
-    def __init__(
-        self,
-        space: Space[Any],
-        standings: Standings,
-        seed: int,
-        targets: Sequence[Target],
-        guide: Guide | None,
-    ) -> None:
-        super().__init__(space, standings, seed)
-        self._targets, self._guide = targets, guide
+    def __init__(self, problem: Problem, standings: Standings) -> None:
+        super().__init__(problem, standings)
+        game, space = problem.simulator.game, problem.space
+        self._guide = game.guide(space, problem.targets) if isinstance(game, Guided) else None
+        self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
         self._taught = 0
 
-    def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
-        kind, standings = self._kind_for(trial.number), self._standings
-        if self._guide:
-            for earlier in standings.trials[self._taught :]:
-                self._guide.learn(earlier.point, earlier.observed.estimates)
-            self._taught = len(standings.trials)
-            leaders = [each.point for each in standings.leaders(kind)]
-            point = self._guide.propose(kind, leaders, rng)
-        else:
-            point = self._cheapest_untried() if trial.number % 3 == 1 else None
-        if point is None:
-            point = propose_nearby(self._space, standings, kind, self._targets, rng)
-        return point
+    def observe(self, point: Point, cost: float) -> Observation:
+        """While learning, each trial has games of its own, so that their luck averages out."""
+        if self._guide or not self._learns:
+            return super().observe(point, cost)
+        problem, stages = self._problem, self._learning.stages
+        first = (len(self._standings.trials) + 1) * problem.workload.most_games
+        for observed in problem.race(point, stages, first, with_leads=True):
+            if observed.meets(problem.targets) or not self._learning.plays_on(
+                point, cost, observed
+            ):
+                break
+        return observed
 
-    def _kind_for(self, number: int) -> FixKind:
+    def judged_trials(self) -> list[Trial]:
+        is_learning = self._learns and not self._guide
+        return self._learning.judged_trials() if is_learning else super().judged_trials()
+
+    @cached_property
+    def _learning(self) -> "LearningSearch":
+        # Its kernels take time to load, and a game with a model of its own seldom needs them.
+        from balance.search.learning.responses import responses_of
+        from balance.search.learning.search import LearningSearch
+
+        problem, space = self._problem, self._space
+        metrics = problem.simulator.game.metrics(space.start)
+        responses = responses_of(
+            problem.targets, [m for m in metrics if not (self._guide and m.exact)]
+        )
+        return LearningSearch(space, responses, self._standings, problem.workload, problem.seed)
+
+    def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
+        if self._guide:
+            kind = self._kind_for(trial.number, FOR_CHEAPEST)
+            return self._ask_the_guide(self._guide, kind, rng) or self._near_a_leader(kind, rng)
+        kind = self._standings.kinds[0]
+        if self._learning.best(kind):
+            kind = self._kind_for(trial.number, FOR_CHEAPEST_WHILE_LEARNING)
+        point = self._learning.propose(kind, rng) or self._cheapest_untried()
+        return point or self._near_a_leader(kind, rng)
+
+    def _ask_the_guide(self, guide: Guide, kind: FixKind, rng: Random) -> Point | None:
+        standings = self._standings
+        for earlier in standings.trials[self._taught :]:
+            guide.learn(earlier.point, earlier.observed.estimates)
+        self._taught = len(standings.trials)
+        leaders = [each.point for each in standings.leaders(kind)]
+        if self._learns and leaders and rng.random() < LEARNT_RULES_CHANCE:
+            modelled = set(range(len(leaders[0]))) - set(guide.unmodelled)
+            if learnt := self._learning.from_the_model(_held(kind, leaders[0], modelled), rng):
+                kind = _held(kind, learnt, guide.unmodelled)
+        return guide.propose(kind, leaders, rng)
+
+    def _near_a_leader(self, kind: FixKind, rng: Random) -> Point:
+        leaders, knobs = self._standings.leaders(kind), self._space.knobs
+        point = rng.choice(leaders).point if leaders else kind.nearest(home(knobs))
+        return nudged(point, knobs, kind, rng) if kind.free else point
+
+    def _kind_for(self, number: int, for_cheapest: int) -> FixKind:
         cheapest, *others = self._standings.kinds
         cycles, place = divmod(number, CYCLE)
-        if place < FOR_CHEAPEST or not others:
+        if place < for_cheapest or not others:
             return cheapest
-        return others[(cycles * (CYCLE - FOR_CHEAPEST) + place - FOR_CHEAPEST) % len(others)]
+        return others[(cycles * (CYCLE - for_cheapest) + place - for_cheapest) % len(others)]
+
+
+def _held(kind: FixKind, point: Point, knobs: Collection[int]) -> FixKind:
+    pairs = enumerate(zip(point, kind.allowed, strict=True))
+    allowed = [range(at, at + 1) if knob in knobs else every for knob, (at, every) in pairs]
+    return replace(kind, allowed=allowed)
+
+
+SAMPLERS: Mapping[SamplerName, Callable[[Problem, Standings], LimitedSampler]] = {
+    SamplerName.GUIDED: GuidedSampler,
+    SamplerName.TPE: ParzenSampler,
+    SamplerName.RANDOM: UniformSampler,
+}

@@ -10,9 +10,10 @@ from balance.search import parameters
 from balance.search.confirmation import Confirmation, FreshGames
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles
 from balance.search.outcome import Fix, SamplerName, SearchOptions, SearchOutcome, TrialRow
+from balance.search.problem import Problem
 from balance.search.racing import Trial
 from balance.search.reasons import reasons
-from balance.search.study import Problem, run_trials
+from balance.search.study import run_trials
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
 from balance.space.knobs import FixKind, Point

@@ -49,6 +49,8 @@ class Metric:
     targetable: bool = True
     scales: str | None = None  # the metric that this one gives in another unit
     span: tuple[float, float] = (-math.inf, math.inf)  # the least and the most that it can be
+    parts: Sequence["Metric"] = ()  # of a gap: the rates that it watches
+    fair: float = 0  # and where they should be
 
     @property
     def figure(self) -> str:
@@ -127,7 +129,8 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
 
-    return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=(0.0, max(fair, 1 - fair)))
+    span = 0.0, max(fair, 1 - fair)
+    return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=span, parts=rates, fair=fair)
 
 
 def turn_lengths(seconds_per_turn: float) -> list[Metric]:

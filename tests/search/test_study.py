@@ -7,8 +7,9 @@ from optuna.storages.journal import JournalFileBackend, JournalStorage
 from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.search.outcome import SamplerName, SearchOptions
+from balance.search.problem import Problem
 from balance.search.racing import stage_sizes
-from balance.search.study import Problem, run_trials
+from balance.search.study import run_trials
 from balance.simulation.batches import Simulator
 from balance.space.knobs import FixKind
 

@@ -51,6 +51,11 @@ class WarGuide:
         steps = STEPS_A_MATCHUP * len(space.start.types) ** 2
         self._steps = min(max(steps, FEWEST_STEPS), MOST_STEPS)
 
+    @property
+    def unmodelled(self) -> Sequence[int]:
+        rules = range(self._space.first_rule, len(self._space.knobs))
+        return [which for which in rules if self._space.knobs[which].name != "war_size"]
+
     def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
         rules, key = self._under_rules_of(point), self._layout.hash(point)
         rules.tried = np.insert(rules.tried, np.searchsorted(rules.tried, key), key)
