@@ -31,6 +31,7 @@ EXPLORING, EXPLORING_ONCE_FIXED = 0.25, 0.1  # shares of the trials
 MOST_CAUTION = 0.5
 # Chances that a design could be confirmed.
 HOPELESS, WORTH_MORE_GAMES, LIKELY, SURE = 0.01, 0.08, 0.8, 0.95
+FEWEST_TELLING_GAMES = 100
 LONGER_STAGES = (3, 9)  # times a trial's usual last stage
 
 
@@ -52,9 +53,9 @@ class LearningSearch:
         self._model: Model | None = None
         self._fitted_to = 0
         self._chances: list[float] = []  # by trial
-        *_, short, self._usual_games = [0, *stage_sizes(workload)]
-        self.stages = [short or self._usual_games // 2, self._usual_games]
-        self.stages += [times * self._usual_games for times in LONGER_STAGES]
+        *early, self._usual_games = stage_sizes(workload)
+        self.stages = [games for games in early if games >= FEWEST_TELLING_GAMES] or early[-1:]
+        self.stages += [times * self._usual_games for times in (1, *LONGER_STAGES)]
 
     def propose(self, kind: FixKind, rng: Random) -> Point | None:
         """None asks for the cheapest untried design."""
