@@ -230,7 +230,7 @@ def test_a_worker_with_another_hash_seed_is_refused_even_if_it_joins_late(cli, t
         try:
             result = cli("simulate", trees, "--scheduler", pair.address)
             with pytest.raises(balance.RunError, match="a new worker has PYTHONHASHSEED 1"):
-                list(early.each(time.sleep, [(0.01,)] * 100, None, scripted=False))
+                list(early.each(time.sleep, [(0.01,)] * 100, None, lookout=None))
         finally:
             kill(pair.workers[-1])
             pair.wait()
