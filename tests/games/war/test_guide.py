@@ -1,13 +1,16 @@
 import math
+from dataclasses import replace
 from random import Random
 
 import pytest
+import tomlkit
 
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.games.war.metrics import matchup_win_rates
 from balance.games.war.search.guide.trends import SHARES, Trends
 from balance.simulation.measurement import measure
 from balance.space.knobs import FixKind
+from balance.space.moves import home
 from balance.stats.intervals import Estimate
 from balance.stats.streams import Stream
 from balance.stats.targets import Target
@@ -72,3 +75,57 @@ def test_proposals_are_new_keep_tight_limits_and_find_a_fair_deck():
 def test_a_space_of_rules_alone_has_no_guide():
     experiment = parse_experiment('game = "elemental"\nsearch.war_size.max = 3', "test")
     assert experiment.game.guide(experiment.space, experiment.targets) is None
+
+
+def proposed_designs(types):
+    counts = {"Ash": 6, "Bog": 10, "Cog": 8, "Dew": 12, "Elm": 11}
+    beats = {"Ash": ["Dew", "Elm"], "Bog": ["Ash"], "Cog": ["Elm"], "Dew": ["Cog"], "Elm": ["Bog"]}
+    table = {
+        "game": "elemental",
+        "design": {
+            "counts": {name: counts[name] for name in types},
+            "beats": beats,
+            "dealt": [{"Bog": 9}, {}],
+        },
+        "search": {"counts": {"min": 3, "max": 14}, "counts.Cog": False, "beats": True},
+        "targets": {"matchup_gap": {"max": 0.05}, "matchup_win_rate.Ash": {"min": 0.52}},
+    }
+    experiment = parse_experiment(tomlkit.dumps(table), "test")
+    space, points = experiment.space, []
+    guide, kind = experiment.game.guide(space, experiment.targets), FixKind.cheapest(space.knobs)
+    for seed in range(12):
+        points.append(guide.propose(kind, points[:3], Random(seed)))
+        guide.learn(points[-1], {})
+        design = space.design(points[-1])
+        assert list(design.types) == types
+        wins = {(types[winner], types[loser]) for winner, loser in design.beats}
+        yield dict(zip(types, design.counts, strict=True)), wins
+
+
+def test_the_order_of_the_types_changes_no_proposal():
+    shuffled = list(proposed_designs(["Dew", "Ash", "Elm", "Cog", "Bog"]))
+    assert shuffled == list(proposed_designs(["Ash", "Bog", "Cog", "Dew", "Elm"]))
+
+
+def test_proposals_keep_a_rule_that_their_kind_pins():
+    experiment = load_experiment("elemental")
+    space = experiment.space
+    guide, kind = experiment.game.guide(space, experiment.targets), FixKind.cheapest(space.knobs)
+    pinned = replace(kind, allowed=[*kind.allowed[:-1], range(2, 3)])
+    for seed in range(10):
+        assert pinned.admits(guide.propose(pinned, [home(space.knobs)], Random(seed)))
+
+
+def test_a_fair_deck_that_takes_several_edits_at_once_is_soon_proposed():
+    experiment = load_experiment("elemental")
+    space = experiment.space
+    guide, kind = experiment.game.guide(space, experiment.targets), FixKind.cheapest(space.knobs)
+    kind = replace(kind, allowed=[*kind.allowed[:-1], range(1, 2)])
+    costs = []
+    for seed in range(100):
+        point = guide.propose(kind, [], Random(seed))
+        guide.learn(point, {})
+        fair = all(rate == 0.5 for rate in matchup_win_rates(space.design(point)).values())
+        if fair and sum(map(bool, point[len(space.counted) : space.first_rule])) >= 4:
+            costs.append(space.cost(point))
+    assert min(costs) <= 19

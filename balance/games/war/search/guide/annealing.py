@@ -17,16 +17,18 @@ from balance.games.splitmix import HALF, State, draw
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-NO_KNOB = -1
+NO_KNOB = NO_INDEX = -1
 MOST_CHANGES = 3  # in one move
 STAGES = 64
 
-FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.85, 0.6
+FIRST_TEMPERATURE, LAST_TEMPERATURE = 1.0, 0.8
 TREND_WEIGHT = 30.0  # a card is about a thirtieth of a game's length
 BREACH_WEIGHT = 6.0
 FAIR_FIRST = 1_000.0  # how much shortfall outweighs cost in choosing the result
 ROUNDING = 1e-9
-COUNT_MOVES = 154  # of 256
+FURTHER_CARDS = 0.25  # what each card of a type's unfairness counts for, after the first
+COUNT_MOVES = 100  # of 256
+UNDOING_MOVES = 3  # of 16 moves of matchups
 
 # The rise that a move is allowed, in temperatures: Metropolis's rule, with its logarithms ready.
 LUCK_MASK = np.uint64(4_095)
@@ -38,10 +40,10 @@ class Knobs(NamedTuple):
 
     values: Integers  # by knob and index: a count, or 1, 0 or -1 as the first type wins or loses
     costs: Floats  # by knob and index
-    lowest: Integers  # index
-    highest: Integers
+    nearest: Integers  # by knob and index: the nearest index that is open
     ends: Integers  # by knob: the pair's two types
     between: Integers  # by two types: their pair's knob, or NO_KNOB
+    neighbours: Integers  # by knob, index and way (down, up): an index, or NO_INDEX
     free_counts: Integers  # the knobs that can move
     free_pairs: Integers
     keys: NDArray[np.uint64]  # a point's hash is the sum of its indices times these
@@ -61,6 +63,16 @@ class Wishes(NamedTuple):
     needs_rivals: bool  # every type must beat one and lose to one
 
 
+class Walk(NamedTuple):
+    """How one run of the annealer goes."""
+
+    steps: int
+    first_weight: float  # of the shortfall
+    last_weight: float
+    most_cost: float  # no move climbs above this
+    edit_discount: float  # counts can vary in far more ways, and would crowd the edits out
+
+
 class Deck(NamedTuple):
     """The design that the walk is at."""
 
@@ -69,6 +81,10 @@ class Deck(NamedTuple):
     edge: Integers  # by two types: 1 if the first wins, -1 or 0
     wins: Integers  # by type: the cards that it beats
     losses: Integers
+    leads: Floats  # by type: wins less losses, from the middle of what is fair
+    leeways: Floats  # by type: how far from that middle is still fair
+    gains: Integers  # by type: scratch for foreseeing edits, left at zero
+    edited: Integers  # begins with the knobs of the edited pairs, and has room for one move more
     move: Integers  # by change: the knob, and the index that it is to take
 
 
@@ -79,8 +95,7 @@ def anneal(
     deck: Deck,
     tried: NDArray[np.uint64],
     best: Integers,
-    weights: tuple[float, float],
-    steps: int,
+    walk: Walk,
     random: State,
 ) -> bool:
     """Write to `best` the best point met that keeps the limits and whose hash is not in `tried`."""
@@ -91,23 +106,32 @@ def anneal(
         edits += knob >= types and deck.point[knob] != 0
     shortfall, breaches = _judge(wishes, deck, edits)
     faults, best_score = shortfall + BREACH_WEIGHT * breaches, math.inf
+    unfairness = _note_leads(wishes, deck)
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
-        weight = weights[0] * (weights[1] / weights[0]) ** done
+        weight = walk.first_weight * (walk.last_weight / walk.first_weight) ** done
         temperature = FIRST_TEMPERATURE + (LAST_TEMPERATURE - FIRST_TEMPERATURE) * done
         energy = cost + weight * faults
-        for _ in range(steps // STAGES):
+        for _ in range(walk.steps // STAGES):
             random, bits = draw(random)
             random, more_bits = draw(random)
-            changes = _plan_move(knobs, deck, bits, more_bits)
+            changes = _plan_move(knobs, deck, edits, bits, more_bits)
             new_cost, new_edits = cost, edits
             for change in range(changes):
                 knob, index = deck.move[change, 0], deck.move[change, 1]
                 new_cost += knobs.costs[knob, index] - knobs.costs[knob, deck.point[knob]]
                 new_edits += (knob >= types) * (int(index != 0) - int(deck.point[knob] != 0))
             most_energy = energy + temperature * LUCK[more_bits & LUCK_MASK]
-            if not changes or new_cost > most_energy:
+            most_energy += walk.edit_discount * (new_edits - edits)
+            if not changes or new_cost > min(most_energy, max(cost, walk.most_cost)):
                 continue  # too dear even if it were perfect, as most moves are
+            if deck.move[0, 0] < types:
+                foreseen = _after_counts(knobs, deck, changes)
+            else:
+                foreseen = unfairness + _added_by_edits(knobs, deck, changes)
+            could_be_best = new_cost + FAIR_FIRST * foreseen <= best_score
+            if new_cost + weight * foreseen > most_energy and not could_be_best:
+                continue  # foreseeing is quicker than moving, judging and moving back
             _swap(knobs, deck, changes)
             new_shortfall, new_breaches = _judge(wishes, deck, new_edits)
             score = new_cost + FAIR_FIRST * new_shortfall
@@ -117,8 +141,10 @@ def anneal(
                     best[knob] = deck.point[knob]
             new_faults = new_shortfall + BREACH_WEIGHT * new_breaches
             if new_cost + weight * new_faults <= most_energy:
+                if deck.move[0, 0] >= types:
+                    _list_edits(deck, changes, edits)
                 cost, edits, faults = new_cost, new_edits, new_faults
-                energy = cost + weight * faults
+                energy, unfairness = cost + weight * faults, _note_leads(wishes, deck)
             else:
                 _swap(knobs, deck, changes)
     return best_score < math.inf
@@ -140,7 +166,7 @@ def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
             under = wishes.win_rates[kind, 0] * (won + lost) - won
             over = won - wishes.win_rates[kind, 1] * (won + lost)
             excess = max(2 * max(under, over), abs(won - lost) - wishes.most_lead[size])
-            shortfall += excess if excess > ROUNDING else 0.0
+            shortfall += _eased(excess) if excess > ROUNDING else 0.0
             if wishes.needs_rivals:
                 breaches += (won == 0) + (lost == 0)
     breaches += cards * (wishes.needs_a_winner and not decisive)
@@ -153,27 +179,95 @@ def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
 
 
 @step
-def _plan_move(knobs: Knobs, deck: Deck, bits: np.uint64, more_bits: np.uint64) -> int:
+def _eased(excess: float) -> float:
+    """An edit unbalances two types by many cards at once. In full, that would wall the walk in."""
+    return max(0.0, min(excess, 1 + FURTHER_CARDS * (excess - 1)))
+
+
+@step
+def _unfairness(deck: Deck, kind: int, more_lead: float) -> float:
+    return _eased(abs(deck.leads[kind] + more_lead) - deck.leeways[kind])
+
+
+@step
+def _note_leads(wishes: Wishes, deck: Deck) -> float:
+    """Ready the deck for foreseeing moves, and return how unfair it is."""
+    unfairness = 0.0
+    for kind in range(len(deck.counts)):
+        won, lost = deck.wins[kind], deck.losses[kind]
+        least, most = wishes.win_rates[kind, 0], wishes.win_rates[kind, 1]
+        deck.leads[kind] = won - lost - (least + most - 1) * (won + lost)
+        deck.leeways[kind] = (most - least) * (won + lost) if deck.counts[kind] else math.inf
+        unfairness += _unfairness(deck, kind, 0)
+    return unfairness
+
+
+@step
+def _after_counts(knobs: Knobs, deck: Deck, changes: int) -> float:
+    """About how unfair the deck would be after the planned move of one count or two."""
+    first, second = deck.move[0, 0], deck.move[changes - 1, 0]
+    first_count = knobs.values[first, deck.move[0, 1]]
+    second_count = knobs.values[second, deck.move[changes - 1, 1]]
+    if not first_count or not second_count:
+        return 0.0  # a type that leaves need not be fair, so only judging will tell
+    first_added = first_count - deck.counts[first]
+    second_added = (second_count - deck.counts[second]) * (changes - 1)
+    unfairness = 0.0
+    for kind in range(len(deck.counts)):
+        lost = first_added * deck.edge[first, kind] + second_added * deck.edge[second, kind]
+        unfairness += _unfairness(deck, kind, -lost)
+    return unfairness
+
+
+@step
+def _added_by_edits(knobs: Knobs, deck: Deck, changes: int) -> float:
+    """About how much more unfair the planned edits would make the deck."""
+    added = 0.0
+    for change in range(changes):
+        knob = deck.move[change, 0]
+        first, second = knobs.ends[knob, 0], knobs.ends[knob, 1]
+        swing = knobs.values[knob, deck.move[change, 1]] - deck.edge[first, second]
+        added += _gain(deck, first, swing * deck.counts[second])
+        added += _gain(deck, second, -swing * deck.counts[first])
+    for change in range(changes):
+        knob = deck.move[change, 0]
+        deck.gains[knobs.ends[knob, 0]] = deck.gains[knobs.ends[knob, 1]] = 0
+    return added
+
+
+@step
+def _gain(deck: Deck, kind: int, lead: int) -> float:
+    before = _unfairness(deck, kind, deck.gains[kind])
+    deck.gains[kind] += lead
+    return _unfairness(deck, kind, deck.gains[kind]) - before
+
+
+@step
+def _plan_move(knobs: Knobs, deck: Deck, edits: int, bits: np.uint64, more_bits: np.uint64) -> int:
     """Draw a move, and count the knobs that it would change."""
     dice = np.int64(bits & np.uint64(0xFFFF))
     way = 1 if dice & 1 else -1
     if len(knobs.free_counts) and (not len(knobs.free_pairs) or (dice >> 8) < COUNT_MOVES):
         first = knobs.free_counts[_below(bits >> HALF, len(knobs.free_counts))]
         second = knobs.free_counts[_below(more_bits >> HALF, len(knobs.free_counts))]
-        changes = _step_count(knobs, deck, 0, first, way)
+        changes = _step(knobs, deck, 0, first, way)
         if dice & 2 and second != first:
-            changes = _step_count(knobs, deck, changes, second, way if dice & 4 else -way)
+            changes = _step(knobs, deck, changes, second, way if dice & 4 else -way)
         return changes
     # Along a path or round a triangle, the types in the middle gain about what they lose.
     knob = knobs.free_pairs[_below(bits >> HALF, len(knobs.free_pairs))]
+    if edits and (dice >> 4) & 15 < UNDOING_MOVES:
+        # Few pairs are edited, so chance alone would seldom take an edit back or move it.
+        knob = deck.edited[_below(bits >> HALF, edits)]
+        way = 1 if knobs.values[knob, 0] > knobs.values[knob, deck.point[knob]] else -1
     first, second = knobs.ends[knob, 0], knobs.ends[knob, 1]
     if dice & 8:
-        first, second = second, first
+        first, second, way = second, first, -way
     third = _below(more_bits >> HALF, len(deck.counts))
     changes = _favour(knobs, deck, 0, first, second, way)
-    if dice & 2 and third != first:
+    if dice & 6 and third != first:
         changes = _favour(knobs, deck, changes, second, third, way)
-        if dice & 4 and third != second:
+        if dice & 6 == 6 and third != second:
             changes = _favour(knobs, deck, changes, third, first, way)
     return changes
 
@@ -184,11 +278,9 @@ def _below(half: np.uint64, bound: int) -> int:
 
 
 @step
-def _step_count(knobs: Knobs, deck: Deck, changes: int, knob: int, way: int) -> int:
-    index = deck.point[knob] + way
-    if not knobs.lowest[knob] <= index <= knobs.highest[knob]:
-        return changes
-    return _plan(deck, changes, knob, index)
+def _step(knobs: Knobs, deck: Deck, changes: int, knob: int, way: int) -> int:
+    index = knobs.neighbours[knob, deck.point[knob], int(way > 0)]
+    return changes if index == NO_INDEX else _plan(deck, changes, knob, index)
 
 
 @step
@@ -198,12 +290,22 @@ def _favour(knobs: Knobs, deck: Deck, changes: int, first: int, second: int, way
     if knob == NO_KNOB:
         return changes
     way = way if first == knobs.ends[knob, 0] else -way
-    now = knobs.values[knob, deck.point[knob]]
-    for distance in (1, 2):
-        for index in range(knobs.lowest[knob], knobs.highest[knob] + 1):
-            if knobs.values[knob, index] == now + way * distance:
-                return _plan(deck, changes, knob, index)
-    return changes
+    return _step(knobs, deck, changes, knob, way)
+
+
+@step
+def _list_edits(deck: Deck, changes: int, edits: int) -> None:
+    """Bring the list of edited pairs up to date with a move just made; there were `edits`."""
+    for change in range(changes):
+        knob = deck.move[change, 0]
+        if not deck.move[change, 1]:
+            deck.edited[edits] = knob
+            edits += 1
+        elif not deck.point[knob]:
+            at, edits = 0, edits - 1
+            while deck.edited[at] != knob:
+                at += 1
+            deck.edited[at] = deck.edited[edits]
 
 
 @step

@@ -1,11 +1,21 @@
-"""A space of War as the annealer's arrays, in which every type has a knob."""
+"""A space of War as the annealer's arrays, in which every type has a knob.
+
+Types go by name and pairs by their types, so the order of a designer's list changes no proposal.
+"""
 
 from random import Random
 
 import numpy as np
 
 from balance.games.war.design import MOST_CARDS
-from balance.games.war.search.guide.annealing import MOST_CHANGES, NO_KNOB, Deck, Integers, Knobs
+from balance.games.war.search.guide.annealing import (
+    MOST_CHANGES,
+    NO_INDEX,
+    NO_KNOB,
+    Deck,
+    Integers,
+    Knobs,
+)
 from balance.games.war.search.space import CARD_PRICE, MATCHUP_PRICE, WarSpace
 from balance.space.knobs import FixKind, Point
 
@@ -17,18 +27,25 @@ class Layout:
         start, types = space.start, len(space.start.types)
         total = types + len(space.pairs)
         self._space, self._types = space, types
-        self._rows = np.array([*space.counted, *range(types, total)])  # of the space's knobs
-        self._knobs: dict[str, Knobs] = {}
+        self.order = sorted(range(types), key=start.types.__getitem__)  # the type in each row
+        row_of = np.argsort(self.order)
+        ends = [(row_of[pair.first], row_of[pair.second]) for pair in space.pairs]
+        by_ends = sorted(range(len(ends)), key=lambda pair: sorted(ends[pair]))
+        pair_rows = types + np.argsort(by_ends)
+        self._rows = np.array([*row_of[space.counted], *pair_rows])  # of the space's knobs
+        self._knobs: dict[tuple[bytes, bytes, int], Knobs] = {}
 
-        choices = [space.counts_allowed(kind) for kind in space.counted]
-        ladders = [*choices, *(pair.results for pair in space.pairs)]
+        ladders = [space.counts_allowed(kind) for kind in space.counted]
+        for pair, (first, second) in zip(space.pairs, ends, strict=True):
+            ladders.append([result if first < second else -result for result in pair.results])
         self._values = np.zeros((total, max(map(len, ladders))), np.int64)
-        self._values[:types] = np.array(start.counts)[:, None]
+        self._values[:types] = np.array(start.counts)[self.order, None]
         self._costs = np.zeros(self._values.shape)
         for row, ladder, knob in zip(self._rows, ladders, space.knobs, strict=False):
             self._values[row, : len(ladder)] = ladder
             self._costs[row, : len(ladder)] = knob.costs
-        self._costs /= _price_of_a_step(space)
+        self.unit_price = _price_of_a_step(space)
+        self._costs /= self.unit_price
         for row, knob in zip(self._rows, space.knobs, strict=False):
             self._costs[row] += TIE_BREAK * (np.arange(self._costs.shape[1]) != knob.home)
         largest = int(self._values[:types].max(axis=1).sum())
@@ -36,45 +53,58 @@ class Layout:
 
         self._ends = np.zeros((total, 2), np.int64)
         self._between = np.full((types, types), NO_KNOB)
-        for row, pair in enumerate(space.pairs, types):
-            self._ends[row] = pair.first, pair.second
-            self._between[pair.first, pair.second] = self._between[pair.second, pair.first] = row
+        for row, (first, second) in zip(pair_rows, ends, strict=True):
+            self._ends[row] = sorted((first, second))
+            self._between[first, second] = self._between[second, first] = row
         self._edge = np.zeros((types, types), np.int64)
         for winner, loser in start.beats:
             self._edge[winner, loser], self._edge[loser, winner] = 1, -1
+        self._edge = self._edge[np.ix_(self.order, self.order)]
         rng = Random(0)
         self._keys = np.array([rng.getrandbits(64) for _ in range(total)], np.uint64)
 
-    def knobs(self, kind: FixKind) -> Knobs:
-        if kind.name not in self._knobs:
-            lowest = self._spread([allowed[0] for allowed in kind.allowed])
-            highest = self._spread([allowed[-1] for allowed in kind.allowed])
-            for row, dealt in enumerate(map(sum, zip(*self._space.start.dealt, strict=True))):
-                while lowest[row] < highest[row] and self._values[row, lowest[row]] < dealt:
-                    lowest[row] += 1
-            free = np.flatnonzero(lowest < highest)
-            self._knobs[kind.name] = Knobs(
+    def knobs(self, kind: FixKind, grain: int = 1) -> Knobs:
+        """The moves of a kind of fix. Counts keep to multiples of `grain` where they can."""
+        lowest = self._spread([allowed[0] for allowed in kind.allowed])
+        highest = self._spread([allowed[-1] for allowed in kind.allowed])
+        key = lowest.tobytes(), highest.tobytes(), grain
+        if key not in self._knobs:
+            nearest = np.zeros(self._values.shape, np.int64)
+            neighbours = np.full((*self._values.shape, 2), NO_INDEX)
+            for row in range(len(self._values)):
+                rising = self._open(row, range(lowest[row], highest[row] + 1), grain)
+                distances = np.abs(np.arange(nearest.shape[1])[:, None] - rising)
+                nearest[row] = rising[distances.argmin(axis=1)]
+                neighbours[row, rising[1:], 0] = rising[:-1]
+                neighbours[row, rising[:-1], 1] = rising[1:]
+            free = np.flatnonzero((neighbours != NO_INDEX).any(axis=(1, 2)))
+            self._knobs[key] = Knobs(
                 self._values,
                 self._costs,
-                lowest,
-                highest,
+                nearest,
                 self._ends,
                 self._between,
+                neighbours,
                 free[free < self._types],
                 free[free >= self._types],
                 self._keys,
             )
-        return self._knobs[kind.name]
+        return self._knobs[key]
 
     def deck(self, point: Point, knobs: Knobs) -> Deck:
-        indices = self._spread(point).clip(knobs.lowest, knobs.highest)
+        indices = knobs.nearest[np.arange(len(self._values)), self._spread(point)]
         values = self._values[np.arange(len(indices)), indices]
         counts, results = values[: self._types], values[self._types :]
         firsts, seconds = self._ends[self._types :].T
         edge = self._edge.copy()
         edge[firsts, seconds], edge[seconds, firsts] = results, -results
         move = np.zeros((MOST_CHANGES, 2), np.int64)
-        return Deck(indices, counts, edge, (edge > 0) @ counts, (edge < 0) @ counts, move)
+        wins, losses = (edge > 0) @ counts, (edge < 0) @ counts
+        leads, leeways = np.zeros(self._types), np.zeros(self._types)
+        edited = self._types + np.argsort(indices[self._types :] == 0, kind="stable")
+        edited = np.append(edited, [NO_KNOB] * MOST_CHANGES)
+        gains = np.zeros_like(wins)
+        return Deck(indices, counts, edge, wins, losses, leads, leeways, gains, edited, move)
 
     def point(self, indices: Integers) -> Point:
         """The counts and matchups of a point in the space; its rules follow them."""
@@ -82,6 +112,15 @@ class Layout:
 
     def hash(self, point: Point) -> np.uint64:
         return np.uint64((self._keys * self._spread(point).astype(np.uint64)).sum())
+
+    def _open(self, row: int, allowed: range, grain: int) -> Integers:
+        """The indices that a walk may give a knob, by rising value."""
+        values, indices = self._values[row], list(allowed)
+        if row < self._types:
+            dealt = sum(hand[self.order[row]] for hand in self._space.start.dealt)
+            indices = [at for at in indices if values[at] >= dealt] or indices[-1:]
+            indices = [at for at in indices if not values[at] % grain] or indices
+        return np.array(sorted(indices, key=values.__getitem__))
 
     def _spread(self, by_knob: Point | list[int]) -> Integers:
         indices = np.zeros(len(self._values), np.int64)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.war.design import MOST_CARDS
-from balance.games.war.search.guide.annealing import Floats, Wishes, anneal
+from balance.games.war.search.guide.annealing import Floats, Knobs, Walk, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
 from balance.games.war.search.guide.layout import Layout
 from balance.games.war.search.guide.trends import CARDS, Trends
@@ -17,13 +17,16 @@ from balance.games.war.search.space import WarSpace
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import home, nudged
 from balance.stats.intervals import Estimate
-from balance.stats.targets import Target
+from balance.stats.targets import Target, Verdict
 
 EXACT = ("matchup_gap", "matchup_win_rate")
-STEPS_A_MATCHUP = 400
-FEWEST_STEPS, MOST_STEPS = 10_000, 150_000
-LOOSE_WEIGHT, FIRM_WEIGHT, LAST_WEIGHT = 0.2, 0.8, 2.0
+STEPS_A_MATCHUP = 250
+FEWEST_STEPS, MOST_STEPS = 6_000, 90_000
+LOOSE_WEIGHT, FIRM_WEIGHT, LAST_WEIGHT = 0.8, 2.0, 3.0
 PRESSING_CHANCE, MOST_PRESSING = 0.2, 20
+EDIT_DISCOUNTS = (0.25, 0.6)  # the least and the most, as shares of an edit's price
+CEILING_CHANCE, HEADROOM = 0.75, 3.5  # in cards, over the dearest leader
+GRAINS = (1, 1, 2, 3)
 
 # A holder win rate is off by a few times (cards it beats − cards that beat it) ÷ deck size².
 # The larger factors leave room for the interval too.
@@ -42,12 +45,15 @@ class _Rules:
 class WarGuide:
     def __init__(self, space: WarSpace, targets: Sequence[Target]) -> None:
         self._space, self._layout = space, Layout(space)
-        self._win_rates = np.array(matchup_bands(space.start.types, targets), float)
+        self._targets = targets
+        names = [space.start.types[kind] for kind in self._layout.order]
+        self._win_rates = np.array(matchup_bands(names, targets), float)
         self._simulated = [each for each in targets if each.metric.family not in EXACT]
         holder_gaps = [each.top for each in targets if each.metric.family == "holder_gap"]
         self._most_holder_gap = min(holder_gaps, default=math.inf)
         self._has_a_winner = space.start.decisive_share > 0
         self._rules: dict[Point, _Rules] = {}
+        self._possible_fixes: set[Point] = set()
         steps = STEPS_A_MATCHUP * len(space.start.types) ** 2
         self._steps = min(max(steps, FEWEST_STEPS), MOST_STEPS)
 
@@ -61,25 +67,59 @@ class WarGuide:
         rules.tried = np.insert(rules.tried, np.searchsorted(rules.tried, key), key)
         design = self._space.design(point)
         rules.trends.learn(design.cards, design.decisive_share, estimates)
+        if all(
+            each.metric in estimates and each.verdict(estimates[each.metric]) is not Verdict.MISSED
+            for each in self._targets
+        ):
+            self._possible_fixes.add(point)
 
     def propose(self, kind: FixKind, leaders: Sequence[Point], rng: Random) -> Point | None:
-        knobs = self._layout.knobs(kind)
-        if not len(knobs.free_counts) and not len(knobs.free_pairs):
+        knobs = self._layout.knobs(kind, self._grain(leaders, rng))
+        if not _can_move(knobs):
+            knobs = self._layout.knobs(kind)
+        if not _can_move(knobs):
             return None
         start = kind.nearest(home(self._space.knobs))
         weight = LOOSE_WEIGHT
-        if leaders and rng.random() < 0.6:
+        if leaders and rng.random() < 0.5:
             start, weight = rng.choice(leaders), rng.uniform(LOOSE_WEIGHT, FIRM_WEIGHT)
         start = self._with_rules_drawn(start, kind, leaders, rng)
         rules, deck = self._under_rules_of(start), self._layout.deck(start, knobs)
         wishes = self._wishes(rules, self._most_edits(kind, leaders, rng), rng)
         # A cheap design that is nearly fair can hold the walk, unless it is pressed harder.
         pressing = MOST_PRESSING ** rng.random() if rng.random() < PRESSING_CHANCE else 1
-        weights = weight, LAST_WEIGHT * pressing
+        most_cost = self._most_cost(start, kind, leaders, rng)
+        edit_price = self._space.prices.get("beats", 0) / self._layout.unit_price
+        discount = edit_price * rng.uniform(*EDIT_DISCOUNTS)
+        walk = Walk(self._steps, weight, LAST_WEIGHT * pressing, most_cost, discount)
         best, seed = deck.point.copy(), np.uint64(rng.getrandbits(64))
-        if not anneal(knobs, wishes, deck, rules.tried, best, weights, self._steps, seed):
+        if not anneal(knobs, wishes, deck, rules.tried, best, walk, seed):
             return None
         return self._layout.point(best) + start[self._space.first_rule :]
+
+    def _grain(self, leaders: Sequence[Point], rng: Random) -> int:
+        """Wins and losses cancel far more often when all counts share a factor.
+
+        Each leader votes for the factor that its counts have.
+        """
+        counted = self._space.knobs[: len(self._space.counted)]
+        grains = list(GRAINS)
+        for leader in leaders:
+            counts = [int(knob.values[at]) for knob, at in zip(counted, leader, strict=False)]
+            grains.append(max(each for each in GRAINS if not math.gcd(*counts) % each))
+        return rng.choice(grains)
+
+    def _most_cost(
+        self, start: Point, kind: FixKind, leaders: Sequence[Point], rng: Random
+    ) -> float:
+        """Once the leaders may all be fixes, most walks keep out of the many dearer ones."""
+        fixed = leaders and self._possible_fixes.issuperset(leaders)
+        if not fixed or kind.sparing or rng.random() > CEILING_CHANCE:
+            return math.inf
+        space, first = self._space, self._space.first_rule
+        rules = zip(space.knobs[first:], start[first:], strict=True)
+        left = max(map(space.cost, leaders)) - sum(knob.costs[index] for knob, index in rules)
+        return max(left, 0) / self._layout.unit_price + HEADROOM
 
     def _with_rules_drawn(
         self, point: Point, kind: FixKind, leaders: Sequence[Point], rng: Random
@@ -89,7 +129,7 @@ class WarGuide:
         source = kind.nearest(home(self._space.knobs))
         if leaders and rng.random() < 0.7:
             source = rng.choice(leaders)
-        point = point[:first] + source[first:]
+        point = kind.nearest(point[:first] + source[first:])
         held = [range(index, index + 1) for index in point[:first]]
         rules_only = replace(kind, allowed=[*held, *kind.allowed[first:]])
         if rules_only.free and rng.random() < 0.3:
@@ -130,3 +170,7 @@ class WarGuide:
             trends = Trends(replace(design, counts=space.start.counts), self._simulated)
             self._rules[setting] = _Rules(trends, breaches, np.empty(0, np.uint64))
         return self._rules[setting]
+
+
+def _can_move(knobs: Knobs) -> bool:
+    return bool(len(knobs.free_counts) or len(knobs.free_pairs))
