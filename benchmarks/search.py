@@ -7,7 +7,8 @@ from joblib import Parallel, delayed
 
 import balance
 from balance.search import parameters
-from balance.search.confirmation import Confirmation, FreshGames
+from balance.search.confirmation import Confirmation
+from balance.search.evidence import FreshGames
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.problem import Problem
 from balance.search.study import run_trials

@@ -75,6 +75,7 @@ class Simulation(Described):
             "seed": self.seed,
             **measured(game, self._measurement).model_dump(mode="json"),
             "targets": [each.model_dump(mode="json") for each in targets],
+            "caveats": self._caveats(),
         }
 
     def games_table(self) -> "pd.DataFrame":
@@ -100,10 +101,14 @@ class Simulation(Described):
                 ResultTable("", ["Metric", "Value", "Interval"], brief, only="terminal"),
                 ResultTable("Every metric", header, explained, after_charts=True, only="page"),
                 Verdicts(verdicts),
+                Remarks(self._caveats(), "Bear in mind"),
                 Remarks(game.assumptions(design), "The figures assume", only="terminal"),
             ],
             PageFrame("Simulation", self._title(), self.seed, {"": self.experiment}),
         )
+
+    def _caveats(self) -> list[str]:
+        return list(self._measurement.caveats(self.experiment.targets))
 
     def _title(self) -> str:
         game, verdicts = self.experiment.game.info.title, list(self.verdicts.values())

@@ -1,6 +1,7 @@
 """Searching for a better design."""
 
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -42,9 +43,11 @@ def tune(
     """Search for the cheapest design that meets every target, and store the run.
 
     `seed` and `sampler` are 0 and "guided" unless given, or the run's own when resuming.
+    `timeout` bounds the whole call, in seconds, and the run says what it left unfinished.
     `on_start` gets the run's folder once all input is accepted, before the first trial.
     """
     given = checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
+    deadline = None if given.timeout is None else time.monotonic() + given.timeout
     folder = None if out is None else Path(out)
     if resume and not isinstance(source, Experiment):
         source = to_resume(os.fspath(source), folder)
@@ -68,7 +71,7 @@ def tune(
         warn_about(experiment)
         warn_of_hopeless_targets(experiment)
         warn_of_idle_targets(experiment)
-        simulator = Simulator(experiment.game, given.jobs, progress, cluster)
+        simulator = Simulator(experiment.game, given.jobs, progress, cluster, deadline)
         outcome = tuning.tune(started.experiment, started.options, simulator, started.journal)
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
         run = started.finish(outcome, [views_of(experiment.game, each, stream) for each in ends])

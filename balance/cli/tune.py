@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 import balance
-from balance.base.errors import ClusterError
+from balance.base.errors import ClusterError, TimeUp
 from balance.cli import options
 from balance.cli.outputs import show_run
 from balance.cli.progress import progress_bar
@@ -23,7 +23,7 @@ def tune(
         str | None, Option(metavar="NAME", help="guided, tpe or random.  [default: guided]")
     ] = None,
     timeout: Annotated[
-        float | None, Option(metavar="SECONDS", help="Start no trial after this long.")
+        float | None, Option(metavar="SECONDS", help="End after about this long.")
     ] = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
@@ -71,8 +71,9 @@ def tune(
                 progress=progress,
                 on_start=announce,
             )
-    except (KeyboardInterrupt, ClusterError):
+    except (KeyboardInterrupt, ClusterError, TimeUp) as stop:
         if folder:
+            timeout = None if isinstance(stop, TimeUp) else timeout  # it was too short
             command = _resume(
                 folder, trials=trials, timeout=timeout, jobs=jobs, scheduler=scheduler
             )

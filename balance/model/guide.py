@@ -36,6 +36,12 @@ class Guided(Protocol):
         """A guide to the game's own space, unless its model has nothing to say there."""
 
 
+class Proof(str):
+    """An obstacle that proves the targets impossible within the limits."""
+
+    __slots__ = ()
+
+
 @runtime_checkable
 class Explains(Protocol):
     def obstacles(

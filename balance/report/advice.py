@@ -8,6 +8,7 @@ from balance.report.figures import show
 from balance.report.findings import target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
+from balance.search.outcome import FailureKind
 from balance.stats.targets import Verdict
 
 Naming = Callable[[str], str]  # how a metric is written
@@ -38,7 +39,8 @@ def reasons(record: RunRecord, named: Naming = str) -> list[tuple[str, list[str]
 def obstacles(record: RunRecord, named: Naming = str) -> list[str]:
     """The targets that bind at the nearest design, then what the game can say about why."""
     lines, summary = [], record.summary
-    verb = "is missed" if any(each.key == "trials" for each in summary.relaxations) else "binds"
+    unlucky = summary.unfinished or any(each.key == "trials" for each in summary.relaxations)
+    verb = "is missed" if unlucky else "binds"
     for row in target_rows(record):
         name, shown = named(row.target.metric), row.after.shown
         if row.after.figure is None:
@@ -59,7 +61,8 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
     for each in record.summary.relaxations:
         table, _, name = each.key.partition(".")
         if each.fix is None:
-            rows.append((each.text, "no fix found"))
+            found = each.failure or FailureKind.NOT_FOUND
+            rows.append((each.text, f"{found}; {each.note}" if each.note else str(found)))
         elif table == "targets":
             figure = _shown(record, name, each.fix.metrics.get(name))
             cost = each.fix.change_cost

@@ -50,7 +50,7 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
 
 
 def run_views(record: RunRecord) -> DesignViews:
-    if not record.summary.changes:  # one design, measured twice
+    if not record.summary.changes:  # there is only one design
         return {"": record.details.best.views}
     return {BEFORE: record.details.baseline.views, AFTER: record.details.best.views}
 
@@ -74,11 +74,29 @@ def verdict_sentence(record: RunRecord, pick: int = 1) -> str:
     return f"The nearest design found for {title} misses {missed} of {total}{rest}."
 
 
+def ending_sentences(record: RunRecord) -> list[str]:
+    """The kind of failure or how settled the success is, and what a timeout left undone."""
+    summary, sentences = record.summary, []
+    if summary.failure:
+        sentences.append(f"Result: {summary.failure.kind}. {summary.failure.text}")
+    if summary.settled:
+        sentences.append(summary.settled.text)
+    if summary.unfinished:
+        work = listed([f"the {each}" for each in summary.unfinished])
+        sentences.append(
+            f"The timeout cut short {work}. To finish, repeat the command with "
+            "`--resume`, this run's `--out`, and more time or no `--timeout`."
+        )
+    return sentences
+
+
 def evidence_sentence(record: RunRecord) -> str:
     summary = record.summary
     trials = counted(summary.trials, "trial")
     covered = ", which covered every design allowed" if record.details.exhausted else ""
+    games = f"{summary.baseline.games:,} before and {summary.best.games:,} after"
+    if summary.baseline == summary.best:
+        games = f"{summary.best.games:,} of the unchanged design"
     return (
-        f"The search ran {trials}{covered}. The figures come from games that it never saw: "
-        f"{summary.baseline.games:,} before and {summary.best.games:,} after."
+        f"The search ran {trials}{covered}. The figures come from games that it never saw: {games}."
     )

@@ -8,7 +8,12 @@ from rich.text import Text
 from balance.experiment.model import Experiment
 from balance.report import advice
 from balance.report.figures import band
-from balance.report.findings import evidence_sentence, target_rows, verdict_sentence
+from balance.report.findings import (
+    ending_sentences,
+    evidence_sentence,
+    target_rows,
+    verdict_sentence,
+)
 from balance.report.printing import Entry, new_table, print_list, print_table
 from balance.runs import layout, records
 from balance.runs.stored import Run, RunRecord, last_changed, record_of
@@ -34,6 +39,8 @@ def print_plan(console: Console, experiment: Experiment) -> None:
 def print_run(console: Console, run: Run) -> None:
     record = record_of(run)
     console.print(Text(verdict_sentence(record), "bold green" if run.met else "bold red"))
+    for sentence in ending_sentences(record):
+        console.print(Text(sentence))
     print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes)
     targets = (
         (row.target.metric, row.band, row.before.shown, row.after.shown, row.after.verdict)
@@ -41,6 +48,7 @@ def print_run(console: Console, run: Run) -> None:
     )
     print_table(console, ["Target", "Band", "Before", "After", "Verdict"], targets)
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
+    print_list(console, "Bear in mind", record.summary.caveats)
     print_list(console, "The figures assume", record.details.best.assumptions)
     print_list(console, "What stands in the way", advice.obstacles(record))
     relaxations = (f"{what}: {result}" for what, result in advice.relaxations(record))

@@ -18,11 +18,11 @@ from balance.experiment.writing import experiment_toml
 from balance.model.views import View
 from balance.runs import layout, records
 from balance.runs.lock import locked
-from balance.runs.resuming import changed_copies, check_unchanged, on_its_own_grid
+from balance.runs.resuming import changed_copies, check_unchanged, method_changes, on_its_own_grid
 from balance.runs.schema import FORMAT, GRID_VERSION, Manifest
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
-from balance.search.outcome import SearchOptions, SearchOutcome
+from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcome
 from balance.version import __version__
 
 _log = logging.getLogger(__name__)
@@ -35,6 +35,7 @@ class ActiveRun:
     path: Path
     experiment: Experiment
     options: SearchOptions
+    caveats: Sequence[str] = ()
 
     @property
     def journal(self) -> Path:
@@ -45,7 +46,7 @@ class ActiveRun:
         """`views` are the starting design's and the best one's. Storing them plays no games."""
         designs = [fix.measurement.design for fix in (outcome.best, *outcome.others)]
         details = records.details(self.experiment, self.options, outcome, views)
-        summary = records.summary(self.path, self.experiment, outcome)
+        summary = records.summary(self.path, self.experiment, outcome, self.caveats)
         files = {
             layout.TRIALS: trials_csv(outcome.trials),
             **{
@@ -89,6 +90,7 @@ def start_run(
     inputs = {**python, layout.EXPERIMENT: _stored_toml(experiment)}
     made = out is None or not os.path.lexists(out)
     folder = _new_folder(experiment.game.info.name) if out is None else _named_folder(out)
+    caveats: Sequence[str] = ()
     with locked(folder):
         _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
         if resume and os.path.lexists(folder / layout.MANIFEST):
@@ -96,6 +98,9 @@ def start_run(
             options = replace(options, **{name: getattr(began, name) for name in keep})
             check_unchanged(folder, began, _manifest(experiment, options, inputs))
             experiment = on_its_own_grid(experiment, began)
+            caveats = method_changes(began)
+            for caveat in caveats:
+                _log.warning("%s", caveat)
         else:
             present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
             present += changed_copies(folder, python)
@@ -109,7 +114,7 @@ def start_run(
             if not (folder / name).exists():
                 write_whole(folder / name, text, force=True)
         try:
-            yield ActiveRun(folder, experiment, options)
+            yield ActiveRun(folder, experiment, options, caveats)
         except InputError:
             if made:  # bad input leaves nothing behind, even when only the search could tell
                 _remove(folder, *layout.OWN_FILES, *python)
@@ -131,6 +136,7 @@ def _manifest(experiment: Experiment, options: SearchOptions, inputs: dict[str, 
         grid_version=GRID_VERSION,
         seed=options.seed,
         sampler=options.sampler,
+        sampler_version=SAMPLER_VERSIONS[options.sampler],
         created=datetime.now(UTC),
         inputs=inputs,
     )

@@ -30,7 +30,9 @@ from balance.simulation.measurement import Measurement
 from balance.stats.metrics import Metric
 
 
-def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summary:
+def summary(
+    path: Path, experiment: Experiment, outcome: SearchOutcome, caveats: Sequence[str] = ()
+) -> Summary:
     game, best = experiment.game, outcome.best
     met = best.measurement.meets(experiment.targets)
     return Summary(
@@ -50,10 +52,18 @@ def summary(path: Path, experiment: Experiment, outcome: SearchOutcome) -> Summa
         obstacles=outcome.obstacles,
         relaxations=tuple(
             StoredRelaxation(
-                key=each.key, text=each.text, fix=_fix(game, each.fix) if each.fix else None
+                key=each.key,
+                text=each.text,
+                fix=_fix(game, each.fix) if each.fix else None,
+                failure=each.failure,
+                note=each.note,
             )
             for each in outcome.relaxations
         ),
+        failure=outcome.failure,
+        settled=outcome.settled,
+        unfinished=outcome.unfinished,
+        caveats=(*best.measurement.caveats(experiment.targets), *caveats),
     )
 
 

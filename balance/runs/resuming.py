@@ -14,6 +14,7 @@ from balance.experiment.model import Experiment
 from balance.runs import layout
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
+from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
 from balance.workers.scripts import Script
 
@@ -35,6 +36,17 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
             listed.append(f"and {unlisted} more")
         problem = f"cannot resume, because {'; '.join(listed)}. Undo that, or start a new run."
         raise InputError(problem, source=str(folder))
+
+
+def method_changes(began: Manifest) -> list[str]:
+    then, now = began.sampler_version, SAMPLER_VERSIONS[began.sampler]
+    if then == now:
+        return []
+    return [
+        f"The search's method has changed since this run began: the {began.sampler} sampler was "
+        f"version {then} and is now version {now}. The run's trials are kept, but a new run with "
+        "the same seed would try other designs."
+    ]
 
 
 def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:

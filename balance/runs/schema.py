@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
 from balance.model.views import Figure, Trials, View
-from balance.search.outcome import SamplerName
+from balance.search.outcome import Failure, FailureKind, SamplerName, Settled
 from balance.space.knobs import Change
 from balance.stats.metrics import Unit
 from balance.stats.targets import Verdict
@@ -37,6 +37,7 @@ class Manifest(Stored):
     grid_version: int = 1  # of how `[search]` is read
     seed: int
     sampler: SamplerName
+    sampler_version: int = 1
     created: AwareDatetime
     inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited
 
@@ -81,6 +82,8 @@ class StoredRelaxation(Stored):
     key: str
     text: str
     fix: StoredFix | None
+    failure: FailureKind | None = None
+    note: str = ""
 
 
 class Summary(Stored):
@@ -101,6 +104,10 @@ class Summary(Stored):
     reasons: tuple[StoredReason, ...]
     obstacles: tuple[str, ...]
     relaxations: tuple[StoredRelaxation, ...]
+    failure: Failure | None = None
+    settled: Settled | None = None
+    unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
+    caveats: tuple[str, ...] = ()
 
 
 class MetricNote(Stored):

@@ -26,7 +26,7 @@ def search_notes(
     ]
     misses = sorted(trial.miss for trial in trials)
     on_target = misses.count(0)
-    furthest = 0 if on_target else misses[math.ceil(NEAREST_SHARE * len(misses)) - 1]
+    furthest = 0 if on_target or not misses else misses[math.ceil(NEAREST_SHARE * len(misses)) - 1]
     nearest = [trial for trial in trials if trial.miss <= furthest]
     others = [trial for trial in trials if trial.miss > furthest]
     return SearchNotes(

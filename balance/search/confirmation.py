@@ -2,25 +2,25 @@
 
 1. Take the trials that no target ruled out, the cheapest first.
 2. Screen each on more of the search's own games. That spends time, but none of the 5%.
-3. Test one that passes on fresh games, at a few fixed sizes. Finalist j may err with a chance of
-   5% ÷ (j × (j + 1)), so all of them together err with a chance of at most 5%.
+3. Test one that passes in a final: on fresh games, at a few fixed sizes, with a share of the 5%.
 """
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
+from balance.search.evidence import FreshGames
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
 from balance.search.problem import Problem
 from balance.search.racing import Trial, stage_sizes
 from balance.search.standings import LEADERS, Rank, rank
-from balance.simulation.confirmation import confirm, looks
+from balance.simulation.batches import OutOfGames
+from balance.simulation.confirmation import GROWTH, is_decided
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
-from balance.stats.intervals import ALPHA, Estimate
-from balance.stats.streams import Purpose, Stream
+from balance.stats.intervals import Estimate
 
 MOST_RIVALS = 3  # designs of equal rank that are screened before one is tested
 SCREEN_GROWTH = 8  # over a trial's last stage
@@ -28,31 +28,14 @@ SKIPS = 8  # over the remaining designs, once the cheapest have used up the budg
 
 
 @dataclass
-class FreshGames:
-    """Hands out games that nothing has seen."""
-
-    seed: int
-    _used: int = 0
-
-    @property
-    def stream(self) -> Stream:
-        return Stream(self.seed, Purpose.CONFIRMATION)
-
-    def take(self, games: int) -> range:
-        self._used += games
-        return range(self._used - games, self._used)
-
-
-@dataclass
 class Confirmation:
-    """All its finalists together have a 5% chance of a false verdict."""
+    """All finalists that share `fresh` together have a 5% chance of a false verdict."""
 
     problem: Problem
     fresh: FreshGames
     _confirmed: dict[Point, Measurement] = field(default_factory=dict)
     _failed: dict[Point, Mapping[str, Estimate]] = field(default_factory=dict)
     _games: int = 0
-    _finalists: int = 0
 
     def winner(
         self, kind: FixKind, trials: Iterable[Trial], budget: float
@@ -77,8 +60,27 @@ class Confirmation:
         known = [each for each in candidates if each.point in self._confirmed]
         return (known[0], self._confirmed[known[0].point]) if known else None
 
-    def nearest(self, trials: Sequence[Trial]) -> tuple[Trial, Measurement]:
-        """Among the designs that played longest. Its games go on until all targets are decided."""
+    def quick_winner(self, trials: Sequence[Trial]) -> tuple[Trial, Measurement] | None:
+        """For a simulator with a small allowance: first any fix, and then a cheaper one."""
+        hopeful = [each for each in trials if not each.observed.miss and not self.rules_out(each)]
+        found: Trial | None = None
+        for trial in sorted(hopeful, key=self._promise, reverse=True):
+            if found := self._quickly_confirmed(trial):
+                break
+        for trial in sorted(hopeful, key=lambda each: each.cost):
+            if not found or trial.cost >= found.cost:
+                break
+            found = self._quickly_confirmed(trial) or found
+        return (found, self._confirmed[found.point]) if found else None
+
+    def likeliest(self, trials: Sequence[Trial]) -> Trial:
+        """The design to measure when there is time for only one."""
+        standing = [each for each in trials if each.point not in self._failed]
+        hopeful = [each for each in standing if not each.observed.miss]
+        return max(hopeful, key=self._promise) if hopeful else self.nearest(trials)
+
+    def nearest(self, trials: Sequence[Trial]) -> Trial:
+        """Among the designs that played longest."""
         missing = [each for each in trials if each.observed.miss]
         missing.sort(key=lambda each: (each.observed.miss, each.cost))
         failed = [each for each in trials if each.point in self._failed]
@@ -90,11 +92,31 @@ class Confirmation:
             likely = sum(distance(each, at.value) if at else WORST_MISS for each, at in pairs)
             return round(sum(miss(*pair) for pair in pairs), 1), round(likely, 1), trial.cost
 
-        trial = min([*missing[:LEADERS], *failed], key=shortfall)
-        problem, design = self.problem, self.problem.space.design(trial.point)
-        alpha, first = self._next_finalist(design)
-        stream = self.fresh.stream
-        return trial, confirm(problem.simulator, design, problem.targets, stream, alpha, first)
+        return min([*missing[:LEADERS], *failed], key=shortfall)
+
+    def decide(self, trial: Trial, games: int, *, for_proof: bool = False) -> Measurement:
+        """Its final, until every target is decided. After a miss it plays no more than `games`.
+
+        A proof does not rest on a mean that too few games show to be missed.
+        """
+        targets, design = self.problem.targets, self.problem.space.design(trial.point)
+        self.fresh.note(design, targets, trial.observed.estimates)
+        for look in self.fresh.looks(self.problem, design):
+            missed = [each for each in targets if look.misses([each])]
+            only_means = missed and all(each.metric in look.tails for each in missed)
+            if for_proof and only_means and look.games < look.enough:
+                continue
+            if is_decided(look, targets) or (missed and GROWTH * look.games > games):
+                break
+        return look
+
+    def rules_out(self, trial: Trial) -> bool:
+        """Whether any games of the run, or an exact figure, show that it misses a target."""
+        targets, observed = self.problem.targets, trial.observed
+        design = self.problem.space.design(trial.point)
+        self.fresh.note(design, targets, observed.estimates)
+        lacks = any(each.metric in observed.misses.keys() - observed.estimates for each in targets)
+        return lacks or self.fresh.rules_out(design, targets)
 
     def fix(self, trial: Trial, measurement: Measurement) -> Fix:
         return Fix(measurement, trial.cost, tuple(self.problem.space.changes(measurement.design)))
@@ -118,10 +140,31 @@ class Confirmation:
         untried = [each for each in rivals if each.point not in self._failed]
         return self._best_of(untried) if untried else None
 
-    def _screen(self, point: Point) -> float:
+    def _promise(self, trial: Trial) -> tuple[bool, bool, float]:
+        """Confirmed already, then played longest, then furthest inside its bands."""
+        targets, observed = self.problem.targets, trial.observed
+        look = self.fresh.latest_look(self.problem.space.design(trial.point))
+        estimates = look.estimates if look else observed.estimates
+        read = [each for each in targets if each.metric in estimates]
+        room = min((slack(each, estimates[each.metric]) for each in read), default=0)
+        played = bool(look) or observed.games >= stage_sizes(self.problem.workload)[-1]
+        return bool(look and look.meets(targets)), played, room
+
+    def _quickly_confirmed(self, trial: Trial) -> Trial | None:
+        _, played, _ = self._promise(trial)
+        with suppress(OutOfGames):
+            if not played and trial.point not in self._failed:
+                self._screen(trial.point, growth=1)
+            if trial.point not in self._failed:
+                self._test(trial.point)
+        return trial if trial.point in self._confirmed else None
+
+    def _screen(self, point: Point, growth: int = SCREEN_GROWTH) -> float:
         """How far inside its nearest band the design lies, or -inf if it is ruled out."""
         stages, targets = stage_sizes(self.problem.workload), self.problem.targets
-        for observed in self.problem.race(point, [*stages, SCREEN_GROWTH * stages[-1]]):
+        design = self.problem.space.design(point)
+        for observed in self.problem.race(point, sorted({*stages, growth * stages[-1]})):
+            self.fresh.note(design, targets, observed.estimates)
             if observed.miss or (
                 observed.games and self._hopeless(observed.estimates, observed.games)
             ):
@@ -138,10 +181,10 @@ class Confirmation:
 
     def _test(self, point: Point) -> None:
         problem, design = self.problem, self.problem.space.design(point)
-        alpha, first = self._next_finalist(design)
-        task = f"Confirming finalist {self._finalists}"
-        for look in looks(problem.simulator, design, self.fresh.stream, alpha, first, task):
-            if look.meets(problem.targets) or self._hopeless(look.estimates, look.games):
+        for look in self.fresh.looks(problem, design):
+            if look.meets(problem.targets) or self.fresh.rules_out(design, problem.targets):
+                break
+            if self._hopeless(look.estimates, look.games):
                 break
         self._games += look.games
         if look.meets(problem.targets):
@@ -149,14 +192,8 @@ class Confirmation:
         else:
             self._failed[point] = look.estimates
 
-    def _next_finalist(self, design: Any) -> tuple[float, int]:
-        """A finalist's share of the 5% (1/2, 1/6, 1/12 …), and its first game."""
-        self._finalists += 1
-        most = self.problem.simulator.game.workload(design).most_games
-        return ALPHA / (self._finalists * (self._finalists + 1)), self.fresh.take(most).start
-
     def _hopeless(self, estimates: Mapping[str, Estimate], games: int) -> bool:
-        most = self.problem.workload.most_games
+        most = max(games, self.problem.workload.most_games)
         return any(
             is_hopeless(target, estimates.get(target.metric), games, most)
             for target in self.problem.targets

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.base.errors import InputError
+from balance.base.words import counted
 from balance.model.guide import Explains
 from balance.search import parameters
-from balance.search.confirmation import Confirmation, FreshGames
-from balance.search.outcome import Fix, Relaxation, SearchOptions
+from balance.search.confirmation import Confirmation
+from balance.search.evidence import FreshGames
+from balance.search.outcome import FailureKind, Relaxation, SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
 from balance.search.study import run_trials
+from balance.simulation.batches import Allowance
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
 from balance.space.space import LooserLimit, Space
@@ -19,9 +22,15 @@ from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target, Verdict
 
-FEWEST_TRIALS, MOST_TRIALS = 40, 100  # of each short search
-BUDGET = 1
+# All what-if searches together, as shares of the run's own trials and of their games.
+SHARE_OF_TRIALS, SHARE_OF_GAMES = 1 / 3, 2 / 3
+# However short the run was: trials, and simulations' worth of games.
+FEWEST_TRIALS, FEWEST_SIMULATIONS = 40, 5
 LONGER = "Keep the limits, and run more trials of the guided sampler"
+
+
+def within(problem: Problem, games: Allowance) -> Problem:
+    return replace(problem, simulator=replace(problem.simulator, allowance=games))
 
 
 def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
@@ -37,69 +46,123 @@ def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
 
 
 @dataclass(frozen=True)
-class WhatIf:
-    """Short guided searches, each with one thing relaxed. What they find is confirmed."""
+class Question:
+    """One thing relaxed."""
 
+    key: str
+    text: str
     problem: Problem
-    trials: Sequence[Trial]
-    fresh: FreshGames
-    exhausted: bool
 
-    def relaxations(self, nearest: Measurement, may_be_unlucky: bool) -> list[Relaxation]:
+
+class WhatIf:
+    """Short guided searches from the run's trials, which share one budget of trials and games."""
+
+    def __init__(self, problem: Problem, trials: Sequence[Trial], fresh: FreshGames) -> None:
+        self._problem, self._trials, self._fresh = problem, trials, fresh
+        played = sum(each.observed.games for each in trials)
+        fewest_games = FEWEST_SIMULATIONS * problem.workload.default_games
+        self._trials_left = max(int(SHARE_OF_TRIALS * len(trials)), FEWEST_TRIALS)
+        self._games_left = max(int(SHARE_OF_GAMES * played), fewest_games)
+
+    def relaxations(self, nearest: Measurement, may_be_unlucky: bool) -> Iterator[Relaxation]:
         """If a fix turns up within the limits, it was only the search that fell short."""
-        if may_be_unlucky and (found := self._search(self.problem, LONGER)):
-            return [Relaxation("trials", LONGER, found[1])]
-        relaxations = list(self._without_each_target(nearest))
-        if all(nearest.verdict(each) is not Verdict.MISSED for each in self.problem.targets):
-            return relaxations  # it is games that are lacking, not room
-        space = self.problem.space
-        looser = space.looser_limits()
+        problem = self._problem
+        if may_be_unlucky:  # a short search first gets as much again, with nothing relaxed
+            longer = WhatIf(problem, self._trials, self._fresh)
+            if (answer := longer._answer(Question("trials", LONGER, problem), 1)).fix:
+                yield answer
+                return
+        questions = list(self._without_each_target(nearest))
+        if nearest.misses(problem.targets):  # otherwise it is games that are lacking, not room
+            questions += self._with_each_limit_looser()
         helped = False
-        for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
-            if (helped and not limit.key) or (wider := self._loosened(limit)) is None:
+        for done, question in enumerate(questions):
+            if helped and question.key == "search":
                 continue
-            found = self._search(replace(self.problem, space=wider), limit.text)
-            if found and _is_within(space, wider, found[0]):
-                return [Relaxation("trials", LONGER, found[1])]
-            helped |= found is not None
-            key = f"search.{limit.key}".rstrip(".")
-            relaxations.append(Relaxation(key, limit.text, found[1] if found else None))
-        return relaxations
+            answer = self._answer(question, len(questions) - done)
+            helped |= answer.fix is not None and question.key.startswith("search")
+            yield answer
+            if answer.key == "trials":
+                return
 
-    def _without_each_target(self, nearest: Measurement) -> Iterator[Relaxation]:
-        """Those that the nearest design misses, and those that alone stopped some trial."""
-        targets = self.problem.targets
-        played = [trial for trial in self.trials if trial.observed.games]
+    def _without_each_target(self, nearest: Measurement) -> Iterator[Question]:
+        """Those that the nearest design does not meet, and those that alone stopped some trial."""
+        targets = self._problem.targets
+        stopped = [each for each in self._trials if each.observed.games and each.observed.miss]
         for target in targets if len(targets) > 1 else ():
-            forgiven = [_without_miss(each, target) for each in played if each.observed.miss]
-            candidates = [each for each in forgiven if not each.observed.miss]
-            if candidates or nearest.verdict(target) is not Verdict.MET:
-                rest = replace(self.problem, targets=[each for each in targets if each != target])
-                text = f"Drop the target on {target.metric}"
-                found = self._search(rest, text, candidates)
-                yield Relaxation(f"targets.{target.metric}", text, found[1] if found else None)
+            rest = [each for each in targets if each != target]
+            alone = any(not _judged_on(rest, each).observed.miss for each in stopped)
+            if alone or nearest.verdict(target) is not Verdict.MET:
+                key, text = f"targets.{target.metric}", f"Drop the target on {target.metric}"
+                yield Question(key, text, replace(self._problem, targets=rest))
 
-    def _loosened(self, limit: LooserLimit) -> Space[Any] | None:
-        merged = {**self.problem.space.tables.limits, **limit.entries}
-        limits = {key: entry for key, entry in merged.items() if entry is not None}
-        try:
-            space = self.problem.space.under(replace(self.problem.space.tables, limits=limits))
-            space.check_feasible()
-        except InputError:
-            return None
-        return space
+    def _with_each_limit_looser(self) -> Iterator[Question]:
+        space = self._problem.space
+        looser = space.looser_limits()
+        for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
+            merged = {**space.tables.limits, **limit.entries}
+            limits = {key: entry for key, entry in merged.items() if entry is not None}
+            try:
+                wider = space.under(replace(space.tables, limits=limits))
+                wider.check_feasible()
+            except InputError:
+                continue
+            key = f"search.{limit.key}".rstrip(".")
+            yield Question(key, limit.text, replace(self._problem, space=wider))
+
+    def _answer(self, question: Question, sharing: int) -> Relaxation:
+        """With its part of what is left, which `sharing` questions have yet to share."""
+        own, asked = self._problem, question.problem
+        known = list(self._known(asked))
+        # With less than one simulation, nothing could be both found and confirmed.
+        games = min(self._games_left, max(self._games_left // sharing, own.workload.default_games))
+        searching = Allowance(games // 3)
+        new = self._search(question, known, self._trials_left // sharing, searching)
+        confirming = Allowance(games - games // 3 + searching.games)
+        # The run's own confirmation has already judged its trials against every target.
+        candidates = [*known, *new] if asked.targets != own.targets else new
+        confirmation = Confirmation(within(asked, confirming), self._fresh)
+        found = confirmation.quick_winner(candidates)
+        self._trials_left -= len(new)
+        self._games_left -= games - confirming.games
+        if not found:
+            return _unanswered(question, confirmation, candidates)
+        fix = confirmation.fix(*found)
+        allowed = _moved(found[0].point, asked.space, own.space) is not None
+        if allowed and fix.measurement.meets(own.targets):
+            return Relaxation("trials", LONGER, fix)
+        return Relaxation(question.key, question.text, fix)
+
+    def _known(self, asked: Problem) -> Iterator[Trial]:
+        for trial in self._trials:
+            if (point := _moved(trial.point, self._problem.space, asked.space)) is not None:
+                moved = replace(trial, point=point, cost=asked.space.cost(point))
+                yield _judged_on(asked.targets, moved)
 
     def _search(
-        self, problem: Problem, task: str, known: Sequence[Trial] = ()
-    ) -> tuple[Point, Fix] | None:
-        budget = min(max(len(self.trials), FEWEST_TRIALS), MOST_TRIALS)
-        options = SearchOptions(MOST_TRIALS if self.exhausted else budget, problem.seed)
-        cheapest = FixKind.cheapest(problem.space.knobs)
-        standings, _ = run_trials(problem, [cheapest], options, None, f"What if? {task}")
-        trials = [*standings.trials, *(each for each in known if each.point not in standings.tried)]
-        confirmation = Confirmation(problem, self.fresh)
-        found = confirmation.winner(cheapest, trials, BUDGET)
-        return found and (found[0].point, confirmation.fix(*found))
+        self, question: Question, known: Sequence[Trial], trials: int, games: Allowance
+    ) -> Sequence[Trial]:
+        """The new trials. One that was stopped before it played may be proposed again."""
+        problem = within(question.problem, games)
+        told = [each for each in known if each.observed.games or each.observed.miss]
+        options = SearchOptions(len(told) + trials, problem.seed)
+        kinds, task = [FixKind.cheapest(problem.space.knobs)], f"What if? {question.text}"
+        standings, _ = run_trials(problem, kinds, options, None, task, told)
+        problem.simulator.check_time()
+        return standings.trials[len(told) :]
+
+
+def _unanswered(
+    question: Question, confirmation: Confirmation, trials: Sequence[Trial]
+) -> Relaxation:
+    hopeful = [each for each in trials if not each.observed.miss]
+    kind, note = FailureKind.NOT_FOUND, ""
+    if close := [each.cost for each in hopeful if not confirmation.rules_out(each)]:
+        kind = FailureKind.TOO_CLOSE
+        note = f"a design at cost {min(close):,.10g} is neither confirmed nor ruled out"
+    elif hopeful:
+        note = f"more games ruled out {counted(len(hopeful), 'design')} that seemed to do"
+    return Relaxation(question.key, question.text, None, kind, note)
 
 
 def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
@@ -107,15 +170,20 @@ def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
     return LooserLimit("", "Loosen all of these limits at once", entries)
 
 
-def _without_miss(trial: Trial, target: Target) -> Trial:
-    misses = {name: miss for name, miss in trial.observed.misses.items() if name != target.metric}
-    return replace(trial, observed=replace(trial.observed, misses=misses))
+def _judged_on(targets: Sequence[Target], trial: Trial) -> Trial:
+    names, observed = {each.metric for each in targets}, trial.observed
+    misses = {name: miss for name, miss in observed.misses.items() if name in names}
+    estimates = {name: each for name, each in observed.estimates.items() if name in names}
+    return replace(trial, observed=replace(observed, estimates=estimates, misses=misses))
 
 
-def _is_within(space: Space[Any], wider: Space[Any], point: Point) -> bool:
-    """Whether a point of the wider space is a design of the first one too."""
-    wanted = parameters.settings(wider.knobs, point)
-    if any(wanted.get(knob.name) not in knob.values for knob in space.knobs):
-        return False
-    own = parameters.point_of(space.knobs, wanted)
-    return not space.breaches(own) and space.design(own) == wider.design(point)
+def _moved(point: Point, space: Space[Any], other: Space[Any]) -> Point | None:
+    """The same design as a point of the other space, if that has it."""
+    if other is space:
+        return point
+    wanted = {knob.name: knob.values[knob.home] for knob in other.knobs} | space.values_at(point)
+    if any(wanted[knob.name] not in knob.values for knob in other.knobs):
+        return None
+    there = parameters.point_of(other.knobs, wanted)
+    same = not other.breaches(there) and other.design(there) == space.design(point)
+    return there if same else None

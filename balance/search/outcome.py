@@ -24,7 +24,7 @@ class SearchOptions:
     trials: int = 500
     seed: int = 0
     sampler: SamplerName = SamplerName.GUIDED
-    timeout: float | None = None  # seconds of trials; confirmation follows
+    timeout: float | None = None  # seconds
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,27 @@ class Reason:
     broken: Mapping[str, Estimate]  # the targets that are then shown to be missed
 
 
+class FailureKind(StrEnum):
+    PROVED_IMPOSSIBLE = "proved impossible"
+    NOT_FOUND = "not found"
+    TOO_CLOSE = "too close to call"
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: FailureKind
+    text: str  # why, and what to try
+
+
+@dataclass(frozen=True)
+class Settled:
+    """Whether a longer search would be likely to find a cheaper fix."""
+
+    trial: int  # that last lowered the cost
+    more_trials_may_help: bool
+    text: str
+
+
 @dataclass(frozen=True)
 class Relaxation:
     """What giving up one target, or loosening one limit, would buy."""
@@ -65,6 +86,8 @@ class Relaxation:
     key: str  # "targets.seat_gap", "search.counts", or "trials" if nothing but more of them
     text: str
     fix: Fix | None  # confirmed, if the short search found one
+    failure: FailureKind | None = None  # if it did not
+    note: str = ""  # what the trials show, where that is more than nothing
 
 
 @dataclass(frozen=True)
@@ -77,6 +100,9 @@ class SearchOutcome:
     others: tuple[Fix, ...] = ()  # confirmed fixes of other kinds
     kinds_not_found: tuple[str, ...] = ()
     reasons: tuple[Reason, ...] = ()
+    settled: Settled | None = None
+    unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     # Only when no design was confirmed:
+    failure: Failure | None = None
     obstacles: tuple[str, ...] = ()
     relaxations: tuple[Relaxation, ...] = ()

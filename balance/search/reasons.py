@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from balance.search.confirmation import FreshGames
+from balance.search.evidence import FreshGames
 from balance.search.outcome import Reason
 from balance.search.problem import Problem
 from balance.search.racing import race, stage_sizes
+from balance.simulation.batches import Allowance
 from balance.space.knobs import Point
 from balance.space.moves import moved
 from balance.stats.intervals import UNDEFINED, Estimate
@@ -13,9 +14,9 @@ from balance.stats.intervals import UNDEFINED, Estimate
 LONGER_STAGES = (8, 48)  # times a trial's last stage, for a change whose effect is slight
 
 
-def reasons(problem: Problem, best: Point, fresh: FreshGames) -> Iterator[Reason]:
-    """In the order of the changes."""
-    space = problem.space
+def reasons(problem: Problem, best: Point, fresh: FreshGames, games: int) -> Iterator[Reason]:
+    """In the order of the changes. Once `games` are spent, none plays the longest stage."""
+    space, left = problem.space, Allowance(games)
     changes = space.changes(space.design(best))
     unexplained = {change.text: change for change in changes}
     undoings: dict[str, tuple[str, Point]] = {}
@@ -34,15 +35,24 @@ def reasons(problem: Problem, best: Point, fresh: FreshGames) -> Iterator[Reason
             continue
         label, undone = undoings[text]
         breached = bool(space.breaches(undone))
-        yield Reason(label, breached, {} if breached else _broken(problem, undone, fresh))
+        yield Reason(label, breached, {} if breached else _broken(problem, undone, fresh, left))
 
 
-def _broken(problem: Problem, point: Point, fresh: FreshGames) -> Mapping[str, Estimate]:
+def _broken(
+    problem: Problem, point: Point, fresh: FreshGames, left: Allowance
+) -> Mapping[str, Estimate]:
+    design, targets = problem.space.design(point), problem.targets
+    if (known := fresh.measurement(design)) and known.misses(targets):
+        names = (each.metric for each in targets if known.misses([each]))
+        return {name: known.estimates.get(name, UNDEFINED) for name in names}
     stages = stage_sizes(problem.workload)
     stages = [*stages[1:], *(times * stages[-1] for times in LONGER_STAGES)]
-    design, first = problem.space.design(point), fresh.take(stages[-1]).start
-    for observed in race(problem.simulator, design, problem.targets, fresh.stream, stages, first):
-        if (observed.games and observed.miss) or observed.meets(problem.targets):
+    first = fresh.take(stages[-1]).start
+    stages = stages if stages[-1] <= left.games else stages[:-1]
+    for observed in race(problem.simulator, design, targets, fresh.stream, stages, first):
+        if (observed.games and observed.miss) or observed.meets(targets):
             break
+    left.games -= observed.games
+    fresh.note(design, targets, observed.estimates)
     missed = (name for name, miss in observed.misses.items() if miss)
     return {name: observed.estimates.get(name, UNDEFINED) for name in missed}

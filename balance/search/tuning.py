@@ -1,92 +1,225 @@
 """A whole search: the trials, confirmation, and then the reasons for success or for failure."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from balance.base.words import counted
+from balance.base.errors import TimeUp
 from balance.experiment.model import Experiment
 from balance.search import parameters
-from balance.search.confirmation import Confirmation, FreshGames
-from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles
-from balance.search.outcome import Fix, SamplerName, SearchOptions, SearchOutcome, TrialRow
+from balance.search.confirmation import Confirmation
+from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles, within
+from balance.search.ending import failure, settled
+from balance.search.evidence import FreshGames, unconfirmed
+from balance.search.outcome import (
+    FailureKind,
+    Fix,
+    Reason,
+    Relaxation,
+    SamplerName,
+    SearchOptions,
+    SearchOutcome,
+    TrialRow,
+)
 from balance.search.problem import Problem
-from balance.search.racing import Trial
+from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
 from balance.search.study import run_trials
-from balance.simulation.batches import Simulator
-from balance.simulation.measurement import measure
+from balance.simulation.batches import Allowance, OutOfGames, Simulator
+from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
+from balance.space.moves import first_allowed
 
 # In full-length tests: for the cheapest fix, and for each other kind.
 BUDGET, BUDGET_FOR_OTHERS = 5, 0.75
+# Each other kind, and the reasons, get the trials' number of games, or this many simulations.
+FEWEST_SIMULATIONS = 16
+
+# Of the time that is left when each begins. What follows the last is a hurried confirmation.
+TIME_FOR_TRIALS, TIME_FOR_A_SURVEY, TIME_FOR_CONFIRMATION = 0.6, 0.3, 0.7
+GRACE = 2.0  # the fewest seconds for each step without which there is nothing to report
+
+
+@dataclass
+class Clock:
+    """Shares out the time allowed, and lists the work that it cut short."""
+
+    deadline: float | None
+    unfinished: list[str] = field(default_factory=list)
+
+    def seconds(self, share: float) -> float | None:
+        return None if self.deadline is None else share * max(0, self.deadline - time.monotonic())
+
+    def giving(self, problem: Problem, share: float, at_least: float = 0) -> Problem:
+        seconds = self.seconds(share)
+        end = None if seconds is None else time.monotonic() + max(seconds, at_least)
+        return replace(problem, simulator=replace(problem.simulator, deadline=end))
+
+    @contextmanager
+    def doing(self, work: str) -> Iterator[None]:
+        try:
+            yield
+        except TimeUp:
+            self.unfinished.append(work)
 
 
 def tune(
     experiment: Experiment, options: SearchOptions, simulator: Simulator, journal: Path | None
 ) -> SearchOutcome:
-    """Trials already in the journal count, and new ones are added to it."""
+    """Trials already in the journal count, and new ones are added to it.
+
+    It ends by the simulator's deadline, or else `options.timeout` from now. It raises TimeUp only
+    if by then there is no measurement to report.
+    """
     game, space, start = experiment.game, experiment.space, experiment.design
+    clock = Clock(simulator.deadline or (options.timeout and time.monotonic() + options.timeout))
     problem = Problem(space, experiment.targets, simulator, options.seed, game.workload(start))
-    cheapest, others = FixKind.cheapest(space.knobs), space.fix_kinds()
-    standings, exhausted = run_trials(problem, [cheapest, *others], options, journal, "Searching")
-
+    kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
+    timed = replace(options, timeout=clock.seconds(TIME_FOR_TRIALS))
+    searching, began = clock.giving(problem, 1, GRACE), time.monotonic()
+    standings, exhausted = run_trials(searching, kinds, timed, journal, "Searching")
     trials, fresh = standings.trials, FreshGames(options.seed)
-    games = fresh.take(problem.workload.default_games)
-    tally = simulator.tally(start, fresh.stream, games, "Measuring the starting design")
-    confirmation = Confirmation(problem, fresh)
-    trial, measurement = confirmation.winner(cheapest, trials, BUDGET) or confirmation.nearest(
-        trials
-    )
-    rows = tuple(_row(problem, each) for each in trials)
-    outcome = SearchOutcome(
-        rows,
-        measure(game, start, tally),
-        confirmation.fix(trial, measurement),
-        exhausted,
-        confirmation.rejected(trials),
-    )
-    if not measurement.meets(experiment.targets):
-        return _diagnosed(outcome, WhatIf(problem, trials, fresh, exhausted), options)
+    late = timed.timeout is not None and time.monotonic() - began > timed.timeout
+    if late and len(trials) < options.trials and not exhausted:
+        clock.unfinished.append("trials")
 
-    # A game that needs no change needs no menu either.
-    others = others if outcome.best.changes else ()
-    menu = _menu(
-        confirmation, trials, {trial.point: replace(outcome.best, kinds=(cheapest.name,))}, others
-    )
+    surveying = clock.giving(problem, TIME_FOR_A_SURVEY, GRACE).simulator
+    baseline = fresh.survey(surveying, start, "Measuring the starting design")
+    if baseline.games < problem.workload.default_games:
+        clock.unfinished.append("baseline")
+    for trial in trials[:1]:
+        fresh.note(space.design(trial.point), problem.targets, trial.observed.estimates)
+    confirmation = Confirmation(problem, fresh)
+    trial, measurement = _best(confirmation, trials, exhausted, clock)
+    confirmation.problem = clock.giving(problem, 1)
+    rows = tuple(_row(problem, each) for each in trials)
+    best = confirmation.fix(trial, measurement)
+    outcome = SearchOutcome(rows, baseline, best, exhausted, confirmation.rejected(trials))
+    if not measurement.meets(problem.targets):
+        outcome = _diagnosed(outcome, confirmation, trials, options, clock)
+    if outcome.best.measurement.meets(problem.targets):  # which a diagnosis may yet have shown
+        outcome = replace(outcome, failure=None, obstacles=(), relaxations=())
+        outcome = _explained(outcome, confirmation, trials, trial.point, clock)
+    unchanged = outcome.best.measurement.design == start
+    baseline = outcome.best.measurement if unchanged else fresh.measurement(start) or baseline
+    return replace(outcome, baseline=baseline, unfinished=tuple(clock.unfinished))
+
+
+def _best(
+    confirmation: Confirmation, trials: Sequence[Trial], exhausted: bool, clock: Clock
+) -> tuple[Trial, Measurement]:
+    """The cheapest confirmed design, or else the nearest, or else what there is time for."""
+    problem, fresh = confirmation.problem, confirmation.fresh
+    space, games = problem.space, max(_games_of(trials) // 3, 2 * problem.workload.default_games)
+    if trials:
+        with suppress(TimeUp):
+            confirmation.problem = clock.giving(problem, TIME_FOR_CONFIRMATION)
+            if found := confirmation.winner(FixKind.cheapest(space.knobs), trials, BUDGET):
+                return found
+            trial = confirmation.nearest(trials)
+            return trial, confirmation.decide(trial, games, for_proof=exhausted)
+        trial = confirmation.likeliest(trials)
+    else:
+        point = first_allowed(space)
+        trial = Trial(0, point, space.cost(point), Observation(0, {}, {}))
+
+    clock.unfinished.append("confirmation")
+    design = space.design(trial.point)
+    surveying = clock.giving(problem, 1, GRACE).simulator
+    survey = fresh.measurement(design) or fresh.survey(surveying, design, "Measuring the best")
+    confirmation.problem = clock.giving(problem, 1)
+    with suppress(TimeUp):
+        confirmation.decide(trial, games)
+    return trial, fresh.latest_look(design) or unconfirmed(survey)
+
+
+def _explained(
+    outcome: SearchOutcome,
+    confirmation: Confirmation,
+    trials: Sequence[Trial],
+    point: Point,
+    clock: Clock,
+) -> SearchOutcome:
+    """With the menu, the reason for each change, and how settled the search is."""
+    problem, space = confirmation.problem, confirmation.problem.space
+    games = max(_games_of(trials), FEWEST_SIMULATIONS * problem.workload.default_games)
+    menu = {point: replace(outcome.best, kinds=(FixKind.cheapest(space.knobs).name,))}
+    not_found = []
+    with clock.doing("menu"):
+        # A game that needs no change needs no menu either.
+        for kind in space.fix_kinds() if outcome.best.changes else ():
+            confirmation.problem = within(problem, Allowance(games))
+            try:
+                found = confirmation.winner(kind, trials, BUDGET_FOR_OTHERS)
+            except OutOfGames:
+                found = confirmation.winner(kind, trials, 0)
+            if found:
+                fix = menu.get(found[0].point) or confirmation.fix(*found)
+                menu[found[0].point] = replace(fix, kinds=(*fix.kinds, kind.name))
+            else:
+                not_found.append(kind.name)
+    menu = _by_cost(menu)
+    explained: list[Reason] = []
+    with clock.doing("reasons"):
+        explained.extend(reasons(problem, next(iter(menu)), confirmation.fresh, games))
     best, *rest = menu.values()
-    found = {name for fix in menu.values() for name in fix.kinds}
-    return replace(
+    outcome = replace(
         outcome,
         best=best,
         others=tuple(rest),
-        kinds_not_found=tuple(kind.name for kind in others if kind.name not in found),
-        reasons=tuple(reasons(problem, next(iter(menu)), fresh)),
+        kinds_not_found=tuple(not_found),
+        reasons=tuple(explained),
     )
+    is_final = not {"trials", "confirmation"} & set(clock.unfinished)
+    return replace(outcome, settled=settled(outcome, problem, trials) if is_final else None)
 
 
-def _diagnosed(outcome: SearchOutcome, what_if: WhatIf, options: SearchOptions) -> SearchOutcome:
-    nearest, trials = outcome.best.measurement, len(what_if.trials)
-    causes = tuple(obstacles(what_if.problem, nearest))
-    if options.timeout is not None and trials < options.trials and not outcome.exhausted:
-        stopped = f"The timeout ended the search after {counted(trials, 'trial')}: try --resume."
-        return replace(outcome, obstacles=(*causes, stopped))
-    short = options.sampler is not SamplerName.GUIDED or trials < FEWEST_TRIALS
-    relaxations = what_if.relaxations(nearest, short and not causes and not outcome.exhausted)
-    return replace(outcome, obstacles=causes, relaxations=tuple(relaxations))
-
-
-def _menu(
+def _diagnosed(
+    outcome: SearchOutcome,
     confirmation: Confirmation,
     trials: Sequence[Trial],
-    menu: dict[Point, Fix],
-    kinds: Sequence[FixKind],
-) -> dict[Point, Fix]:
-    """The menu with each kind's best fix added, by rising cost. A design is listed once."""
-    for kind in kinds:
-        if found := confirmation.winner(kind, trials, BUDGET_FOR_OTHERS):
-            fix = menu.get(found[0].point) or confirmation.fix(*found)
-            menu[found[0].point] = replace(fix, kinds=(*fix.kinds, kind.name))
+    options: SearchOptions,
+    clock: Clock,
+) -> SearchOutcome:
+    """With what stands in the way, what relaxing it would buy, and the kind of failure."""
+    problem, fresh, nearest = confirmation.problem, confirmation.fresh, outcome.best.measurement
+    causes: Sequence[str] = ()
+    answers: list[Relaxation] = []
+    with clock.doing("diagnosis"):
+        causes = obstacles(problem, nearest)
+        if clock.unfinished:  # advice on half a search would mislead
+            raise TimeUp
+        short = options.sampler is not SamplerName.GUIDED or len(trials) < FEWEST_TRIALS
+        unlucky = short and not causes and not outcome.exhausted
+        answers.extend(WhatIf(problem, trials, fresh).relaxations(nearest, unlucky))
+    answers = [each for each in answers if each.key == "trials"] or answers
+    outcome = replace(
+        outcome,
+        best=replace(outcome.best, measurement=fresh.latest_look(nearest.design) or nearest),
+        obstacles=tuple(causes),
+        relaxations=tuple(_up_to_date(each, problem, fresh) for each in answers),
+        unfinished=tuple(clock.unfinished),
+    )
+    return replace(outcome, failure=failure(outcome, confirmation, trials))
+
+
+def _up_to_date(answer: Relaxation, problem: Problem, fresh: FreshGames) -> Relaxation:
+    """A later question may have played more games of an earlier one's design."""
+    if not answer.fix or not (look := fresh.latest_look(answer.fix.measurement.design)):
+        return answer
+    if look.meets(each for each in problem.targets if answer.key != f"targets.{each.metric}"):
+        return replace(answer, fix=replace(answer.fix, measurement=look))
+    return replace(answer, fix=None, failure=FailureKind.TOO_CLOSE)
+
+
+def _games_of(trials: Sequence[Trial]) -> int:
+    return sum(each.observed.games for each in trials)
+
+
+def _by_cost(menu: dict[Point, Fix]) -> dict[Point, Fix]:
+    """The first fix is always the one called the cheapest."""
     first, *_ = menu
     ordered = dict(sorted(menu.items(), key=lambda each: each[1].cost))
     best = next(iter(ordered))

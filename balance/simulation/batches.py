@@ -24,6 +24,22 @@ MOST_BATCHES_KEPT_FROM_A_CLUSTER = 8  # likewise, for the journey there and back
 BATCHES_A_WAVE = 16
 
 
+class OutOfGames(TimeUp):
+    """An allowance is spent. Unlike a deadline, that happens at the same game on every machine."""
+
+
+@dataclass
+class Allowance:
+    """The games that some work may still play."""
+
+    games: int
+
+    def spend(self, games: int) -> None:
+        if games > self.games:
+            raise OutOfGames
+        self.games -= games
+
+
 @dataclass(frozen=True)
 class Simulator:
     """Plays one game's designs on `jobs` cores, here or in `cluster`; None is every usable core."""
@@ -33,6 +49,7 @@ class Simulator:
     progress: Progress = silent
     cluster: Cluster | None = None
     deadline: float | None = None  # by `time.monotonic`; past it, playing raises TimeUp
+    allowance: Allowance | None = None
 
     def check_time(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:
@@ -63,6 +80,8 @@ class Simulator:
         size: int | None = None,
     ) -> Iterator[Result]:
         self.check_time()
+        if self.allowance:
+            self.allowance.spend(len(games))
         workload = self.game.workload(design)
         size = size or workload.batch_games
         starts = games[::size]

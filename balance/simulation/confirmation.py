@@ -1,18 +1,20 @@
 """Playing on until the targets are decided, without letting the repeated looks flatter them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from balance.model.game import Workload
+from balance.model.game import Game, Workload
 from balance.simulation.batches import Simulator
-from balance.simulation.measurement import Measurement, measure
+from balance.simulation.measurement import FEWEST_GAMES_FOR_A_MEAN, Measurement, measure
 from balance.stats.intervals import ALPHA
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target, Verdict
 
 GROWTH = 4
+SIMULATIONS_FOR_A_MEAN = 10
 
 
 def look_sizes(workload: Workload) -> list[int]:
@@ -23,32 +25,73 @@ def look_sizes(workload: Workload) -> list[int]:
     return sizes
 
 
-def looks(
-    simulator: Simulator, design: Any, stream: Stream, alpha: float, first: int, task: str
-) -> Iterator[Measurement]:
-    """Ever larger measurements from game `first` on, whose intervals share `alpha`."""
-    sizes, tally = look_sizes(simulator.game.workload(design)), Tally()
-    for size in sizes:
-        tally += simulator.tally(design, stream, range(first + tally.games, first + size), task)
-        yield measure(simulator.game, design, tally, alpha / len(sizes))
+def games_for_a_mean(workload: Workload, alpha: float) -> int:
+    """A smaller `alpha` takes more games to be as sure of meeting a game of the same rarity."""
+    games = max(FEWEST_GAMES_FOR_A_MEAN, SIMULATIONS_FOR_A_MEAN * workload.default_games)
+    return int(round(games * math.log(alpha) / math.log(ALPHA), -3))
+
+
+@dataclass
+class Final:
+    """One design's sequential test: ever larger looks, whose intervals share `alpha`."""
+
+    design: Any
+    stream: Stream
+    alpha: float
+    first: int  # the index of its first game
+    sizes: Sequence[int]
+    enough: int  # games, for an unbounded mean to be met
+    tally: Tally = field(default_factory=Tally)
+    latest: Measurement | None = None
+
+    @classmethod
+    def of(
+        cls,
+        game: Game[Any],
+        design: Any,
+        targets: Sequence[Target],
+        stream: Stream,
+        alpha: float = ALPHA,
+        first: int = 0,
+    ) -> "Final":
+        workload = game.workload(design)
+        sizes, enough = look_sizes(workload), games_for_a_mean(workload, alpha)
+        tails = {each.name: each.tail for each in game.metrics(design)}
+        if any(tails.get(each.metric) for each in targets):
+            sizes = sorted({*sizes, enough})
+        return cls(design, stream, alpha, first, sizes, enough)
+
+    @property
+    def next_size(self) -> int | None:
+        seen = self.latest.games if self.latest else 0
+        return next((size for size in self.sizes if size > seen), None)
+
+    def look(self, simulator: Simulator, task: str) -> Measurement:
+        """The next look, or the last again."""
+        games = range(self.first + self.tally.games, self.first + (self.next_size or 0))
+        if games:
+            self.tally += simulator.tally(self.design, self.stream, games, task)
+        alpha = self.alpha / len(self.sizes)
+        self.latest = measure(simulator.game, self.design, self.tally, alpha, self.enough)
+        return self.latest
 
 
 def confirm(
-    simulator: Simulator,
-    design: Any,
-    targets: Sequence[Target],
-    stream: Stream,
-    alpha: float = ALPHA,
-    first: int = 0,
+    simulator: Simulator, design: Any, targets: Sequence[Target], stream: Stream
 ) -> Measurement:
     """The first look at which every target is decided, or else the last."""
-    for measurement in looks(simulator, design, stream, alpha, first, "Confirming"):
-        if all(_settled(measurement, target) for target in targets):
-            break
-    return measurement
+    final = Final.of(simulator.game, design, targets, stream)
+    while True:
+        look = final.look(simulator, "Confirming")
+        if not final.next_size or is_decided(look, targets):
+            return look
 
 
-def _settled(measurement: Measurement, target: Target) -> bool:
+def is_decided(measurement: Measurement, targets: Sequence[Target]) -> bool:
     # A figure that is undefined after so many games, as when nobody ever wins, stays so.
-    undecided = measurement.verdict(target) is Verdict.UNDECIDED
-    return not undecided or math.isnan(measurement.estimates[target.metric].value)
+    return all(
+        measurement.verdict(each) is not Verdict.UNDECIDED
+        or each.metric in measurement.doubts
+        or math.isnan(measurement.estimates[each.metric].value)
+        for each in targets
+    )

@@ -1,15 +1,20 @@
 """A design's metrics over some games, and the verdicts that follow."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
+from balance.base.words import counted
 from balance.model.game import Game
 from balance.model.views import HasViews, View
-from balance.stats.intervals import ALPHA, Estimate
+from balance.stats.intervals import ALPHA, Estimate, allowing_for
+from balance.stats.metrics import Tail
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target, Verdict
+
+FEWEST_GAMES_FOR_A_MEAN = 20_000  # where nothing bounds the size of one game
 
 
 @dataclass(frozen=True)
@@ -17,28 +22,75 @@ class Measurement:
     design: Any
     tally: Tally
     estimates: Mapping[str, Estimate]  # in the order of the game's metrics
+    tails: Mapping[str, Tail] = field(default_factory=dict, compare=False)  # of unbounded means
+    enough: int = FEWEST_GAMES_FOR_A_MEAN  # games, for one of those to be met
+    doubts: Mapping[str, str] = field(default_factory=dict)  # why a metric may not be called met
 
     @property
     def games(self) -> int:
         return self.tally.games
 
     def verdict(self, target: Target) -> Verdict:
-        """A band of its own on a metric that the design lacks is never met."""
-        if not target.applies(self.estimates):
-            return Verdict.MET
+        """A metric that the design lacks, such as that of a type taken out, is never met."""
         estimate = self.estimates.get(target.metric)
-        return Verdict.MISSED if estimate is None else target.verdict(estimate)
+        verdict = Verdict.MISSED if estimate is None else target.verdict(estimate)
+        withheld = target.metric in self.doubts or self._lacks_games(target)
+        return Verdict.UNDECIDED if verdict is Verdict.MET and withheld else verdict
 
     def meets(self, targets: Iterable[Target]) -> bool:
         return all(self.verdict(target) is Verdict.MET for target in targets)
 
+    def misses(self, targets: Iterable[Target]) -> bool:
+        return any(self.verdict(target) is Verdict.MISSED for target in targets)
 
-def measure(game: Game[Any], design: Any, tally: Tally, alpha: float = ALPHA) -> Measurement:
+    def caveats(self, targets: Iterable[Target]) -> Iterator[str]:
+        """For each interval inside its band, what these games leave open."""
+        for target in targets:
+            name, estimate = target.metric, self.estimates.get(target.metric)
+            if estimate is None or target.verdict(estimate) is not Verdict.MET:
+                continue
+            if name in self.doubts:
+                yield f"{name} is undecided: {self.doubts[name]}."
+            elif (edge := self._edge_at_risk(target)) is not None:
+                one_in = max(1.0, self.games / -math.log(ALPHA))
+                size = estimate.value + (edge - estimate.value) * one_in
+                needs = f" It takes {self.enough:,} games to be met." * self._lacks_games(target)
+                yield (
+                    f"{name}: {counted(self.games, 'game')} cannot rule out a rare, huge game. One "
+                    f"in {_roughly(one_in)} could have gone unseen, and at a figure of about "
+                    f"{_roughly(size)} it would take the mean out of its band.{needs}"
+                )
+
+    def _edge_at_risk(self, target: Target) -> float | None:
+        tail = self.tails.get(target.metric)
+        return None if tail is None else target.edge_at_risk(tail)
+
+    def _lacks_games(self, target: Target) -> bool:
+        return self.games < self.enough and self._edge_at_risk(target) is not None
+
+
+def measure(
+    game: Game[Any],
+    design: Any,
+    tally: Tally,
+    alpha: float = ALPHA,
+    enough: int = FEWEST_GAMES_FOR_A_MEAN,
+) -> Measurement:
     metrics = game.metrics(design)
-    return Measurement(design, tally, {each.name: each.estimate(tally, alpha) for each in metrics})
+    estimates: dict[str, Estimate] = {each.name: each.estimate(tally, alpha) for each in metrics}
+    tails: dict[str, Tail] = {each.name: each.tail for each in metrics if each.tail}
+    for metric in metrics:
+        if tail := metric.tail:
+            name = metric.name
+            estimates[name] = allowing_for(estimates[name], tail.sums(tally), alpha, tail.factor)
+    return Measurement(design, tally, estimates, tails, enough)
 
 
 def views_of(game: Game[Any], measurement: Measurement, stream: Stream) -> tuple[View, ...]:
     if not isinstance(game, HasViews):
         return ()
     return tuple(game.views(measurement.design, measurement.tally, measurement.estimates, stream))
+
+
+def _roughly(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,.10g}"

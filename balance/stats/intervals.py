@@ -69,6 +69,16 @@ def ratio(sums: Ratio, alpha: float, floor: float = -math.inf) -> Estimate:
     return Estimate(value, max(floor, value - reach), value + reach)
 
 
+def allowing_for(mean: Estimate, sums: Ratio, alpha: float, factor: float = 1) -> Estimate:
+    """A mean from `ratio`, whose unseen games may now be as far out as the furthest seen."""
+    if sums.games < 2:
+        return mean
+    value = sums.x / sums.y
+    unseen, allowed = factor * -math.log(alpha / 2) / sums.games, max(1.0, abs(value))
+    below, above = (max(0.0, far - allowed) for far in (value - sums.least, sums.most - value))
+    return Estimate(mean.value, mean.low - unseen * below, mean.high + unseen * above)
+
+
 def share(sums: Ratio, alpha: float) -> Estimate:
     """A ratio between 0 and 1, such as ties ÷ turns."""
     if not sums.y:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -40,6 +40,18 @@ class MetricName(str):
 
 
 @dataclass(frozen=True)
+class Tail:
+    """Marks a mean to which one game could add any amount, so that rare games can decide it."""
+
+    part: str  # its Ratio
+    signed: bool  # one game could also take any amount away
+    factor: float = 1  # from the part's unit to the metric's
+
+    def sums(self, tally: Tally) -> Ratio:
+        return tally.part(self.part, Ratio)
+
+
+@dataclass(frozen=True)
 class Metric:
     name: MetricName
     unit: Unit
@@ -48,6 +60,7 @@ class Metric:
     exact: bool = False  # needs no games
     targetable: bool = True
     scales: str | None = None  # the metric that this one gives in another unit
+    tail: Tail | None = None
     span: tuple[float, float] = (-math.inf, math.inf)  # the least and the most that it can be
     parts: Sequence["Metric"] = ()  # of a gap: the rates that it watches
     fair: float = 0  # and where they should be
@@ -83,13 +96,16 @@ def share(name: str, meaning: str) -> Metric:
     return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=ANY_RATE)
 
 
-def mean(name: str, meaning: str, floor: float = 0.0) -> Metric:
+def mean(name: str, meaning: str, floor: float = 0.0, *, bounded: bool = True) -> Metric:
     """A mean that cannot be below `floor`, from the Ratio of the same name."""
 
     def estimate(tally: Tally, alpha: float) -> Estimate:
         return intervals.ratio(tally.part(name, Ratio), alpha, floor)
 
-    return Metric(MetricName(name), Unit.NUMBER, meaning, estimate, span=(floor, math.inf))
+    tail = None if bounded else Tail(name, signed=floor == -math.inf)
+    return Metric(
+        MetricName(name), Unit.NUMBER, meaning, estimate, tail=tail, span=(floor, math.inf)
+    )
 
 
 def percentile(name: str, meaning: str, part: str, level: Fraction) -> Metric:
@@ -120,7 +136,10 @@ def in_minutes(name: str, meaning: str, steps: Metric, seconds_per_step: float) 
         return intervals.scaled(steps.estimate(tally, alpha), factor)
 
     span = (steps.span[0] * factor, math.inf)
-    return Metric(MetricName(name), Unit.MINUTES, meaning, estimate, scales=steps.name, span=span)
+    tail = steps.tail and replace(steps.tail, factor=float(factor))
+    return Metric(
+        MetricName(name), Unit.MINUTES, meaning, estimate, scales=steps.name, tail=tail, span=span
+    )
 
 
 def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric:
@@ -133,11 +152,11 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
     return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=span, parts=rates, fair=fair)
 
 
-def turn_lengths(seconds_per_turn: float) -> list[Metric]:
+def turn_lengths(seconds_per_turn: float, *, bounded: bool = True) -> list[Metric]:
     """From the parts `turns`, `mean_turns` and `longest_turns`: in minutes, then in turns."""
     median = percentile("median_turns", "Turns that half of games end in", "turns", MEDIAN)
     p90 = percentile("p90_turns", "Turns that nine games in ten end in", "turns", P90)
-    average = mean("mean_turns", "Turns in a finished game")
+    average = mean("mean_turns", "Turns in a finished game", bounded=bounded)
     return [
         in_minutes("median_minutes", "Time that half of games end in", median, seconds_per_turn),
         in_minutes("p90_minutes", "Time that nine games in ten end in", p90, seconds_per_turn),

@@ -1,5 +1,6 @@
 """What is kept of many games: a few sums that can be added, whatever the number of games."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
@@ -29,6 +30,8 @@ class Ratio:
     xx: float
     xy: float
     yy: float
+    least: float = field(default=math.inf, compare=False)  # of one game, for a mean
+    most: float = field(default=-math.inf, compare=False)
 
     @classmethod
     def of(cls, x: NDArray[Any], y: NDArray[Any] | None = None) -> "Ratio":
@@ -36,7 +39,8 @@ class Ratio:
         top = x.astype(np.float64)
         total, squares = float(top.sum()), _dot(top, top)
         if y is None:
-            return cls(len(x), total, len(x), squares, total, len(x))
+            extremes = float(top.min(initial=math.inf)), float(top.max(initial=-math.inf))
+            return cls(len(x), total, len(x), squares, total, len(x), *extremes)
         bottom = y.astype(np.float64)
         return cls(
             len(x), total, float(bottom.sum()), squares, _dot(top, bottom), _dot(bottom, bottom)
@@ -50,6 +54,8 @@ class Ratio:
             self.xx + other.xx,
             self.xy + other.xy,
             self.yy + other.yy,
+            min(self.least, other.least),
+            max(self.most, other.most),
         )
 
 

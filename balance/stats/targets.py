@@ -7,7 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from balance.stats.intervals import Estimate
-from balance.stats.metrics import MetricName
+from balance.stats.metrics import MetricName, Tail
 
 
 class Verdict(StrEnum):
@@ -41,6 +41,10 @@ class Target:
             return Verdict.MISSED
         inside = self.bottom <= estimate.low and estimate.high <= self.top
         return Verdict.MET if inside and math.isfinite(estimate.value) else Verdict.UNDECIDED
+
+    def edge_at_risk(self, tail: Tail) -> float | None:
+        """An edge that rare games could take a mean across."""
+        return self.min if self.max is None and tail.signed else self.max
 
     @property
     def bottom(self) -> float:

@@ -18,13 +18,13 @@ Figures = Mapping[str, str]
 
 def custom_metrics(design: CustomDesign, figures: Figures) -> list[Metric]:
     return [
-        *metrics.turn_lengths(design["seconds_per_turn"]),
+        *metrics.turn_lengths(design["seconds_per_turn"], bounded=False),
         metrics.rate("unfinished_rate", "Games that were given up"),
         metrics.rate("draw_rate", "Finished games with no winner, of all games"),
         *(
             metrics.rate(name, meaning or name)
             if is_rate(name)
-            else metrics.mean(f"mean_{name}", meaning or name, floor=-np.inf)
+            else metrics.mean(f"mean_{name}", meaning or name, floor=-np.inf, bounded=False)
             for name, meaning in figures.items()
         ),
         *metrics.seats(design["players"]),

@@ -10,7 +10,7 @@ from balance.base.tables import Table
 from balance.games.war import tables, wording
 from balance.games.war.design import WarDesign
 from balance.model.game import Columns, GameInfo, Workload
-from balance.model.guide import Sample
+from balance.model.guide import Proof, Sample
 from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric
@@ -96,7 +96,7 @@ class WarGame:
     ) -> Sequence[str]:
         from balance.games.war.search.guide.proofs import obstacles
 
-        return obstacles(space, targets)
+        return [Proof(each) for each in obstacles(space, targets)]
 
     def views(
         self, design: WarDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream

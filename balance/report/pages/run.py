@@ -10,6 +10,7 @@ from balance.report.findings import (
     AFTER,
     BEFORE,
     TargetRow,
+    ending_sentences,
     evidence_sentence,
     run_views,
     target_rows,
@@ -45,6 +46,7 @@ def run_page(record: RunRecord) -> str:
         summary=record.summary,
         details=details,
         verdict=verdict_sentence(record),
+        ending=ending_sentences(record),
         evidence=evidence_sentence(record),
         changes={
             heading: group

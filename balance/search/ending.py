@@ -1,0 +1,93 @@
+"""How a search ended: which of three kinds a failure is, and how settled a success is."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+from balance.base.words import counted, listed
+from balance.model.guide import Proof
+from balance.search.confirmation import Confirmation
+from balance.search.outcome import Failure, FailureKind, SearchOutcome, Settled
+from balance.search.problem import Problem
+from balance.search.racing import RACING_ALPHA, Trial
+from balance.space.moves import cheapest_first
+from balance.stats.targets import Verdict
+
+MOST_POINTS_SCANNED = 5_000
+FEWEST_TRIALS_TO_SETTLE = 40  # beside two for each setting
+
+
+def failure(outcome: SearchOutcome, confirmation: Confirmation, trials: Sequence[Trial]) -> Failure:
+    problem, nearest = confirmation.problem, outcome.best.measurement
+    if any(isinstance(each, Proof) for each in outcome.obstacles):
+        text = "No design within the limits can meet the targets. Loosen a limit or a target."
+        return Failure(FailureKind.PROVED_IMPOSSIBLE, text)
+    if {"trials", "confirmation"} & set(outcome.unfinished):
+        text = "No design was confirmed in the time allowed. Try --resume."
+        return Failure(FailureKind.NOT_FOUND, text)
+    if any(each.key == "trials" for each in outcome.relaxations):
+        text = "A fix exists within the limits. Try more --trials of the guided sampler."
+        return Failure(FailureKind.NOT_FOUND, text)
+
+    undecided = [
+        each.metric
+        for each in problem.targets
+        if nearest.verdict(each) is Verdict.UNDECIDED
+        and not math.isnan(nearest.estimates[each.metric].value)
+    ]
+    if undecided and not nearest.misses(problem.targets):
+        return Failure(
+            FailureKind.TOO_CLOSE,
+            f"{counted(nearest.games, 'game')} of the best design neither confirm it nor rule it "
+            f"out. Widen the band of {listed(undecided)}, or play more games of it with "
+            "`balance simulate --check --games N`.",
+        )
+    standing = [each for each in trials if not confirmation.rules_out(each)]
+    if close := [each for each in standing if not each.observed.miss]:
+        return Failure(
+            FailureKind.TOO_CLOSE,
+            f"{counted(len(close), 'design')}, such as that of trial {close[0].number}, could be "
+            "neither confirmed nor ruled out. Widen the bands.",
+        )
+    if outcome.exhausted and not standing and nearest.misses(problem.targets):
+        return Failure(
+            FailureKind.PROVED_IMPOSSIBLE,
+            "Every design within the limits was tried, and each missed a target, exactly or by "
+            f"its own games at {1 - RACING_ALPHA:.1%}. Loosen a limit or a target.",
+        )
+    if outcome.exhausted:
+        text = "Every design was tried, but its games did not rule each one out. Try wider limits."
+        return Failure(FailureKind.NOT_FOUND, text)
+    return Failure(
+        FailureKind.NOT_FOUND,
+        f"A fix may exist that {counted(len(trials), 'trial')} did not reach. Try more --trials "
+        "with --resume, another --seed, or wider limits.",
+    )
+
+
+def settled(outcome: SearchOutcome, problem: Problem, trials: Sequence[Trial]) -> Settled:
+    """A search that found nothing cheaper in its whole second half is unlikely to."""
+    cost, space = outcome.best.cost, problem.space
+    kept = [each for each in trials if each.number not in outcome.rejected]
+    as_cheap = [each for each in kept if each.cost == cost and not each.observed.miss]
+    last = (as_cheap or [each for each in trials if each.cost == cost])[0].number
+    since = len(trials) - 1 - last
+    if not outcome.best.changes:
+        return Settled(last, False, "Nothing is cheaper, so more trials cannot help.")
+    found = f"Trial {last} last lowered the cost, and {counted(since, 'trial')} followed."
+    if outcome.exhausted or _tried_all_cheaper(problem, trials, cost):
+        text = f"{found} Every cheaper design was tried, so more trials are unlikely to help."
+        return Settled(last, False, text)
+    likely = since < last or len(trials) < FEWEST_TRIALS_TO_SETTLE + 2 * len(space.knobs)
+    outlook = "may well find a cheaper fix" if likely else "are unlikely to help"
+    return Settled(last, likely, f"{found} More trials {outlook}.")
+
+
+def _tried_all_cheaper(problem: Problem, trials: Sequence[Trial], cost: float) -> bool:
+    space, tried = problem.space, {each.point for each in trials}
+    for point in islice(cheapest_first(space.knobs), MOST_POINTS_SCANNED):
+        if space.cost(point) >= cost:
+            return True
+        if point not in tried and not space.breaches(point):
+            break
+    return False

@@ -1,0 +1,110 @@
+"""All that a run has measured, by design, so that no part of its report contradicts another.
+
+A design has at most one final in a run, which any later question continues. Finalist j may err
+with a chance of 5% ÷ (j × (j + 1)), so all of them together err with a chance of at most 5%.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from balance.base.errors import TimeUp
+from balance.search.problem import Problem
+from balance.simulation.batches import Simulator
+from balance.simulation.confirmation import Final
+from balance.simulation.measurement import Measurement, measure
+from balance.stats.intervals import ALPHA, Estimate
+from balance.stats.streams import Purpose, Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target, Verdict
+
+CONTRADICTED = "other games of this design missed the band"
+CUT_SHORT = "the timeout came before it was confirmed"
+
+
+@dataclass
+class FreshGames:
+    """Hands out games that nothing has seen, and keeps what they showed."""
+
+    seed: int
+    _used: int = 0
+    _finals: dict[Any, Final] = field(default_factory=dict)
+    _surveys: dict[Any, Measurement] = field(default_factory=dict)
+    _missed: dict[Any, set[str]] = field(default_factory=dict)
+
+    @property
+    def stream(self) -> Stream:
+        return Stream(self.seed, Purpose.CONFIRMATION)
+
+    def take(self, games: int) -> range:
+        self._used += games
+        return range(self._used - games, self._used)
+
+    def survey(self, simulator: Simulator, design: Any, task: str) -> Measurement:
+        """One simulation, or as much of it as the deadline allows. A final would start from it."""
+        games, tally = self.take(simulator.game.workload(design).default_games), Tally()
+        try:
+            for batch in simulator.each_batch(
+                simulator.game.play, design, self.stream, games, task
+            ):
+                tally += batch
+        except TimeUp:
+            if not tally.games:
+                raise
+        self._surveys[design] = measure(simulator.game, design, tally)
+        return self._surveys[design]
+
+    def looks(self, problem: Problem, design: Any) -> Iterator[Measurement]:
+        """The design's final, from its latest look on. The caller stops when it has seen enough."""
+        final = self._finals.get(design) or self._new_final(problem, design)
+        task = f"Confirming finalist {list(self._finals).index(design) + 1}"
+        if final.latest:
+            yield self._doubted(final.latest)
+        while final.next_size:
+            look = final.look(problem.simulator, task)
+            self.note(design, problem.targets, look.estimates)
+            yield self._doubted(look)
+
+    def note(
+        self, design: Any, targets: Iterable[Target], estimates: Mapping[str, Estimate]
+    ) -> None:
+        """Remember the targets that some games of a design missed, wherever they were played."""
+        self._missed.setdefault(design, set()).update(
+            each.metric
+            for each in targets
+            if each.metric in estimates and each.verdict(estimates[each.metric]) is Verdict.MISSED
+        )
+
+    def rules_out(self, design: Any, targets: Sequence[Target]) -> bool:
+        return any(each.metric in self._missed.get(design, ()) for each in targets)
+
+    def latest_look(self, design: Any) -> Measurement | None:
+        final = self._finals.get(design)
+        return self._doubted(final.latest) if final and final.latest else None
+
+    def measurement(self, design: Any) -> Measurement | None:
+        """The one measurement of a design that a report shows."""
+        survey = self._surveys.get(design)
+        return self.latest_look(design) or (survey and self._doubted(survey))
+
+    def _new_final(self, problem: Problem, design: Any) -> Final:
+        number, game = len(self._finals) + 1, problem.simulator.game
+        alpha = ALPHA / (number * (number + 1))
+        final = Final.of(game, design, problem.targets, self.stream, alpha, self._used)
+        if survey := self._surveys.get(design):
+            games = game.workload(design).default_games
+            sizes = [games, *(size for size in final.sizes if size > games)]
+            final = replace(final, sizes=sizes, tally=survey.tally)
+        self.take(final.sizes[-1])
+        self._finals[design] = final
+        return final
+
+    def _doubted(self, measurement: Measurement) -> Measurement:
+        missed = sorted(self._missed.get(measurement.design, ()))
+        return replace(measurement, doubts=dict.fromkeys(missed, CONTRADICTED))
+
+
+def unconfirmed(measurement: Measurement) -> Measurement:
+    """Without a final, only an exact figure may be called met."""
+    measured = [name for name, each in measurement.estimates.items() if each.fraction is None]
+    return replace(measurement, doubts=dict.fromkeys(measured, CUT_SHORT))
