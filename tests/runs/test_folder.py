@@ -62,3 +62,14 @@ def test_not_even_force_replaces_the_users_experiment(ring, folder):
 def test_a_run_in_use_is_refused(ring, stored):
     with locked(stored), pytest.raises(balance.InputError, match="another process"):
         balance.tune(ring, 5, out=stored, resume=True)
+
+
+def test_an_older_method_resumes_and_says_so(ring, stored, caplog):
+    manifest = json.loads((stored / "run.json").read_bytes())
+    assert manifest.pop("sampler_version") == 2
+    (stored / "run.json").write_text(json.dumps(manifest))
+    before = balance.open_run(stored).trials
+    resumed = balance.tune(ring, 6, out=stored, resume=True)
+    assert resumed.trials.head(len(before)).equals(before)
+    assert "method has changed" in resumed.summary["caveats"][-1]
+    assert "method has changed" in caplog.text
