@@ -15,6 +15,7 @@ from balance.stats.targets import Target, Verdict
 
 GROWTH = 4
 SIMULATIONS_FOR_A_MEAN = 10
+FEWEST_BATCHES, MOST_BATCHES_JOINED = 32, 8
 
 
 def look_sizes(workload: Workload) -> list[int]:
@@ -70,10 +71,19 @@ class Final:
         """The next look, or the last again."""
         games = range(self.first + self.tally.games, self.first + (self.next_size or 0))
         if games:
-            self.tally += simulator.tally(self.design, self.stream, games, task)
+            game = simulator.game
+            size = _batch_size(game.workload(self.design), len(games))
+            batches = simulator.each_batch(game.play, self.design, self.stream, games, task, size)
+            self.tally += sum(batches, Tally())
         alpha = self.alpha / len(self.sizes)
         self.latest = measure(simulator.game, self.design, self.tally, alpha, self.enough)
         return self.latest
+
+
+def _batch_size(workload: Workload, games: int) -> int:
+    """Handing a batch to a worker can cost more than playing it, so long looks join them."""
+    joined = games // (workload.batch_games * FEWEST_BATCHES) if workload.runs_users_python else 1
+    return workload.batch_games * min(max(joined, 1), MOST_BATCHES_JOINED)
 
 
 def confirm(

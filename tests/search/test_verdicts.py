@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from benchmarks.suite.choices import choices
+from benchmarks.suite.duels import duels
+from benchmarks.suite.economies import economies
 from benchmarks.suite.exact_game import ExactGame, exact_experiment, number
+from benchmarks.suite.interacting import interacting
 
 from balance.base.errors import TimeUp
 from balance.search import tuning
@@ -21,6 +25,7 @@ from balance.stats.tally import Ratio
 from balance.stats.targets import Target
 
 SEEDS, MOST_FALSE = 40, 2
+FAMILIES = (choices, duels, economies, interacting)
 
 
 def tuned(experiment, trials, seed=0, simulator=None, journal=None, **options):
@@ -131,13 +136,6 @@ def test_with_no_time_for_a_baseline_there_is_no_result():
         tuned(experiment, 2, simulator=Stopping(experiment.game, 1, at="Measuring"))
 
 
-def puzzles():
-    from benchmarks.suite import choices, economies, interacting
-
-    for family in (choices.choices, economies.economies, interacting.interacting):
-        yield family(0)
-
-
 def variants(puzzle):
     """As it is; with a band that ends at the truth of its fix; and with one out of reach."""
     experiment = puzzle.experiment
@@ -151,7 +149,7 @@ def variants(puzzle):
 
 def test_no_diagnosis_contradicts_a_trial_or_a_table():
     dropped = 0
-    for experiment in (each for puzzle in puzzles() for each in variants(puzzle)):
+    for experiment in (each for family in FAMILIES for each in variants(family(0))):
         outcome, targets = tuned(experiment, 40), experiment.targets
         nearest = outcome.best.measurement
         assert (outcome.failure is None) == nearest.meets(targets) == (outcome.settled is not None)
