@@ -25,7 +25,8 @@ from balance.stats.targets import Target, Verdict
 # All what-if searches together, as shares of the run's own trials and of their games.
 SHARE_OF_TRIALS, SHARE_OF_GAMES = 1 / 3, 2 / 3
 # However short the run was: trials, and simulations' worth of games.
-FEWEST_TRIALS, FEWEST_SIMULATIONS = 40, 5
+FEWEST_TRIALS, FEWEST_SIMULATIONS = 40, 8
+SIMULATIONS_FOR_A_QUESTION = 3  # while they last: for a search, and two looks of a final
 LONGER = "Keep the limits, and run more trials of the guided sampler"
 
 
@@ -89,7 +90,8 @@ class WhatIf:
         """Those that the nearest design does not meet, and those that alone stopped some trial."""
         targets = self._problem.targets
         stopped = [each for each in self._trials if each.observed.games and each.observed.miss]
-        for target in targets if len(targets) > 1 else ():
+        missed_first = sorted(targets, key=lambda e: (not nearest.misses([e]), nearest.meets([e])))
+        for target in missed_first if len(targets) > 1 else ():
             rest = [each for each in targets if each != target]
             alone = any(not _judged_on(rest, each).observed.miss for each in stopped)
             if alone or nearest.verdict(target) is not Verdict.MET:
@@ -114,11 +116,11 @@ class WhatIf:
         """With its part of what is left, which `sharing` questions have yet to share."""
         own, asked = self._problem, question.problem
         known = list(self._known(asked))
-        # With less than one simulation, nothing could be both found and confirmed.
-        games = min(self._games_left, max(self._games_left // sharing, own.workload.default_games))
-        searching = Allowance(games // 3)
+        fewest = SIMULATIONS_FOR_A_QUESTION * own.workload.default_games
+        games = min(self._games_left, max(self._games_left // sharing, fewest))
+        searching = Allowance(games // 4)
         new = self._search(question, known, self._trials_left // sharing, searching)
-        confirming = Allowance(games - games // 3 + searching.games)
+        confirming = Allowance(games - games // 4 + searching.games)
         # The run's own confirmation has already judged its trials against every target.
         candidates = [*known, *new] if asked.targets != own.targets else new
         confirmation = Confirmation(within(asked, confirming), self._fresh)

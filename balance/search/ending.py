@@ -43,7 +43,8 @@ def failure(outcome: SearchOutcome, confirmation: Confirmation, trials: Sequence
             "`balance simulate --check --games N`.",
         )
     standing = [each for each in trials if not confirmation.rules_out(each)]
-    if close := [each for each in standing if not each.observed.miss]:
+    close = [each for each in standing if not each.observed.miss]
+    if close and outcome.exhausted:
         return Failure(
             FailureKind.TOO_CLOSE,
             f"{counted(len(close), 'design')}, such as that of trial {close[0].number}, could be "
