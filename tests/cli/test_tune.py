@@ -21,7 +21,8 @@ def test_json_is_alone_on_standard_output_and_is_the_stored_summary(cli, ring):
     assert found == json.loads(Path("run/summary.json").read_bytes())
     assert " ".join(found) == (
         "format game run trials met change_cost changes baseline best targets"
-        " fixes kinds_not_found reasons obstacles relaxations"
+        " fixes kinds_not_found reasons obstacles relaxations "
+        "failure settled unfinished caveats"
     )
     assert found["best"].keys() == found["baseline"].keys() == {"design", "games", "metrics"}
     assert (found["run"], found["met"], found["change_cost"]) == ("run", True, 1)

@@ -13,7 +13,7 @@ from benchmarks.suite.interacting import interacting
 
 from balance.base.errors import TimeUp
 from balance.search import tuning
-from balance.search.evidence import FreshGames
+from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.outcome import SearchOptions
 from balance.search.study import Problem
 from balance.simulation.batches import Simulator
@@ -121,13 +121,19 @@ class Stopping(Simulator):
         return super().each_batch(work, design, stream, games, task, size)
 
 
-def test_a_design_without_a_final_is_not_met_and_resuming_finishes_it(tmp_path):
+def test_resuming_finishes_a_confirmation_that_was_cut_short(tmp_path):
     experiment, journal = slope(3, {"x_rate": {"min": 0.27}}), tmp_path / "journal"
     stopping = Stopping(experiment.game, 1, at="Confirming")
     cut = tuned(experiment, 16, simulator=stopping, journal=journal)
-    assert cut.unfinished == ("confirmation", "diagnosis")
-    assert not cut.best.measurement.meets(experiment.targets)
+    assert (cut.unfinished[0], cut.settled) == ("confirmation", None)
     assert repr(tuned(experiment, 16, journal=journal)) == repr(tuned(experiment, 16))
+
+
+def test_a_design_without_a_final_is_not_met():
+    experiment = slope(3, {"x_rate": {"max": 0.5}})
+    survey = FreshGames(0).survey(Simulator(experiment.game, 1), experiment.design, "")
+    assert survey.meets(experiment.targets)
+    assert not unconfirmed(survey).meets(experiment.targets)
 
 
 def test_with_no_time_for_a_baseline_there_is_no_result():
