@@ -39,6 +39,10 @@ class TimeUp(RunError):  # noqa: N818
         super().__init__(message)
 
 
+class RulesError(Exception):
+    """A designer's rules misused the table. It is told with their line, and says the remedy."""
+
+
 def unknown(kind: str, name: str, valid: Iterable[str], key: str | None = None) -> InputError:
     """The error for a name that does not exist, with the nearest spelling and the valid names."""
     names = list(valid)

@@ -94,7 +94,7 @@ def test_only_contenders_play_long():
     experiment = load_experiment("war")
     trials, _ = search(experiment, 60)
     first = stage_sizes(experiment.game.workload(experiment.design))[0]
-    best = min((each for each in trials if not each.observed.miss), key=lambda each: each.cost)
+    best = min((each for each in trials if each.chance > 0.5), key=lambda each: each.cost)
     assert best.observed.games > first
     assert median(each.observed.games for each in trials) == first
 

@@ -1,0 +1,73 @@
+"""Players that neither learn nor look ahead."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from balance.base.errors import RulesError
+from balance.base.validation import shown
+from balance.players.table import Option, Player, View
+
+
+@dataclass(slots=True)
+class RandomPlayer:
+    """Takes any option."""
+
+    rng: Random
+
+    def choose(self, options: Sequence[Option], view: View) -> Option:
+        return options[int(self.rng.random() * len(options))]
+
+
+class _NamedView(dict[str, Any]):
+    """Read as `view.pot` or `view["pot"]`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(f"this view has no {name}, only: {', '.join(self) or 'nothing'}")
+        return self[name]
+
+
+@dataclass(slots=True)
+class Strategy:
+    """Asks the designer's own function."""
+
+    function: Callable[[Any, Any, Random], Option]
+    rng: Random
+
+    def choose(self, options: Sequence[Option], view: View) -> Option:
+        option = self.function(list(options), _NamedView(view), self.rng)
+        if option not in options:
+            name, line = self.function.__name__, self.function.__code__.co_firstlineno
+            offered = shown(", ".join(map(str, options)))
+            raise RulesError(
+                f"the strategy {name} (line {line}) returned {shown(option)}. It must return one "
+                f"of its options: {offered}"
+            )
+        return options[options.index(option)]
+
+
+@dataclass(slots=True)
+class Banned:
+    """Another player, who may not take one option unless nothing else is offered."""
+
+    player: Player
+    option: str
+
+    def choose(self, options: Sequence[Option], view: View) -> Option:
+        allowed = [each for each in options if each != self.option] or options
+        return self.player.choose(allowed, view) if len(allowed) > 1 else allowed[0]
+
+
+@dataclass(slots=True)
+class Habit:
+    """Another player, who takes one option whenever it is offered."""
+
+    player: Player
+    option: str
+
+    def choose(self, options: Sequence[Option], view: View) -> Option:
+        if self.option in options:
+            return options[options.index(self.option)]
+        return self.player.choose(options, view)
