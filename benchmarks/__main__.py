@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from benchmarks import pit, realtime, search, startup, war
+from benchmarks.suite import runner
 
 
 def main() -> None:
@@ -16,10 +17,12 @@ def main() -> None:
         "tuning": search.run_speed,
         "samplers": search.run_samplers,
         "quality": search.run_quality,
+        "suite": lambda: runner.run(options),
     }
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--peer", type=Path, help="the `explore` program of bataille_cpp")
+    runner.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")

@@ -7,15 +7,9 @@ from joblib import Parallel, delayed
 
 import balance
 from balance.search import parameters
-from balance.search.confirmation import Confirmation
-from balance.search.evidence import FreshGames
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.search.problem import Problem
-from balance.search.study import run_trials
-from balance.search.tuning import BUDGET
-from balance.simulation.batches import Simulator
-from balance.space.knobs import FixKind
 from benchmarks.decks import random_deck
+from benchmarks.suite.searching import confirmed_fix, own_trials, problem_of
 from benchmarks.timing import best_times, run_python, show
 
 TRIALS, FAR_MORE_TRIALS = 500, 5_000
@@ -71,17 +65,9 @@ def _costs(decks: int, trials: int, sampler: SamplerName, seed: int = 0) -> list
 
 
 def _cost(deck: int, options: SearchOptions) -> float | None:
-    """The trials and the finals of `tune`, without its menu or its diagnosis."""
-    experiment = random_deck(deck)
-    game, space = experiment.game, experiment.space
-    workload = game.workload(experiment.design)
-    problem = Problem(space, experiment.targets, Simulator(game, 1), options.seed, workload)
-    cheapest = FixKind.cheapest(space.knobs)
-    standings, _ = run_trials(problem, [cheapest, *space.fix_kinds()], options, None, "")
-    found = Confirmation(problem, FreshGames(options.seed)).winner(
-        cheapest, standings.trials, BUDGET
-    )
-    return found[0].cost if found else None
+    problem = problem_of(random_deck(deck), options.seed)
+    fix = confirmed_fix(problem, own_trials(problem, options))
+    return fix.cost if fix else None
 
 
 def _empty_tpe() -> None:
