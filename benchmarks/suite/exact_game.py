@@ -11,7 +11,7 @@ from scipy.special import gammaln, xlogy
 from balance.base.tables import Table
 from balance.experiment.model import Experiment
 from balance.experiment.reading import read_table
-from balance.experiment.targets import parse_targets
+from balance.experiment.targets import Catalogue, read_targets, targets_of
 from balance.games.custom.declaration import read_declaration
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
@@ -79,7 +79,9 @@ def exact_experiment(
     game = ExactGame(script, read_declaration(script), formula=formula)
     design = game.parse({})
     space = game.space(design, SearchTables(read_table(game.preset())["search"], {}, ()))
-    return Experiment(game, design, space, parse_targets(targets, game.metrics(design)), title)
+    catalogue = Catalogue(game, design, space)
+    bands = read_targets(targets, catalogue)
+    return Experiment(game, design, space, targets_of(bands, catalogue), bands, title)
 
 
 def number(default: int, low: int, high: int, price: int) -> Table:

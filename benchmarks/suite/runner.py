@@ -16,12 +16,13 @@ from benchmarks.suite.duels import duels
 from benchmarks.suite.economies import economies
 from benchmarks.suite.idle import idle
 from benchmarks.suite.interacting import interacting
+from benchmarks.suite.peers import PEERS, missing_packages, peer_trials
 from benchmarks.suite.puzzle import Puzzle
 from benchmarks.suite.searching import confirmed_fix, own_trials, problem_of
 from benchmarks.timing import show
 
 FAMILIES = {each.__name__: each for each in (duels, economies, idle, interacting, choices)}
-SAMPLERS = [name.value for name in SamplerName]
+SAMPLERS = [*(name.value for name in SamplerName), *PEERS]
 GAMES, TRIALS = 20, 250
 
 
@@ -56,6 +57,8 @@ def seeds(text: str) -> range:
 
 
 def run(options: Namespace) -> None:
+    if missing := missing_packages(options.samplers):
+        raise SystemExit(f"These samplers need more packages: pip install {' '.join(missing)}")
     games = [game for some in options.games for game in some]
     for family, sampler in product(options.families, options.samplers):
         calls = (
@@ -78,7 +81,10 @@ def puzzle_of(family: str, game: int) -> Puzzle:
 def attempt(family: str, game: int, sampler: str, trials: int, seed: int) -> Attempt:
     puzzle = puzzle_of(family, game)
     problem, started = problem_of(puzzle.experiment, seed), time.process_time()
-    played = own_trials(problem, SearchOptions(trials, seed, SamplerName(sampler)))
+    if sampler in PEERS:
+        played = peer_trials(problem, sampler, trials)
+    else:
+        played = own_trials(problem, SearchOptions(trials, seed, SamplerName(sampler)))
     fix = confirmed_fix(problem, played)
     return Attempt(
         puzzle.experiment.source,
