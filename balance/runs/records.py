@@ -19,13 +19,14 @@ from balance.runs.schema import (
     Judged,
     Measured,
     MetricNote,
+    StoredEffects,
     StoredFix,
     StoredReason,
     StoredRelaxation,
     Summary,
 )
 from balance.runs.searching import search_notes
-from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome
+from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome, SettingEffects
 from balance.simulation.measurement import Measurement
 from balance.stats.metrics import Metric
 
@@ -82,6 +83,7 @@ def details(
         prices=dict(space.prices),
         changes=outcome.best.changes,
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),
+        effects=_effects(outcome.effects) if outcome.effects else None,
         command=_command(experiment, options, outcome),
         metrics=metric_notes(experiment.game, [baseline.design, best.design])
         | member_notes(experiment),
@@ -132,6 +134,11 @@ def _fix(game: Game[Any], fix: Fix) -> StoredFix:
         change_cost=_cost(fix),
         changes=tuple(change.text for change in fix.changes),
     )
+
+
+def _effects(effects: SettingEffects) -> StoredEffects:
+    moves = (vars(each) | {"change": Figure.of(each.change)} for each in effects.moves)
+    return StoredEffects.model_validate(vars(effects) | {"moves": tuple(moves)})
 
 
 def _reason(reason: Reason) -> StoredReason:

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerialize
 
 from balance.model.views import Figure, Trials, View
 from balance.search.outcome import Failure, FailureKind, SamplerName, Settled
-from balance.space.knobs import Change
+from balance.space.knobs import Change, Value
 from balance.stats.metrics import Unit
 from balance.stats.targets import Verdict
 
@@ -133,6 +133,21 @@ class SettingNote(Stored):
     usual: str  # its commonest new value among the nearest
 
 
+class StoredEffect(Stored):
+    setting: str
+    start: Value
+    end: Value
+    metric: str
+    change: StoredFigure
+
+
+class StoredEffects(Stored):
+    moves: tuple[StoredEffect, ...]
+    idle: tuple[str, ...]
+    unclear: tuple[str, ...]
+    metrics: tuple[str, ...]
+
+
 class SearchNotes(Stored):
     progress: Trials
     on_target: int  # trials in which no target was shown to be missed
@@ -151,6 +166,7 @@ class Details(Stored):
     command: str
     changes: tuple[Change, ...]
     search: SearchNotes
+    effects: StoredEffects | None = None
     metrics: dict[str, MetricNote]
     baseline: DesignNotes
     best: DesignNotes

@@ -24,6 +24,7 @@ from balance.stats.intervals import Estimate
 
 MOST_RIVALS = 3  # designs of equal rank that are screened before one is tested
 SCREEN_GROWTH = 8  # over a trial's last stage
+FAINT_CHANCE = 0.02
 SKIPS = 8  # over the remaining designs, once the cheapest have used up the budget
 
 
@@ -47,7 +48,11 @@ class Confirmation:
 
         candidates = [each for each in trials if not each.observed.miss and kind.admits(each.point)]
         order = {point: at for at, point in enumerate(self._confirmed)}
-        candidates.sort(key=lambda each: (place(each), order.get(each.point, len(order))))
+        candidates.sort(
+            key=lambda each: (place(each), order.get(each.point, len(order)), -each.chance)
+        )
+        # Those that a model of all the trials gives no real chance come last, however cheap.
+        candidates.sort(key=lambda each: each.chance < FAINT_CHANCE and each.point not in order)
         games, started, at = budget * self.problem.workload.most_games, self._games, 0
         while at < len(candidates) and self._games - started < 2 * games:
             # The cheapest lie at the edges of the bands. A dearer fix is better than none.
@@ -140,18 +145,18 @@ class Confirmation:
         untried = [each for each in rivals if each.point not in self._failed]
         return self._best_of(untried) if untried else None
 
-    def _promise(self, trial: Trial) -> tuple[bool, bool, float]:
-        """Confirmed already, then played longest, then furthest inside its bands."""
+    def _promise(self, trial: Trial) -> tuple[bool, bool, float, float]:
+        """Confirmed already, then played longest, then likeliest, then furthest inside."""
         targets, observed = self.problem.targets, trial.observed
         look = self.fresh.latest_look(self.problem.space.design(trial.point))
         estimates = look.estimates if look else observed.estimates
         read = [each for each in targets if each.metric in estimates]
         room = min((slack(each, estimates[each.metric]) for each in read), default=0)
         played = bool(look) or observed.games >= stage_sizes(self.problem.workload)[-1]
-        return bool(look and look.meets(targets)), played, room
+        return bool(look and look.meets(targets)), played, round(trial.chance, 1), room
 
     def _quickly_confirmed(self, trial: Trial) -> Trial | None:
-        _, played, _ = self._promise(trial)
+        _, played, *_ = self._promise(trial)
         with suppress(OutOfGames):
             if not played and trial.point not in self._failed:
                 self._screen(trial.point, growth=1)

@@ -91,6 +91,25 @@ class Relaxation:
 
 
 @dataclass(frozen=True)
+class SettingEffect:
+    """What one step of one setting does to one figure."""
+
+    setting: str
+    start: Value
+    end: Value
+    metric: str
+    change: Estimate
+
+
+@dataclass(frozen=True)
+class SettingEffects:
+    moves: tuple[SettingEffect, ...]  # the clear ones, largest first
+    idle: tuple[str, ...]  # settings that were shown to do next to nothing
+    unclear: tuple[str, ...]
+    metrics: tuple[str, ...]  # that were modelled
+
+
+@dataclass(frozen=True)
 class SearchOutcome:
     trials: tuple[TrialRow, ...]
     baseline: Measurement
@@ -101,6 +120,7 @@ class SearchOutcome:
     kinds_not_found: tuple[str, ...] = ()
     reasons: tuple[Reason, ...] = ()
     settled: Settled | None = None
+    effects: SettingEffects | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     # Only when no design was confirmed:
     failure: Failure | None = None

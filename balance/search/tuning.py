@@ -13,6 +13,7 @@ from balance.search.confirmation import Confirmation
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles, within
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
+from balance.search.learning.effects import effects
 from balance.search.outcome import (
     FailureKind,
     Fix,
@@ -104,7 +105,14 @@ def tune(
         outcome = _explained(outcome, confirmation, trials, trial.point, clock)
     unchanged = outcome.best.measurement.design == start
     baseline = outcome.best.measurement if unchanged else fresh.measurement(start) or baseline
-    return replace(outcome, baseline=baseline, unfinished=tuple(clock.unfinished))
+    centre = next(each.point for each in (trial, *trials) if _is_best(outcome, problem, each))
+    found = None if clock.unfinished else effects(problem, trials, centre)
+    return replace(outcome, baseline=baseline, effects=found, unfinished=tuple(clock.unfinished))
+
+
+def _is_best(outcome: SearchOutcome, problem: Problem, trial: Trial) -> bool:
+    best = outcome.best
+    return trial.cost == best.cost and problem.space.design(trial.point) == best.measurement.design
 
 
 def _best(

@@ -5,6 +5,7 @@ from pathlib import Path
 from balance.base.files import write_whole
 from balance.report import advice
 from balance.report.charts import charts_of
+from balance.report.effects import effect_notes, effect_rows
 from balance.report.figures import label
 from balance.report.findings import (
     AFTER,
@@ -60,6 +61,8 @@ def run_page(record: RunRecord) -> str:
         relaxations=advice.relaxations(record),
         sections=sections(run_views(record)),
         progress=progress,
+        effects=details.effects and effect_rows(details.effects, details),
+        effect_notes=details.effects and list(effect_notes(details.effects)),
     )
 
 
