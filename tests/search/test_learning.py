@@ -12,9 +12,9 @@ from balance.search.learning.terms import Basis, amounts_of
 from balance.search.outcome import SearchOptions
 from balance.search.study import run_trials
 from balance.simulation.measurement import measure
-from balance.stats.streams import Stream
 from balance.space.knobs import FixKind
 from balance.space.limits import choice_knob, number_knob
+from balance.stats.streams import Stream
 from benchmarks.suite.runner import puzzle_of
 from benchmarks.suite.searching import confirmed_fix, own_trials, problem_of
 
