@@ -1,8 +1,8 @@
 """A table that writes down every call, and what one seat saw of that."""
 
 import copy
-from collections.abc import Iterable, Sequence
-from enum import StrEnum
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import Enum, StrEnum
 from random import Random
 from typing import Any, NamedTuple
 
@@ -104,3 +104,61 @@ def snapshot(value: Any) -> Any:
     if type(value) is dict:
         return {key: snapshot(each) for key, each in value.items()}
     return copy.copy(value) if isinstance(value, Iterable) else value
+
+
+def alike(this: Any, that: Any) -> bool:
+    """Whether two values, perhaps from two playings of one game, are the same to a seat.
+
+    Each playing may make its cards anew, from a class that has no `==` of its own.
+    """
+    try:
+        if this == that:
+            return True
+    except ValueError:  # arrays
+        pass
+    if isinstance(this, str | int):
+        return False
+    if isinstance(this, float):
+        return this != this and that != that
+    if isinstance(this, Mapping) and isinstance(that, Mapping):
+        return this.keys() == that.keys() and all(alike(this[key], that[key]) for key in this)
+    if type(this).__qualname__ != type(that).__qualname__:
+        return False
+    if isinstance(this, list | tuple):
+        return len(this) == len(that) and all(map(alike, this, that))
+    if hasattr(this, "tolist"):
+        return alike(this.tolist(), that.tolist())
+    return _has_no_equality(this) and _plain_attributes(this) == _plain_attributes(that)
+
+
+def place_of(value: Any, values: Sequence[Any]) -> int | None:
+    try:
+        return values.index(value)
+    except ValueError:
+        if isinstance(value, str | int):
+            return None
+        return next((at for at, each in enumerate(values) if alike(value, each)), None)
+
+
+def hashable(value: Any) -> Hashable:
+    """The value as a key."""
+    try:
+        hash(value)
+    except TypeError:
+        return repr(value)
+    key: Hashable = value
+    return key
+
+
+def _has_no_equality(value: Any) -> bool:
+    """A class made inside the rules is a new class in each playing, so its `==` is of no use."""
+    kind: Any = type(value)
+    return hasattr(value, "__dict__") and (
+        kind.__eq__ is object.__eq__ or "<locals>" in kind.__qualname__
+    )
+
+
+def _plain_attributes(value: Any) -> dict[str, Any]:
+    """Others may lead in a circle, as from a card to its owner."""
+    plain = (str, int, float, tuple, Enum, type(None))
+    return {name: each for name, each in vars(value).items() if isinstance(each, plain)}

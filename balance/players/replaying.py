@@ -1,0 +1,265 @@
+"""Replay the rules along what one seat saw, with a guess for each thing that it did not see.
+
+A replay stops at the first call that differs from the seat's log, and answers every call with
+something that a real table might. So it is always the start of a real game, and if the rules
+raise an exception in it, the fault is theirs.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import log
+from random import Random
+from typing import Any, NamedTuple, NoReturn, TypeAlias
+
+from balance.players.log import Call, Event, Unseen, alike, place_of, snapshot
+from balance.players.simple import RandomPlayer
+from balance.players.table import Audience, Option, Rules, Table, View
+
+MOST_HIDDEN_CALLS = 10_000  # in a row: rules may roll for ever
+
+# Where a guess belongs: the events seen before it, and the hidden calls since the last of those.
+Slot: TypeAlias = tuple[int, int]
+CARD = -1  # in place of the hidden calls, for a card that was seen to leave a deck
+
+
+class Guess(NamedTuple):
+    value: Any
+    asked: Any = None  # as in an event
+
+
+class Deal(NamedTuple):
+    """One deck of a replay."""
+
+    cards: list[Any]  # that it began with
+    draws: list[int]  # as places in the seat's log
+
+
+class Misfit(NamedTuple):
+    wanted: Any = None  # by the log
+    found: Any = None  # in the replay
+
+
+@dataclass(slots=True)
+class History:
+    """A game as it may have gone, as far as it agrees with the seat's log."""
+
+    guesses: dict[Slot, Guess] = field(default_factory=dict)
+    deals: dict[int, Deal] = field(default_factory=dict)  # by their first draw
+    answers: list[int] = field(default_factory=list)  # to each call; an option or card by its place
+    secrets: list[tuple[tuple[int, ...], Any]] = field(default_factory=list)  # who else saw what
+    log_likelihood: float = 0.0  # of the dice and the others' choices that the seat saw
+    reached: int = 0  # events of the log
+    misfit: Misfit | None = None
+
+
+class Proposal(NamedTuple):
+    """What to replay with. All that it leaves open is left to chance."""
+
+    guesses: Mapping[Slot, Guess]
+    deals: Mapping[int, Deal]  # of an earlier replay, which tell what cards to set aside
+    exact: bool = False  # a guess that has become impossible is a misfit, and is not guessed anew
+    first: Slot | None = None  # it gets its card even if another guess must then change
+
+
+class _Stop(BaseException):
+    """The rules' own `except Exception` must not catch it."""
+
+
+class ReplayTable(Table):
+    """For one replay. `seen` ends with a choice of the seat's own, at which the replay stops."""
+
+    def __init__(
+        self, rules: Rules, seat: int, seen: Sequence[Event], proposal: Proposal, rng: Random
+    ) -> None:
+        super().__init__([RandomPlayer(rng)] * rules.seats, rng)
+        self._rules, self._seat, self._seen, self._rng = rules, seat, seen, rng
+        self._proposal, self._history = proposal, History()
+        self._answer = self._history.answers.append
+        self._at = self._hidden_calls = 0
+        self._decks: dict[int, tuple[list[Any], Deal, dict[int, Guess]]] = {}
+
+    def choose(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
+        return self._seen_choice(Call.CHOOSE, seat, options, view)
+
+    def choose_secretly(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
+        if seat == self._seat:
+            return self._seen_choice(Call.CHOOSE_SECRETLY, seat, options, view)
+        offered = self._offered(seat, options)
+        guess = self._next_guess(offered)
+        at = place_of(guess.value, offered) if guess else None
+        if at is None:
+            at = int(self._random() * len(offered))
+        self._guessed(Guess(offered[at], offered[:]), at, (seat,))
+        return offered[at]
+
+    def roll(self, sides: int, to: Audience = None) -> int:
+        number, seats = super().roll(sides), self._audience(to)
+        if seats is None or self._seat in seats:
+            number = int(self._next_event(Call.ROLL, None, seats, sides).value)
+            self._observed(number, 1 / sides if number <= sides else 0)
+            return number
+        guess = self._next_guess(sides)
+        if guess and type(guess.value) is int and 1 <= guess.value <= sides:
+            number = guess.value
+        self._guessed(Guess(number, sides), number, seats)
+        return number
+
+    def chance(self, p: float, to: Audience = None) -> bool:
+        happens, seats = super().chance(p), self._audience(to)
+        if seats is None or self._seat in seats:
+            happens = bool(self._next_event(Call.CHANCE, None, seats, p).value)
+            self._observed(happens, p if happens else 1 - p)
+            return happens
+        guess = self._next_guess(p)
+        if guess and type(guess.value) is bool and 0 < p < 1:
+            happens = guess.value
+        self._guessed(Guess(happens, p), happens, seats)
+        return happens
+
+    def show(self, value: Any, to: Audience = None) -> Any:
+        seats = self._audience(to)
+        if seats is None or self._seat in seats:
+            wanted = self._next_event(Call.SHOW, None, seats).value
+            if not alike(wanted, value):
+                self._stop(Misfit(wanted, value))
+            self._at += 1
+            self._hidden_calls = 0
+        else:
+            self._history.secrets.append((seats, snapshot(value)))
+        return value
+
+    def _seen_choice(self, call: Call, seat: int, options: Any, view: View) -> Option:
+        offered = self._offered(seat, options)
+        present = seat == self._seat and self._at == len(self._seen) - 1
+        event = self._seen[-1] if present else self._next_event(call, seat)
+        if seat == self._seat:
+            self._compare(event, offered, view, present)
+        if present:
+            self._stop(None)
+        at = place_of(event.value, offered)
+        if at is None:
+            self._stop(Misfit(event.value, offered))
+        # Others are taken to choose at random: a host who had to open that door tells more.
+        self._observed(at, 1 if seat == self._seat else 1 / len(offered))
+        return offered[at]
+
+    def _compare(self, own: Event, options: list[Option], view: View, present: bool) -> None:
+        """The seat knows what it was asked, though a ban may be hiding some of its options now."""
+        if not (same_options(own.asked, options) or (present and _among(own.asked, options))):
+            self._stop(Misfit(own.asked, options))
+        if not alike(own.view, view):
+            self._stop(Misfit(own.view, view))
+
+    def _offered(self, seat: int, options: Any) -> list[Option]:
+        if type(options) is not list and isinstance(options, Iterable):
+            options = options if isinstance(options, str) else list(options)
+        if type(options) is not list or not options or seat not in self._players:
+            self._chosen(seat, options, {})  # which says what is wrong
+        offered: list[Option] = options
+        return offered
+
+    def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
+        if not cards:
+            super()._dealt(cards, seat, to)  # which says what is wrong
+        call = Call.TURN_UP if to is None else Call.BURN if seat is None else Call.DRAW
+        card, draw = self._next_event(call, seat).value, self._at
+        if id(cards) not in self._decks:
+            deal = self._history.deals[draw] = Deal(cards[:], [])
+            self._decks[id(cards)] = cards, deal, self._stacked(cards)
+        _, deal, stacked = self._decks[id(cards)]
+        deal.draws.append(draw)
+        if card is Unseen:
+            guess = stacked.get(draw) if stacked else self._proposal.guesses.get((draw, CARD))
+            at = place_of(guess.value, cards) if guess else None
+            if at is None:
+                at = int(self._random() * len(cards))
+            self._history.guesses[draw, CARD] = Guess(snapshot(cards[at]))
+            if seat is not None:
+                self._history.secrets.append(((seat,), cards[at]))
+        elif (at := place_of(card, cards)) is None:
+            self._stop(Misfit(card))
+        self._observed(at, 1)
+        return cards.pop(at)
+
+    def _stacked(self, cards: list[Any]) -> dict[int, Guess]:
+        """A new deck's unseen draws, which must leave in it the cards that are seen later."""
+        guesses, deals, exact, first = self._proposal
+        draws = deals[self._at].draws if self._at in deals else []
+        unseen = [draw for draw in draws if self._seen[draw].value is Unseen]
+        if not unseen:
+            return {}
+        spare, stacked = cards[:], {}
+        for draw in draws:
+            card = self._seen[draw].value
+            if card is not Unseen and (at := place_of(card, spare)) is not None:
+                del spare[at]
+        if first and first[0] in unseen:
+            if self._random() < 0.5:  # else the latest draw of that card gives it up
+                self._rng.shuffle(unseen)
+            unseen.sort(key=lambda draw: draw != first[0])
+        for draw in unseen:
+            if guess := guesses.get((draw, CARD)):
+                if (at := place_of(guess.value, spare)) is not None:
+                    stacked[draw] = Guess(spare.pop(at))
+                elif exact:
+                    self._stop(Misfit())
+        for draw in unseen:
+            if spare and draw not in stacked:
+                stacked[draw] = Guess(spare.pop(int(self._random() * len(spare))))
+        return stacked
+
+    def _next_event(
+        self, call: Call, seat: int | None, to: tuple[int, ...] | None = None, asked: Any = None
+    ) -> Event:
+        """Of a die or a chance, only the outcome counts as seen: its odds may be the secret."""
+        event = self._seen[self._at]
+        if event.call is not call or event.seat != seat:
+            self._stop(Misfit())
+        return event
+
+    def _observed(self, answer: int, likelihood: float) -> None:
+        if likelihood != 1:
+            if not likelihood:
+                self._stop(Misfit())
+            self._history.log_likelihood += log(likelihood)
+        self._answer(answer)
+        self._at += 1
+        self._hidden_calls = 0
+
+    def _next_guess(self, asked: Any) -> Guess | None:
+        guess = self._proposal.guesses.get((self._at, self._hidden_calls))
+        if guess and self._proposal.exact:
+            return guess if type(guess.asked) is type(asked) and alike(guess.asked, asked) else None
+        return guess
+
+    def _guessed(self, guess: Guess, answer: int, seats: tuple[int, ...]) -> None:
+        self._history.guesses[self._at, self._hidden_calls] = guess
+        self._history.secrets.append((seats, guess.value))
+        self._answer(answer)
+        self._hidden_calls += 1
+        if self._hidden_calls > MOST_HIDDEN_CALLS:
+            self._stop(Misfit())
+
+    def _stop(self, misfit: Misfit | None) -> NoReturn:
+        self._history.misfit = misfit
+        raise _Stop
+
+
+def replayed(table: ReplayTable) -> History:
+    """No method of the table, whose methods are what designers may call."""
+    try:
+        table._rules.winners(table)
+        table._history.misfit = Misfit()  # the game ended too soon
+    except _Stop:
+        pass
+    table._history.reached = table._at
+    return table._history
+
+
+def same_options(these: Sequence[Option], those: Sequence[Option]) -> bool:
+    """In any order, since they may come from a set."""
+    return alike(these, those) or (_among(these, those) and _among(those, these))
+
+
+def _among(some: Sequence[Option], options: Sequence[Option]) -> bool:
+    return all(place_of(option, options) is not None for option in some)
