@@ -9,7 +9,7 @@ from pydantic import Field
 
 from balance.base.errors import InputError
 from balance.base.validation import Choice, Strict, validated
-from balance.experiment.loading import load_experiment
+from balance.experiment.loading import load_experiment, surveyed
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
 from balance.search.outcome import SamplerName, SearchOptions
@@ -29,6 +29,7 @@ log = logging.getLogger("balance")
 
 class _Arguments(Strict):
     games: int | None = Field(None, ge=1, le=MOST_GAMES)
+    seat: int | None = Field(None, ge=1)
     index: int = Field(0, ge=0, le=LARGEST_SEED)
     trials: int = Field(SearchOptions.trials, ge=1, le=MOST_TRIALS)
     seed: int = Field(SearchOptions.seed, ge=0, le=LARGEST_SEED)
@@ -44,7 +45,17 @@ def load(source: Source, *, settings: Overrides = (), targets: Overrides = ()) -
     `settings` and `targets` do what `--set` and `--target` do: `{"counts.Fire": 9}`,
     `{"median_turns": "120..180", "holder_gap": None}`.
     """
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(not_a_file(source, '"mine.py"'))
     return load_experiment(source, settings, targets)
+
+
+def not_a_file(thing: object, example: str) -> str:
+    what = "class" if isinstance(thing, type) else "function" if callable(thing) else type(thing).__name__
+    return (
+        f"expected the name of a file, not a {what}. Games and players run in worker processes, "
+        f"so save yours in a Python file, and give its path, as in {example}."
+    )
 
 
 def checked(**arguments: object) -> _Arguments:
@@ -59,11 +70,14 @@ def checked(**arguments: object) -> _Arguments:
 
 def several(names: Iterable[str]) -> list[str]:
     """A name on its own is one name, not its letters."""
-    return [names] if isinstance(names, str) else list(names)
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
 
 
-def experiment_of(source: Experiment | Source, *, needs_targets: bool = False) -> Experiment:
-    experiment = source if isinstance(source, Experiment) else load(source)
+def experiment_of(
+    source: Experiment | Source, *, needs_targets: bool = False, deadline: float | None = None
+) -> Experiment:
+    """Ready to play, which may run the user's Python."""
+    experiment = surveyed(source if isinstance(source, Experiment) else load(source), deadline)
     if needs_targets and not experiment.targets:
         problem = "there are none to meet. Add one, such as --target median_minutes=10..15"
         raise InputError(problem, "targets", experiment.source)

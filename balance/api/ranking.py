@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, experiment_of, several
+from balance.api.arguments import Source, checked, experiment_of, not_a_file, several
 from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
@@ -116,6 +116,9 @@ class Tournament(Described):
         if self._ranking.unfinished:
             yield f"{counted(self._ranking.unfinished, 'game')} had no winner."
 
+        if misfits := self._ranking.misfits:
+            yield f"For {counted(misfits, 'choice')}, search found no hidden cards that fit."
+
     def _views(self) -> DesignViews:
         view = Categories(
             key="ranking",
@@ -164,6 +167,9 @@ def tournament(
         raise InputError(f"{title} cannot be played in real time.", source=experiment.source)
     names = several(players)
     with blaming("--player"):
+        for name in names:
+            if not isinstance(name, str):
+                raise InputError(not_a_file(name, '"mine.py:Mine"; or name one of STRATEGIES'))
         design = game.seated(experiment.design, names) if names else experiment.design
     seats = len(game.lineup(design))
     deals = REALTIME_DEALS if realtime else max(1, game.workload(design).default_games // seats)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, experiment_of, log
+from balance.api.arguments import Source, checked, load, log
 from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.validation import shown
 from balance.experiment.model import Experiment
-from balance.model.replay import STOPPED, CanReplay, Story
+from balance.model.replay import STOPPED, CanReplay, ReplaysForASeat, Story
 from balance.model.views import DesignViews
 from balance.report.description import (
     Description,
@@ -72,20 +72,28 @@ def replay(
     seed: int = 0,
     hands: Iterable[Hand] | None = None,
     stream: str = Purpose.SIMULATION,
+    seat: int | None = None,
 ) -> Replay:
     """The game that a simulation with this seed has at `index`, or the one from given `hands`.
 
     A hand lists its cards top first: `["3", "2", "A"]` or `"3,2,A"`. A search's own games are
     in the streams "search" and "confirmation".
     """
-    given = checked(index=index, seed=seed, stream=stream)
-    experiment = experiment_of(source)
+    given = checked(index=index, seed=seed, stream=stream, seat=seat)
+    # With no survey, so that a game in which the rules fail can be watched.
+    experiment = source if isinstance(source, Experiment) else load(source)
     game, title = experiment.game, experiment.game.info.title
     if not isinstance(game, CanReplay):
         raise InputError(f"{title} cannot be replayed.", source=experiment.source)
+    if seat is not None and not isinstance(game, ReplaysForASeat):
+        raise InputError("only a game of your own with `rules` knows what a seat saw.", "--seat")
     with blaming(experiment.source if hands is None else "--hand"):
         named = None if hands is None else [_cards(hand) for hand in hands]
-        story = game.replay(experiment.design, Stream(given.seed, given.stream), given.index, named)
+        chosen = experiment.design, Stream(given.seed, given.stream), given.index
+        if given.seat is None or named is not None:
+            story = game.replay(*chosen, named)
+        elif isinstance(game, ReplaysForASeat):
+            story = game.replay_for(*chosen, given.seat)
     if STOPPED in story.facts:
         log.warning("%s", story.facts[STOPPED])
     which = f"game {given.index} of seed {given.seed}" if hands is None else "the given hands"

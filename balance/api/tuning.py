@@ -27,7 +27,7 @@ from balance.stats.streams import Stream
 
 def tune(
     source: Experiment | Source,
-    trials: int = SearchOptions.trials,
+    trials: int | None = None,
     *,
     seed: int | None = None,
     sampler: str | None = None,
@@ -49,9 +49,9 @@ def tune(
     given = checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
     deadline = None if given.timeout is None else time.monotonic() + given.timeout
     folder = None if out is None else Path(out)
-    if resume and not isinstance(source, Experiment):
+    if resume and isinstance(source, str | os.PathLike):
         source = to_resume(os.fspath(source), folder)
-    experiment = experiment_of(source, needs_targets=True)
+    experiment = experiment_of(source, needs_targets=True, deadline=deadline)
     with blaming(experiment.source):
         experiment.space.check_feasible()
 
@@ -60,7 +60,8 @@ def tune(
     from balance.runs.folder import start_run
     from balance.search import tuning
 
-    options = SearchOptions(given.trials, given.seed, given.sampler, given.timeout)
+    usual = experiment.game.workload(experiment.design).default_trials
+    options = SearchOptions(usual if trials is None else given.trials, given.seed, given.sampler, given.timeout)
     unsaid = {"seed", "sampler"} - given.model_fields_set
     with (
         connected(scheduler) as cluster,

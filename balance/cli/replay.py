@@ -28,6 +28,9 @@ def replay(
             help="A seat's cards in place of the deal, top first: 3,2,A. Give one for each seat.",
         ),
     ] = None,
+    seat: Annotated[
+        int | None, Option(metavar="N", help="Show only what this seat saw, in a game with rules.")
+    ] = None,
     settings: options.Settings = None,
     in_full: Annotated[bool, Option("--all", help="Show the middle of a long game too.")] = False,
     plot: options.PlotFile = None,
@@ -36,7 +39,7 @@ def replay(
 ) -> None:
     """Show one game, step by step."""
     experiment = balance.load(source, settings=settings or ())
-    play = partial(balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream)
+    play = partial(balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream, seat=seat)
     shown = show_result(
         lambda progress: play(), as_json=as_json, force=force, plot=plot, in_full=in_full
     )

@@ -17,7 +17,7 @@ def tournament(
         Option(
             "--player",
             metavar="NAME",
-            help="Seat a built-in player, or your own as mine.py:Mine. May be repeated.  "
+            help="Seat a built-in player, a strategy, or in Pit mine.py:Mine. May be repeated.  "
             "[default: the design's lineup]",
         ),
     ] = None,
@@ -41,7 +41,7 @@ def tournament(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Rank Pit players.
+    """Rank the players of Pit, or of your own rules.
 
     Seats rotate, and each deal is played from every seat.
     """

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,11 @@ from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
 from balance.experiment.paths import out_of, relocated
 from balance.experiment.reading import read_table, read_text
-from balance.experiment.targets import Bands, Catalogue, read_targets, retargeted, targets_of
+from balance.experiment.targets import OFF, Bands, Catalogue, dump_targets, read_targets, retargeted, targets_of
 from balance.games.registry import GAMES, find_game, is_own_game
-from balance.model.game import Game
+from balance.model.game import Game, MeasuresOnDemand
 from balance.space.limits import SearchTables
+from balance.stats.metrics import MetricName
 from balance.version import __version__
 
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
@@ -96,14 +98,42 @@ def _experiment(
     # A setting can take away what another had fixed, as `ranks=2` does to `counts.J`.
     keys = _design_keys(game, design)
     fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
+    with blaming("--target"):
+        retargets = read_bands(targets)
+    if isinstance(game, MeasuresOnDemand):
+        named = read_table(game.preset())["targets"] if file.targets is None else file.targets
+        game = game.asked_for([*flattened(named, _holds_bands), *retargets])
     with blaming(source):
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         space = game.space(design, SearchTables(limits, file.change_cost, fixed))
         catalogue, given = Catalogue(game, design, space), file.targets
         bands = _default_bands(catalogue) if given is None else read_targets(given, catalogue)
     with blaming("--target"):
-        bands = retargeted(bands, read_bands(targets), catalogue)
+        bands = retargeted(bands, retargets, catalogue)
     return Experiment(game, design, space, targets_of(bands, catalogue), bands, source)
+
+
+def surveyed(experiment: Experiment, deadline: float | None = None) -> Experiment:
+    """Ready to play. Loading runs no user's Python, so it took some metrics' names on trust."""
+    game, bands = experiment.game, dict(experiment.bands)
+    if not isinstance(game, MeasuresOnDemand):
+        return experiment
+    game = game.surveyed(experiment.design, deadline).asked_for([n for n in bands if bands[n]])
+    catalogue = Catalogue(game, experiment.design, experiment.space)
+    for name in [each for each in bands if not MetricName(each).member]:
+        if not catalogue.meant_by(name) and bands.pop(name):
+            _warn_of_lack(name)
+    with blaming(experiment.source):
+        read_targets(dump_targets(bands, catalogue), catalogue)
+    return replace(experiment, game=game, bands=bands, targets=targets_of(bands, catalogue))
+
+
+def _holds_bands(_: str, inner: Table) -> bool:
+    return any(isinstance(band, dict) or band == OFF for band in inner.values())
+
+
+def _warn_of_lack(name: str) -> None:
+    logging.getLogger("balance").warning("This design has no %s, so that target is off.", name)
 
 
 def _check_format(found: object) -> None:
@@ -142,10 +172,10 @@ def _default_bands(catalogue: Catalogue) -> Bands:
     """The preset's targets, less any on a metric that this design lacks."""
     game = catalogue.game
     table = read_table(game.preset()).get("targets", {})
+    table = {n: band for n, band in table.items() if n != "seat_gap" or n in catalogue.present}
     bands = dict(read_targets(table, Catalogue(game, game.parse({}))))
     own = Catalogue(game, catalogue.design)
     for name in [each for each in bands if not own.meant_by(each)]:
         if bands.pop(name):
-            log = logging.getLogger("balance")
-            log.warning("This design has no %s, so that target is off.", name)
+            _warn_of_lack(name)
     return bands

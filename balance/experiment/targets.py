@@ -14,7 +14,7 @@ from balance.base.validation import Strict, shown, validated
 from balance.model.game import Game
 from balance.space.knobs import Knob, Point
 from balance.space.space import Space
-from balance.stats.metrics import Metric, Unit
+from balance.stats.metrics import Metric, Unit, covers
 from balance.stats.targets import Target
 
 OFF = "off"
@@ -57,7 +57,7 @@ class Catalogue:
         """One metric, the members of a family, or none."""
         if name in self.present:
             return [self.present[name]]
-        members = (each for each in self.reachable.values() if _covers(name, each.name))
+        members = (each for each in self.reachable.values() if covers(name, each.name))
         return [each for each in members if each.targetable]
 
     def is_family(self, name: str) -> bool:
@@ -96,7 +96,7 @@ def retargeted(bands: Bands, changes: Mapping[str, Any], catalogue: Catalogue) -
     dropped = [name for name, band in given.items() if not band and catalogue.is_family(name)]
     by_figure: dict[str, dict[str, Band | None]] = {}
     for name, band in bands.items():
-        if not any(_covers(family, name) for family in dropped):
+        if not any(covers(family, name) for family in dropped):
             by_figure.setdefault(figure(name), {})[name] = band
     by_figure |= {figure(name): {} for name in given}
     for name, band in given.items():
@@ -108,7 +108,7 @@ def targets_of(bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
     """One for each metric. Its own band counts first, then that of its narrowest family."""
 
     def decider(metric: str) -> str:
-        families = (name for name in bands if catalogue.is_family(name) and _covers(name, metric))
+        families = (name for name in bands if catalogue.is_family(name) and covers(name, metric))
         return metric if metric in bands else max(families, key=len)
 
     return tuple(
@@ -129,14 +129,10 @@ def dump_targets(bands: Bands, catalogue: Catalogue) -> Table:
     }
 
 
-def _covers(pattern: str, name: str) -> bool:
-    return name.startswith(pattern[:-1]) if pattern.endswith(".*") else name == pattern
-
-
 def _without_idle(bands: Bands) -> Bands:
     """To switch off what no family covers is to say nothing."""
     live = [name for name, band in bands.items() if band]
-    return {name: bands[name] for name in bands if any(_covers(each, name) for each in live)}
+    return {name: bands[name] for name in bands if any(covers(each, name) for each in live)}
 
 
 def _extremes(knobs: Sequence[Knob]) -> list[Point]:

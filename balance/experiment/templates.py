@@ -6,7 +6,8 @@ from typing import Any
 from balance.base.tables import toml_value
 from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
-from balance.games.custom.game import CustomGame, starter_source
+from balance.games.custom.game import starter_source
+from balance.games.registry import own_game
 from balance.model.game import Game
 from balance.workers.scripts import Script
 
@@ -23,5 +24,5 @@ def preset_at(game: Game[Any], folder: Path) -> str:
 def starter_files(experiment: Path) -> dict[Path, str]:
     """A working game to start one's own from, and its experiment."""
     python = experiment.with_suffix(".py")
-    game = CustomGame.of(Script(python.name, starter_source(), python.name))
-    return {python: game.script.source, experiment: game.preset()}
+    game = own_game(Script(python.name, starter_source(), python.name))
+    return {python: starter_source(), experiment: game.preset()}

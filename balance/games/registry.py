@@ -19,12 +19,19 @@ def is_own_game(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
+def own_game(script: Script) -> Game[Any]:
+    from balance.games.custom.declaration import read_declaration
+    from balance.games.custom.game import CustomGame
+    from balance.games.rules.game import RulesGame
+
+    declaration = read_declaration(script)
+    return (RulesGame if declaration.has_rules else CustomGame)(script, declaration)
+
+
 def find_game(name: str, key: str | None = None) -> Game[Any]:
     """By its name, or by the path of a designer's own."""
     if is_own_game(name):
-        from balance.games.custom.game import CustomGame
-
-        return CustomGame.of(Script.read(name, key))
+        return own_game(Script.read(name, key))
     if name == CUSTOM:
         raise InputError('name your game\'s Python file, such as "mine.py"', key)
     if name not in GAMES:

@@ -1,8 +1,8 @@
 """What every game can do. Optional abilities are protocols of their own, beside their data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
 from numpy.typing import NDArray
 
@@ -34,6 +34,7 @@ class Workload:
     batch_games: int  # a few hundredths of a second's worth
     default_games: int  # for `simulate`, and for a search's baseline
     most_games: int  # where confirmation gives up
+    default_trials: int = 500
 
 
 class Game(Protocol[D]):
@@ -70,3 +71,22 @@ class Game(Protocol[D]):
         """The house rules and pace that the figures rest on, a sentence each."""
 
     def warnings(self, design: D) -> Sequence[str]: ...
+
+
+@runtime_checkable
+class MeasuresOnDemand(Protocol):
+    """A game with metrics that are costly, or whose names only playing can tell."""
+
+    def asked_for(self, names: Collection[str]) -> Self:
+        """The game that also measures these metrics and families. It plays nothing."""
+
+    def surveyed(self, design: Any, deadline: float | None = None) -> Self:
+        """The game that knows all its metrics. It runs the user's Python."""
+
+
+@runtime_checkable
+class Prepares(Protocol):
+    """A game that needs slow work done before it is played, such as training."""
+
+    def preparations(self, design: Any, stream: Stream, games: range) -> Sequence[Callable[[], Any]]:
+        """The jobs whose results these games will ask `workers.kept` for."""

@@ -18,6 +18,9 @@ class Bout:
     illegal_moves: Mapping[int, int] = field(default_factory=dict)  # by seat
     faults: Mapping[int, str] = field(default_factory=dict)  # why its first was illegal
     forfeits: Mapping[int, str] = field(default_factory=dict)  # and why
+    allies: Sequence[int] = ()  # the seats that won with the winner
+    group: int | None = None  # games of one group share their players' training
+    misfits: int = 0  # choices for which a searching player found no hidden cards that fit
 
 
 @runtime_checkable

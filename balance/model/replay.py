@@ -34,3 +34,9 @@ class CanReplay(Protocol[D_contra]):
         self, design: D_contra, stream: Stream, index: int, hands: NamedHands | None
     ) -> Story:
         """`hands` takes the place of the deal. A game that cannot use it raises InputError."""
+
+
+@runtime_checkable
+class ReplaysForASeat(Protocol[D_contra]):
+    def replay_for(self, design: D_contra, stream: Stream, index: int, seat: int) -> Story:
+        """The same game, with only what that seat saw."""

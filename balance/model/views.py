@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from balance.stats.intervals import Estimate
-from balance.stats.metrics import Unit
+from balance.stats.metrics import MetricName, Unit
 from balance.stats.streams import Stream
 from balance.stats.tally import Histogram, Tally
 
@@ -179,6 +179,22 @@ def seat_win_rates(players: int, estimates: Mapping[str, Estimate]) -> Categorie
             for seat in range(1, players + 1)
         ),
         reference=1 / players,
+    )
+
+
+def member_rates(
+    estimates: Mapping[str, Estimate], family: str, category: str, title: str, axis: str
+) -> Categories:
+    members = (name for name in map(MetricName, estimates) if name.family == family)
+    return Categories(
+        key=family,
+        title=title,
+        caption="Bars are 95% intervals.",
+        axis=axis,
+        unit=Unit.RATE,
+        topic=Topic.WINNERS,
+        category=category,
+        figures=tuple((name.member, Figure.of(estimates[name])) for name in members),
     )
 
 

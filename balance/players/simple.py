@@ -56,8 +56,11 @@ class Banned:
     option: str
 
     def choose(self, options: Sequence[Option], view: View) -> Option:
+        """Asked again only if it wants that one, so a ban that never bites changes no game."""
+        if (wanted := self.player.choose(options, view)) != self.option:
+            return wanted
         allowed = [each for each in options if each != self.option] or options
-        return self.player.choose(allowed, view) if len(allowed) > 1 else allowed[0]
+        return self.player.choose(allowed, view) if len(set(allowed)) > 1 else allowed[0]
 
 
 @dataclass(slots=True)

@@ -80,7 +80,7 @@ class Table:
 
     def _chosen(self, seat: int, options: Any, view: View) -> Option:
         if type(options) is not list:
-            options = _listed(options)
+            options = listed_options(options)
         try:
             player = self._players[seat]
             hash(tuple(options))
@@ -158,7 +158,7 @@ def _sides(sides: object) -> int:
     return int(sides)
 
 
-def _listed(options: object) -> list[Option]:
+def listed_options(options: object) -> list[Option]:
     if isinstance(options, str) or not isinstance(options, Iterable):
         raise RulesError(f'options are a list, such as ["roll", "hold"], not {shown(options)}')
     return list(options)

@@ -70,7 +70,12 @@ def settled(outcome: SearchOutcome, problem: Problem, trials: Sequence[Trial]) -
     """A search that found nothing cheaper in its whole second half is unlikely to."""
     cost, space = outcome.best.cost, problem.space
     kept = [each for each in trials if each.number not in outcome.rejected]
-    as_cheap = [each for each in kept if each.cost == cost and not each.observed.miss]
+    as_cheap = [
+        each
+        for each in kept
+        if each.cost == cost and not each.observed.miss
+        if each.chance > 0.5 or space.design(each.point) == outcome.best.measurement.design
+    ]
     last = (as_cheap or [each for each in trials if each.cost == cost])[0].number
     since = len(trials) - 1 - last
     if not outcome.best.changes:

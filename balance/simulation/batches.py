@@ -1,18 +1,19 @@
 """Games in batches, on all cores or on a cluster. What is played never depends on where."""
 
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import starmap
 from typing import Any, TypeVar
 
 from balance.base.errors import TimeUp
 from balance.base.progress import Progress, silent
-from balance.model.game import Columns, Game
+from balance.model.game import Columns, Game, Prepares
 from balance.simulation.cluster import Cluster
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.workers.interrupts import abandoned_on_error
+from balance.workers.kept import Job, packed, supplied
 from balance.workers.lookout import Lookout
 from balance.workers.pool import in_workers
 
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 MOST_BATCHES_INLINE = 2
 MOST_BATCHES_KEPT_FROM_A_CLUSTER = 8  # likewise, for the journey there and back
 BATCHES_A_WAVE = 16
+MOST_BYTES_SHELVED = 250_000_000
 
 
 class OutOfGames(TimeUp):
@@ -50,6 +52,8 @@ class Simulator:
     cluster: Cluster | None = None
     deadline: float | None = None  # by `time.monotonic`; past it, playing raises TimeUp
     allowance: Allowance | None = None
+    # The results of preparations, the latest used last. Copies of a simulator share them.
+    shelf: dict[Job, bytes] = field(default_factory=dict, compare=False, repr=False)
 
     def check_time(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:
@@ -78,7 +82,9 @@ class Simulator:
         games: range,
         task: str | None,
         size: int | None = None,
+        indices: Callable[[range], range] = lambda games: games,
     ) -> Iterator[Result]:
+        """`indices` gives the deals that `work` plays for some games, where those differ."""
         self.check_time()
         if self.allowance:
             self.allowance.spend(len(games))
@@ -86,20 +92,27 @@ class Simulator:
         size = size or workload.batch_games
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
-        calls = ((design, stream, batch) for batch in batches)
+        calls: Iterator[tuple[Any, ...]] = ((design, stream, batch) for batch in batches)
+        if isinstance(game := self.game, Prepares):
+            ready = self._prepared(game.preparations(design, stream, indices(games)), task)
+            calls = (
+                ({job: ready[job] for job in game.preparations(design, stream, indices(batch))}, work, design, stream, batch)
+                for batch in batches
+            )
+        call: Callable[..., Result] = supplied if isinstance(game, Prepares) else work
         scripted = workload.runs_users_python
         lookout = Lookout(self.deadline) if scripted else None
         if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
-            results = self.cluster.each(work, calls, self.jobs, lookout)
+            results = self.cluster.each(call, calls, self.jobs, lookout)
         elif scripted:
-            results = in_workers(work, calls, self.jobs, lookout=lookout)
+            results = in_workers(call, calls, self.jobs, lookout=lookout)
         elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
-            results = (work(*call) for call in calls)
+            results = (call(*arguments) for arguments in calls)
         else:
             from joblib import Parallel, delayed
 
             parallel = Parallel(self.jobs or -1, prefer="threads", return_as="generator")
-            results = parallel(starmap(delayed(work), calls))
+            results = parallel(starmap(delayed(call), calls))
         with abandoned_on_error(results):
             for finished, result in enumerate(results, 1):
                 if task:
@@ -107,3 +120,21 @@ class Simulator:
                 yield result
                 if finished < len(starts):
                     self.check_time()
+
+    def _prepared(self, jobs: Sequence[Job], task: str | None) -> dict[Job, bytes]:
+        ready = {job: self.shelf.pop(job) for job in jobs if job in self.shelf}
+        if missing := [(job,) for job in jobs if job not in ready]:
+            lookout = Lookout(self.deadline)
+            if self.cluster:
+                results = self.cluster.each(packed, missing, self.jobs, lookout)
+            else:
+                results = in_workers(packed, missing, self.jobs, lookout=lookout)
+            with abandoned_on_error(results):
+                for done, result in enumerate(results):
+                    ready[missing[done][0]] = result
+                    if task:
+                        self.progress("Training the learner", done + 1, len(missing))
+        self.shelf.update(ready)
+        while sum(map(len, self.shelf.values())) > MOST_BYTES_SHELVED:
+            del self.shelf[next(iter(self.shelf))]
+        return ready

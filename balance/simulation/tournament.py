@@ -5,8 +5,8 @@ that share a deal are not independent, so the deal is the sampling unit.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from balance.model.players import Bout, HasPlayers, PlaysInRealTime
 from balance.simulation.batches import Simulator
 from balance.stats import intervals
+from balance.stats.groups import across_groups, grouped
 from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.streams import Stream
 from balance.stats.tally import Count, Ratio, Tally
@@ -47,6 +48,7 @@ class Ranking:
     games: int
     unfinished: int
     standings: tuple[Standing, ...]
+    misfits: int = 0
 
     @property
     def deals(self) -> int:
@@ -74,7 +76,11 @@ def rank(
     seats = len(game.lineup(design))
     size = seats * max(1, simulator.game.workload(design).batch_games // seats)
     batch = _Batch(game)
-    tallies = simulator.each_batch(batch.play, design, stream, range(games), TASK, size)
+
+    def deals(some: range) -> range:
+        return range(some.start // seats, -(-some.stop // seats))
+
+    tallies = simulator.each_batch(batch.play, design, stream, range(games), TASK, size, deals)
     return ranking(game.lineup(design), sum(tallies, Tally()))
 
 
@@ -115,6 +121,12 @@ class _Batch:
 
 def tally_of(lineup: Sequence[str], played: Iterable[Played]) -> Tally:
     """Of whole deals, but for a tournament's last."""
+    games = list(played)
+    groups = [bout.group for _, _, bout in games]
+    return grouped(lambda places: _tally(lineup, [games[at] for at in places]), groups)
+
+
+def _tally(lineup: Sequence[str], played: Sequence[Played]) -> Tally:
     seats = Counter(lineup)
     wins: dict[int, Counter[str]] = {}
     illegal, forfeits, games = Incidents(), Incidents(), 0
@@ -122,7 +134,7 @@ def tally_of(lineup: Sequence[str], played: Iterable[Played]) -> Tally:
         games += 1
         won = wins.setdefault(deal, Counter())
         if bout.winner is not None:
-            won[lineup[bout.winner - turn]] += 1
+            won.update(lineup[seat - turn] for seat in (bout.winner, *bout.allies))
         for seat, count in bout.illegal_moves.items():
             illegal.note(lineup[seat - turn], count, f"first illegal move: {bout.faults[seat]}")
         for seat, reason in bout.forfeits.items():
@@ -132,7 +144,8 @@ def tally_of(lineup: Sequence[str], played: Iterable[Played]) -> Tally:
     }
     finished = np.sum(list(won_by.values()), axis=0)
     parts: dict[str, Any] = {
-        "finished": Count(int(finished.sum()), games),
+        "finished": Count(sum(bout.winner is not None for _, _, bout in played), games),
+        "misfits": sum(bout.misfits for _, _, bout in played),
         "illegal": illegal,
         "forfeits": forfeits,
     }
@@ -147,11 +160,16 @@ def tally_of(lineup: Sequence[str], played: Iterable[Played]) -> Tally:
 def ranking(lineup: Sequence[str], tally: Tally) -> Ranking:
     seats = Counter(lineup)
     wins = [tally.part(f"wins {at}", Ratio) for at in range(len(seats))]
-    rates = [intervals.share(each, ALPHA) for each in wins]
+
+    def estimate(part: str, interval: Callable[[Ratio, float], Estimate], alpha: float) -> Estimate:
+        return across_groups(lambda some, _: interval(some.part(part, Ratio), alpha), tally, alpha)
+
+    rates = [estimate(f"wins {at}", intervals.share, ALPHA) for at in range(len(seats))]
+    rates = [replace(each, low=max(each.low, 0), high=min(each.high, 1)) for each in rates]
     pairs = list(combinations(range(len(seats)), 2))
     beats = []
     for a, b in pairs:
-        lead = intervals.ratio(tally.part(f"lead {a} {b}", Ratio), ALPHA / len(pairs))
+        lead = estimate(f"lead {a} {b}", intervals.ratio, ALPHA / len(pairs))
         beats += [(a, b)] if lead.low > 0 else [(b, a)] if lead.high < 0 else []
     incidents = illegal, forfeits = [tally.part(key, Incidents) for key in ("illegal", "forfeits")]
     standings = (
@@ -171,4 +189,4 @@ def ranking(lineup: Sequence[str], tally: Tally) -> Ranking:
     )
     unfinished = tally.games - tally.part("finished", Count).hits
     in_order = tuple(sorted(standings, key=lambda each: each.rank))
-    return Ranking(tuple(lineup), tally.games, unfinished, in_order)
+    return Ranking(tuple(lineup), tally.games, unfinished, in_order, tally.part("misfits", int))

@@ -39,6 +39,11 @@ class MetricName(str):
         return self.partition(".")[2]
 
 
+def covers(pattern: str, name: str) -> bool:
+    """A pattern is a metric's name, or a family's, as in `seat_win_rate.*`."""
+    return name.startswith(pattern[:-1]) if pattern.endswith(".*") else name == pattern
+
+
 @dataclass(frozen=True)
 class Tail:
     """Marks a mean to which one game could add any amount, so that rare games can decide it."""

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, runtime_checkable
 
-from balance.base.errors import BalanceError, InputError, RunError
+from balance.base.errors import BalanceError, InputError, RulesError, RunError
 from balance.base.tables import Table, toml_value
 from balance.stats.streams import Purpose, Stream
 
@@ -75,6 +75,8 @@ class Script:
             if isinstance(error, BalanceError) and not own:
                 raise
             what = f"{type(error).__name__}: {error}".removesuffix(": ")
+            if isinstance(error, RulesError):
+                what = str(error)
             if isinstance(error, ModuleNotFoundError):
                 what += ". Only installed packages can be imported, not files beside this one"
             when = occasion if isinstance(occasion, str) else occasion()

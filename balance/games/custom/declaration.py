@@ -25,6 +25,8 @@ TAKEN_NAMES = (
     "unfinished_rate",
     "seat_win_rate",
 )
+TAKEN_BY_RULES = ("won_rate", "skill_win_rate", "search_misfit_rate")
+PLAYER_NAMES = ("random", "learner", "search")
 
 
 class _Constants(Strict):
@@ -35,6 +37,13 @@ class _Constants(Strict):
     GAMES: int = Field(20_000, ge=100, le=10_000_000)
 
 
+class _RulesConstants(_Constants):
+    # Every design of such a game trains its players, and their luck adds to that of the games.
+    TARGETS: dict[str, Any] = Field(default_factory=lambda: {"seat_gap": {"max": 0.02}})
+    GAMES: int = Field(10_000, ge=100, le=10_000_000)
+    STRATEGIES: list[str] | tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Declaration:
     title: str
@@ -42,22 +51,47 @@ class Declaration:
     figures: Mapping[str, str]  # names and meanings
     targets: Table
     games: int
+    has_rules: bool = False  # and no `play`
+    strategies: tuple[str, ...] = ()
 
 
 def read_declaration(script: Script) -> Declaration:
     with blaming(script.path):
-        if not binds(script.source, "play"):
-            raise InputError(
-                "a game needs a function play(settings, rng). See `balance init custom`."
-            )
-        given = validated(_Constants, literals(script.source, list(_Constants.model_fields)), "")
+        has_rules = _has_rules(script.source)
+        model = _RulesConstants if has_rules else _Constants
+        given = validated(model, literals(script.source, list(model.model_fields)), "")
+        taken = TAKEN_NAMES + TAKEN_BY_RULES * has_rules
         title = given.TITLE or Path(script.name).stem
         check_name(title, "game", "TITLE")
         for name, meaning in given.FIGURES.items():
             check_name(meaning or name, "figure", "FIGURES")
-            if not name.isidentifier() or name in TAKEN_NAMES:
-                problem = "is taken" if name in TAKEN_NAMES else "must be one word, like times_bust"
+            if not name.isidentifier() or name in taken:
+                problem = "is taken" if name in taken else "must be one word, like times_bust"
                 raise InputError(f"the name {shown(name)} {problem}", "FIGURES")
+        settings = read_settings(given.SETTINGS, has_rules)
+        strategies = _strategies(given, script.source) if isinstance(given, _RulesConstants) else ()
         return Declaration(
-            title, read_settings(given.SETTINGS), given.FIGURES, given.TARGETS, given.GAMES
+            title, settings, given.FIGURES, given.TARGETS, given.GAMES, has_rules, strategies
         )
+
+
+def _has_rules(source: str) -> bool:
+    """A file with its own `play` keeps to that. Inside `rules`, play is a name like any other."""
+    if binds(source, "rules", at_top=True) and not binds(source, "play", at_top=True):
+        return True
+    if binds(source, "play"):
+        return False
+    raise InputError(
+        "a game needs a function rules(settings, table), or a function play(settings, rng). "
+        "See `balance init custom`."
+    )
+
+
+def _strategies(given: _RulesConstants, source: str) -> tuple[str, ...]:
+    for name in given.STRATEGIES:
+        if name in PLAYER_NAMES:
+            raise InputError(f"the name {shown(name)} is taken", "STRATEGIES")
+        if not binds(source, name, at_top=True):
+            problem = f"{shown(name)} needs a function of that name, which takes options, view and rng"
+            raise InputError(problem, "STRATEGIES")
+    return tuple(dict.fromkeys(given.STRATEGIES))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from importlib.resources import files
 
 from balance.base.errors import InputError, RunError
 from balance.base.tables import Table, toml_value
-from balance.base.words import counted
+from balance.base.words import counted, listed
 from balance.games.custom import design as tables
 from balance.games.custom import scoring
 from balance.games.custom.declaration import Declaration, read_declaration
@@ -19,7 +20,7 @@ from balance.model.replay import STOPPED, NamedHands, Story
 from balance.model.views import View, game_lengths, seat_win_rates
 from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
-from balance.stats.metrics import Metric
+from balance.stats.metrics import Metric, seats
 from balance.stats.streams import Stream
 from balance.stats.tally import Histogram, Tally
 from balance.workers.pool import in_worker
@@ -39,10 +40,6 @@ def starter_source() -> str:
 class CustomGame:
     script: Script
     declaration: Declaration = field(compare=False)
-
-    @classmethod
-    def of(cls, script: Script) -> "CustomGame":
-        return cls(script, read_declaration(script))
 
     @property
     def info(self) -> GameInfo:
@@ -70,7 +67,7 @@ class CustomGame:
         return CustomSpace(design, self.declaration.settings, limits)
 
     def metrics(self, design: CustomDesign) -> Sequence[Metric]:
-        return scoring.custom_metrics(design, self.declaration.figures)
+        return [*scoring.own_metrics(design, self.declaration.figures), *seats(design["players"])]
 
     def workload(self, design: CustomDesign) -> Workload:
         games = self.declaration.games
@@ -98,42 +95,59 @@ class CustomGame:
     def views(
         self, design: CustomDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence[View]:
-        lengths = game_lengths(tally.part("turns", Histogram), design["seconds_per_turn"])
-        return [lengths, seat_win_rates(design["players"], estimates)]
+        return [self._length_view(design, tally), self._seat_view(design, estimates)]
 
     def replay(
         self, design: CustomDesign, stream: Stream, index: int, hands: NamedHands | None
     ) -> Story:
+        self._refuse_hands(hands)
+        lines, result = in_worker(tell_game, self.script, self.declaration, design, stream, index)
+        opening = [] if lines else ["Whatever `play` prints is shown here, and nowhere else."]
+        log = {"line": range(1, len(lines) + 1), "text": lines}
+        return self._story(design, opening, "line", log, result)
+
+    def _length_view(self, design: CustomDesign, tally: Tally) -> View:
+        return game_lengths(tally.part("turns", Histogram), design["seconds_per_turn"])
+
+    def _seat_view(self, design: CustomDesign, estimates: Mapping[str, Estimate]) -> View:
+        return seat_win_rates(design["players"], estimates)
+
+    def _refuse_hands(self, hands: NamedHands | None) -> None:
         if hands is not None:
             raise InputError(
                 f"{self.script.name} makes its own deal, so choose a game by its index"
             )
-        lines, result = in_worker(tell_game, self.script, self.declaration, design, stream, index)
+
+    def _story(
+        self,
+        design: CustomDesign,
+        opening: Sequence[str],
+        step: str,
+        log: Mapping[str, Sequence[Any]],
+        result: Result | Stopped | RunError,
+        cooperative: bool = False,
+    ) -> Story:
         if isinstance(result, RunError):
-            last = " | ".join(lines[-LAST_LINES:])
-            raise RunError(f"{result} It last printed: {last}" if lines else str(result))
-        log = {"line": range(1, len(lines) + 1), "text": lines}
+            last = " | ".join(log["text"][-LAST_LINES:])
+            lead = "It last printed" if step == "line" else "The last steps"
+            raise RunError(f"{result} {lead}: {last}" if log["text"] else str(result))
         if isinstance(result, Stopped):
             unknown: Table = {"winner": None, "turns": None, "figures": {}}
             stopped = {"outcome": STOPPED, **unknown, STOPPED: result.why}
-            return Story(design, stopped, [], "line", log, ["The game was stopped before its end."])
+            return Story(design, stopped, [], step, log, ["The game was stopped before its end."])
         pairs = zip(self.declaration.figures, result.figures, strict=True)
-        figures = {name: bool(value) if is_rate(name) else value for name, value in pairs}
-        facts = {"outcome": scoring.outcome_of(result), "winner": result.winner or None}
-        return Story(
-            design,
-            {**facts, "turns": result.turns, "figures": figures},
-            [] if lines else ["Whatever `play` prints is shown here, and nowhere else."],
-            "line",
-            log,
-            [_ending(result), *(f"{name}: {toml_value(value)}" for name, value in figures.items())],
-        )
+        figures = {n: bool(value) if is_rate(n) else value for n, value in pairs if value is not None}
+        winner = list(result.winners) if len(result.winners) > 1 else min(result.winners, default=None)
+        facts = {"outcome": scoring.outcome_of(result), "winner": winner, "turns": result.turns}
+        told = (f"{name}: {toml_value(value)}" for name, value in figures.items())
+        ending = [_ending(result, cooperative), *told]
+        return Story(design, {**facts, "figures": figures}, opening, step, log, ending)
 
 
-def _ending(result: Result) -> str:
+def _ending(result: Result, cooperative: bool) -> str:
+    turns, seats = counted(result.turns, "turn"), listed([str(seat) for seat in result.winners])
     if result.unfinished:
         return "The game is unfinished."
-    turns = counted(result.turns, "turn")
-    return (
-        f"Seat {result.winner} wins after {turns}." if result.winner else f"A draw after {turns}."
-    )
+    if not result.winners:
+        return f"{'Lost' if cooperative else 'A draw'} after {turns}."
+    return f"Seats {seats} win after {turns}." if result.winners[1:] else f"Seat {seats} wins after {turns}."

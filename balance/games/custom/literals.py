@@ -9,12 +9,13 @@ from balance.base.errors import InputError
 CHANGING_METHODS = {"update", "setdefault", "pop", "popitem", "clear", "append", "extend", "remove"}
 
 
-def binds(source: str, name: str) -> bool:
+def binds(source: str, name: str, *, at_top: bool = False) -> bool:
+    tree = ast.parse(source)
     return any(
         (isinstance(node, ast.FunctionDef) and node.name == name)
         or (isinstance(node, ast.alias) and (node.asname or node.name) == name)
         or _changed_name(node) == name
-        for node in ast.walk(ast.parse(source))
+        for node in (_outside_functions(tree) if at_top else ast.walk(tree))
     )
 
 
@@ -47,8 +48,8 @@ def literals(source: str, wanted: Collection[str]) -> dict[str, Any]:
 
 
 def _outside_functions(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
     if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
-        yield node
         for child in ast.iter_child_nodes(node):
             yield from _outside_functions(child)
 

@@ -23,15 +23,14 @@ from balance.workers.activity import now_playing
 from balance.workers.scripts import Script, replay_command
 
 NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
-NOBODY = 0  # seats count from 1
 
 
 @dataclass(frozen=True)
 class Result:
-    winner: int
+    winners: tuple[int, ...]  # seats, counted from 1
     turns: int
     unfinished: bool
-    figures: tuple[float, ...]  # in the order declared
+    figures: tuple[float | None, ...]  # in the order declared; None where one does not apply
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,26 @@ class _Settings:
         return self.__dict__[name]
 
 
+def settings_of(design: CustomDesign) -> Callable[[], object]:
+    """Makes each game its own copy."""
+    table = dict(dump(design))
+    groups = [name for name, value in table.items() if isinstance(value, dict)]
+    return lambda: _Settings(table | {name: dict(table[name]) for name in groups})
+
+
+def to_see_again(
+    script: Script, declaration: Declaration, design: CustomDesign, stream: Stream, index: int
+) -> str:
+    settings = declaration.settings
+    changed = {key: value for key, value in design.entries if value != settings[key].current}
+    return f"to see it again: {replay_command(script.path, changed, stream, index)}"
+
+
 def play_games(
     script: Script, declaration: Declaration, design: CustomDesign, stream: Stream, games: range
 ) -> list[Result]:
     """What `play` prints is for `replay`, so here it goes nowhere."""
-    with _silenced():
+    with silenced():
         play = _player(script, declaration, design, stream, games.start)
         results = list(map(play, games))
         if len(games) > 1 and play(games[0]) != results[0]:
@@ -71,7 +85,7 @@ def tell_game(
 ) -> tuple[list[str], Result | Stopped | RunError]:
     """The lines that one game printed, and how it ended."""
     printout = Printout()
-    with _silenced():
+    with silenced():
         play = _player(script, declaration, design, stream, index, printout.lines)
     with redirect_stdout(cast("TextIO", printout)), suppress(PrintedTooMuch):
         try:
@@ -83,7 +97,7 @@ def tell_game(
 
 
 @contextmanager
-def _silenced() -> Iterator[None]:
+def silenced() -> Iterator[None]:
     with (
         Path(os.devnull).open("w", encoding="utf-8", errors="ignore") as nowhere,
         redirect_stdout(nowhere),
@@ -99,16 +113,8 @@ def _player(
     first: int,
     log: Sequence[str] = (),
 ) -> Callable[[int], Result]:
-    table = dict(dump(design))
-    groups = [name for name, value in table.items() if isinstance(value, dict)]
-    changed = {
-        key: value for key, value in design.entries if value != declaration.settings[key].current
-    }
-
-    def to_see_again(index: int) -> str:
-        return f"to see it again: {replay_command(script.path, changed, stream, index)}"
-
-    now_playing(partial(to_see_again, first))  # loading the file can hang too
+    settings, again = settings_of(design), partial(to_see_again, script, declaration, design, stream)
+    now_playing(partial(again, first))  # loading the file can hang too
     play = getattr(script.module(), "play", None)
     if not callable(play):
         raise RunError(f"{script.path}: a game needs a function play(settings, rng).")
@@ -117,23 +123,25 @@ def _player(
     uses_numpy = "numpy" in script.source
 
     def play_one(index: int) -> Result:
-        occasion = partial(to_see_again, index)
+        occasion = partial(again, index)
         now_playing(occasion, log=log)
         rng.seed(index << 64 | key)
         if uses_numpy:
             np.random.seed(rng.getrandbits(32))
-        settings = _Settings(table | {name: dict(table[name]) for name in groups})
         with script.blamed(occasion):
-            returned = play(settings, rng)
+            returned = play(settings(), rng)
         try:
-            return _checked(returned, declaration.figures, players)
+            return checked_result(returned, declaration.figures, players)
         except ValueError as error:
             raise RunError(f"{script.path}: what play returned: {error} ({occasion()})") from None
 
     return play_one
 
 
-def _checked(returned: object, figures: Mapping[str, str], players: int) -> Result:
+def checked_result(
+    returned: object, figures: Mapping[str, str], players: int, choices: int | None = None
+) -> Result:
+    """Only `rules` count their `choices`. They may also have teams, and leave a figure out."""
     if not isinstance(returned, dict):
         raise ValueError(
             f'must be a dict such as {{"winner": 1, "turns": 20}}, not {shown(returned)}'
@@ -145,17 +153,23 @@ def _checked(returned: object, figures: Mapping[str, str], players: int) -> Resu
     unfinished = bool(returned.get("unfinished"))
     if "winner" not in returned and not unfinished:
         raise ValueError("needs a winner, which is None for a draw")
-    winner = returned.get("winner")
-    if winner is not None and (unfinished or not _is_whole(winner, 1, players)):
-        seats = (
-            "None in an unfinished game" if unfinished else f"a seat from 1 to {players}, or None"
-        )
-        raise ValueError(f"winner must be {seats}, not {shown(winner)}")
-    turns: Any = returned.get("turns", 0 if unfinished else None)
+    winner, has_rules = returned.get("winner"), choices is not None
+    is_team = has_rules and isinstance(winner, list | tuple | set | frozenset | range)
+    winners: list[Any] = list(returned["winner"]) if is_team else [winner] * (winner is not None)
+    for seat in winners:
+        if unfinished or not _is_whole(seat, 1, players):
+            team = "a list of seats, " * has_rules
+            seats = f"a seat from 1 to {players}, {team}or None"
+            seats = "None in an unfinished game" if unfinished else seats
+            raise ValueError(f"winner must be {seats}, not {shown(seat)}")
+    turns: Any = returned.get("turns", 0 if unfinished else choices)
     if not _is_whole(turns, 0, LARGEST):
         raise ValueError(f"turns must be a whole number from 0, not {shown(turns)}")
-    values = tuple(_figure(name, returned.get(name), unfinished) for name in figures)
-    return Result(int(winner or NOBODY), int(turns), unfinished, values)
+    values = tuple(
+        None if has_rules and returned.get(name) is None else _figure(name, returned.get(name), unfinished)
+        for name in figures
+    )
+    return Result(tuple(sorted(set(map(int, winners)))), int(turns), unfinished, values)
 
 
 def _is_whole(value: Any, low: int, high: int) -> bool:

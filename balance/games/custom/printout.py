@@ -48,11 +48,11 @@ class Printout(io.TextIOBase):
         if len(self.lines) > MOST_LINES:
             del self.lines[MOST_LINES:]
             self._unended.truncate(0)
-            self._stop(f"{MOST_LINES:,} lines")
+            self.stop(f"printing {MOST_LINES:,} lines")
         elif self._characters > MOST_CHARACTERS:
             self._unended.truncate(LONGEST_LAST_LINE)
-            self._stop(f"{MOST_CHARACTERS:,} characters")
+            self.stop(f"printing {MOST_CHARACTERS:,} characters")
 
-    def _stop(self, limit: str) -> None:
+    def stop(self, limit: str) -> None:
         where = own_line(traceback.walk_stack(None))
-        self.stopped = f"{where}: the game may never end, so it was stopped after printing {limit}"
+        self.stopped = f"{where}: the game may never end, so it was stopped after {limit}"

@@ -1,5 +1,6 @@
 """From the results of a designer's games to tallies, rows and metrics."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.custom.design import CustomDesign
-from balance.games.custom.playing import NOBODY, Result, is_rate
+from balance.games.custom.playing import Result, is_rate
 from balance.model.game import Columns
 from balance.stats import metrics
 from balance.stats.metrics import Metric
@@ -16,7 +17,8 @@ from balance.stats.tally import Count, Histogram, Ratio, Record, Tally
 Figures = Mapping[str, str]
 
 
-def custom_metrics(design: CustomDesign, figures: Figures) -> list[Metric]:
+def own_metrics(design: CustomDesign, figures: Figures) -> list[Metric]:
+    """All but those of who wins."""
     return [
         *metrics.turn_lengths(design["seconds_per_turn"], bounded=False),
         metrics.rate("unfinished_rate", "Games that were given up"),
@@ -27,15 +29,15 @@ def custom_metrics(design: CustomDesign, figures: Figures) -> list[Metric]:
             else metrics.mean(f"mean_{name}", meaning or name, floor=-np.inf, bounded=False)
             for name, meaning in figures.items()
         ),
-        *metrics.seats(design["players"]),
     ]
 
 
 def tally_of(
-    design: CustomDesign, figures: Figures, results: Sequence[Result], games: range
+    design: CustomDesign, figures: Figures, results: Sequence[Result], games: Sequence[int]
 ) -> Tally:
-    winners, turns, finished, values = _columns(results, figures)
-    played, won = len(results), int((winners != NOBODY).sum())
+    turns, finished, values = _columns(results, figures)
+    played, won = len(results), sum(bool(each.winners) for each in results)
+    wins = Counter(seat for each in results for seat in each.winners)
     lengths, longest = turns[finished], Record()
     if len(lengths):
         longest = Record(int(lengths.max()), games[np.flatnonzero(finished)[lengths.argmax()]])
@@ -47,39 +49,46 @@ def tally_of(
         "draw_rate": Count(len(lengths) - won, played),
     }
     for seat in range(1, design["players"] + 1):
-        parts[f"seat_win_rate.{seat}"] = Count(int((winners == seat).sum()), won)
+        parts[f"seat_win_rate.{seat}"] = Count(wins[seat], won)
     for name, column in values.items():
+        applies = ~np.isnan(column)
         if is_rate(name):
-            parts[name] = Count(int(column.sum()), played)
+            parts[name] = Count(int(column[applies].sum()), int(applies.sum()))
         else:
-            parts[f"mean_{name}"] = Ratio.of(column[finished])
+            parts[f"mean_{name}"] = Ratio.of(column[finished & applies])
     return Tally(played, parts)
 
 
 def rows_of(figures: Figures, results: Sequence[Result], games: range) -> Columns:
-    winners, turns, finished, values = _columns(results, figures)
+    turns, finished, values = _columns(results, figures)
+
+    def figure(name: str, column: NDArray[Any]) -> NDArray[Any]:
+        absent = np.isnan(column)
+        if not is_rate(name):
+            return np.ma.masked_array(column, absent | ~finished)
+        return np.ma.masked_array(column == 1, absent) if absent.any() else column == 1
+
+    # A team is its seats, between spaces.
+    winners = [each.winners[0] if len(each.winners) == 1 else " ".join(map(str, each.winners)) or 0 for each in results]
+    kind = object if any(len(each.winners) > 1 for each in results) else np.int64
     return {
         "index": np.array(games),
         "outcome": np.array([outcome_of(result) for result in results]),
-        "winner": np.ma.masked_equal(winners, NOBODY),
+        "winner": np.ma.masked_array(np.array(winners, kind), [not each for each in winners]),
         "turns": np.ma.masked_array(turns, ~finished),
-        **{
-            name: column.astype(bool) if is_rate(name) else np.ma.masked_array(column, ~finished)
-            for name, column in values.items()
-        },
+        **{name: figure(name, column) for name, column in values.items()},
     }
 
 
 def outcome_of(result: Result) -> str:
-    return "capped" if result.unfinished else "draw" if result.winner == NOBODY else "win"
+    return "capped" if result.unfinished else "win" if result.winners else "draw"
 
 
 def _columns(
     results: Sequence[Result], figures: Figures
-) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.bool_], dict[str, NDArray[Any]]]:
-    values = np.array([each.figures for each in results]).reshape(len(results), len(figures))
+) -> tuple[NDArray[Any], NDArray[np.bool_], dict[str, NDArray[Any]]]:
+    values = np.array([each.figures for each in results], float).reshape(len(results), len(figures))
     return (
-        np.array([each.winner for each in results]),
         np.array([each.turns for each in results]),
         np.array([not each.unfinished for each in results]),
         dict(zip(figures, values.T, strict=True)),

@@ -10,12 +10,15 @@ from pydantic import Field
 from balance.base.errors import InputError
 from balance.base.tables import Table
 from balance.base.validation import Strict, check_name, shown, validated
+from balance.players.learner import DEFAULT_CHOICES
 from balance.space.knobs import Value
 from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 
-MOST_PLAYERS = 100
 # Every game has these, and may give them other values or a range.
-BUILT_IN_SETTINGS = {"players": 2, "seconds_per_turn": 5.0}
+BUILT_IN_SETTINGS: dict[str, Any] = {"players": 2, "seconds_per_turn": 5.0}
+BOUNDS: dict[str, Any] = {"players": (int, 1, 100), "seconds_per_turn": (float, 0.001, 86_400)}
+RULES_SETTINGS = {"lineup": "learner", "learner_training": DEFAULT_CHOICES}
+RULES_BOUNDS = {"players": (int, 1, 8), "lineup": (str, 0, 0), "learner_training": (int, 1, 10**9)}
 
 
 class _Declared(Strict):
@@ -27,22 +30,24 @@ class _Declared(Strict):
     price: float = Field(STEP_PRICE, ge=0, le=MOST_PRICE)
 
 
-def read_settings(table: Table) -> dict[str, Setting]:
+def read_settings(table: Table, has_rules: bool) -> dict[str, Setting]:
     """A member of a group is "counts.Fire"."""
+    built_in = BUILT_IN_SETTINGS | (RULES_SETTINGS if has_rules else {})
+    if has_rules and isinstance(table.get("lineup"), list | tuple):
+        table = {**table, "lineup": ",".join(map(str, table["lineup"]))}
     settings = {}
-    for name, entry in {**BUILT_IN_SETTINGS, **table}.items():
+    for name, entry in {**built_in, **table}.items():
         if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
             raise InputError(f"the name {shown(name)} must be one word, like hand_size", "SETTINGS")
-        if _is_group(entry, f"SETTINGS.{name}") and name not in BUILT_IN_SETTINGS:
+        if _is_group(entry, f"SETTINGS.{name}") and name not in built_in:
             for member, inner in entry.items():
                 check_name(member, "setting", f"SETTINGS.{name}")
                 setting = _setting(inner, f"SETTINGS.{name}.{member}")
                 settings[f"{name}.{member}"] = replace(setting, groups=(name,))
         else:
             settings[name] = _setting(entry, f"SETTINGS.{name}")
-    settings["players"] = _bounded(settings["players"], int, 1, MOST_PLAYERS, "SETTINGS.players")
-    pace = settings["seconds_per_turn"]
-    settings["seconds_per_turn"] = _bounded(pace, float, 0.001, 86_400, "SETTINGS.seconds_per_turn")
+    for name, (kind, low, high) in (BOUNDS | (RULES_BOUNDS if has_rules else {})).items():
+        settings[name] = _bounded(settings[name], kind, low, high, f"SETTINGS.{name}")
     return settings
 
 

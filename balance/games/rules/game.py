@@ -1,0 +1,247 @@
+"""A designer's `rules` behind the Game interface."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from balance.base.errors import InputError
+from balance.base.tables import Table
+from balance.base.words import counted, listed
+from balance.games.custom import scoring
+from balance.games.custom.design import CustomDesign
+from balance.games.custom.game import CustomGame
+from balance.games.custom.playing import silenced
+from balance.games.rules import scoring as own_scoring
+from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, read_lineup
+from balance.games.rules.mistakes import check_repeatable, only_the_tables_chance, replayed_differently
+from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Dealer, Played, Setup
+from balance.games.rules.side_games import Shares, SideGame, every_side_game
+from balance.games.rules.story import tell_game
+from balance.games.rules.survey import Survey, take_survey
+from balance.model.game import Columns, Workload
+from balance.model.players import Bout
+from balance.model.replay import NamedHands, Story
+from balance.model.views import View, member_rates
+from balance.stats.groups import allowing_for_groups, grouped
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric, MetricName, covers
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.workers.lookout import Lookout
+from balance.workers.pool import in_worker, in_workers
+
+BATCHES_A_SIMULATION = 40
+SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH, BATCH_WITH_SEARCH = 50, 100, 5
+TRIALS_WITH_LEARNER = 100
+# Families whose members only a survey can name.
+OPEN_FAMILIES = ("pick_rate", "ban_cost", "holder_win_rate")
+
+
+@dataclass(frozen=True)
+class RulesGame(CustomGame):
+    asked: tuple[str, ...] = field(default=(), compare=False)  # metrics and families, by name
+    survey: Survey | None = field(default=None, compare=False)
+
+    def asked_for(self, names: Collection[str]) -> "RulesGame":
+        return replace(self, asked=tuple(names))
+
+    def surveyed(self, design: CustomDesign, deadline: float | None = None) -> "RulesGame":
+        if self.survey:
+            return self
+        setup = self.setup(design.changed({"lineup": RANDOM}), Stream(0))
+        (survey,) = in_workers(take_survey, [(setup,)], None, lookout=Lookout(deadline))
+        return replace(self, survey=survey)
+
+    def setup(self, design: CustomDesign, stream: Stream) -> Setup:
+        return Setup(self.script, self.declaration, design, stream)
+
+    def parse(self, table: Table) -> CustomDesign:
+        given = table.get("lineup", self.declaration.settings["lineup"].current)
+        lineup = read_lineup(given, self.declaration.strategies, "design.lineup")
+        design = super().parse({**table, "lineup": lineup})
+        if (names := lineup.count(",") + 1) not in (1, design["players"]):
+            seats = counted(design["players"], "seat")
+            problem = f"needs one name for all, or one for each of the {seats}, not {names}"
+            raise InputError(problem, "design.lineup")
+        return design
+
+    def dump(self, design: CustomDesign) -> Table:
+        by_seat = "," in design["lineup"]
+        return {**super().dump(design), "lineup": lineup_of(design) if by_seat else design["lineup"]}
+
+    def is_cooperative(self, design: CustomDesign) -> bool:
+        return design["players"] == 1 or self._known.cooperative
+
+    def side_games(self, design: CustomDesign) -> list[SideGame]:
+        """Those behind the metrics that were asked for."""
+        seats, strategies = design["players"], self.declaration.strategies
+        every = every_side_game(self._known.options, strategies, seats, self.is_cooperative(design))
+        return [
+            side
+            for side in (every if self.asked else ())
+            if any(covers(name, each.name) for each in side.metrics(seats) for name in self.asked)
+        ]
+
+    def metrics(self, design: CustomDesign) -> Sequence[Metric]:
+        seats, cooperative = design["players"], self.is_cooperative(design)
+        found = [
+            *scoring.own_metrics(design, self.declaration.figures),
+            *own_scoring.seat_metrics(seats, cooperative),
+            *(own_scoring.seat_metrics(seats, True) if not (cooperative or self.survey) else ()),
+            *own_scoring.option_metrics(self._known),
+            *(each for side in self.side_games(design) for each in side.metrics(seats)),
+            *[own_scoring.misfit_metric()] * any(map(is_search, lineup_of(design))),
+        ]
+        return [allowing_for_groups(metric) for metric in found]
+
+    def workload(self, design: CustomDesign) -> Workload:
+        usual, games = super().workload(design), self.declaration.games
+        if self._learns(design):
+            usual = replace(
+                usual,
+                batch_games=max(usual.batch_games, games // BATCHES_A_SIMULATION),
+                most_games=BLOCKS * SIMULATIONS_A_BLOCK * games,
+                default_trials=TRIALS_WITH_LEARNER,
+            )
+        if not any(map(is_search, lineup_of(design))):
+            return usual
+        fewer = max(games // SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH)
+        return Workload(True, BATCH_WITH_SEARCH, fewer, usual.most_games * fewer // games, TRIALS_WITH_LEARNER)
+
+    def preparations(
+        self, design: CustomDesign, stream: Stream, games: range
+    ) -> Sequence[Callable[[], Any]]:
+        if not self._learns(design):
+            return ()
+        setup, block = self.setup(design, stream), SIMULATIONS_A_BLOCK * self.declaration.games
+        # Any twenty games of a block in a row meet all its policies.
+        starts = [games.start, *range(-(-games.start // block) * block, games.stop, block)[:BLOCKS]]
+        indices = (index for start in starts for index in range(start, min(start + 20, games.stop)))
+        return list(dict.fromkeys(map(setup.training, indices)))
+
+    def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
+        played, sides = self._played(design, stream, games, self.side_games(design))
+
+        def tally(places: Sequence[int]) -> Tally:
+            some, indices = [played[at] for at in places], [games[at] for at in places]
+            results = [each.result for each in some]
+            usual = scoring.tally_of(design, self.declaration.figures, results, indices)
+            shares = [sides[at] for at in places]
+            own = own_scoring.parts_of(some, shares, self._known, design["players"])
+            return Tally(usual.games, {**usual.parts, **own})
+
+        return grouped(tally, self._groups(design, stream, games))
+
+    def rows(self, design: CustomDesign, stream: Stream, games: range) -> Columns:
+        results = [each.result for each in self._played(design, stream, games)[0]]
+        return scoring.rows_of(self.declaration.figures, results, games)
+
+    def assumptions(self, design: CustomDesign) -> Sequence[str]:
+        seats = Counter(lineup_of(design))
+        players = listed([f"{count} × {name}" for name, count in seats.items()])
+        training = (
+            f"A learner has practised this design against itself for "
+            f"{counted(design['learner_training'], 'choice')}. Intervals include the luck of that."
+        )
+        return [
+            f"The rules are those of {self.script.name}, and the players are {players}. "
+            "Other players can give other figures.",
+            *[training] * self._learns(design),
+            *super().assumptions(design)[1:],
+        ]
+
+    def views(
+        self, design: CustomDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
+    ) -> Sequence[View]:
+        seats = [] if self.is_cooperative(design) else [self._seat_view(design, estimates)]
+        charts = (
+            member_rates(estimates, *words)
+            for words in (
+                ("pick_rate", "Option", "How often each option is taken", "Offers taken"),
+                ("ban_cost", "Option", "What a seat loses without each option", "Win rate lost"),
+                ("strategy_win_rate", "Strategy", "Win rate by strategy", "Games won"),
+                ("holder_win_rate", "Card", "How often a card is drawn by a winner", "Draws"),
+            )
+        )
+        return [self._length_view(design, tally), *seats, *(each for each in charts if each.figures)]
+
+    def replay(
+        self, design: CustomDesign, stream: Stream, index: int, hands: NamedHands | None
+    ) -> Story:
+        self._refuse_hands(hands)
+        return self.replay_for(design, stream, index, None)
+
+    def replay_for(self, design: CustomDesign, stream: Stream, index: int, seat: int | None) -> Story:
+        if seat is not None and seat > design["players"]:
+            raise InputError(f"this design has {counted(design['players'], 'seat')}, so no seat {seat}")
+        log, result = in_worker(tell_game, self.setup(design, stream), index, seat)
+        opening = [f"Seat {at} is played by {name}." for at, name in enumerate(lineup_of(design), 1)]
+        opening += [f"This is what seat {seat} saw."] * bool(seat)
+        story = self._story(design, opening, "step", log, result, self.is_cooperative(design))
+        if seat:  # the designer's own figures may be about what it never saw
+            return replace(story, facts={**story.facts, "figures": {}}, ending=story.ending[:1])
+        return story
+
+    def lineup(self, design: CustomDesign) -> Sequence[str]:
+        return lineup_of(design)
+
+    def seated(self, design: CustomDesign, players: Sequence[str]) -> CustomDesign:
+        seats = design["players"]
+        read_lineup(list(players), self.declaration.strategies, "")
+        if len(players) > seats:
+            problem = f"this design has {counted(seats, 'seat')}, and {len(players)} were named"
+            raise InputError(f"{problem}. Name fewer, or add --set players={len(players)}")
+        names = [*players, *[RANDOM] * (seats - 1)] if len(players) == 1 else players
+        return design.changed({"lineup": ",".join(names[at % len(names)] for at in range(seats))})
+
+    def turned(self, design: CustomDesign, seats: int) -> CustomDesign:
+        names = lineup_of(design)
+        return design.changed({"lineup": ",".join(names[-seats:] + names[:-seats])})
+
+    def bouts(self, design: CustomDesign, stream: Stream, games: range) -> Sequence[Bout]:
+        played, bouts = self._played(design, stream, games)[0], []
+        for each, group in zip(played, self._groups(design, stream, games), strict=True):
+            seats = [seat - 1 for seat in each.result.winners]
+            first = seats[0] if seats else None
+            bouts.append(Bout(first, allies=seats[1:], group=group, misfits=each.misfits))
+        return bouts
+
+    @property
+    def _known(self) -> Survey:
+        """Before a survey, the members that were asked for are taken on trust."""
+        if self.survey:
+            return self.survey
+        names = [MetricName(name) for name in self.asked]
+        members = {
+            family: [each.member for each in names if each.family == family and each.member]
+            for family in OPEN_FAMILIES
+        }
+        options = dict.fromkeys([*members["pick_rate"], *members["ban_cost"]])
+        return Survey(tuple(options), tuple(members["holder_win_rate"]))
+
+    def _learns(self, design: CustomDesign) -> bool:
+        others = (name for side in self.side_games(design) for name in side.players)
+        return LEARNER in lineup_of(design) or LEARNER in others
+
+    def _groups(self, design: CustomDesign, stream: Stream, games: range) -> list[int | None]:
+        """The policy behind each game, if there is one."""
+        setup, learns = self.setup(design, stream), self._learns(design)
+        return [setup.policy_number(index) if learns else None for index in games]
+
+    def _played(
+        self, design: CustomDesign, stream: Stream, games: range, sides: Sequence[SideGame] = ()
+    ) -> tuple[list[Played], list[Shares]]:
+        with silenced():
+            dealer = Dealer(self.setup(design, stream), games.start)
+            with only_the_tables_chance(dealer, games):
+                played = [dealer.play(index) for index in games]
+                shares: list[Shares] = [
+                    {k: v for side in sides for k, v in side.play(dealer, index, main).items()}
+                    for index, main in zip(games, played, strict=True)
+                ]
+            is_cheap = len(games) > BATCH_WITH_SEARCH
+            if is_cheap and dealer.play(games[0]).result != played[0].result:
+                check_repeatable(dealer, games)
+                raise replayed_differently(dealer, games[0])
+        return played, shares

@@ -1,0 +1,61 @@
+"""Who sits where."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import TypeVar
+
+from balance.base.errors import InputError, unknown
+from balance.base.validation import shown
+from balance.games.custom.design import CustomDesign
+
+Item = TypeVar("Item")
+
+RANDOM, LEARNER, SEARCH = BUILT_INS = ("random", "learner", "search")
+MOST_PLAYOUTS = 100_000
+
+
+def lineup_of(design: CustomDesign) -> list[str]:
+    """A name for each seat. The names go round again where a search has added seats."""
+    names = design["lineup"].split(",")
+    return [names[seat % len(names)] for seat in range(design["players"])]
+
+
+def read_lineup(given: object, strategies: Collection[str], key: str) -> str:
+    """As a design holds it: the names, between commas."""
+    names = given.split(",") if isinstance(given, str) else given
+    if not isinstance(names, list | tuple) or {type(name) for name in names} != {str}:
+        raise InputError(f'must name players, as in ["learner", "random"], not {shown(given)}', key)
+    names = [name.strip() for name in names]
+    for name in names:
+        kind, colon, playouts = name.partition(":")
+        if kind == SEARCH and colon:
+            if not (playouts.isdecimal() and len(playouts) < 9 and 0 < int(playouts) <= MOST_PLAYOUTS):
+                problem = f"search takes 1 to {MOST_PLAYOUTS:,} playouts, as in search:128"
+                raise InputError(f"{problem}, not {shown(playouts)}", key)
+        elif name not in (*BUILT_INS, *strategies):
+            problem = unknown("player", name, [*BUILT_INS, *strategies]).problem
+            raise InputError(f"{problem} A strategy of your own goes in STRATEGIES.", key)
+    return ",".join(names)
+
+
+def is_search(name: str) -> bool:
+    return name.partition(":")[0] == SEARCH
+
+
+def seating(items: Sequence[Item], seats: int, index: int) -> list[Item]:
+    """Every seating comes up equally often. No item sits twice if there are enough to go round.
+
+    The seatings are taken in long strides, so that any stretch of them is a fair sample.
+    """
+    count, enough = len(items), len(items) >= seats
+    total = math.perm(count, seats) if enough else count**seats - count
+    stride = round(total * (math.sqrt(5) - 1) / 2)
+    while math.gcd(stride, total) != 1:
+        stride += 1
+    code, left, seated = index * stride % total, list(items), []
+    if not enough:  # skip the codes that seat one item everywhere
+        code += code // ((count**seats - 1) // (count - 1) - 1) + 1
+    for _ in range(seats):
+        code, at = divmod(code, len(left))
+        seated.append(left.pop(at) if enough else left[at])
+    return seated

@@ -1,0 +1,112 @@
+"""Finding the line at which rules take chance from elsewhere, or fail to replay alike."""
+
+import random
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from balance.base.errors import RunError
+from balance.games.rules.playing import Dealer
+from balance.players.log import Event
+from balance.workers.scripts import own_line
+
+OWN_CHANCE = (
+    "Take all chance from the table: table.roll(…), table.chance(…) or table.deck(…). "
+    "A strategy takes it from its rng"
+)
+
+
+class _Lines(list[Event]):
+    """A log that knows the designer's line behind each event."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str | None] = []
+
+    def append(self, event: Event) -> None:
+        super().append(event)
+        self.lines.append(own_line(traceback.walk_stack(None)))
+
+
+def check_repeatable(dealer: Dealer, games: range) -> None:
+    """Raise RunError unless each game, played again after the others, goes exactly as before."""
+    with only_the_tables_chance(dealer, games):
+        logs = [(_Lines(), _Lines()) for _ in games]
+        first, second = (
+            [dealer.play(index, log=log[turn]).result for index, log in zip(games, logs, strict=True)]
+            for turn in (0, 1)
+        )
+    for index, (before, after), *results in zip(games, logs, first, second, strict=True):
+        pairs = enumerate(zip_longest(before, after))
+        at = next((at for at, (old, new) in pairs if _gist(old) != _gist(new)), None)
+        if at is not None or results[0] != results[1]:
+            lines = [] if at is None else (before if at < len(before) else after).lines[at : at + 1]
+            raise replayed_differently(dealer, index, *lines)
+
+
+def replayed_differently(dealer: Dealer, index: int, line: str | None = None) -> RunError:
+    when = "by this call" if line else "by its end"
+    return RunError(
+        f"{line or dealer.setup.script.path}: the same game, played twice, went differently {when}. "
+        f"{OWN_CHANCE}. Change nothing outside rules: work on a copy of a shared list "
+        f"({dealer.setup.occasion(index)})"
+    )
+
+
+@contextmanager
+def only_the_tables_chance(dealer: Dealer, games: range) -> Iterator[None]:
+    """The block may not draw from the generators of `random` and `numpy.random`."""
+    before = _shared_states()
+    yield
+    if _shared_states() != before:
+        index, line = _first_draw(dealer, games)
+        raise RunError(
+            f"{line or dealer.setup.script.path}: this takes chance from the random module, which "
+            f"no player can look ahead through. {OWN_CHANCE} ({dealer.setup.occasion(index)})"
+        )
+
+
+def _first_draw(dealer: Dealer, games: range) -> tuple[int, str | None]:
+    """Step through the designer's lines until a shared generator moves."""
+    state, last, found = _shared_states(), None, []
+
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal last
+        if not found and _shared_states() != state:
+            found.append(last)
+        line = None if found else own_line([(frame, frame.f_lineno)])
+        last = line or last
+        return trace if line else None
+
+    usual = sys.gettrace()
+    for index in games:
+        sys.settrace(trace)
+        try:
+            dealer.play(index)
+        finally:
+            sys.settrace(usual)
+        if found:
+            return index, found[0]
+    return games[0], None
+
+
+def _shared_states() -> object:
+    numpy_state: Any = np.random.get_state()
+    return random.getstate(), numpy_state[1][0], numpy_state[2]
+
+
+def _gist(event: Event | None) -> object:
+    """Objects that are made anew in each game are alike if they are of one class."""
+
+    def plain(value: Any) -> object:
+        if isinstance(value, list | tuple):
+            return [plain(each) for each in value]
+        return value if isinstance(value, str | int | float | None) else type(value).__name__
+
+    return event and plain((*event[:-1], list((event.view or {}).values())))

@@ -1,0 +1,198 @@
+"""Calling a designer's `rules` with players in the seats. All of this runs in workers."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import Any
+
+from balance.base.errors import RulesError, RunError
+from balance.games.custom.declaration import Declaration
+from balance.games.custom.design import CustomDesign
+from balance.games.custom.playing import Result, checked_result, settings_of, silenced, to_see_again
+from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of
+from balance.players.learner import Learner, Policy, train
+from balance.players.log import Event, LoggedTable, seen_by
+from balance.players.search import DEFAULT_PLAYOUTS, SearchPlayer
+from balance.players.simple import RandomPlayer, Strategy
+from balance.players.table import Audience, Option, Player, Table, TooLong, View, choices_made, listed_options
+from balance.stats.streams import Purpose, Stream
+from balance.workers.activity import now_playing
+from balance.workers.kept import kept
+from balance.workers.scripts import Script
+
+# Policies take turns in a block of games, and each block of the first few has its own.
+POLICIES_A_BLOCK, POLICIES_FOR_TRIALS, BLOCKS = 10, 2, 4
+SIMULATIONS_A_BLOCK = 2
+
+_AS_IT_IS = nullcontext()
+
+Wrap = Callable[[Player], Player]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """One design of one file, on one stream."""
+
+    script: Script
+    declaration: Declaration = field(compare=False)
+    design: CustomDesign
+    stream: Stream
+
+    def policy_number(self, index: int) -> int:
+        """By the digits' sum, so that it is in step with no rotation of the seats."""
+        turn = sum(map(int, str(index)))
+        if self.stream.purpose is Purpose.SEARCH:
+            return turn % POLICIES_FOR_TRIALS
+        block = index // (SIMULATIONS_A_BLOCK * self.declaration.games) % BLOCKS
+        return block * POLICIES_A_BLOCK + turn % POLICIES_A_BLOCK
+
+    def training(self, index: int) -> "Training":
+        design = self.design.changed({"lineup": LEARNER})
+        setup = Setup(self.script, self.declaration, design, self.stream)
+        return Training(setup, self.policy_number(index), index)
+
+    def occasion(self, index: int, lineup: Sequence[str] | None = None) -> str:
+        design = self.design.changed({"lineup": ",".join(lineup)}) if lineup else self.design
+        return to_see_again(self.script, self.declaration, design, self.stream, index)
+
+
+@dataclass(frozen=True)
+class Training:
+    """Call it for one policy, learnt afresh by self-play."""
+
+    setup: Setup
+    number: int
+    index: int = field(compare=False)  # of a game that the policy plays
+
+    def __call__(self) -> Policy:
+        def occasion() -> str:
+            return f"while the learner practised; {self.setup.occasion(self.index)}"
+
+        setup = self.setup
+        with silenced(), setup.script.blamed(occasion):
+            rules = BoundRules(setup, self.index)
+            rules.before_each = partial(now_playing, occasion)
+            seed = self.number << 64 | setup.stream.key
+            return train(rules, setup.design["learner_training"], seed)
+
+
+class BoundRules:
+    """The designer's function, with one design's settings."""
+
+    def __init__(self, setup: Setup, first: int) -> None:
+        now_playing(partial(setup.occasion, first))  # loading the file can hang too
+        self.module = setup.script.module()
+        self.seats: int = setup.design["players"]
+        self.before_each: Callable[[], object] | None = None  # for games that players imagine
+        self.is_told = False  # so that what those print must be dropped
+        self._settings, self._figures = settings_of(setup.design), setup.declaration.figures
+        self._rules: Any = getattr(self.module, "rules", None)
+        if not callable(self._rules):
+            raise RunError(f"{setup.script.path}: a game needs a function rules(settings, table).")
+
+    def winners(self, table: Any) -> Collection[int]:
+        if self.before_each:
+            self.before_each()
+        try:
+            with silenced() if self.is_told else _AS_IT_IS:
+                returned = self._rules(self._settings(), table)
+        except TooLong:
+            return ()
+        if type(returned) is dict and returned.get("winner") in range(1, self.seats + 1):
+            return (returned["winner"],)
+        return self._checked(returned, 0).winners
+
+    def result(self, table: Table) -> Result:
+        try:
+            returned = self._rules(self._settings(), table)
+        except TooLong:
+            returned = {"unfinished": True}
+        return self._checked(returned, choices_made(table))
+
+    def _checked(self, returned: object, choices: int) -> Result:
+        try:
+            return checked_result(returned, self._figures, self.seats, choices)
+        except ValueError as error:
+            raise RulesError(f"what rules returned: {error}") from None
+
+
+@dataclass
+class Played:
+    """One game, and what was chosen and drawn in it."""
+
+    choices: list[tuple[int, tuple[Option, ...], Option]] = field(default_factory=list)
+    draws: list[tuple[int, Any]] = field(default_factory=list)
+    result: Result = field(init=False)
+    searches: int = 0  # choices made by the search player
+    misfits: int = 0  # those for which it found no hidden cards that fit
+
+
+class _Counting(Table):
+    played: Played
+
+    def _chosen(self, seat: int, options: Any, view: View) -> Option:
+        options = options if type(options) is list else listed_options(options)
+        option = Table._chosen(self, seat, options, view)
+        self.played.choices.append((seat, tuple(options), option))
+        return option
+
+    def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
+        card = Table._dealt(self, cards, seat, to)
+        if seat is not None:
+            self.played.draws.append((seat, card))
+        return card
+
+
+class _CountingAndLogging(LoggedTable, _Counting):
+    pass
+
+
+class Dealer:
+    """Plays the games of one setup. A game depends only on its index and on who plays it."""
+
+    def __init__(self, setup: Setup, first: int) -> None:
+        self.setup, self.rules = setup, BoundRules(setup, first)
+        self.lineup, self._key = lineup_of(setup.design), setup.stream.key
+        self._policies: dict[int, Policy] = {}
+
+    def play(
+        self,
+        index: int,
+        lineup: Sequence[str] | None = None,
+        wraps: dict[int, Wrap] | None = None,
+        log: list[Event] | None = None,
+    ) -> Played:
+        """`wraps` change how some seats play."""
+        names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
+        if log is None and any(map(is_search, names)):
+            log = []
+        seed, played = index << 64 | self._key, Played()
+        players = [self._player(name, seat, index, log) for seat, name in enumerate(names, 1)]
+        searchers = [each for each in players if isinstance(each, SearchPlayer)]
+        for seat, wrap in (wraps or {}).items():
+            players[seat - 1] = wrap(players[seat - 1])
+        chance = Random(seed << 4)
+        table = _Counting(players, chance) if log is None else _CountingAndLogging(players, chance, log)
+        table.played = played
+        now_playing(occasion)
+        with self.setup.script.blamed(occasion):
+            played.result = self.rules.result(table)
+        played.searches = sum(each.choices for each in searchers)
+        played.misfits = sum(each.misfits for each in searchers)
+        return played
+
+    def _player(self, name: str, seat: int, index: int, log: list[Event] | None) -> Player:
+        rng = Random((index << 64 | self._key) << 4 | seat)
+        if name == LEARNER:
+            number = self.setup.policy_number(index)
+            if number not in self._policies:
+                self._policies[number] = kept(self.setup.training(index))
+            return Learner(self._policies[number], seat, rng)
+        if name == RANDOM:
+            return RandomPlayer(rng)
+        if is_search(name):
+            playouts = int(name.partition(":")[2] or DEFAULT_PLAYOUTS)
+            return SearchPlayer(self.rules, seat, lambda: seen_by(seat, log or ()), playouts, rng)
+        return Strategy(getattr(self.rules.module, name), rng)

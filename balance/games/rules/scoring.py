@@ -1,0 +1,101 @@
+"""The metrics that games with choices add, and their parts of a tally."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from balance.games.rules.playing import Played
+from balance.games.rules.side_games import Shares
+from balance.games.rules.survey import Survey
+from balance.stats import intervals, metrics
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric, MetricName
+from balance.stats.tally import Count, Ratio, Tally
+
+MISFITS = "search_misfit_rate"
+
+
+def seat_metrics(players: int, cooperative: bool) -> list[Metric]:
+    if cooperative:
+        return [metrics.rate("won_rate", "Games that the players win")]
+    gap, *rates = metrics.seats(players)
+    parts = [_beside_the_others(part, players) for part in gap.parts]
+    return [metrics.gap(gap.name, gap.meaning, parts, gap.fair), *rates]
+
+
+def option_metrics(survey: Survey) -> list[Metric]:
+    return [
+        *(
+            metrics.share(MetricName.of("pick_rate", name), f"Offers of {name} that are taken")
+            for name in survey.options
+        ),
+        *(
+            metrics.share(MetricName.of("holder_win_rate", name), f"Draws of {name} by a winner")
+            for name in survey.cards
+        ),
+    ]
+
+
+def misfit_metric() -> Metric:
+    return metrics.share(MISFITS, "Choices for which search found no hidden cards that fit")
+
+
+def parts_of(
+    games: Sequence[Played], sides: Sequence[Shares], survey: Survey, players: int
+) -> dict[str, Any]:
+    """`sides` has an entry for each game."""
+    winners = [each.result.winners for each in games]
+    won = [each for each in winners if each]
+    parts: dict[str, Any] = {
+        "won_rate": Count(len(won), len(games)),
+        "shared wins": sum(len(each) > 1 for each in won),
+        MISFITS: _ratio([(each.misfits, each.searches) for each in games]),
+    }
+    for seat in range(1, players + 1):
+        leads = [((seat in each) * players - len(each), players) for each in won]
+        parts[f"lead of seat_win_rate.{seat}"] = _ratio(leads)
+    shares = [_picks(each, survey) | _draws(each, survey) for each in games]
+    for family, names in ("pick_rate", survey.options), ("holder_win_rate", survey.cards):
+        by_name: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        for each in shares:
+            for name, pair in each[family].items():
+                by_name[name].append(pair)
+        for name in names:
+            parts[MetricName.of(family, name)] = replace(_ratio(by_name[name]), games=len(games))
+    return parts | {name: _ratio([each[name] for each in sides]) for name in sides[0]}
+
+
+def _picks(game: Played, survey: Survey) -> dict[str, Mapping[str, tuple[int, int]]]:
+    offered, taken = Counter[Any](), Counter(option for _, _, option in game.choices)
+    if survey.options:
+        for options, times in Counter(options for _, options, _ in game.choices).items():
+            for option in set(options):
+                offered[option] += times
+    return {"pick_rate": {name: (taken[name], times) for name, times in offered.items()}}
+
+
+def _draws(game: Played, survey: Survey) -> dict[str, Mapping[str, tuple[int, int]]]:
+    winners = game.result.winners
+    draws = [each for each in game.draws if isinstance(each[1], str)] if winners else []
+    held, drawn = Counter(c for seat, c in draws if seat in winners), Counter(c for _, c in draws)
+    return {"holder_win_rate": {name: (held[name], times) for name, times in drawn.items()}}
+
+
+def _ratio(pairs: Sequence[tuple[int, int]]) -> Ratio:
+    top, bottom = np.array(pairs, np.int64).reshape(-1, 2).T
+    return Ratio.of(top, bottom)
+
+
+def _beside_the_others(rate: Metric, players: int) -> Metric:
+    """Where wins are shared, an equal share is the seats' mean rate. This shifts that to 1 ÷ seats."""
+
+    def estimate(tally: Tally, alpha: float) -> Estimate:
+        if not tally.part("shared wins", int):
+            return rate.estimate(tally, alpha)
+        lead = intervals.ratio(tally.part(f"lead of {rate.name}", Ratio), alpha)
+        return Estimate(lead.value + 1 / players, lead.low + 1 / players, lead.high + 1 / players)
+
+    return replace(rate, estimate=estimate)

@@ -1,0 +1,52 @@
+"""What only playing can tell: a game's options and cards, and whether its seats are one team."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from balance.games.custom.playing import silenced
+from balance.games.rules.mistakes import check_repeatable
+from balance.games.rules.playing import Dealer, Played, Setup
+
+MOST_GAMES, MOST_CHOICES = 300, 30_000  # whichever comes first
+GAMES_PLAYED_TWICE = 12
+MOST_NAMES, LONGEST_NAME = 60, 60
+
+
+@dataclass(frozen=True)
+class Survey:
+    options: tuple[str, ...] = ()  # those that are text, in the order first seen
+    cards: tuple[str, ...] = ()  # likewise, of those that a seat draws
+    cooperative: bool = False
+    choices_a_game: float = 0
+
+
+def take_survey(setup: Setup) -> Survey:
+    """Only a worker may call this."""
+    games: list[Played] = []
+    choices = 0
+    with silenced():
+        dealer = Dealer(setup, 0)
+        while len(games) < MOST_GAMES and choices < MOST_CHOICES:
+            games.append(dealer.play(len(games)))
+            choices += len(games[-1].choices)
+        check_repeatable(dealer, range(min(len(games), GAMES_PLAYED_TWICE)))
+    sides = {len(each.result.winners) for each in games}
+    return Survey(
+        _commonest(option for game in games for _, options, _ in game.choices for option in options),
+        _commonest(card for game in games for _, card in game.draws),
+        cooperative=dealer.rules.seats > 1 and sides <= {0, dealer.rules.seats},
+        choices_a_game=choices / len(games),
+    )
+
+
+def _commonest(things: Iterable[Any]) -> tuple[str, ...]:
+    names = Counter(str(each) for each in things if isinstance(each, str))
+    fit = Counter({name: times for name, times in names.items() if _can_name_a_metric(name)})
+    kept = dict(fit.most_common(MOST_NAMES))
+    return tuple(name for name in names if name in kept)
+
+
+def _can_name_a_metric(name: str) -> bool:
+    return name.isprintable() and name.strip() not in ("", "*") and len(name) <= LONGEST_NAME
