@@ -51,7 +51,13 @@ def load(source: Source, *, settings: Overrides = (), targets: Overrides = ()) -
 
 
 def not_a_file(thing: object, example: str) -> str:
-    what = "class" if isinstance(thing, type) else "function" if callable(thing) else type(thing).__name__
+    what = (
+        "class"
+        if isinstance(thing, type)
+        else "function"
+        if callable(thing)
+        else type(thing).__name__
+    )
     return (
         f"expected the name of a file, not a {what}. Games and players run in worker processes, "
         f"so save yours in a Python file, and give its path, as in {example}."
@@ -73,11 +79,16 @@ def several(names: Iterable[str]) -> list[str]:
     return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
 
 
+def loaded(source: Experiment | Source) -> Experiment:
+    """This runs none of the user's Python."""
+    return source if isinstance(source, Experiment) else load(source)
+
+
 def experiment_of(
     source: Experiment | Source, *, needs_targets: bool = False, deadline: float | None = None
 ) -> Experiment:
     """Ready to play, which may run the user's Python."""
-    experiment = surveyed(source if isinstance(source, Experiment) else load(source), deadline)
+    experiment = surveyed(loaded(source), deadline)
     if needs_targets and not experiment.targets:
         problem = "there are none to meet. Add one, such as --target median_minutes=10..15"
         raise InputError(problem, "targets", experiment.source)

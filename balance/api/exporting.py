@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.api.arguments import Source, experiment_of, log
+from balance.api.arguments import Source, loaded, log
 from balance.base.errors import InputError
 from balance.base.files import write_together, write_whole
 from balance.experiment.loading import names_a_folder
@@ -80,7 +80,7 @@ def _chosen(
     elif not isinstance(source, Experiment) and names_a_folder(os.fspath(source)):
         run = open_run(source)
     elif pick is None:
-        return experiment_of(source), None
+        return loaded(source), None
     else:
         name = source.source if isinstance(source, Experiment) else os.fspath(source)
         raise InputError("takes a fix from a run's menu, and this is not a run", "--pick", name)

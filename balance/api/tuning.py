@@ -61,7 +61,9 @@ def tune(
     from balance.search import tuning
 
     usual = experiment.game.workload(experiment.design).default_trials
-    options = SearchOptions(usual if trials is None else given.trials, given.seed, given.sampler, given.timeout)
+    options = SearchOptions(
+        usual if trials is None else given.trials, given.seed, given.sampler, given.timeout
+    )
     unsaid = {"seed", "sampler"} - given.model_fields_set
     with (
         connected(scheduler) as cluster,

@@ -39,7 +39,9 @@ def replay(
 ) -> None:
     """Show one game, step by step."""
     experiment = balance.load(source, settings=settings or ())
-    play = partial(balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream, seat=seat)
+    play = partial(
+        balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream, seat=seat
+    )
     shown = show_result(
         lambda progress: play(), as_json=as_json, force=force, plot=plot, in_full=in_full
     )

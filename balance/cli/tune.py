@@ -16,7 +16,10 @@ from balance.cli.streams import FAILED, console, tell
 
 def tune(
     source: options.Source,
-    trials: Annotated[int | None, Option(metavar="N", help="Designs to try, in all.  [default: 500, or 100 with a learner]")] = None,
+    trials: Annotated[
+        int | None,
+        Option(metavar="N", help="Designs to try, in all.  [default: 500, or 100 with a learner]"),
+    ] = None,
     settings: options.Settings = None,
     targets: options.Targets = None,
     sampler: Annotated[

@@ -15,7 +15,15 @@ from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
 from balance.experiment.paths import out_of, relocated
 from balance.experiment.reading import read_table, read_text
-from balance.experiment.targets import OFF, Bands, Catalogue, dump_targets, read_targets, retargeted, targets_of
+from balance.experiment.targets import (
+    OFF,
+    Bands,
+    Catalogue,
+    dump_targets,
+    read_targets,
+    retargeted,
+    targets_of,
+)
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game, MeasuresOnDemand
 from balance.space.limits import SearchTables

@@ -88,5 +88,7 @@ class MeasuresOnDemand(Protocol):
 class Prepares(Protocol):
     """A game that needs slow work done before it is played, such as training."""
 
-    def preparations(self, design: Any, stream: Stream, games: range) -> Sequence[Callable[[], Any]]:
+    def preparations(
+        self, design: Any, stream: Stream, games: range
+    ) -> Sequence[Callable[[], Any]]:
         """The jobs whose results these games will ask `workers.kept` for."""

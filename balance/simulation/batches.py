@@ -96,7 +96,13 @@ class Simulator:
         if isinstance(game := self.game, Prepares):
             ready = self._prepared(game.preparations(design, stream, indices(games)), task)
             calls = (
-                ({job: ready[job] for job in game.preparations(design, stream, indices(batch))}, work, design, stream, batch)
+                (
+                    {job: ready[job] for job in game.preparations(design, stream, indices(batch))},
+                    work,
+                    design,
+                    stream,
+                    batch,
+                )
                 for batch in batches
             )
         call: Callable[..., Result] = supplied if isinstance(game, Prepares) else work

@@ -41,7 +41,9 @@ def grouped(tally_of: Callable[[Sequence[int]], Tally], groups: Sequence[Hashabl
     return Tally(whole.games, {**whole.parts, PART: Groups(parts)})
 
 
-def across_groups(estimate: Callable[[Tally, float], Estimate], tally: Tally, alpha: float) -> Estimate:
+def across_groups(
+    estimate: Callable[[Tally, float], Estimate], tally: Tally, alpha: float
+) -> Estimate:
     pooled, groups = estimate(tally, alpha), tally.part(PART, Groups).tallies.values()
     figures = [(estimate(each, alpha).value, each.games) for each in groups]
     figures = [each for each in figures if math.isfinite(each[0])]

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 Made = TypeVar("Made")
 Job = Callable[[], Any]
 
-MOST_IN_A_WORKER = 50
+MOST_IN_A_WORKER = 10  # one block of policies
 
 _results: OrderedDict[Job, Any] = OrderedDict()
 _supplied: dict[Job, bytes] = {}

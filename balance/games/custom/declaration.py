@@ -92,6 +92,8 @@ def _strategies(given: _RulesConstants, source: str) -> tuple[str, ...]:
         if name in PLAYER_NAMES:
             raise InputError(f"the name {shown(name)} is taken", "STRATEGIES")
         if not binds(source, name, at_top=True):
-            problem = f"{shown(name)} needs a function of that name, which takes options, view and rng"
+            problem = (
+                f"{shown(name)} needs a function of that name, which takes options, view and rng"
+            )
             raise InputError(problem, "STRATEGIES")
     return tuple(dict.fromkeys(given.STRATEGIES))

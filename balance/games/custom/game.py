@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 from importlib.resources import files
+from typing import Any
 
 from balance.base.errors import InputError, RunError
 from balance.base.tables import Table, toml_value
 from balance.base.words import counted, listed
 from balance.games.custom import design as tables
 from balance.games.custom import scoring
-from balance.games.custom.declaration import Declaration, read_declaration
+from balance.games.custom.declaration import Declaration
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import Result, Stopped, is_rate, play_games, tell_game
 from balance.games.custom.preset import preset_text
@@ -136,8 +136,12 @@ class CustomGame:
             stopped = {"outcome": STOPPED, **unknown, STOPPED: result.why}
             return Story(design, stopped, [], step, log, ["The game was stopped before its end."])
         pairs = zip(self.declaration.figures, result.figures, strict=True)
-        figures = {n: bool(value) if is_rate(n) else value for n, value in pairs if value is not None}
-        winner = list(result.winners) if len(result.winners) > 1 else min(result.winners, default=None)
+        figures = {
+            n: bool(value) if is_rate(n) else value for n, value in pairs if value is not None
+        }
+        winner = (
+            list(result.winners) if len(result.winners) > 1 else min(result.winners, default=None)
+        )
         facts = {"outcome": scoring.outcome_of(result), "winner": winner, "turns": result.turns}
         told = (f"{name}: {toml_value(value)}" for name, value in figures.items())
         ending = [_ending(result, cooperative), *told]
@@ -150,4 +154,8 @@ def _ending(result: Result, cooperative: bool) -> str:
         return "The game is unfinished."
     if not result.winners:
         return f"{'Lost' if cooperative else 'A draw'} after {turns}."
-    return f"Seats {seats} win after {turns}." if result.winners[1:] else f"Seat {seats} wins after {turns}."
+    return (
+        f"Seats {seats} win after {turns}."
+        if result.winners[1:]
+        else f"Seat {seats} wins after {turns}."
+    )

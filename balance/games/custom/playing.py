@@ -113,7 +113,10 @@ def _player(
     first: int,
     log: Sequence[str] = (),
 ) -> Callable[[int], Result]:
-    settings, again = settings_of(design), partial(to_see_again, script, declaration, design, stream)
+    settings, again = (
+        settings_of(design),
+        partial(to_see_again, script, declaration, design, stream),
+    )
     now_playing(partial(again, first))  # loading the file can hang too
     play = getattr(script.module(), "play", None)
     if not callable(play):
@@ -166,7 +169,9 @@ def checked_result(
     if not _is_whole(turns, 0, LARGEST):
         raise ValueError(f"turns must be a whole number from 0, not {shown(turns)}")
     values = tuple(
-        None if has_rules and returned.get(name) is None else _figure(name, returned.get(name), unfinished)
+        None
+        if has_rules and returned.get(name) is None
+        else _figure(name, returned.get(name), unfinished)
         for name in figures
     )
     return Result(tuple(sorted(set(map(int, winners)))), int(turns), unfinished, values)

@@ -69,7 +69,10 @@ def rows_of(figures: Figures, results: Sequence[Result], games: range) -> Column
         return np.ma.masked_array(column == 1, absent) if absent.any() else column == 1
 
     # A team is its seats, between spaces.
-    winners = [each.winners[0] if len(each.winners) == 1 else " ".join(map(str, each.winners)) or 0 for each in results]
+    winners = [
+        each.winners[0] if len(each.winners) == 1 else " ".join(map(str, each.winners)) or 0
+        for each in results
+    ]
     kind = object if any(len(each.winners) > 1 for each in results) else np.int64
     return {
         "index": np.array(games),

@@ -1,7 +1,7 @@
 """A designer's `rules` behind the Game interface."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,7 +14,11 @@ from balance.games.custom.game import CustomGame
 from balance.games.custom.playing import silenced
 from balance.games.rules import scoring as own_scoring
 from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, read_lineup
-from balance.games.rules.mistakes import check_repeatable, only_the_tables_chance, replayed_differently
+from balance.games.rules.mistakes import (
+    check_repeatable,
+    only_the_tables_chance,
+    replayed_differently,
+)
 from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Dealer, Played, Setup
 from balance.games.rules.side_games import Shares, SideGame, every_side_game
 from balance.games.rules.story import tell_game
@@ -68,7 +72,10 @@ class RulesGame(CustomGame):
 
     def dump(self, design: CustomDesign) -> Table:
         by_seat = "," in design["lineup"]
-        return {**super().dump(design), "lineup": lineup_of(design) if by_seat else design["lineup"]}
+        return {
+            **super().dump(design),
+            "lineup": lineup_of(design) if by_seat else design["lineup"],
+        }
 
     def is_cooperative(self, design: CustomDesign) -> bool:
         return design["players"] == 1 or self._known.cooperative
@@ -107,7 +114,9 @@ class RulesGame(CustomGame):
         if not any(map(is_search, lineup_of(design))):
             return usual
         fewer = max(games // SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH)
-        return Workload(True, BATCH_WITH_SEARCH, fewer, usual.most_games * fewer // games, TRIALS_WITH_LEARNER)
+        return Workload(
+            True, BATCH_WITH_SEARCH, fewer, usual.most_games * fewer // games, TRIALS_WITH_LEARNER
+        )
 
     def preparations(
         self, design: CustomDesign, stream: Stream, games: range
@@ -164,7 +173,11 @@ class RulesGame(CustomGame):
                 ("holder_win_rate", "Card", "How often a card is drawn by a winner", "Draws"),
             )
         )
-        return [self._length_view(design, tally), *seats, *(each for each in charts if each.figures)]
+        return [
+            self._length_view(design, tally),
+            *seats,
+            *(each for each in charts if each.figures),
+        ]
 
     def replay(
         self, design: CustomDesign, stream: Stream, index: int, hands: NamedHands | None
@@ -172,11 +185,17 @@ class RulesGame(CustomGame):
         self._refuse_hands(hands)
         return self.replay_for(design, stream, index, None)
 
-    def replay_for(self, design: CustomDesign, stream: Stream, index: int, seat: int | None) -> Story:
+    def replay_for(
+        self, design: CustomDesign, stream: Stream, index: int, seat: int | None
+    ) -> Story:
         if seat is not None and seat > design["players"]:
-            raise InputError(f"this design has {counted(design['players'], 'seat')}, so no seat {seat}")
+            raise InputError(
+                f"this design has {counted(design['players'], 'seat')}, so no seat {seat}"
+            )
         log, result = in_worker(tell_game, self.setup(design, stream), index, seat)
-        opening = [f"Seat {at} is played by {name}." for at, name in enumerate(lineup_of(design), 1)]
+        opening = [
+            f"Seat {at} is played by {name}." for at, name in enumerate(lineup_of(design), 1)
+        ]
         opening += [f"This is what seat {seat} saw."] * bool(seat)
         story = self._story(design, opening, "step", log, result, self.is_cooperative(design))
         if seat:  # the designer's own figures may be about what it never saw

@@ -29,7 +29,9 @@ def read_lineup(given: object, strategies: Collection[str], key: str) -> str:
     for name in names:
         kind, colon, playouts = name.partition(":")
         if kind == SEARCH and colon:
-            if not (playouts.isdecimal() and len(playouts) < 9 and 0 < int(playouts) <= MOST_PLAYOUTS):
+            if not (
+                playouts.isdecimal() and len(playouts) < 9 and 0 < int(playouts) <= MOST_PLAYOUTS
+            ):
                 problem = f"search takes 1 to {MOST_PLAYOUTS:,} playouts, as in search:128"
                 raise InputError(f"{problem}, not {shown(playouts)}", key)
         elif name not in (*BUILT_INS, *strategies):

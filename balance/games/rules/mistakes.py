@@ -39,7 +39,10 @@ def check_repeatable(dealer: Dealer, games: range) -> None:
     with only_the_tables_chance(dealer, games):
         logs = [(_Lines(), _Lines()) for _ in games]
         first, second = (
-            [dealer.play(index, log=log[turn]).result for index, log in zip(games, logs, strict=True)]
+            [
+                dealer.play(index, log=log[turn]).result
+                for index, log in zip(games, logs, strict=True)
+            ]
             for turn in (0, 1)
         )
     for index, (before, after), *results in zip(games, logs, first, second, strict=True):
@@ -53,9 +56,9 @@ def check_repeatable(dealer: Dealer, games: range) -> None:
 def replayed_differently(dealer: Dealer, index: int, line: str | None = None) -> RunError:
     when = "by this call" if line else "by its end"
     return RunError(
-        f"{line or dealer.setup.script.path}: the same game, played twice, went differently {when}. "
-        f"{OWN_CHANCE}. Change nothing outside rules: work on a copy of a shared list "
-        f"({dealer.setup.occasion(index)})"
+        f"{line or dealer.setup.script.path}: the same game, played twice, went differently "
+        f"{when}. {OWN_CHANCE}. Change nothing outside rules: work on a copy of a shared "
+        f"list ({dealer.setup.occasion(index)})"
     )
 
 
@@ -74,7 +77,7 @@ def only_the_tables_chance(dealer: Dealer, games: range) -> Iterator[None]:
 
 def _first_draw(dealer: Dealer, games: range) -> tuple[int, str | None]:
     """Step through the designer's lines until a shared generator moves."""
-    state, last, found = _shared_states(), None, []
+    state, last, found = _shared_states(), None, list[str | None]()
 
     def trace(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal last

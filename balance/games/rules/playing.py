@@ -16,7 +16,16 @@ from balance.players.learner import Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
 from balance.players.search import DEFAULT_PLAYOUTS, SearchPlayer
 from balance.players.simple import RandomPlayer, Strategy
-from balance.players.table import Audience, Option, Player, Table, TooLong, View, choices_made, listed_options
+from balance.players.table import (
+    Audience,
+    Option,
+    Player,
+    Table,
+    TooLong,
+    View,
+    choices_made,
+    listed_options,
+)
 from balance.stats.streams import Purpose, Stream
 from balance.workers.activity import now_playing
 from balance.workers.kept import kept
@@ -174,7 +183,9 @@ class Dealer:
         for seat, wrap in (wraps or {}).items():
             players[seat - 1] = wrap(players[seat - 1])
         chance = Random(seed << 4)
-        table = _Counting(players, chance) if log is None else _CountingAndLogging(players, chance, log)
+        table = (
+            _Counting(players, chance) if log is None else _CountingAndLogging(players, chance, log)
+        )
         table.played = played
         now_playing(occasion)
         with self.setup.script.blamed(occasion):

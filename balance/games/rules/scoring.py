@@ -90,7 +90,7 @@ def _ratio(pairs: Sequence[tuple[int, int]]) -> Ratio:
 
 
 def _beside_the_others(rate: Metric, players: int) -> Metric:
-    """Where wins are shared, an equal share is the seats' mean rate. This shifts that to 1 ÷ seats."""
+    """Where wins are shared, what is fair is the seats' mean rate. This moves it to 1 ÷ seats."""
 
     def estimate(tally: Tally, alpha: float) -> Estimate:
         if not tally.part("shared wins", int):

@@ -97,7 +97,10 @@ class RoundRobin:
         won = [lineup[seat - 1] for seat in winners]
         # A team shares its win, so that the rates still average one over the seats.
         return {
-            MetricName.of("strategy_win_rate", name): (won.count(name), lineup.count(name) * len(won))
+            MetricName.of("strategy_win_rate", name): (
+                won.count(name),
+                lineup.count(name) * len(won),
+            )
             for name in self.players
         }
 

@@ -103,7 +103,9 @@ def _grounds(event: Event) -> str:
     if len(others) > MOST_OPTIONS_TOLD:
         others[MOST_OPTIONS_TOLD:] = [f"{len(others) - MOST_OPTIONS_TOLD} more"]
     view = ", ".join(f"{name} {_written(value)}" for name, value in (event.view or {}).items())
-    return (f", over {listed(others)}" if others else ", its only option") + f" ({view})" * bool(view)
+    return (f", over {listed(others)}" if others else ", its only option") + f" ({view})" * bool(
+        view
+    )
 
 
 def _witnesses(event: Event) -> str:

@@ -34,7 +34,9 @@ def take_survey(setup: Setup) -> Survey:
         check_repeatable(dealer, range(min(len(games), GAMES_PLAYED_TWICE)))
     sides = {len(each.result.winners) for each in games}
     return Survey(
-        _commonest(option for game in games for _, options, _ in game.choices for option in options),
+        _commonest(
+            option for game in games for _, options, _ in game.choices for option in options
+        ),
         _commonest(card for game in games for _, card in game.draws),
         cooperative=dealer.rules.seats > 1 and sides <= {0, dealer.rules.seats},
         choices_a_game=choices / len(games),
