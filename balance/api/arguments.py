@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 
 from pydantic import Field
@@ -21,6 +21,8 @@ MOST_GAMES = 10**10
 MOST_TRIALS = 10**6
 MOST_JOBS = 1_024
 LARGEST_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exactly
+
+PLAYER_EXAMPLE = '"mine.py:Mine" for Pit; for rules, name one of STRATEGIES'
 
 Source = str | os.PathLike[str]
 
@@ -47,6 +49,9 @@ def load(source: Source, *, settings: Overrides = (), targets: Overrides = ()) -
     """
     if not isinstance(source, str | os.PathLike):
         raise InputError(not_a_file(source, '"mine.py"'))
+    for value in settings.values() if isinstance(settings, Mapping) else ():
+        for each in filter(callable, value if isinstance(value, list | tuple) else [value]):
+            raise InputError(not_a_file(each, PLAYER_EXAMPLE), source="settings")
     return load_experiment(source, settings, targets)
 
 

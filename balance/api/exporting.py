@@ -77,12 +77,12 @@ def _chosen(
 ) -> tuple[Experiment, _Origin | None]:
     if source is None or isinstance(source, Run):
         run = source or latest_run()
-    elif not isinstance(source, Experiment) and names_a_folder(os.fspath(source)):
+    elif isinstance(source, str | os.PathLike) and names_a_folder(os.fspath(source)):
         run = open_run(source)
     elif pick is None:
         return loaded(source), None
     else:
-        name = source.source if isinstance(source, Experiment) else os.fspath(source)
+        name = loaded(source).source
         raise InputError("takes a fix from a run's menu, and this is not a run", "--pick", name)
     number = 1 if pick is None else pick
     picked, record = run.pick(number), record_of(run)

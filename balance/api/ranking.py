@@ -5,7 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, experiment_of, not_a_file, several
+from balance.api.arguments import (
+    PLAYER_EXAMPLE,
+    Source,
+    checked,
+    experiment_of,
+    not_a_file,
+    several,
+)
 from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
@@ -169,7 +176,7 @@ def tournament(
     with blaming("--player"):
         for name in names:
             if not isinstance(name, str):
-                raise InputError(not_a_file(name, '"mine.py:Mine"; or name one of STRATEGIES'))
+                raise InputError(not_a_file(name, PLAYER_EXAMPLE))
         design = game.seated(experiment.design, names) if names else experiment.design
     seats = len(game.lineup(design))
     deals = REALTIME_DEALS if realtime else max(1, game.workload(design).default_games // seats)

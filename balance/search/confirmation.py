@@ -53,6 +53,7 @@ class Confirmation:
         )
         # Those that a model of all the trials gives no real chance come last, however cheap.
         candidates.sort(key=lambda each: each.chance < FAINT_CHANCE and each.point not in order)
+        promising = sum(each.chance >= FAINT_CHANCE for each in candidates)
         games, started, at = budget * self.problem.workload.most_games, self._games, 0
         while at < len(candidates) and self._games - started < 2 * games:
             # The cheapest lie at the edges of the bands. A dearer fix is better than none.
@@ -61,7 +62,7 @@ class Confirmation:
             rivals = [each for each in next_few if place(each) == place(next_few[0])]
             if trial := self._best_of(rivals):
                 return trial, self._confirmed[trial.point]
-            at += len(rivals) + (len(candidates) // SKIPS if hurried else 0)
+            at += len(rivals) + (promising // SKIPS if hurried else 0)
         known = [each for each in candidates if each.point in self._confirmed]
         return (known[0], self._confirmed[known[0].point]) if known else None
 
@@ -136,7 +137,7 @@ class Confirmation:
             if trial.point in self._confirmed:
                 return trial
             if trial.point not in self._failed and not any(room >= 1 for room, _ in slacks):
-                slacks.append((self._screen(trial.point), trial))
+                slacks.append((self._screen(trial), trial))
         for _, trial in sorted(slacks, key=lambda each: -each[0]):
             if trial.point not in self._failed:
                 self._test(trial.point)
@@ -159,20 +160,23 @@ class Confirmation:
         _, played, *_ = self._promise(trial)
         with suppress(OutOfGames):
             if not played and trial.point not in self._failed:
-                self._screen(trial.point, growth=1)
+                self._screen(trial, growth=1)
             if trial.point not in self._failed:
                 self._test(trial.point)
         return trial if trial.point in self._confirmed else None
 
-    def _screen(self, point: Point, growth: int = SCREEN_GROWTH) -> float:
-        """How far inside its nearest band the design lies, or -inf if it is ruled out."""
-        stages, targets = stage_sizes(self.problem.workload), self.problem.targets
-        design = self.problem.space.design(point)
-        for observed in self.problem.race(point, sorted({*stages, growth * stages[-1]})):
+    def _screen(self, trial: Trial, growth: int = SCREEN_GROWTH) -> float:
+        """How far inside its nearest band the design lies, or -inf if it is ruled out.
+
+        It plays games of its own: on shared ones, one run of bad luck would fail every design.
+        """
+        workload, targets, point = self.problem.workload, self.problem.targets, trial.point
+        design, stages = self.problem.space.design(point), stage_sizes(workload)
+        first = (trial.number + 1) * workload.most_games + workload.most_games // 2
+        for observed in self.problem.race(point, sorted({*stages, growth * stages[-1]}), first):
             self.fresh.note(design, targets, observed.estimates)
-            if observed.miss or (
-                observed.games and self._hopeless(observed.estimates, observed.games)
-            ):
+            is_telling = observed.games >= stages[-1]  # among many targets, few games mislead
+            if observed.miss or (is_telling and self._hopeless(observed.estimates, observed.games)):
                 self._failed[point] = observed.estimates
             if point in self._failed or observed.meets(targets):
                 break

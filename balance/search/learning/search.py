@@ -149,7 +149,7 @@ class LearningSearch:
             if trial.observed.miss:
                 self._chances.append(0)
             else:
-                self._chances.append(max(next(chances), trial.observed.meets(targets)))
+                self._chances.append(max(next(chances), float(trial.observed.meets(targets))))
 
     def _explored(self, kind: FixKind, rng: Random) -> Point | None:
         best, leaders, knobs = self.best(kind), self._standings.leaders(kind), self._space.knobs

@@ -116,5 +116,5 @@ def test_a_faulty_experiment_is_named(folder, text, cause):
 
 def test_a_file_with_no_play_is_refused(folder):
     Path("empty.py").write_text("TITLE = 'Nothing'")
-    with pytest.raises(balance.InputError, match="needs a function play"):
+    with pytest.raises(balance.InputError, match=r"needs a function rules.* or a function play"):
         balance.load("empty.py")
