@@ -1,42 +1,34 @@
 """Pig, the dice game. Roll as often as you dare: a 1 loses all that the turn has gained.
 
-Its known flaw is that the first player has the edge. Both players here hold at a fixed score.
+Its known flaw is that whoever rolls first has the edge.
 """
-
-from random import Random
-from typing import Any
 
 TITLE = "Pig"
 
 SETTINGS = {
     "seconds_per_turn": 15,
     "goal": 100,
-    "hold_at": 20,
-    "head_start": {"default": 0, "min": 0, "max": 20, "price": 1},  # for the second player
+    "head_start": {"default": 0, "min": 0, "max": 10, "step": 2, "price": 1},  # for seat 2
 }
+STRATEGIES = ["hold_at_20"]
+TARGETS = {"seat_gap": {"max": 0.02}}
+GAMES = 4_000
 
-FIGURES = {"busts": "Turns lost to a 1"}
 
-
-def play(settings: Any, rng: Random) -> dict[str, Any]:
-    scores = [0, settings.head_start]
-    turns = busts = 0
+def rules(settings, table):
+    scores, me, turns = {1: 0, 2: settings.head_start}, 1, 1
     while True:
-        seat = turns % 2
-        turns += 1
-        gained = take_turn(min(settings.hold_at, settings.goal - scores[seat]), rng)
-        scores[seat] += gained
-        busts += not gained
-        print(f"Seat {seat + 1} gains {gained}, and has {scores[seat]}.")
-        if scores[seat] >= settings.goal:
-            return {"winner": seat + 1, "turns": turns, "busts": busts}
+        pot = 0
+        while (die := table.roll(6)) > 1:
+            pot += die
+            if scores[me] + pot >= settings.goal:
+                return {"winner": me, "turns": turns}
+            view = {"pot": pot, "mine": scores[me], "theirs": scores[3 - me]}
+            if table.choose(me, ["roll", "hold"], **view) == "hold":
+                scores[me] += pot
+                break
+        me, turns = 3 - me, turns + 1
 
 
-def take_turn(enough: int, rng: Random) -> int:
-    gained = 0
-    while gained < enough:
-        roll = 1 + int(6 * rng.random())  # several times quicker than randint
-        if roll == 1:
-            return 0
-        gained += roll
-    return gained
+def hold_at_20(options, view, rng):
+    return "hold" if view.pot >= 20 else "roll"

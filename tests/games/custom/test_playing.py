@@ -8,7 +8,7 @@ import pytest
 
 import balance
 
-EXPERIMENTS = Path(__file__).parents[3] / "experiments"
+EXAMPLES = Path(__file__).parent / "examples"
 
 COIN = """
 import random
@@ -138,7 +138,7 @@ def test_draws_and_unfinished_games_are_told_apart(cli, folder):
 
 def test_a_head_start_mends_pig(folder):
     """The whole search takes too long for a test; this is its flaw, and the fix that it finds."""
-    games, pig = 10_000, EXPERIMENTS / "pig.toml"
+    games, pig = 10_000, EXAMPLES / "pig.toml"
     error = 0.5 / math.sqrt(games)
     before, after = (
         balance.simulate(balance.load(pig, settings={"head_start": points}), games)
