@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
 
+from balance.sheets.card_sheet import TunedSheet
+
 D_contra = TypeVar("D_contra", contravariant=True)
 
 
@@ -34,3 +36,11 @@ class HasRuleSheet(Protocol[D_contra]):
     """The ability to tell players how a design is played."""
 
     def rule_sheet(self, design: D_contra) -> RuleSheet: ...
+
+
+@runtime_checkable
+class HasSheets(Protocol[D_contra]):
+    """A game whose cards may come from the designer's own sheets."""
+
+    def sheets(self, design: D_contra) -> Mapping[str, TunedSheet]:
+        """By their names in `SHEETS`. It may be empty."""

@@ -1,0 +1,28 @@
+"""A designer's sheet of cards: a row a card, with columns of stats."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+Stat: TypeAlias = int | float | bool | str | None  # None is a blank cell
+CellKey: TypeAlias = tuple[str, str]  # a row's name, and an attribute
+
+
+@dataclass(frozen=True)
+class CardSheet:
+    file: str  # as the game names it
+    data: bytes = field(repr=False)  # the whole file, so that it can be given back
+    headings: Mapping[str, str]  # by attribute, in order: "hit_points" is "Hit Points"
+    rows: Mapping[str, Mapping[str, Stat]]  # by name, in order, each with every attribute
+
+
+@dataclass(frozen=True)
+class TunedSheet:
+    """A sheet as one design has it."""
+
+    sheet: CardSheet
+    changed: Mapping[CellKey, int | float]  # the cells that differ from the file's
+
+    def row(self, name: str) -> dict[str, Stat]:
+        stats = self.sheet.rows[name].items()
+        return {attribute: self.changed.get((name, attribute), stat) for attribute, stat in stats}
