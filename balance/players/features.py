@@ -26,7 +26,7 @@ MOST_POSITIONS = 100  # of a list
 MOST_COPIES = 12  # of a card in a list
 MOST_OFFERS = 16  # a longer list of options says little by each of them
 MOST_CACHED = 20_000
-SIGHTINGS = 3  # of a situation, before it has weights of its own
+WIDEST_EXACT = 60  # range of whole numbers in which each is a fact of its own
 HUGE = 1e18
 
 # A number's tiles: how many span its usual range, and their shift, which keeps their edges apart.
@@ -64,7 +64,7 @@ class Vocabulary:
     """It numbers features and parts as it meets them, until it is closed."""
 
     spans: dict[Path, float] = field(default_factory=dict)  # each number's usual range
-    features: dict[Hashable, int] = field(default_factory=dict)
+    features: dict[tuple[int, Hashable], int] = field(default_factory=dict)
     situations: dict[Situation, int] = field(default_factory=dict)
     parts: dict[Hashable, int] = field(default_factory=lambda: {None: 0})
     closed: bool = False
@@ -72,7 +72,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.features) + len(self.situations)
 
-    def feature(self, key: Hashable) -> int | None:
+    def feature(self, key: tuple[int, Hashable]) -> int | None:
         if key not in self.features and not self.closed and len(self) < MOST_FEATURES:
             self.features[key] = len(self)
         return self.features.get(key)
@@ -98,7 +98,7 @@ class Vocabulary:
             return
         span = self.span(path, value)
         whole = isinstance(value, int)
-        if whole and span <= 40:
+        if whole and span <= WIDEST_EXACT:
             yield path, value
         for tiles, shift in TILINGS if len(path) == 1 else ITEM_TILINGS:
             if not whole or span >= 2 * tiles:
@@ -118,6 +118,8 @@ class Vocabulary:
             wanted.append((("whole", option), MOST_WHOLE_OPTIONS))
         else:
             wanted += [(fact, MOST_PARTS) for fact in self.facts(("", "option"), option)]
+            if isinstance(option, int) and self.span(("", "option"), option) > WIDEST_EXACT:
+                wanted.append((("whole", option), MOST_WHOLE_OPTIONS))  # it may name a square
         for key, most in wanted:
             if not self.closed and len(self.parts) < most:
                 self.parts.setdefault(key, len(self.parts))
@@ -147,7 +149,7 @@ class Survey(Vocabulary):
 class Reader:
     """Finds the features of one seat's situations.
 
-    Each fact is a feature twice: for all seats, and for this one, whose aims may be its own.
+    Each fact is a feature twice: for all seats, as seat 0, and for this one, whose aims may be its own.
     """
 
     def __init__(self, vocabulary: Vocabulary, seat: int) -> None:

@@ -42,8 +42,7 @@ class Scorer:
 
     def _packed(self, feature: int) -> int:
         # Flipping each sign bit adds the middle, so that no negative weight borrows from the next.
-        row = self._row(feature).ljust(self._layout.size, b"\0")
-        return (int.from_bytes(row, sys.byteorder) ^ self._middle) - self._middle
+        return (int.from_bytes(self._row(feature), sys.byteorder) ^ self._middle) - self._middle
 
 
 def running_odds(scores: Sequence[int]) -> list[float]:
