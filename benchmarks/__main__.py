@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import pit, realtime, search, startup, war
+from benchmarks import learner, pit, realtime, search, startup, war
 from benchmarks.suite import runner
 
 
@@ -12,6 +12,7 @@ def main() -> None:
         "war": lambda: war.run(options.peer),
         "realtime": realtime.run,
         "pit": pit.run,
+        "learner": learner.run,
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,

@@ -149,7 +149,7 @@ class Survey(Vocabulary):
 class Reader:
     """Finds the features of one seat's situations.
 
-    Each fact is a feature twice: for all seats, as seat 0, and for this one, whose aims may be its own.
+    Each fact is a feature twice: for all seats (seat 0), and for this one, whose aims may differ.
     """
 
     def __init__(self, vocabulary: Vocabulary, seat: int) -> None:

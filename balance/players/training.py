@@ -4,7 +4,8 @@
 2. All seats play a batch of games with the present policy.
 3. A critic, linear in the same features, guesses each chooser's payoff. A choice's advantage is
    how much better things went than that.
-4. The policy takes a step towards the choices with an advantage. The steps shrink.
+4. The policy takes a step towards the choices with an advantage. The steps shrink. The next batch
+   is played a step further on (optimistic gradients), or rock-paper-scissors would spiral out.
 5. Late on, the scores are scaled up, so that near ties are settled. Play goes on, and brings back
    any mix that is really needed.
 6. The answer is the average of the last policies, which is steadier than any one of them.
@@ -150,7 +151,7 @@ class _Trainer:
         advantages, change = lesson.for_critic(self._critic[rows], CRITIC_RIDGE * ridges)
         self._critic[rows] += CRITIC_STEP * change
 
-        # The more choices a game has, the less each matters, and the less a bonus may weigh.
+        # The more choices a game has, the less each matters: bonuses must shrink, and steps grow.
         share = len(batch.payoffs) / len(batch.menus)
         change = lesson.for_policy(
             self._standardised(advantages),
@@ -159,15 +160,16 @@ class _Trainer:
             entropy=_scheduled(ENTROPY, progress) * share,
             barrier=_scheduled(BARRIER, progress) * sqrt(share),
         )
-        moved = self._actor[rows, :parts] + _scheduled(STEP, progress) * change
-        self._actor[rows, :parts] = moved.clip(-HEAVIEST, HEAVIEST)
+        change *= _scheduled(STEP, progress) / (1 + 2 * share * share)
+        self._actor[rows, :parts] = (self._actor[rows, :parts] + change).clip(-HEAVIEST, HEAVIEST)
 
-        used = self._used()
-        self._played[used] = np.rint(UNIT * _scheduled(SHARPNESS, progress) * self._actor[used])
-        self._refresh_scorer()
+        used, scale = self._used(), UNIT * _scheduled(SHARPNESS, progress)
+        self._played[used] = np.rint(scale * self._actor[used])
         if progress >= AVERAGE_FROM:
             self._total[used] += self._played[used]
             self._averaged += 1
+        self._played[rows, :parts] += np.rint(scale * change).astype(np.int32)
+        self._refresh_scorer()
 
     def policy(self) -> Policy:
         used = self._used()
@@ -190,7 +192,7 @@ class _Trainer:
         advantages = advantages - advantages.mean()
         variance = (advantages * advantages).mean()
         self._variance = 0.8 * (self._variance or variance) + 0.2 * variance
-        return advantages / sqrt(self._variance + 1e-4)
+        return np.asarray(advantages / sqrt(self._variance + 1e-4))
 
     def _menu(self, options: tuple[Option, ...]) -> Menu:
         known = len(self.vocabulary.parts)
