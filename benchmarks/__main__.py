@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import learner, pit, realtime, search, startup, war
+from benchmarks import learner, pit, playouts, realtime, search, startup, war
 from benchmarks.suite import runner
 
 
@@ -13,6 +13,7 @@ def main() -> None:
         "realtime": realtime.run,
         "pit": pit.run,
         "learner": learner.run,
+        "playouts": lambda: playouts.run(options.python_peers),
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,
@@ -23,6 +24,13 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--peer", type=Path, help="the `explore` program of bataille_cpp")
+    parser.add_argument(
+        "--python-peers",
+        type=Path,
+        action="append",
+        default=[],
+        help="a folder in which shako or open_spiel is installed; it may be given again",
+    )
     runner.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):

@@ -10,14 +10,18 @@ from collections.abc import Callable, Sequence
 ROUNDS = 5
 
 
-def best_times(*rivals: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+def best_times(
+    *rivals: Callable[[], object],
+    rounds: int = ROUNDS,
+    clock: Callable[[], float] = time.perf_counter,
+) -> list[float]:
     """The shortest time of each, in seconds."""
     best = [math.inf] * len(rivals)
     for _ in range(rounds):
         for at, rival in enumerate(rivals):
-            started = time.perf_counter()
+            started = clock()
             rival()
-            best[at] = min(best[at], time.perf_counter() - started)
+            best[at] = min(best[at], clock() - started)
     return best
 
 

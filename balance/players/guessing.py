@@ -5,21 +5,19 @@ Metropolis–Hastings then moves from one that fits to another, so that each com
 it is likely, if the other seats chose at random.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
 from math import exp, log
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from balance.base.errors import RulesError
-from balance.players.log import Call, Event, Unseen, alike, hashable, place_of
+from balance.players.log import Call, Event, Unseen, alike, place_of
+from balance.players.repairs import Repairs, progress, thinned, unspent
 from balance.players.replaying import (
     CARD,
     Deal,
     Guess,
     History,
-    Misfit,
     Proposal,
     ReplayTable,
     Slot,
@@ -27,10 +25,8 @@ from balance.players.replaying import (
 )
 from balance.players.table import Rules
 
-T = TypeVar("T")
-
 MOST_REPLAYS = 2_000  # to fit one choice
-PATIENCE = 100  # replays without progress, after which a step back is taken
+PATIENCE = 25  # replays without progress before a detour, and the most in one
 BURN_IN = 16  # steps, since the first history to fit need not be a likely one
 
 UNLIKE = (
@@ -46,18 +42,17 @@ class Guesser:
         self._rules, self._seat, self._rng = rules, seat, rng
         self._seen: Sequence[Event] = ()
         self._slots: list[Slot] = []
+        self._unspent: list[Slot] = []
         self.history = History()
 
     def fit(self, seen: Sequence[Event]) -> bool:
         """Whether `history` could be made to fit a log that ends with the present choice."""
         self._seen = seen
         history = self._replay(Proposal(self.history.guesses, self.history.deals))
-        if history.misfit and not history.guesses:
-            raise RulesError(UNLIKE)
         self.history = self._repaired(history)
         if self.history.misfit:
             return False
-        self._slots = list(self.history.guesses)
+        self._slots, self._unspent = list(self.history.guesses), unspent(self.history, seen)
         for _ in range(BURN_IN):
             self.step()
         return True
@@ -69,7 +64,8 @@ class Guesser:
         old, rng = self.history, self._rng
         # Setting cards aside supposes that each draw is from the same deck, which may be a secret.
         afresh = rng.random() < 0.1
-        kept = {} if afresh else thinned(old.guesses, self._slots, rng)
+        slots = self._unspent if rng.random() < 0.6 else self._slots
+        kept = {} if afresh else thinned(old.guesses, slots, rng)
         new = self._replay(Proposal(kept, {} if afresh else old.deals, exact=True))
         if new.misfit:
             return
@@ -89,43 +85,32 @@ class Guesser:
         return replayed(ReplayTable(self._rules, self._seat, self._seen, proposal, self._rng))
 
     def _repaired(self, history: History) -> History:
-        guesses, progress, stalled = dict(history.guesses), _progress(history), 0
+        """Go on from any replay that is no worse, and now and then make a detour from one that is."""
+        guesses, repairs = history.guesses, None
+        best = history, guesses
+        now = furthest = progress(history)
+        stalled = detour = 0
         for _ in range(MOST_REPLAYS):
             if not history.misfit:
-                break
+                return history
+            if not history.guesses:
+                raise RulesError(UNLIKE)
+            repairs = repairs or Repairs(history, history.misfit, self._seen, self._rng)
             if not stalled and self._seen[history.reached].call in (Call.DRAW, Call.TURN_UP):
                 proposal = Proposal(guesses, history.deals)  # it now knows to set that card aside
             else:
-                proposal = self._mended(history, history.misfit, guesses)
+                proposal = repairs.proposal(guesses)
             new = self._replay(proposal)
-            new_progress = _progress(new)
-            stalled = 0 if new_progress > progress else stalled + 1
-            if new_progress >= progress or stalled > PATIENCE:
-                stalled = 0 if new_progress < progress else stalled
-                history, progress = new, new_progress
-                guesses = {**guesses, **new.guesses}  # a step back keeps the later ones
-        return history
-
-    def _mended(self, history: History, misfit: Misfit, guesses: dict[Slot, Guess]) -> Proposal:
-        """Mostly, put what the log wanted in the place of a guess that the replay showed."""
-        rng, slots = self._rng, list(history.guesses)
-        if not slots:
-            raise RulesError(UNLIKE)
-        if rng.random() < 0.3:
-            return Proposal(thinned(guesses, slots, rng), history.deals)
-        wanted, found = rng.choice(_differences(misfit) or [(Unseen, Unseen)])
-        suspects = [slot for slot in slots if alike(guesses[slot].value, found)]
-        if not suspects or rng.random() < 0.4:
-            seat = self._seen[history.reached].seat
-            drawn = [slot for slot in slots if slot[1] != CARD or self._seen[slot[0]].seat == seat]
-            suspects = drawn if drawn and rng.random() < 0.8 else slots
-        slot = _recent(suspects, rng)
-        if type(guesses[slot].value) is bool and slot[1] != CARD:
-            wanted = not guesses[slot].value  # however unlikely it was
-        changed = {**guesses, slot: Guess(wanted)}
-        if rng.random() < 0.2:
-            del changed[slot]
-        return Proposal(changed, history.deals, first=slot)
+            got, stalled = progress(new), stalled + 1
+            if got >= now or (not detour and stalled > PATIENCE and self._rng.random() < 0.1):
+                history, now, repairs = new, got, None
+                guesses = {**guesses, **proposal.guesses, **new.guesses}  # with those not reached
+            if now >= furthest or stalled > 20 * PATIENCE:  # a dead end is left for good
+                stalled = stalled if now == furthest else 0
+                best, furthest, detour = (history, guesses), now, 0
+            elif (detour := detour + 1) > PATIENCE:
+                (history, guesses), now, repairs, detour = best, furthest, None, 0
+        return history if now >= furthest else best[0]
 
     def _set_aside(self, deal: Deal, kept: Mapping[Slot, Guess]) -> float:
         """The log-likelihood of a deck's seen and kept cards, whatever its other draws were."""
@@ -149,25 +134,6 @@ class Guesser:
         return total
 
 
-def thinned(guesses: Mapping[Slot, Guess], slots: Sequence[Slot], rng: Random) -> dict[Slot, Guess]:
-    """The guesses without a few of `slots`, or without all from one of them on."""
-    if rng.random() < 0.3:
-        start = _recent(slots, rng)[0] if rng.random() < 0.7 else 0
-        return {slot: guess for slot, guess in guesses.items() if slot[0] < start}
-    kept = dict(guesses)
-    kept.pop(_recent(slots, rng), None)
-    while rng.random() < 0.6:
-        kept.pop(_recent(slots, rng), None)
-    return kept
-
-
-def _recent(items: Sequence[T], rng: Random) -> T:
-    """Any of them, but more often a late one: the last ten as often as the ninety before."""
-    if rng.random() < 0.3:
-        return rng.choice(items)
-    return items[-int((len(items) + 1) ** rng.random())]
-
-
 def _take(card: Any, cards: list[Any]) -> float:
     """Remove the card, and give the log of the chance of drawing it."""
     at = place_of(card, cards)
@@ -180,38 +146,3 @@ def _take(card: Any, cards: list[Any]) -> float:
 
 def _draws(history: History) -> list[list[int]]:
     return [deal.draws for deal in history.deals.values()]
-
-
-def _progress(history: History) -> tuple[int, float]:
-    """How far a replay got, and then how nearly it got further."""
-    if history.misfit is None:
-        return history.reached, 1
-    wanted, found = history.misfit
-    if wanted is None:
-        return history.reached, -float("inf")
-    if type(wanted) is not type(found):
-        return history.reached, 0
-    these, those = list(_parts(wanted)), list(_parts(found))
-    missing = Counter(map(hashable, these)) - Counter(map(hashable, those))
-    misplaced = sum(not alike(this, that) for this, that in zip_longest(these, those))
-    return history.reached, -misplaced - (len(these) + 1) * missing.total()
-
-
-def _differences(misfit: Misfit) -> list[tuple[Any, Any]]:
-    """Pairs of what was wanted and what was found instead. A tuple may be a card, or hold one."""
-    wanted, found = misfit
-    these, those = list(_parts(wanted)), list(_parts(found))
-    pairs = [pair for pair in zip(these, those, strict=False) if not alike(*pair)]
-    missing = [this for this in these if place_of(this, those) is None]
-    extra = [that for that in those if place_of(that, these) is None]
-    return pairs + [(this, that) for this in missing[:8] for that in extra[:16]]
-
-
-def _parts(value: Any) -> Iterator[Any]:
-    if not isinstance(value, list | dict | set):
-        yield value
-    if isinstance(value, set | frozenset):
-        value = sorted(value, key=repr)  # a set's own order differs between processes
-    if isinstance(value, list | tuple | dict):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _parts(part)

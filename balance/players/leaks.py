@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from balance.players.guessing import thinned
 from balance.players.log import Call, Event, LoggedTable, alike, seen_by
+from balance.players.repairs import thinned
 from balance.players.replaying import (
     CARD,
     Guess,

@@ -5,7 +5,7 @@ something that a real table might. So it is always the start of a real game, and
 raise an exception in it, the fault is theirs.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
 from random import Random
@@ -58,7 +58,7 @@ class Proposal(NamedTuple):
     guesses: Mapping[Slot, Guess]
     deals: Mapping[int, Deal]  # of an earlier replay, which tell what cards to set aside
     exact: bool = False  # a guess that has become impossible is a misfit, and is not guessed anew
-    first: Slot | None = None  # it gets its card even if another guess must then change
+    first: Collection[Slot] = ()  # they get their cards even if other guesses must then change
 
 
 class _Stop(BaseException):
@@ -72,7 +72,7 @@ class ReplayTable(Table):
         self, rules: Rules, seat: int, seen: Sequence[Event], proposal: Proposal, rng: Random
     ) -> None:
         super().__init__([RandomPlayer(rng)] * rules.seats, rng)
-        self._rules, self._seat, self._seen, self._rng = rules, seat, seen, rng
+        self._rules, self._seat, self._seen = rules, seat, seen
         self._proposal, self._history = proposal, History()
         self._answer = self._history.answers.append
         self._at = self._hidden_calls = 0
@@ -193,10 +193,8 @@ class ReplayTable(Table):
             card = self._seen[draw].value
             if card is not Unseen and (at := place_of(card, spare)) is not None:
                 del spare[at]
-        if first and first[0] in unseen:
-            if self._random() < 0.5:  # else the latest draw of that card gives it up
-                self._rng.shuffle(unseen)
-            unseen.sort(key=lambda draw: draw != first[0])
+        if first:
+            unseen.sort(key=lambda draw: (draw, CARD) not in first)
         for draw in unseen:
             if guess := guesses.get((draw, CARD)):
                 if (at := place_of(guess.value, spare)) is not None:
