@@ -11,7 +11,8 @@ from random import Random
 from typing import Any
 
 from balance.base.errors import RulesError
-from balance.players.log import Call, Event, Unseen, alike, place_of
+from balance.players.likeness import alike, place_of
+from balance.players.log import Call, Event, Unseen
 from balance.players.repairs import Repairs, progress, thinned, unspent
 from balance.players.replaying import (
     CARD,
@@ -85,7 +86,7 @@ class Guesser:
         return replayed(ReplayTable(self._rules, self._seat, self._seen, proposal, self._rng))
 
     def _repaired(self, history: History) -> History:
-        """Go on from any replay that is no worse, and now and then make a detour from one that is."""
+        """Go on from any replay that is no worse; when stuck, make a detour from a worse one."""
         guesses, repairs = history.guesses, None
         best = history, guesses
         now = furthest = progress(history)
@@ -139,7 +140,7 @@ def _take(card: Any, cards: list[Any]) -> float:
     at = place_of(card, cards)
     if at is None:  # the rules have changed the card since
         return 0.0
-    copies = cards.count(card) or sum(alike(card, each) for each in cards)
+    copies = sum(alike(card, each) for each in cards)
     del cards[at]
     return log(copies / (len(cards) + 1))
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from balance.players.log import Call, Event, LoggedTable, alike, seen_by
+from balance.players.likeness import alike
+from balance.players.log import Call, Event, LoggedTable, seen_by
 from balance.players.repairs import thinned
 from balance.players.replaying import (
     CARD,
@@ -28,7 +29,7 @@ from balance.workers.scripts import own_line
 REPLAYS = 24  # of each game
 MOST_EVENTS = 300_000  # in all games and replays, so that long games take no longer than short
 
-_REMEDY = "If the seat may know it, tell it first with table.show(…)"
+_REMEDY = "or if the seat may know it, tell it first with table.show(…)."
 
 
 def find_leaks(rules: Rules, games: int, seed: int) -> list[str]:
@@ -91,7 +92,7 @@ class _WatchingTable(ReplayTable):
         if not same_options(own.asked, options):
             self._note(
                 "the options depend on something that the choosing seat has not seen. Offer the "
-                f"same options whatever is hidden. {_REMEDY}"
+                f"same options whatever is hidden, {_REMEDY}"
             )
             self._stop(Misfit())
         true_view = own.view or {}
@@ -99,7 +100,7 @@ class _WatchingTable(ReplayTable):
             if key not in view or key not in true_view or not alike(true_view[key], view[key]):
                 self._note(
                     f"`{key}` in the view depends on something that the choosing seat has not "
-                    f"seen. Take it out of the view. {_REMEDY}"
+                    f"seen. Take it out of the view, {_REMEDY}"
                 )
 
     def _next_event(

@@ -1,11 +1,11 @@
 """A table that writes down every call, and what one seat saw of that."""
 
-import copy
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from enum import Enum, StrEnum
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from random import Random
 from typing import Any, NamedTuple
 
+from balance.players.likeness import snapshot
 from balance.players.table import Audience, Option, Player, Table, View
 
 
@@ -68,13 +68,13 @@ class LoggedTable(Table):
         if isinstance(options, Iterable) and not isinstance(options, str):
             options = list(options)
         option = self._chosen(seat, options, view)
-        self._note(Event(call, seat, option, to, options, snapshot(view)))
+        self._note(Event(call, seat, snapshot(option), to, snapshot(options), snapshot(view)))
         return option
 
     def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
         card = super()._dealt(cards, seat, to)
         call = Call.TURN_UP if to is None else Call.BURN if seat is None else Call.DRAW
-        self._note(Event(call, seat, card, self._audience(to)))
+        self._note(Event(call, seat, snapshot(card), self._audience(to)))
         return card
 
 
@@ -93,72 +93,3 @@ def seen_by(seat: int, log: Iterable[Event]) -> list[Event]:
         else:
             seen.append(event)
     return seen
-
-
-def snapshot(value: Any) -> Any:
-    """The rules may go on to change a list that they showed."""
-    if isinstance(value, int | float | str | None):
-        return value
-    if type(value) in (list, tuple):
-        return type(value)(map(snapshot, value))
-    if type(value) is dict:
-        return {key: snapshot(each) for key, each in value.items()}
-    return copy.copy(value) if isinstance(value, Iterable) else value
-
-
-def alike(this: Any, that: Any) -> bool:
-    """Whether two values, perhaps from two playings of one game, are the same to a seat.
-
-    Each playing may make its cards anew, from a class that has no `==` of its own.
-    """
-    try:
-        if this == that:
-            return True
-    except ValueError:  # arrays
-        pass
-    if isinstance(this, str | int):
-        return False
-    if isinstance(this, float):
-        return this != this and that != that
-    if isinstance(this, Mapping) and isinstance(that, Mapping):
-        return this.keys() == that.keys() and all(alike(this[key], that[key]) for key in this)
-    if type(this).__qualname__ != type(that).__qualname__:
-        return False
-    if isinstance(this, list | tuple):
-        return len(this) == len(that) and all(map(alike, this, that))
-    if hasattr(this, "tolist"):
-        return alike(this.tolist(), that.tolist())
-    return _has_no_equality(this) and _plain_attributes(this) == _plain_attributes(that)
-
-
-def place_of(value: Any, values: Sequence[Any]) -> int | None:
-    try:
-        return values.index(value)
-    except ValueError:
-        if isinstance(value, str | int):
-            return None
-        return next((at for at, each in enumerate(values) if alike(value, each)), None)
-
-
-def hashable(value: Any) -> Hashable:
-    """The value as a key."""
-    try:
-        hash(value)
-    except TypeError:
-        return repr(value)
-    key: Hashable = value
-    return key
-
-
-def _has_no_equality(value: Any) -> bool:
-    """A class made inside the rules is a new class in each playing, so its `==` is of no use."""
-    kind: Any = type(value)
-    return hasattr(value, "__dict__") and (
-        kind.__eq__ is object.__eq__ or "<locals>" in kind.__qualname__
-    )
-
-
-def _plain_attributes(value: Any) -> dict[str, Any]:
-    """Others may lead in a circle, as from a card to its owner."""
-    plain = (str, int, float, tuple, Enum, type(None))
-    return {name: each for name, each in vars(value).items() if isinstance(each, plain)}

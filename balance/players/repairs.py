@@ -11,7 +11,8 @@ from math import inf
 from random import Random
 from typing import Any, TypeVar
 
-from balance.players.log import Call, Event, Unseen, alike, hashable, place_of
+from balance.players.likeness import alike, likeness, place_of
+from balance.players.log import Call, Event, Unseen
 from balance.players.replaying import CARD, Guess, History, Misfit, Proposal, Slot
 
 T = TypeVar("T")
@@ -92,10 +93,10 @@ def unspent(history: History, seen: Sequence[Event]) -> list[Slot]:
     for at, event in enumerate(seen[: history.reached]):
         while guesses and guesses[-1][0][0] <= at:
             slot, guess = guesses.pop()
-            held[hashable(guess.value)].append(slot)
+            held[likeness(guess.value)].append(slot)
         if event.call is Call.SHOW or (event.call is Call.CHOOSE and event.view is None):
             for part in _parts(event.value):
-                slots = held[hashable(part)]
+                slots = held[likeness(part)]
                 for slot in reversed(slots):
                     if event.seat is None or (slot[1] == CARD and seen[slot[0]].seat == event.seat):
                         slots.remove(slot)
@@ -129,7 +130,7 @@ def progress(history: History) -> tuple[int, float]:
     if type(wanted) is not type(found):
         return history.reached, 0
     these, those = list(_parts(wanted)), list(_parts(found))
-    missing = Counter(map(hashable, these)) - Counter(map(hashable, those))
+    missing = Counter(map(likeness, these)) - Counter(map(likeness, those))
     misplaced = sum(not alike(this, that) for this, that in zip_longest(these, those))
     return history.reached, -misplaced - (len(these) + 1) * missing.total()
 

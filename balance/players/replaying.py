@@ -5,15 +5,16 @@ something that a real table might. So it is always the start of a real game, and
 raise an exception in it, the fault is theirs.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
 from random import Random
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
-from balance.players.log import Call, Event, Unseen, alike, place_of, snapshot
+from balance.players.likeness import alike, likeness, place_of, snapshot
+from balance.players.log import Call, Event, Unseen
 from balance.players.simple import RandomPlayer
-from balance.players.table import Audience, Option, Rules, Table, View
+from balance.players.table import Audience, Option, Rules, Table, View, listed_options
 
 MOST_HIDDEN_CALLS = 10_000  # in a row: rules may roll for ever
 
@@ -46,7 +47,9 @@ class History:
     guesses: dict[Slot, Guess] = field(default_factory=dict)
     deals: dict[int, Deal] = field(default_factory=dict)  # by their first draw
     answers: list[int] = field(default_factory=list)  # to each call; an option or card by its place
-    secrets: list[tuple[tuple[int, ...], Any]] = field(default_factory=list)  # who else saw what
+    secrets: list[tuple[tuple[int, ...], Hashable]] = field(
+        default_factory=list
+    )  # who else saw what
     log_likelihood: float = 0.0  # of the dice and the others' choices that the seat saw
     reached: int = 0  # events of the log
     misfit: Misfit | None = None
@@ -89,7 +92,7 @@ class ReplayTable(Table):
         at = place_of(guess.value, offered) if guess else None
         if at is None:
             at = int(self._random() * len(offered))
-        self._guessed(Guess(offered[at], offered[:]), at, (seat,))
+        self._guessed(Guess(snapshot(offered[at]), snapshot(offered)), at, (seat,))
         return offered[at]
 
     def roll(self, sides: int, to: Audience = None) -> int:
@@ -125,7 +128,7 @@ class ReplayTable(Table):
             self._at += 1
             self._hidden_calls = 0
         else:
-            self._history.secrets.append((seats, snapshot(value)))
+            self._history.secrets.append((seats, likeness(value)))
         return value
 
     def _seen_choice(self, call: Call, seat: int, options: Any, view: View) -> Option:
@@ -151,11 +154,9 @@ class ReplayTable(Table):
             self._stop(Misfit(own.view, view))
 
     def _offered(self, seat: int, options: Any) -> list[Option]:
-        if type(options) is not list and isinstance(options, Iterable):
-            options = options if isinstance(options, str) else list(options)
-        if type(options) is not list or not options or seat not in self._players:
-            self._chosen(seat, options, {})  # which says what is wrong
-        offered: list[Option] = options
+        offered = options if type(options) is list else listed_options(options)
+        if not offered or seat not in self._players:
+            self._chosen(seat, offered, {})  # which says what is wrong
         return offered
 
     def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
@@ -164,7 +165,7 @@ class ReplayTable(Table):
         call = Call.TURN_UP if to is None else Call.BURN if seat is None else Call.DRAW
         card, draw = self._next_event(call, seat).value, self._at
         if id(cards) not in self._decks:
-            deal = self._history.deals[draw] = Deal(cards[:], [])
+            deal = self._history.deals[draw] = Deal(snapshot(cards), [])
             self._decks[id(cards)] = cards, deal, self._stacked(cards)
         _, deal, stacked = self._decks[id(cards)]
         deal.draws.append(draw)
@@ -175,7 +176,7 @@ class ReplayTable(Table):
                 at = int(self._random() * len(cards))
             self._history.guesses[draw, CARD] = Guess(snapshot(cards[at]))
             if seat is not None:
-                self._history.secrets.append(((seat,), cards[at]))
+                self._history.secrets.append(((seat,), likeness(cards[at])))
         elif (at := place_of(card, cards)) is None:
             self._stop(Misfit(card))
         self._observed(at, 1)
@@ -232,7 +233,7 @@ class ReplayTable(Table):
 
     def _guessed(self, guess: Guess, answer: int, seats: tuple[int, ...]) -> None:
         self._history.guesses[self._at, self._hidden_calls] = guess
-        self._history.secrets.append((seats, guess.value))
+        self._history.secrets.append((seats, likeness(guess.value)))
         self._answer(answer)
         self._hidden_calls += 1
         if self._hidden_calls > MOST_HIDDEN_CALLS:

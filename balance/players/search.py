@@ -13,10 +13,20 @@ from typing import Any
 
 from balance.base.errors import BalanceError, RulesError
 from balance.players.guessing import UNLIKE, Guesser
-from balance.players.log import Call, Event, hashable, place_of
+from balance.players.likeness import likeness, place_of
+from balance.players.log import Call, Event
 from balance.players.replaying import History
 from balance.players.simple import RandomPlayer
-from balance.players.table import Audience, Option, Rules, Table, TooLong, View, payoff
+from balance.players.table import (
+    Audience,
+    Option,
+    Rules,
+    Table,
+    TooLong,
+    View,
+    listed_options,
+    payoff,
+)
 
 DEFAULT_PLAYOUTS = 128
 EXPLORATION = 0.7  # for payoffs from 0 to 1, as Cowling and others have it
@@ -108,7 +118,7 @@ class _PlayoutTable(Table):
 
     def choose(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
         if type(options) is not list:
-            options = self._listed(seat, options)
+            options = listed_options(options)
         if self._answers:
             try:
                 return options[self._answers.pop()]
@@ -124,7 +134,7 @@ class _PlayoutTable(Table):
     def choose_secretly(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
         if self._answers or not self._node:
             return self.choose(seat, options)
-        return self._in_tree(seat, self._listed(seat, options), seat)
+        return self._in_tree(seat, listed_options(options), seat)
 
     def roll(self, sides: int, to: Audience = None) -> int:
         if self._answers:
@@ -154,11 +164,6 @@ class _PlayoutTable(Table):
         card = super()._dealt(cards, seat, to)
         self._happened(card, to)
         return card
-
-    def _listed(self, seat: int, options: Any) -> list[Option]:
-        if isinstance(options, str) or not isinstance(options, Iterable):
-            self._chosen(seat, options, {})  # which says what is wrong
-        return list(options)
 
     def _in_tree(self, seat: int, options: list[Option], to: Audience) -> Option:
         if not self._node or not options or seat not in self._players:
@@ -205,7 +210,7 @@ class _PlayoutTable(Table):
             raise TooLong
         if not self._node:
             return
-        key = hashable(value)
+        key = likeness(value)
         if to is None:
             if key not in self._node.after:
                 self._node.after[key] = _Node()
@@ -218,5 +223,5 @@ class _PlayoutTable(Table):
         """What the seat has seen, in this playout, that not everyone has."""
         if seat not in self._secrets:
             past = self._history.secrets
-            self._secrets[seat] = tuple([hashable(value) for to, value in past if seat in to])
+            self._secrets[seat] = tuple([key for to, key in past if seat in to])
         return self._secrets[seat]
