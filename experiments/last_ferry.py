@@ -54,6 +54,7 @@ def rules(settings, table):
                 del seen[seat]
 
     def put_ashore(seat):
+        table.show(f"seat {seat} goes ashore")  # else onlookers cannot tell who lost a Boxer's bout
         discard(seat, table.show(hand.pop(seat)))
 
     def pick(card):
