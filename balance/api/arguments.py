@@ -9,11 +9,13 @@ from pydantic import Field
 
 from balance.base.errors import InputError
 from balance.base.validation import Choice, Strict, validated
+from balance.experiment.grid import Axes
 from balance.experiment.loading import load_experiment, surveyed
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
+from balance.experiment.targets import Catalogue
 from balance.search.outcome import SamplerName, SearchOptions
-from balance.stats.metrics import Metric, Unit
+from balance.stats.metrics import Metric, MetricName, Unit
 from balance.stats.streams import Purpose
 from balance.stats.targets import Target
 
@@ -41,18 +43,20 @@ class _Arguments(Strict):
     timeout: float | None = Field(None, gt=0)
 
 
-def load(source: Source, *, settings: Overrides = (), targets: Overrides = ()) -> Experiment:
+def load(
+    source: Source, *, settings: Overrides = (), targets: Overrides = (), across: Axes = ()
+) -> Experiment:
     """Read a preset, an experiment file or a run folder's best design.
 
     `settings` and `targets` do what `--set` and `--target` do: `{"counts.Fire": 9}`,
-    `{"median_turns": "120..180", "holder_gap": None}`.
+    `{"median_turns": "120..180", "holder_gap": None}`. `across` is `{"players": [2, 3, 4]}`.
     """
     if not isinstance(source, str | os.PathLike):
         raise InputError(not_a_file(source, '"mine.py"'))
     for value in settings.values() if isinstance(settings, Mapping) else ():
         for each in filter(callable, value if isinstance(value, list | tuple) else [value]):
             raise InputError(not_a_file(each, PLAYER_EXAMPLE), source="settings")
-    return load_experiment(source, settings, targets)
+    return load_experiment(source, settings, targets, across)
 
 
 def not_a_file(thing: object, example: str) -> str:
@@ -101,7 +105,7 @@ def experiment_of(
 
 
 def warn_about(*experiments: Experiment) -> None:
-    warnings = (text for each in experiments for text in each.game.warnings(each.design))
+    warnings = (text for each in experiments for text in each.judge.warnings(each.design))
     for warning in dict.fromkeys(warnings):
         log.warning("%s", warning)
 
@@ -136,11 +140,11 @@ def _warn_of_targets(
     experiment: Experiment, problem: Callable[[Target, Metric], str | None]
 ) -> None:
     """Once for a family, and only of what holds for all the designs that the search may try."""
-    catalogue, found = experiment.catalogue, {}
+    catalogue, found = Catalogue(experiment.judge, experiment.design, experiment.space), {}
     for target in experiment.targets:
         metric = catalogue.present.get(target.metric)
         if metric and problem(target, metric):
-            found[target.family or target.metric] = problem(
+            found[MetricName(target.family or target.metric).under("")] = problem(
                 target, catalogue.reachable[metric.name]
             )
     for name, text in found.items():

@@ -146,7 +146,7 @@ def compare(
 ) -> Comparison:
     """What going from design A to design B does to each metric."""
     given = checked(games=games, seed=seed, jobs=jobs)
-    first, second = experiment_of(a), experiment_of(b)
+    first, second = experiment_of(a).alone(), experiment_of(b).alone()
     count = given.games or min(
         each.game.workload(each.design).default_games for each in (first, second)
     )

@@ -166,7 +166,7 @@ def tournament(
     if realtime and scheduler is not None:
         problem = "real-time games are played on this machine, so leave out --realtime or this."
         raise InputError(problem, source="--scheduler")
-    experiment = experiment_of(source)
+    experiment = experiment_of(source).alone()
     game, title = experiment.game, experiment.game.info.title
     if not isinstance(game, HasPlayers):
         raise InputError(f"{title} has no players to rank.", source=experiment.source)

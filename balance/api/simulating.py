@@ -13,6 +13,7 @@ from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.model.game import Columns
 from balance.model.views import DesignViews
+from balance.report.conditions import binding_sentences
 from balance.report.description import (
     Description,
     Faint,
@@ -24,7 +25,8 @@ from balance.report.description import (
 )
 from balance.report.figures import metric_shown
 from balance.report.findings import finding
-from balance.runs.records import judged, measured, metric_notes
+from balance.runs.records import headline_estimates, judged, measured_under, metric_notes, worst
+from balance.runs.schema import Judged
 from balance.runs.spreadsheets import games_frame, write_games_csv
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
@@ -57,11 +59,11 @@ class Simulation(Described):
 
     @property
     def metrics(self) -> Mapping[str, Estimate]:
-        return self._measurement.estimates
+        return headline_estimates(self.experiment, self._measurement)
 
     @property
     def verdicts(self) -> Mapping[str, Verdict]:
-        return {each.metric: each.verdict for each in judged(self.experiment, self._measurement)}
+        return {each.metric: each.verdict for each in self._worst_verdicts()}
 
     @property
     def met(self) -> bool:
@@ -69,11 +71,11 @@ class Simulation(Described):
 
     def to_json(self) -> dict[str, Any]:
         """What `balance simulate --json` prints."""
-        game, targets = self.experiment.game, judged(self.experiment, self._measurement)
+        game, targets = self.experiment.game, self._worst_verdicts()
         return {
             "game": game.info.name,
             "seed": self.seed,
-            **measured(game, self._measurement).model_dump(mode="json"),
+            **measured_under(self.experiment, self._measurement).model_dump(mode="json"),
             "targets": [each.model_dump(mode="json") for each in targets],
             "caveats": self._caveats(),
         }
@@ -84,13 +86,16 @@ class Simulation(Described):
             return games_frame(rows)
 
     def _describe(self) -> Description:
-        game, design = self.experiment.game, self.experiment.design
-        notes, figures = metric_notes(game, [design]), measured(game, self._measurement)
+        game, design = self.experiment.judge, self.experiment.design
+        notes, figures = (
+            metric_notes(game, [design]),
+            measured_under(self.experiment, self._measurement),
+        )
         shown = {name: metric_shown(figures, name, note) for name, note in notes.items()}
         brief = [(name, each.value, Faint(each.interval)) for name, each in shown.items()]
         explained = [(Key(name), notes[name].meaning, each) for name, each in shown.items()]
         verdicts = [
-            (each, note, finding(figures.metrics.get(each.metric), each, note, each.verdict))
+            (each, note, finding(figures.figure(each.metric), each, note, each.verdict))
             for each in judged(self.experiment, self._measurement)
             for note in [notes[each.metric]]
         ]
@@ -101,11 +106,15 @@ class Simulation(Described):
                 ResultTable("", ["Metric", "Value", "Interval"], brief, only="terminal"),
                 ResultTable("Every metric", header, explained, after_charts=True, only="page"),
                 Verdicts(verdicts),
+                Remarks(binding_sentences(figures, notes), "Conditions"),
                 Remarks(self._caveats(), "Bear in mind"),
                 Remarks(game.assumptions(design), "The figures assume", only="terminal"),
             ],
             PageFrame("Simulation", self._title(), self.seed, {"": self.experiment}),
         )
+
+    def _worst_verdicts(self) -> tuple[Judged, ...]:
+        return worst(judged(self.experiment, self._measurement))
 
     def _caveats(self) -> list[str]:
         return list(self._measurement.caveats(self.experiment.targets))
@@ -119,7 +128,7 @@ class Simulation(Described):
         return f"{game} meets {met} of {counted(len(verdicts), 'target')}{rest}."
 
     def _views(self) -> DesignViews:
-        return {"": views_of(self.experiment.game, self._measurement, Stream(self.seed))}
+        return {"": views_of(self.experiment.judge, self._measurement, Stream(self.seed))}
 
     def _write_csv(self, file: BinaryIO) -> None:
         with closing(self._rows()) as rows:
@@ -146,7 +155,7 @@ def simulate(
     """Measure one design. With `check` and no `games`, play until every target is decided."""
     given = checked(games=games, seed=seed, jobs=jobs)
     experiment = experiment_of(source, needs_targets=check)
-    game, design, stream = experiment.game, experiment.design, Stream(given.seed)
+    game, design, stream = experiment.judge, experiment.design, Stream(given.seed)
     with connected(scheduler) as cluster:
         simulator = Simulator(game, given.jobs, progress, cluster)
         warn_about(experiment)

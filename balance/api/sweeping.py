@@ -158,7 +158,7 @@ def sweep(
 ) -> Sweep:
     """Measure each design of `over`, such as `{"war_size": range(7)}`, as `simulate` would."""
     given = checked(games=games, seed=seed, jobs=jobs)
-    experiment = experiment_of(source)
+    experiment = experiment_of(source).alone()
     game, cells = experiment.game, grid(experiment, over)
     notes = metric_notes(game, [cell.design for cell in cells])
     chosen = _chosen(metrics, notes)

@@ -53,6 +53,7 @@ def tune(
         source = to_resume(os.fspath(source), folder)
     experiment = experiment_of(source, needs_targets=True, deadline=deadline)
     with blaming(experiment.source):
+        experiment.across.check_not_searched(experiment.space)
         experiment.space.check_feasible()
 
     # Optuna and the charts take longer to import than a simulation takes to run.
@@ -60,7 +61,7 @@ def tune(
     from balance.runs.folder import start_run
     from balance.search import tuning
 
-    usual = experiment.game.workload(experiment.design).default_trials
+    usual = experiment.judge.workload(experiment.design).default_trials
     options = SearchOptions(
         usual if trials is None else given.trials, given.seed, given.sampler, given.timeout
     )
@@ -74,9 +75,9 @@ def tune(
         warn_about(experiment)
         warn_of_hopeless_targets(experiment)
         warn_of_idle_targets(experiment)
-        simulator = Simulator(experiment.game, given.jobs, progress, cluster, deadline)
+        simulator = Simulator(experiment.judge, given.jobs, progress, cluster, deadline)
         outcome = tuning.tune(started.experiment, started.options, simulator, started.journal)
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
-        run = started.finish(outcome, [views_of(experiment.game, each, stream) for each in ends])
+        run = started.finish(outcome, [views_of(experiment.judge, each, stream) for each in ends])
         write_report(run)
     return run

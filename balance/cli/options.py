@@ -24,6 +24,14 @@ Targets = Annotated[
         help="Change one target. BAND is 10..15, ..1%, 10.. or off. May be repeated.",
     ),
 ]
+Across = Annotated[
+    list[str] | None,
+    Option(
+        "--across",
+        metavar="KEY=VALUES",
+        help="Judge the design under each of these, such as players=2..4. May be repeated.",
+    ),
+]
 Games = Annotated[
     int | None,
     Option(metavar="N", help="Games to play of each design.  [default: set by the game]"),

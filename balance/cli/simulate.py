@@ -25,6 +25,7 @@ def simulate(
     ] = False,
     settings: options.Settings = None,
     targets: options.Targets = None,
+    across: options.Across = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -36,7 +37,9 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Measure one design."""
-    experiment = balance.load(source, settings=settings or (), targets=targets or ())
+    experiment = balance.load(
+        source, settings=settings or (), targets=targets or (), across=across or ()
+    )
     play = partial(
         balance.simulate, experiment, games, check=check, seed=seed, jobs=jobs, scheduler=scheduler
     )

@@ -22,6 +22,7 @@ def tune(
     ] = None,
     settings: options.Settings = None,
     targets: options.Targets = None,
+    across: options.Across = None,
     sampler: Annotated[
         str | None, Option(metavar="NAME", help="guided, tpe or random.  [default: guided]")
     ] = None,
@@ -50,7 +51,9 @@ def tune(
     from balance.report.terminal import print_plan
 
     source = to_resume(source, out) if resume else source
-    experiment = balance.load(source, settings=settings or (), targets=targets or ())
+    experiment = balance.load(
+        source, settings=settings or (), targets=targets or (), across=across or ()
+    )
     folder: Path | None = None
 
     def announce(started: Path) -> None:

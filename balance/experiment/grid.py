@@ -32,7 +32,9 @@ class SweepCell:
 
 def grid(experiment: Experiment, axes: Axes) -> list[SweepCell]:
     """Every design is validated here, so a sweep never stops halfway. The last key runs fastest."""
-    values = _read_axes(axes)
+    values = read_axes(axes)
+    if not 1 <= len(values) <= MOST_KEYS:
+        raise InputError(f"a sweep takes one or two keys, such as war_size=0..6, not {len(values)}")
     if (cells := math.prod(map(len, values.values()))) > MOST_CELLS:
         raise InputError(f"a sweep has at most {MOST_CELLS} cells, not {cells:,}")
     pairings = (dict(zip(values, each, strict=True)) for each in product(*values.values()))
@@ -44,13 +46,11 @@ def _cell(experiment: Experiment, settings: Mapping[str, Any]) -> SweepCell:
         return SweepCell(settings, amended(experiment.game, experiment.design, settings))
 
 
-def _read_axes(axes: Axes) -> dict[str, list[Any]]:
+def read_axes(axes: Axes) -> dict[str, list[Any]]:
     if isinstance(axes, Mapping):
         pairs = list(axes.items())
     else:
         pairs = [_split(text) for text in ([axes] if isinstance(axes, str) else axes)]
-    if not 1 <= len(pairs) <= MOST_KEYS:
-        raise InputError(f"a sweep takes one or two keys, such as war_size=0..6, not {len(pairs)}")
     if len(dict(pairs)) < len(pairs):
         raise InputError("is given twice", pairs[0][0])
     return {key: _values(key, given) for key, given in pairs}
@@ -76,7 +76,9 @@ def _values(key: str, given: object) -> list[Any]:
     if not values:
         raise InputError("needs at least one value", key)
     if len(values) > MOST_CELLS:
-        raise InputError(f"a sweep has at most {MOST_CELLS} cells, and this is more", key)
+        raise InputError(
+            f"has more than {MOST_CELLS} values, and a sweep has at most {MOST_CELLS} cells", key
+        )
     return [value for at, value in enumerate(values) if value not in values[:at]]
 
 

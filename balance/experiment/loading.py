@@ -11,9 +11,11 @@ from pydantic import Field
 from balance.base.errors import InputError, blaming, unknown
 from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, validated
+from balance.experiment.conditions import across_of, axes_of, read_selected, split_targets
+from balance.experiment.grid import Axes, read_axes
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
-from balance.experiment.paths import out_of, relocated
+from balance.experiment.paths import out_of, relocated_axes
 from balance.experiment.reading import read_table, read_text
 from balance.experiment.targets import (
     OFF,
@@ -22,13 +24,13 @@ from balance.experiment.targets import (
     dump_targets,
     read_targets,
     retargeted,
-    targets_of,
 )
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game, MeasuresOnDemand
 from balance.space.limits import SearchTables
-from balance.stats.metrics import MetricName
+from balance.stats.metrics import MetricName, covers
 from balance.version import __version__
+from balance.workers.scripts import relocated
 
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
 
@@ -39,19 +41,27 @@ class ExperimentFile(Strict):
     fixed: list[str] = Field(default_factory=list)
     design: dict[str, Any] = Field(default_factory=dict)
     search: dict[str, Any] | None = None
+    across: dict[str, Any] = Field(default_factory=dict)
     targets: dict[str, Any] | None = None
     change_cost: dict[str, Any] = Field(default_factory=dict)
 
 
 def load_experiment(
-    source: str | os.PathLike[str], settings: Overrides = (), targets: Overrides = ()
+    source: str | os.PathLike[str],
+    settings: Overrides = (),
+    targets: Overrides = (),
+    across: Axes = (),
 ) -> Experiment:
     """A preset's name wins over a path that is spelt the same; `./war` is the path."""
     if (isinstance(source, str) and source in GAMES) or is_own_game(os.fspath(source)):
-        return _experiment({"game": os.fspath(source)}, os.fspath(source), settings, targets)
+        return _experiment(
+            {"game": os.fspath(source)}, os.fspath(source), settings, targets, across
+        )
     path = _experiment_path(os.fspath(source))
     with blaming(str(path)):
-        return _experiment(read_table(read_text(path)), str(path), settings, targets, path.parent)
+        return _experiment(
+            read_table(read_text(path)), str(path), settings, targets, across, path.parent
+        )
 
 
 def names_a_folder(source: str) -> bool:
@@ -91,6 +101,7 @@ def _experiment(
     source: str,
     settings: Overrides = (),
     targets: Overrides = (),
+    axes: Axes = (),
     folder: Path = Path(),
 ) -> Experiment:
     _check_format(table.get("format"))
@@ -106,19 +117,41 @@ def _experiment(
     # A setting can take away what another had fixed, as `ranks=2` does to `counts.J`.
     keys = _design_keys(game, design)
     fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
+    with blaming("--across"):
+        given_axes = read_axes(axes)
+    with blaming("--across" if given_axes else source):
+        own_axes = relocated_axes(game, axes_of(file.across), out_of(folder))
+        # `--set` picks one value of a key that is a condition.
+        picked = {key: [changes[key]] for key in own_axes if key in changes}
+        across = across_of(game, design, {**own_axes, **picked, **given_axes})
     with blaming("--target"):
         retargets = read_bands(targets)
+    given, selected = (None, {}) if file.targets is None else split_targets(file.targets)
     if isinstance(game, MeasuresOnDemand):
-        named = read_table(game.preset())["targets"] if file.targets is None else file.targets
-        game = game.asked_for([*flattened(named, _holds_bands), *retargets])
+        named = read_table(game.preset())["targets"] if given is None else given
+        names = (
+            name for each in (named, *selected.values()) for name in flattened(each, _holds_bands)
+        )
+        game = game.asked_for([*names, *retargets])
     with blaming(source):
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         space = game.space(design, SearchTables(limits, file.change_cost, fixed))
-        catalogue, given = Catalogue(game, design, space), file.targets
+        if file.search is not None:  # the preset's limits matter only to a search
+            across.check_not_searched(space)
+        catalogue = Catalogue(game, design, space, across.designs(game, design))
         bands = _default_bands(catalogue) if given is None else read_targets(given, catalogue)
+        own = read_selected(selected, across, catalogue, strictly=not (picked or given_axes))
     with blaming("--target"):
         bands = retargeted(bands, retargets, catalogue)
-    return Experiment(game, design, space, targets_of(bands, catalogue), bands, source)
+    # `--target` holds under every condition.
+    own = {
+        at: {
+            n: band for n, band in own[at].items() if not any(covers(each, n) for each in retargets)
+        }
+        for at in own
+    }
+    across = replace(across, bands={at: own[at] for at in own if own[at]})
+    return Experiment(game, design, space, across.targets(bands, catalogue), bands, source, across)
 
 
 def surveyed(experiment: Experiment, deadline: float | None = None) -> Experiment:
@@ -126,14 +159,17 @@ def surveyed(experiment: Experiment, deadline: float | None = None) -> Experimen
     game, bands = experiment.game, dict(experiment.bands)
     if not isinstance(game, MeasuresOnDemand):
         return experiment
-    game = game.surveyed(experiment.design, deadline).asked_for([n for n in bands if bands[n]])
-    catalogue = Catalogue(game, experiment.design, experiment.space)
+    across = experiment.across
+    live = [name for each in (bands, *across.bands.values()) for name in each if each[name]]
+    game = game.surveyed(experiment.design, deadline).asked_for(live)
+    catalogue = replace(experiment, game=game).catalogue
     for name in [each for each in bands if not MetricName(each).member]:
         if not catalogue.meant_by(name) and bands.pop(name):
             _warn_of_lack(name)
     with blaming(experiment.source):
-        read_targets(dump_targets(bands, catalogue), catalogue)
-    return replace(experiment, game=game, bands=bands, targets=targets_of(bands, catalogue))
+        for each in (bands, *across.bands.values()):
+            read_targets(dump_targets(each, catalogue), catalogue)
+    return replace(experiment, game=game, bands=bands, targets=across.targets(bands, catalogue))
 
 
 def _holds_bands(_: str, inner: Table) -> bool:
@@ -182,7 +218,7 @@ def _default_bands(catalogue: Catalogue) -> Bands:
     table = read_table(game.preset()).get("targets", {})
     table = {n: band for n, band in table.items() if n != "seat_gap" or n in catalogue.present}
     bands = dict(read_targets(table, Catalogue(game, game.parse({}))))
-    own = Catalogue(game, catalogue.design)
+    own = Catalogue(game, catalogue.design, variants=catalogue.variants)
     for name in [each for each in bands if not own.meant_by(each)]:
         if bands.pop(name):
             _warn_of_lack(name)

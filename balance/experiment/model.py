@@ -1,9 +1,12 @@
 """An experiment: a game's design, what may change, and what is wanted."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
-from balance.experiment.targets import Bands, Catalogue
+from balance.experiment.conditions import Across
+from balance.experiment.judge import AcrossGame
+from balance.experiment.targets import Bands, Catalogue, targets_of
 from balance.model.game import Game
 from balance.space.space import Space
 from balance.stats.targets import Target
@@ -21,10 +24,27 @@ class Experiment:
     targets: tuple[Target, ...]
     bands: Bands  # the targets as written, with each family whole
     source: str = field(compare=False)  # the preset or file that it came from, for messages
+    across: Across = field(default_factory=Across)
 
     @property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.game, self.design, self.space)
+        """Of the metrics as bands name them, with no condition."""
+        variants = self.across.designs(self.game, self.design)
+        return Catalogue(self.game, self.design, self.space, variants)
+
+    @cached_property
+    def judge(self) -> Game[Any]:
+        """The game whose metrics the targets name."""
+        conditions = self.across.conditions
+        return cast("Game[Any]", AcrossGame(self.game, conditions)) if conditions else self.game
+
+    def alone(self) -> "Experiment":
+        """With no conditions, for commands that play the design as it is written."""
+        if not self.across.conditions:
+            return self
+        catalogue = Catalogue(self.game, self.design, self.space)
+        bands = {name: band for name, band in self.bands.items() if catalogue.meant_by(name)}
+        return replace(self, across=Across(), bands=bands, targets=targets_of(bands, catalogue))
 
     def with_design(self, design: Any) -> "Experiment":
         return replace(self, design=design, space=self.game.space(design, self.space.tables))

@@ -4,20 +4,16 @@ In a file a path is relative to that file. Once loaded it is relative to the wor
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from balance.base.tables import Table
 from balance.experiment.model import Experiment
 from balance.model.game import Game
-from balance.workers.scripts import Script, UsesScripts
+from balance.workers.scripts import Script, UsesScripts, relocated
 
 Move = Callable[[str], str]
-
-
-def relocated(game: Game[Any], table: Table, move: Move) -> Table:
-    return game.relocated(table, move) if isinstance(game, UsesScripts) else table
 
 
 def out_of(folder: Path) -> Move:
@@ -30,6 +26,10 @@ def into(folder: Path) -> Move:
     return lambda path: Path(os.path.relpath(os.path.realpath(path), folder.resolve())).as_posix()
 
 
+def relocated_axes(game: Game[Any], axes: Mapping[str, Sequence[Any]], move: Move) -> Table:
+    return {key: [relocated(game, {key: each}, move)[key] for each in axes[key]] for key in axes}
+
+
 def portable_design(game: Game[Any], design: Any) -> Table:
     """With file names for paths, so that it is the same wherever the files lie."""
     return relocated(game, game.dump(design), lambda path: Path(path).name)
@@ -39,7 +39,12 @@ def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:
     """By path: where a run keeps each file. A second of one name goes in a folder of its own."""
     game = experiment.game
     places: dict[Script, str] = {}
-    scripts = game.scripts(experiment.design) if isinstance(game, UsesScripts) else ()
+    designs = [experiment.design, *experiment.across.designs(game, experiment.design)]
+    scripts = (
+        [each for design in designs for each in game.scripts(design)]
+        if isinstance(game, UsesScripts)
+        else []
+    )
     for script in scripts:
         namesakes = sum(other.name == script.name for other in places)
         places.setdefault(script, f"{namesakes + 1}/{script.name}" if namesakes else script.name)

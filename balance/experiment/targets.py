@@ -37,10 +37,12 @@ class Catalogue:
     game: Game[Any]
     design: Any
     space: Space[Any] | None = None
+    variants: Sequence[Any] = ()  # the design under each condition, which then takes its place
 
     @cached_property
     def present(self) -> dict[str, Metric]:
-        return {each.name: each for each in self.game.metrics(self.design)}
+        designs = self.variants or [self.design]
+        return {each.name: each for design in designs for each in self.game.metrics(design)}
 
     @cached_property
     def reachable(self) -> dict[str, Metric]:

@@ -5,15 +5,16 @@ from typing import Any
 
 from balance.base.tables import toml_key, toml_lines
 from balance.experiment.model import FORMAT, Experiment
-from balance.experiment.paths import Move, relocated
+from balance.experiment.paths import Move, relocated_axes
 from balance.experiment.targets import dump_targets
+from balance.workers.scripts import relocated
 
 
 def experiment_toml(experiment: Experiment, move: Move = str) -> str:
     """Loading the text gives an equal experiment. `move` suits its paths to where it will lie."""
     info = experiment.game.info
     head: dict[str, Any] = {"format": FORMAT, "game": move(info.path) if info.path else info.name}
-    tables = experiment.space.tables
+    tables, across, catalogue = experiment.space.tables, experiment.across, experiment.catalogue
     if tables.fixed:
         head["fixed"] = list(tables.fixed)
     design = relocated(experiment.game, experiment.game.dump(experiment.design), move)
@@ -22,7 +23,12 @@ def experiment_toml(experiment: Experiment, move: Move = str) -> str:
         "design": {key: value for key, value in design.items() if key not in inner},
         **{f"design.{toml_key(key)}": table for key, table in inner.items()},
         "search": tables.limits,
-        "targets": dump_targets(experiment.bands, experiment.catalogue),
+        **({"across": relocated_axes(experiment.game, across.axes, move)} if across.axes else {}),
+        "targets": dump_targets(experiment.bands, catalogue),
+        **{
+            f"targets.{toml_key(at)}": dump_targets(across.bands[at], catalogue)
+            for at in across.bands
+        },
         "change_cost": tables.prices,
     }
     texts = (f"[{name}]\n{toml_lines(table)}" for name, table in sections.items())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, Protocol, runtime_checkable
 
+from balance.base.tables import Table
 from balance.space.knobs import FixKind, Point
 from balance.stats.intervals import Estimate
 from balance.stats.tally import Tally
@@ -32,8 +33,13 @@ class Guide(Protocol):
 
 @runtime_checkable
 class Guided(Protocol):
-    def guide(self, space: Any, targets: Sequence[Target]) -> Guide | None:
-        """A guide to the game's own space, unless its model has nothing to say there."""
+    def guide(
+        self, space: Any, targets: Sequence[Target], conditions: Mapping[str, Table] | None = None
+    ) -> Guide | None:
+        """A guide to the game's own space, unless its model has nothing to say there.
+
+        `conditions` has the settings behind each condition that a target names.
+        """
 
 
 class Proof(str):

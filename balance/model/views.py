@@ -49,6 +49,7 @@ class _Titled:
     axis: str  # what is measured
     unit: Unit
     topic: Topic = Topic.OTHER
+    condition: str = ""  # of `[across]`, if it is for one alone
 
 
 @dataclass(frozen=True, kw_only=True)

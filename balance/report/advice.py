@@ -64,7 +64,7 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
             found = each.failure or FailureKind.NOT_FOUND
             rows.append((each.text, f"{found}; {each.note}" if each.note else str(found)))
         elif table == "targets":
-            figure = _shown(record, name, each.fix.metrics.get(name))
+            figure = _shown(record, name, each.fix.figure(name))
             cost = each.fix.change_cost
             rows.append((each.text, f"the rest are met at cost {cost:,.10g}, with {figure}"))
         else:
@@ -81,7 +81,7 @@ def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str
 
 def _shown(record: RunRecord, name: str, figure: Figure | None, named: Naming = str) -> str:
     # There is no band for a member of a family that the best design lacks.
-    bands = ((each.min, each.max) for each in record.summary.targets if each.metric == name)
+    bands = ((each.min, each.max) for each in record.summary.every_target if each.metric == name)
     edges = [edge for band in bands for edge in band if edge is not None]
     note = record.details.metrics[name]
     shown = show(figure, note.unit, exact=note.exact, edges=edges)

@@ -53,7 +53,7 @@ def show(
 
 
 def metric_shown(measured: Measured, name: str, note: MetricNote) -> Shown:
-    return show(measured.metrics.get(name), note.unit, exact=note.exact)
+    return show(measured.figure(name), note.unit, exact=note.exact)
 
 
 def band(low: float | None, high: float | None, unit: Unit) -> str:
@@ -74,7 +74,11 @@ def label(key: str, *, capital: bool = True) -> str:
     name = MetricName(key)
     words = name.family.replace("_", " ")
     words = words[:1].upper() + words[1:] if capital else words
-    return words + (f": {name.member}" if name.member else "")
+    return (
+        words
+        + (f": {name.member}" if name.member else "")
+        + (f", when {name.condition}" if name.condition else "")
+    )
 
 
 def _scaled(number: float, unit: Unit) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from balance.base.words import counted, listed
 from balance.model.views import DesignViews, Figure
+from balance.report.conditions import binding_sentences
 from balance.report.figures import Shown, band, show
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
@@ -38,12 +39,12 @@ def finding(figure: Figure | None, target: Judged, note: MetricNote, verdict: Ve
 def target_rows(record: RunRecord) -> list[TargetRow]:
     summary, details = record.summary, record.details
     rows = []
-    for target in summary.targets:
+    for target in summary.every_target:
         name = target.metric
         note = details.metrics[name]
         was = details.baseline.verdicts[name]
-        before = finding(summary.baseline.metrics.get(name), target, note, was)
-        after = finding(summary.best.metrics.get(name), target, note, target.verdict)
+        before = finding(summary.baseline.figure(name), target, note, was)
+        after = finding(summary.best.figure(name), target, note, target.verdict)
         wanted = band(target.min, target.max, note.unit)
         rows.append(TargetRow(target, note.meaning, wanted, before, after))
     return rows
@@ -79,6 +80,7 @@ def ending_sentences(record: RunRecord) -> list[str]:
     summary, sentences = record.summary, []
     if summary.failure:
         sentences.append(f"Result: {summary.failure.kind}. {summary.failure.text}")
+    sentences += binding_sentences(summary.best, record.details.metrics)
     if summary.settled:
         sentences.append(summary.settled.text)
     if summary.unfinished:

@@ -17,6 +17,7 @@ from balance.report.findings import (
 from balance.report.printing import Entry, new_table, print_list, print_table
 from balance.runs import layout, records
 from balance.runs.stored import Run, RunRecord, last_changed, record_of
+from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
 
 _FILES = {"Report": layout.PAGE, "Best design": layout.BEST, "Trials": layout.TRIALS}
@@ -24,14 +25,23 @@ _FILES = {"Report": layout.PAGE, "Best design": layout.BEST, "Trials": layout.TR
 
 def print_plan(console: Console, experiment: Experiment) -> None:
     """The targets and limits in force, before a search starts."""
-    notes = records.metric_notes(experiment.game, [experiment.design])
+    notes = records.metric_notes(experiment.judge, [experiment.design])
     notes |= records.member_notes(experiment)
     console.print(Text(f"Tuning {experiment.game.info.title}", "bold"))
-    targets = dict.fromkeys(
-        f"{each.family or each.metric}: {band(each.min, each.max, notes[each.metric].unit)}"
-        for each in experiment.targets
+    labels, conditions = (
+        [each.label for each in experiment.across.conditions],
+        dict[str, set[str]](),
+    )
+    for each in (each for each in experiment.targets if each.metric in notes):
+        name = MetricName(each.family or each.metric).under("")
+        line = f"{name}: {band(each.min, each.max, notes[each.metric].unit)}"
+        conditions.setdefault(line, set()).add(each.metric.condition)
+    targets = (
+        line if len(some) >= len(labels) else f"{line}, when {' or '.join(sorted(some))}"
+        for line, some in conditions.items()
     )
     print_list(console, "Targets", targets)
+    print_list(console, "Under each of", labels)
     print_list(console, "What may change", experiment.space.limits())
     console.print()
 

@@ -1,13 +1,16 @@
 """Turning what was measured into what is stored and printed as JSON."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from balance.experiment.judge import estimates_under
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
+from balance.experiment.targets import Catalogue
 from balance.model.cards import HasCards
 from balance.model.game import Game
 from balance.model.views import Figure, View
@@ -24,17 +27,23 @@ from balance.runs.schema import (
     StoredReason,
     StoredRelaxation,
     Summary,
+    UnderCondition,
 )
 from balance.runs.searching import search_notes
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome, SettingEffects
 from balance.simulation.measurement import Measurement
-from balance.stats.metrics import Metric
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric, MetricName
+from balance.stats.targets import Verdict
+from balance.workers.scripts import relocated
+
+WORST_LAST = (Verdict.MET, Verdict.UNDECIDED, Verdict.MISSED)
 
 
 def summary(
     path: Path, experiment: Experiment, outcome: SearchOutcome, caveats: Sequence[str] = ()
 ) -> Summary:
-    game, best = experiment.game, outcome.best
+    best = outcome.best
     met = best.measurement.meets(experiment.targets)
     return Summary(
         format=FORMAT,
@@ -44,10 +53,10 @@ def summary(
         met=met,
         change_cost=_cost(best),
         changes=tuple(change.text for change in best.changes),
-        baseline=measured(experiment.game, outcome.baseline),
-        best=measured(experiment.game, best.measurement),
-        targets=judged(experiment, best.measurement),
-        fixes=tuple(_fix(game, each) for each in (best, *outcome.others) if met),
+        baseline=measured_under(experiment, outcome.baseline),
+        best=measured_under(experiment, best.measurement),
+        targets=worst(judged(experiment, best.measurement)),
+        fixes=tuple(_fix(experiment, each) for each in (best, *outcome.others) if met),
         kinds_not_found=outcome.kinds_not_found,
         reasons=tuple(map(_reason, outcome.reasons)),
         obstacles=outcome.obstacles,
@@ -55,7 +64,7 @@ def summary(
             StoredRelaxation(
                 key=each.key,
                 text=each.text,
-                fix=_fix(game, each.fix) if each.fix else None,
+                fix=_fix(experiment, each.fix) if each.fix else None,
                 failure=each.failure,
                 note=each.note,
             )
@@ -85,7 +94,7 @@ def details(
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),
         effects=_effects(outcome.effects) if outcome.effects else None,
         command=_command(experiment, options, outcome),
-        metrics=metric_notes(experiment.game, [baseline.design, best.design])
+        metrics=metric_notes(experiment.judge, [baseline.design, best.design])
         | member_notes(experiment),
         baseline=_design_notes(experiment, baseline, views[0]),
         best=_design_notes(experiment, best, views[1]),
@@ -100,6 +109,47 @@ def measured(game: Game[Any], measurement: Measurement) -> Measured:
     )
 
 
+def measured_under(experiment: Experiment, measurement: Measurement) -> Measured:
+    """From a measurement by the experiment's judge."""
+    game, targets, across = experiment.game, judged(experiment, measurement), []
+    for condition in experiment.across.conditions:
+        estimates = estimates_under(condition.label, measurement.estimates)
+        own = (each for each in targets if MetricName(each.metric).condition == condition.label)
+        across.append(
+            UnderCondition(
+                label=condition.label,
+                settings=dict(relocated(game, condition.settings, lambda path: Path(path).name)),
+                games=measurement.games,
+                metrics={name: Figure.of(each) for name, each in estimates.items()},
+                targets=worst(own),
+            )
+        )
+    headline = replace(measurement, estimates=headline_estimates(experiment, measurement))
+    return measured(game, headline).model_copy(update={"across": tuple(across)})
+
+
+def headline_estimates(experiment: Experiment, measurement: Measurement) -> Mapping[str, Estimate]:
+    """Under the condition that the design is written with, or else the first."""
+    across, design = experiment.across, experiment.design
+    if not across.conditions:
+        return measurement.estimates
+    designs = across.designs(experiment.game, design)
+    own = across.conditions[designs.index(design) if design in designs else 0]
+    return estimates_under(own.label, measurement.estimates)
+
+
+def worst(targets: Iterable[Judged]) -> tuple[Judged, ...]:
+    """For each metric, by its plain name, the band and the verdict of its worst condition."""
+    found: dict[str, Judged] = {}
+    for each in targets:
+        name = str(MetricName(each.metric).under(""))
+        if name not in found or WORST_LAST.index(each.verdict) > WORST_LAST.index(
+            found[name].verdict
+        ):
+            found[name] = each.model_copy(update={"metric": name})
+    return tuple(found.values())
+
+
 def judged(experiment: Experiment, measurement: Measurement) -> tuple[Judged, ...]:
     return tuple(
         Judged(metric=each.metric, min=each.min, max=each.max, verdict=measurement.verdict(each))
@@ -110,8 +160,9 @@ def judged(experiment: Experiment, measurement: Measurement) -> tuple[Judged, ..
 
 def member_notes(experiment: Experiment) -> dict[str, MetricNote]:
     """For the members of each family with a band, which not every design need have."""
-    catalogue = experiment.catalogue
-    members = (catalogue.reachable[each.metric] for each in experiment.targets if each.family)
+    catalogue = Catalogue(experiment.judge, experiment.design, experiment.space)
+    names = (each.metric for each in experiment.targets if each.family)
+    members = (catalogue.reachable[name] for name in names if name in catalogue.reachable)
     return {member.name: _note(member) for member in members}
 
 
@@ -127,9 +178,9 @@ def _cost(fix: Fix) -> int | float:
     return int(fix.cost) if fix.cost == int(fix.cost) else fix.cost
 
 
-def _fix(game: Game[Any], fix: Fix) -> StoredFix:
+def _fix(experiment: Experiment, fix: Fix) -> StoredFix:
     return StoredFix(
-        **dict(measured(game, fix.measurement)),
+        **dict(measured_under(experiment, fix.measurement)),
         kinds=fix.kinds,
         change_cost=_cost(fix),
         changes=tuple(change.text for change in fix.changes),
@@ -155,8 +206,8 @@ def _design_notes(
     cards = game.cards(design) if isinstance(game, HasCards) else ()
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
-        assumptions=tuple(game.assumptions(design)),
-        warnings=tuple(game.warnings(design)),
+        assumptions=tuple(experiment.judge.assumptions(design)),
+        warnings=tuple(experiment.judge.warnings(design)),
         cards={card.name: card.qty for card in cards},
         views=tuple(views),
     )

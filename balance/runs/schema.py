@@ -1,5 +1,6 @@
 """The JSON files of a run. A field added later needs a default, so that older runs still open."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any, Self
 
@@ -8,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerialize
 from balance.model.views import Figure, Trials, View
 from balance.search.outcome import Failure, FailureKind, SamplerName, Settled
 from balance.space.knobs import Change, Value
-from balance.stats.metrics import Unit
+from balance.stats.metrics import MetricName, Unit
 from balance.stats.targets import Verdict
 
 FORMAT = 1
@@ -45,12 +46,6 @@ class Manifest(Stored):
 StoredFigure = Annotated[Figure, PlainSerializer(figure_json)]
 
 
-class Measured(Stored):
-    design: dict[str, Any]
-    games: int
-    metrics: dict[str, StoredFigure]
-
-
 class Judged(Stored):
     metric: str
     min: float | None
@@ -62,6 +57,37 @@ class Judged(Stored):
         if self.min is None and self.max is None:
             raise ValueError("a target needs a min or a max")
         return self
+
+
+class UnderCondition(Stored):
+    label: str  # "players=4"
+    settings: dict[str, Any]
+    games: int
+    metrics: dict[str, StoredFigure]
+    targets: tuple[Judged, ...]
+
+
+class Measured(Stored):
+    design: dict[str, Any]
+    games: int
+    metrics: dict[str, StoredFigure]  # with conditions, those of the design's own or the first
+    across: tuple[UnderCondition, ...] = Field(default=(), exclude_if=lambda across: not across)
+
+    def figure(self, name: str) -> Figure | None:
+        """A name may have a condition."""
+        metric = MetricName(name)
+        under = (each.metrics for each in self.across if each.label == metric.condition)
+        return self.metrics.get(name) or next(under, {}).get(metric.under(""))
+
+    @property
+    def targets_by_condition(self) -> list[Judged]:
+        """Each figure's conditions are side by side, and each name has its condition."""
+        pairs = [(target, each.label) for each in self.across for target in each.targets]
+        order = list(dict.fromkeys(target.metric for target, _ in pairs))
+        return [
+            target.model_copy(update={"metric": MetricName(target.metric).under(label)})
+            for target, label in sorted(pairs, key=lambda pair: order.index(pair[0].metric))
+        ]
 
 
 class StoredFix(Measured):
@@ -108,6 +134,10 @@ class Summary(Stored):
     settled: Settled | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     caveats: tuple[str, ...] = ()
+
+    @property
+    def every_target(self) -> Sequence[Judged]:
+        return self.best.targets_by_condition or self.targets
 
 
 class MetricNote(Stored):

@@ -123,7 +123,7 @@ def open_run(path: str | os.PathLike[str]) -> Run:
         raise UnfinishedRunError(problem, source=str(folder))
     summary = _read(folder / layout.SUMMARY, Summary)
     details = _read(folder / layout.DETAILS, Details)
-    for target in summary.targets:
+    for target in summary.every_target:
         if target.metric not in details.metrics or target.metric not in details.baseline.verdicts:
             raise damaged(folder / layout.DETAILS, ValueError(f"it lacks {target.metric}"))
     return Run(folder, RunRecord(manifest, summary, details))

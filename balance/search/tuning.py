@@ -74,7 +74,7 @@ def tune(
     It ends by the simulator's deadline, or else `options.timeout` from now. It raises TimeUp only
     if by then there is no measurement to report.
     """
-    game, space, start = experiment.game, experiment.space, experiment.design
+    game, space, start = experiment.judge, experiment.space, experiment.design
     clock = Clock(simulator.deadline or (options.timeout and time.monotonic() + options.timeout))
     problem = Problem(space, experiment.targets, simulator, options.seed, game.workload(start))
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]

@@ -1,6 +1,7 @@
 """A metric is a named way to turn a tally into an estimate. Games build theirs from these."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -12,6 +13,7 @@ from balance.stats.tally import Count, Histogram, Ratio, Record, Tally
 
 MEDIAN = Fraction(1, 2)
 P90 = Fraction(9, 10)
+_CONDITION = re.compile(r" when (\w+(?:\.[^=]+)?=.*)")
 ANY_RATE = (0.0, 1.0)
 
 
@@ -22,7 +24,10 @@ class Unit(StrEnum):
 
 
 class MetricName(str):
-    """A family, and for some a member: `seat_win_rate.2`. As text it is the name that users see."""
+    """A family, and perhaps a member and a condition: `seat_win_rate.2 when players=4`.
+
+    As text it is the name that users see.
+    """
 
     __slots__ = ()
 
@@ -32,11 +37,21 @@ class MetricName(str):
 
     @property
     def family(self) -> str:
-        return self.partition(".")[0]
+        return self.under("").partition(".")[0]
 
     @property
     def member(self) -> str:
-        return self.partition(".")[2]
+        return self.under("").partition(".")[2]
+
+    @property
+    def condition(self) -> str:
+        found = _CONDITION.search(self)
+        return found[1] if found else ""
+
+    def under(self, condition: str) -> "MetricName":
+        """The same figure under another condition, or under none."""
+        plain = _CONDITION.sub("", self)
+        return MetricName(f"{plain} when {condition}" if condition else plain)
 
 
 def covers(pattern: str, name: str) -> bool:
@@ -51,9 +66,10 @@ class Tail:
     part: str  # its Ratio
     signed: bool  # one game could also take any amount away
     factor: float = 1  # from the part's unit to the metric's
+    within: str | None = None  # the part that is the tally of its condition
 
     def sums(self, tally: Tally) -> Ratio:
-        return tally.part(self.part, Ratio)
+        return (tally.part(self.within, Tally) if self.within else tally).part(self.part, Ratio)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,10 @@ class Target:
     def __post_init__(self) -> None:
         object.__setattr__(self, "metric", MetricName(self.metric))
 
+    def under(self, condition: str) -> "Target":
+        family = self.family and MetricName(self.family).under(condition)
+        return Target(self.metric.under(condition), self.min, self.max, family)
+
     def applies(self, metrics: Container[str]) -> bool:
         """To a design with these metrics. A family's band is for the members that it has."""
         return self.family is None or self.metric in metrics

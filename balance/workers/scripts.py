@@ -134,3 +134,7 @@ class UsesScripts(Protocol[D_contra]):
 
     def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
         """A `[design]` table, valid or not, with each path in it moved."""
+
+
+def relocated(game: object, table: Table, move: Callable[[str], str]) -> Table:
+    return game.relocated(table, move) if isinstance(game, UsesScripts) else table

@@ -80,12 +80,21 @@ class WarGame:
     def warnings(self, design: WarDesign) -> Sequence[str]:
         return wording.warnings(design)
 
-    def guide(self, space: "WarSpace", targets: Sequence[Target]) -> "WarGuide | None":
-        if not space.first_rule:
+    def guide(
+        self,
+        space: "WarSpace",
+        targets: Sequence[Target],
+        conditions: Mapping[str, Table] | None = None,
+    ) -> "WarGuide | None":
+        conditions = conditions or {}
+        changes_the_deck = any(
+            key not in tables.Rules.model_fields for each in conditions.values() for key in each
+        )
+        if not space.first_rule or changes_the_deck:
             return None
         from balance.games.war.search.guide.proposals import WarGuide
 
-        return WarGuide(space, targets)
+        return WarGuide(space, targets, conditions)
 
     def obstacles(
         self,

@@ -26,11 +26,11 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
 
 def charts_of(designs: DesignViews) -> list[Chart]:
     """The views of one design or two."""
-    paired: dict[tuple[str, str], dict[str, View]] = {}
+    paired: dict[tuple[str, str, str], dict[str, View]] = {}
     for name, views in designs.items():
         for view in views:
-            paired.setdefault((view.kind, view.key), {})[name] = view
-    return [chart for (kind, _), views in paired.items() for chart in _charts(kind, views)]
+            paired.setdefault((view.kind, view.key, view.condition), {})[name] = view
+    return [chart for (kind, *_), views in paired.items() for chart in _charts(kind, views)]
 
 
 def inline_svg(chart: Chart, number: int) -> str:

@@ -65,6 +65,7 @@ def _grid(chart: Chart, designs: DesignViews) -> MatchupGrid | None:
         name: view
         for name, views in designs.items()
         for view in views
-        if isinstance(view, Graph) and view.key == chart.view.key
+        if isinstance(view, Graph)
+        and (view.key, view.condition) == (chart.view.key, chart.view.condition)
     }
     return matchup_grid(graphs) if graphs else None

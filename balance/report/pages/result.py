@@ -15,7 +15,7 @@ def result_page(description: Description, frame: PageFrame, views: DesignViews) 
     parts, experiments = description.parts_for("page"), frame.experiments
     remarks = (line for part in parts if isinstance(part, Remarks) for line in part.lines)
     verdicts = (row for part in parts if isinstance(part, Verdicts) for row in part.rows)
-    warnings = (text for each in experiments.values() for text in each.game.warnings(each.design))
+    warnings = (text for each in experiments.values() for text in each.judge.warnings(each.design))
     return render(
         "result.html",
         heading=description.heading,
@@ -25,7 +25,7 @@ def result_page(description: Description, frame: PageFrame, views: DesignViews) 
         tables=[_in_words(part) for part in parts if isinstance(part, ResultTable)],
         sections=sections(views),
         assumptions={
-            name: each.game.assumptions(each.design) for name, each in experiments.items()
+            name: each.judge.assumptions(each.design) for name, each in experiments.items()
         },
         version=__version__,
     )

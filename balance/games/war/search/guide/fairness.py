@@ -21,7 +21,7 @@ def matchup_bands(types: Sequence[str], targets: Sequence[Target]) -> list[Band]
             )
             if target.metric.family == "matchup_gap" and high is not None:
                 low, high = EVEN - high, EVEN + high
-            elif target.metric != MetricName.of("matchup_win_rate", name):
+            elif target.metric.under("") != MetricName.of("matchup_win_rate", name):
                 continue
             lows += [] if low is None else [low]
             highs += [] if high is None else [high]

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.base.tables import Table
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import Floats, Knobs, Walk, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
@@ -43,9 +44,11 @@ class _Rules:
 
 
 class WarGuide:
-    def __init__(self, space: WarSpace, targets: Sequence[Target]) -> None:
+    def __init__(
+        self, space: WarSpace, targets: Sequence[Target], conditions: Mapping[str, Table]
+    ) -> None:
         self._space, self._layout = space, Layout(space)
-        self._targets = targets
+        self._targets, self._conditions = targets, conditions
         names = [space.start.types[kind] for kind in self._layout.order]
         self._win_rates = np.array(matchup_bands(names, targets), float)
         self._simulated = [each for each in targets if each.metric.family not in EXACT]
@@ -167,7 +170,9 @@ class WarGuide:
             for cards in self._layout.sizes:
                 sized = replace(design, counts=(cards,))
                 breaches[cards] = sum(amount for amount, *_ in space.size_breaches(sized))
-            trends = Trends(replace(design, counts=space.start.counts), self._simulated)
+            trends = Trends(
+                replace(design, counts=space.start.counts), self._simulated, self._conditions
+            )
             self._rules[setting] = _Rules(trends, breaches, np.empty(0, np.uint64))
         return self._rules[setting]
 

@@ -6,12 +6,14 @@ sum of one part for the size and one for the decisive share, so the annealer nee
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.base.tables import Table
 from balance.games.war.design import MOST_CARDS, WarDesign
 from balance.stats.intervals import Estimate
 from balance.stats.targets import Target
@@ -31,6 +33,7 @@ LENGTHS = {
     for summary in OF_THE_MEAN
     for unit in ("turns", "minutes", "battles", "wars")
 }
+SIZE_TERMS = 3
 ERRORS_ACROSS = 6.6  # standard errors from one end of a trial's interval to the other
 PRIOR_SPREAD = 0.3  # of a correction's coefficients, before any trial
 SCATTER = 0.04  # of designs about their trend
@@ -39,13 +42,25 @@ SCATTER = 0.04  # of designs about their trend
 class Trends:
     """For one setting of the rules."""
 
-    def __init__(self, design: WarDesign, targets: Sequence[Target]) -> None:
+    def __init__(
+        self,
+        design: WarDesign,
+        targets: Sequence[Target],
+        conditions: Mapping[str, Table] | None = None,
+    ) -> None:
         self._targets = targets
-        self._by_size = np.array(
-            [np.ones(len(CARDS)), CARDS % design.players > 0, np.log(CARDS / design.cards)]
-        )
+        designs = [
+            replace(design, **(conditions or {}).get(each.metric.condition, {})) for each in targets
+        ]
+        sizes = np.log(CARDS / design.cards)
+        self._by_size = np.array(  # by target, term and number of cards
+            [[np.ones(len(CARDS)), CARDS % each.players > 0, sizes] for each in designs]
+        ).reshape(-1, SIZE_TERMS, len(CARDS))
         self._by_share = np.array([DECISIVE - 0.5, (DECISIVE - 0.5) ** 2])
-        formulas = [_formula(design, target.metric.family) for target in targets]
+        formulas = [
+            _formula(each, target.metric.family)
+            for each, target in zip(designs, targets, strict=True)
+        ]
         self._modelled = [formula is not None for formula in formulas]
         # An offset keeps a rate of zero finite, and the scale about linear near its band.
         self._offsets = [0 if f else each.scale for f, each in zip(formulas, targets, strict=True)]
@@ -54,28 +69,27 @@ class Trends:
         for at, formula in enumerate(formulas):
             hope = self._scaled(at, _centre(targets[at]))
             self._size_formula[at], self._share_formula[at] = formula or (hope, 0)
-        terms = len(self._by_size) + len(self._by_share)
+        terms = SIZE_TERMS + len(self._by_share)
         self._precision = np.tile(np.eye(terms) / PRIOR_SPREAD**2, (len(targets), 1, 1))
         self._evidence = np.zeros((len(targets), terms, 1))
 
     def learn(self, cards: int, decisive: float, estimates: Mapping[str, Estimate]) -> None:
         """One step of Bayesian linear regression for each metric."""
         share = round(decisive * SHARES)
-        features = np.concatenate([self._by_size[:, cards], self._by_share[:, share]])
-        products = np.outer(features, features)
         for at, target in enumerate(self._targets):
             if observed := self._observed(at, estimates.get(target.metric)):
                 figure, weight = observed
+                features = np.concatenate([self._by_size[at, :, cards], self._by_share[:, share]])
                 expected = self._size_formula[at, cards] + self._share_formula[at, share]
-                self._precision[at] += weight * products
+                self._precision[at] += weight * np.outer(features, features)
                 self._evidence[at, :, 0] += weight * (figure - expected) * features
 
     def predictions(self) -> tuple[Array, Array]:
         """For each target, the part by number of cards and the part by decisive share."""
         fitted = np.linalg.solve(self._precision, self._evidence)[:, :, 0]
-        of_size, of_share = fitted[:, : len(self._by_size)], fitted[:, len(self._by_size) :]
+        of_size, of_share = fitted[:, :SIZE_TERMS], fitted[:, SIZE_TERMS:]
         return (
-            self._size_formula + np.einsum("tf,fn->tn", of_size, self._by_size),
+            self._size_formula + np.einsum("tf,tfn->tn", of_size, self._by_size),
             self._share_formula + np.einsum("tf,fn->tn", of_share, self._by_share),
         )
 
@@ -137,6 +151,10 @@ def _formula(design: WarDesign, family: str) -> tuple[Array, Array] | None:
         "battles": turns_a_step * DECISIVE,
         "wars": turns_a_step * DECISIVE * tying,
     }
+    if family == "median_first_out_minutes":  # the first of several walks, each from a hand's size
+        return np.log(OF_THE_MEAN["median"] * (CARDS / design.players) ** 2 / 2), np.log(
+            units["minutes"]
+        )
     if family in LENGTHS:
         summary, unit = LENGTHS[family]
         return np.log(OF_THE_MEAN[summary] * (CARDS / 2) ** 2), np.log(units[unit])

@@ -1,0 +1,146 @@
+"""`[across]`: the conditions under each of which one design must meet its targets."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from balance.base.errors import InputError, unknown
+from balance.base.tables import Table, flattened, written
+from balance.base.validation import shown
+from balance.experiment.overrides import amended
+from balance.experiment.targets import Bands, Catalogue, read_targets, retargeted, targets_of
+from balance.model.game import Game
+from balance.space.space import Space
+from balance.stats.targets import Target
+from balance.workers.scripts import relocated
+
+MOST_CONDITIONS = 12
+
+
+@dataclass(frozen=True)
+class Condition:
+    settings: Table
+    terms: tuple[str, ...]  # "players=4", for each key
+
+    @property
+    def label(self) -> str:
+        return " ".join(self.terms)
+
+    def is_meant_by(self, selector: str) -> bool:
+        """A selector has some of the terms, in any order, between spaces or commas."""
+        rest = f" {selector} "
+        for term in self.terms:
+            for before, after in product(" ,", repeat=2):
+                rest = rest.replace(f"{before}{term}{after}", "  ", 1)
+        return not rest.strip(" ,")
+
+
+@dataclass(frozen=True)
+class Across:
+    axes: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values of each key
+    conditions: tuple[Condition, ...] = ()
+    bands: Mapping[str, Bands] = field(default_factory=dict)  # by selector, as in "players=4"
+
+    def designs(self, game: Game[Any], design: Any) -> list[Any]:
+        return [amended(game, design, each.settings) for each in self.conditions]
+
+    def targets(self, bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
+        """A condition has the bands on the metrics that it has, amended by its own."""
+        if not self.conditions:
+            return targets_of(bands, catalogue)
+        found: list[Target] = []
+        for condition, design in zip(self.conditions, catalogue.variants, strict=True):
+            own = Catalogue(catalogue.game, design, catalogue.space)
+            has = {name: band for name, band in bands.items() if _has(own, name)}
+            for selector, changes in self.bands.items():
+                if condition.is_meant_by(selector):
+                    changes = {name: band for name, band in changes.items() if _has(own, name)}
+                    given = {
+                        n: band and band.model_dump(exclude_none=True)
+                        for n, band in changes.items()
+                    }
+                    has = dict(retargeted(has, given, own))
+            found += (each.under(condition.label) for each in targets_of(has, own))
+        return tuple(found)
+
+    def check_not_searched(self, space: Space[Any]) -> None:
+        for key in self.axes:
+            moved = (knob.name for knob in space.knobs)
+            if name := next((each for each in moved if f"{each}.".startswith(f"{key}.")), None):
+                problem = f"is a condition, so the search cannot also change {name}"
+                remedy = f"Take it out of [across], or put {key} = false in [search]"
+                raise InputError(f"{problem}. {remedy}", f"across.{key}")
+
+
+def axes_of(table: Table) -> dict[str, Sequence[Any]]:
+    axes = dict(flattened(table))
+    for key, values in axes.items():
+        if not isinstance(values, list) or not values:
+            problem = f"must list one or more values, such as [2, 3, 4], not {shown(values)}"
+            raise InputError(problem, f"across.{key}")
+        axes[key] = [value for at, value in enumerate(values) if value not in values[:at]]
+    return axes
+
+
+def across_of(game: Game[Any], design: Any, axes: Mapping[str, Sequence[Any]]) -> Across:
+    """Every condition must make a design of this one."""
+    if (count := math.prod(map(len, axes.values()))) > MOST_CONDITIONS:
+        problem = f"has at most {MOST_CONDITIONS} combinations of values, not {count:,}"
+        raise InputError(problem, "across")
+    conditions: list[Condition] = []
+    for values in product(*axes.values()) if axes else ():
+        settings = dict(zip(axes, values, strict=True))
+        portable = relocated(game, settings, lambda path: Path(path).name)
+        condition = Condition(settings, tuple(f"{key}={_text(portable[key])}" for key in axes))
+        try:
+            amended(game, design, settings)
+        except InputError as error:
+            key = (error.key or "").removeprefix("design.")
+            problem = f"{error.problem} (under {condition.label})"
+            raise InputError(problem, f"across.{key}".rstrip("."), error.source) from None
+        if any(each.label == condition.label for each in conditions):
+            raise InputError(f"two conditions are both {condition.label}", "across")
+        conditions.append(condition)
+    return Across(axes, tuple(conditions))
+
+
+def split_targets(table: Table) -> tuple[Table, Mapping[str, Table]]:
+    """The bands for every condition, and by selector those for some. Only those hold bands."""
+
+    def is_selector(name: str, entry: object) -> bool:
+        return "=" in name and isinstance(entry, Mapping) and not entry.keys() & {"min", "max"}
+
+    selected = {name: entry for name, entry in table.items() if is_selector(name, entry)}
+    return {name: band for name, band in table.items() if name not in selected}, selected
+
+
+def read_selected(
+    tables: Mapping[str, Table], across: Across, catalogue: Catalogue, *, strictly: bool
+) -> dict[str, Bands]:
+    """Bands for a condition that is not there are an error, unless an option has replaced it."""
+    found = {}
+    for selector, table in tables.items():
+        pairs = zip(across.conditions, catalogue.variants, strict=True)
+        designs = [design for condition, design in pairs if condition.is_meant_by(selector)]
+        if designs:
+            own = Catalogue(catalogue.game, designs[0], catalogue.space, tuple(designs))
+            found[selector] = read_targets(table, own)
+        elif strictly and not across.conditions:
+            raise InputError("is for a condition, and there is no [across]", f"targets.{selector}")
+        elif strictly:
+            terms = dict.fromkeys(term for each in across.conditions for term in each.terms)
+            raise unknown("condition", selector, terms, f"targets.{selector}")
+    return found
+
+
+def _has(catalogue: Catalogue, name: str) -> bool:
+    return name in catalogue.present or (
+        catalogue.is_family(name) and bool(catalogue.meant_by(name))
+    )
+
+
+def _text(value: object) -> str:
+    return ",".join(map(written, value)) if isinstance(value, list) else written(value)

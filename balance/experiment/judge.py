@@ -1,0 +1,184 @@
+"""One game under several conditions, as a single game whose metrics name their condition.
+
+The search and confirmation then need know nothing of conditions. Each game is played once under
+every condition, and the conditions share each interval's chance of error.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from balance.base.errors import InputError
+from balance.experiment.conditions import Condition
+from balance.experiment.overrides import amended
+from balance.model.game import Columns, Game, Prepares, Workload
+from balance.model.guide import Explains, Guide, Guided, Sample
+from balance.model.views import HasViews, View
+from balance.space.space import Space
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import Metric, MetricName
+from balance.stats.streams import Stream
+from balance.stats.tally import Tally
+from balance.stats.targets import Target
+
+DESIGNS_REMEMBERED = 16
+
+
+@dataclass(frozen=True)
+class AcrossGame:
+    """Whatever does not concern playing or measuring is the plain game's."""
+
+    game: Game[Any]
+    conditions: tuple[Condition, ...]
+    _designs: dict[Any, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("info", "dump", "parse", "relocated", "scripts"):
+            raise AttributeError(name)
+        return getattr(self.game, name)
+
+    def designs(self, design: Any) -> Mapping[str, Any]:
+        """By label. A condition that this design cannot be played under has no metrics."""
+        if (found := self._designs.get(design)) is None:
+            found = {}
+            for condition in self.conditions:
+                with suppress(InputError):
+                    found[condition.label] = amended(self.game, design, condition.settings)
+            if len(self._designs) >= DESIGNS_REMEMBERED:
+                self._designs.clear()
+            self._designs[design] = found
+        return found
+
+    def metrics(self, design: Any) -> Sequence[Metric]:
+        return [
+            self._under(label, metric)
+            for label, each in self.designs(design).items()
+            for metric in self.game.metrics(each)
+        ]
+
+    def workload(self, design: Any) -> Workload:
+        """That of the slowest condition."""
+        loads = [self.game.workload(each) for each in self.designs(design).values() or [design]]
+        return Workload(
+            any(each.runs_users_python for each in loads),
+            max(1, min(each.batch_games for each in loads)),
+            min(each.default_games for each in loads),
+            min(each.most_games for each in loads),
+            min(each.default_trials for each in loads),
+        )
+
+    def play(self, design: Any, stream: Stream, games: range) -> Tally:
+        designs = self.designs(design)
+        return Tally(len(games), {at: self.game.play(designs[at], stream, games) for at in designs})
+
+    def rows(self, design: Any, stream: Stream, games: range) -> Columns:
+        """A row for each game under each condition. A column that one lacks is blank there."""
+        parts = [
+            {"condition": np.full(len(games), label), **self.game.rows(each, stream, games)}
+            for label, each in self.designs(design).items()
+        ]
+        masked: Any = np.ma
+        samples = {name: column for part in parts for name, column in part.items()}
+        return {
+            name: masked.concatenate(
+                [part.get(name, masked.masked_all(len(games), sample.dtype)) for part in parts]
+            )
+            for name, sample in samples.items()
+        }
+
+    def preparations(
+        self, design: Any, stream: Stream, games: range
+    ) -> Sequence[Callable[[], Any]]:
+        if not isinstance(game := self.game, Prepares):
+            return ()
+        designs = self.designs(design).values()
+        return list(
+            dict.fromkeys(job for each in designs for job in game.preparations(each, stream, games))
+        )
+
+    def assumptions(self, design: Any) -> Sequence[str]:
+        labels = "; ".join(each.label for each in self.conditions)
+        shared = f"The design is judged under each of these, which share the 5%: {labels}."
+        return [shared, *self._sentences(design, self.game.assumptions)]
+
+    def warnings(self, design: Any) -> Sequence[str]:
+        return list(self._sentences(design, self.game.warnings))
+
+    def views(
+        self, design: Any, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
+    ) -> Sequence[View]:
+        """A view that no condition changes is shown once."""
+        if not isinstance(game := self.game, HasViews):
+            return ()
+        by_label = {
+            label: game.views(each, tally.parts[label], estimates_under(label, estimates), stream)
+            for label, each in self.designs(design).items()
+        }
+        views = []
+        for at, (label, own) in enumerate(by_label.items()):
+            for view in own:
+                if not all(view in others for others in by_label.values()):
+                    views.append(
+                        replace(view, title=f"{view.title}, when {label}", condition=label)
+                    )
+                elif not at:
+                    views.append(view)
+        return views
+
+    def guide(self, space: Space[Any], targets: Sequence[Target], _: object = None) -> Guide | None:
+        settings = {each.label: each.settings for each in self.conditions}
+        return self.game.guide(space, targets, settings) if isinstance(self.game, Guided) else None
+
+    def obstacles(
+        self,
+        space: Space[Any],
+        targets: Sequence[Target],
+        nearest: Mapping[str, Estimate],
+        sample: Sample,
+    ) -> Sequence[str]:
+        if not isinstance(game := self.game, Explains):
+            return ()
+        causes: dict[str, list[str]] = {}
+        for label, design in self.designs(space.start).items():
+            own = [each.under("") for each in targets if each.metric.condition == label]
+            under = self.game.space(design, space.tables)
+
+            def sampled(extreme: Any, batches: int, label: str = label) -> Tally:
+                return sample(extreme, batches).part(label, Tally)
+
+            for cause in game.obstacles(under, own, estimates_under(label, nearest), sampled):
+                causes.setdefault(cause, []).append(label)
+        return list(self._labelled(causes))
+
+    def _sentences(self, design: Any, tell: Callable[[Any], Sequence[str]]) -> Iterator[str]:
+        labels: dict[str, list[str]] = {}
+        for label, each in self.designs(design).items():
+            for sentence in tell(each):
+                labels.setdefault(sentence, []).append(label)
+        return self._labelled(labels)
+
+    def _labelled(self, labels: Mapping[str, Sequence[str]]) -> Iterator[str]:
+        for sentence, some in labels.items():
+            everywhere = len(some) == len(self.conditions)
+            yield sentence if everywhere else f"When {' or '.join(some)}: {sentence}"
+
+    def _under(self, label: str, metric: Metric) -> Metric:
+        def estimate(tally: Tally, alpha: float) -> Estimate:
+            return metric.estimate(tally.parts.get(label, tally), alpha / len(self.conditions))
+
+        return replace(
+            metric,
+            name=metric.name.under(label),
+            estimate=estimate,
+            tail=metric.tail and replace(metric.tail, within=label),
+            parts=[self._under(label, part) for part in metric.parts],
+        )
+
+
+def estimates_under(label: str, estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """One condition's, by their plain names."""
+    names = (name for name in map(MetricName, estimates) if name.condition == label)
+    return {name.under(""): estimates[name] for name in names}
