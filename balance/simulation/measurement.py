@@ -31,7 +31,9 @@ class Measurement:
         return self.tally.games
 
     def verdict(self, target: Target) -> Verdict:
-        """A metric that the design lacks, such as that of a type taken out, is never met."""
+        """A band of its own on a metric that the design lacks is never met."""
+        if not target.applies(self.estimates):
+            return Verdict.MET
         estimate = self.estimates.get(target.metric)
         verdict = Verdict.MISSED if estimate is None else target.verdict(estimate)
         withheld = target.metric in self.doubts or self._lacks_games(target)
