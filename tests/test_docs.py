@@ -19,6 +19,7 @@ PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted(ROOT.glob("doc
 COMMANDS = get_command(app).commands
 FLAG = r"--[a-z][a-z-]*"
 FEW_GAMES = "6"
+LITTLE_TRAINING = ["--set", "learner_training=100"]
 
 
 def text_of(page):
@@ -103,6 +104,13 @@ def test_every_public_name_is_documented_with_its_arguments_or_attributes(name):
         assert {each for each in members if not each.startswith("_")} <= documented
 
 
+def has_learner(source):
+    if not Path(source).is_file():
+        return False
+    experiment = balance.load(source)
+    return "learner_training" in experiment.game.dump(experiment.design)
+
+
 @pytest.fixture
 def follow(cli, folder):
     """Runs a page's commands in order, beside a copy of experiments/."""
@@ -114,6 +122,7 @@ def follow(cli, folder):
         for arguments, shown in steps:
             flags = flags_of(arguments[0]) if shrink and not shown else ()
             fewer = ["--games", FEW_GAMES] * ("--games" in flags)
+            fewer += LITTLE_TRAINING * ("--set" in flags and has_learner(arguments[1]))
             result = cli(*arguments, *fewer, *["--force"] * ("--force" in flags))
             assert result.code == 0, (arguments, result.err)
             printed = " ".join((result.out + result.err).split())
@@ -137,7 +146,19 @@ def test_the_pit_pages_run_with_the_player_that_they_show(follow, folder):
     follow("pit", leaving_out=["tune", "export"])
 
 
-@pytest.mark.parametrize("page", ["your-own-game", "published"])
+def test_the_rules_tutorial_runs_with_the_game_that_it_shows(follow, folder):
+    (folder / "thirteen.py").write_text(blocks("rules-tutorial", "python")[0], "utf-8")
+    follow("rules-tutorial", leaving_out=["tune", "report"])  # which need a trained learner
+
+
+def test_the_manuals_pig_and_its_strategy_play_together(folder):
+    source = blocks("your-own-game", "python")[0] + blocks("players", "python")[0]
+    (folder / "pig.py").write_text(source, "utf-8")
+    pig = balance.load("pig.py", settings={"lineup": "hold_at_20,random"})
+    assert balance.simulate(pig, 100).metrics["seat_win_rate.1"].low > 0.5
+
+
+@pytest.mark.parametrize("page", ["your-own-game", "players", "published"])
 def test_the_commands_run(follow, page):
     follow(page)
 

@@ -1,4 +1,4 @@
-"""Each file in experiments/ gives the figures of the study that it restates."""
+"""Each file in experiments/ gives the figures of its study, or has the flaw that it names."""
 
 import math
 from pathlib import Path
@@ -38,3 +38,31 @@ def test_the_elemental_deck():
     metrics = balance.simulate(EXPERIMENTS / "elemental-deck.toml", GAMES).metrics
     assert_agrees(metrics["mean_turns"], 404.08, 10_000)
     assert_agrees(metrics["tie_rate"], 0.541, 10_000)
+
+
+def figures(name, games, **settings):
+    experiment = balance.load(EXPERIMENTS / name, settings=settings)
+    return balance.simulate(experiment, games).metrics
+
+
+def test_pig_favours_the_first_seat_as_much_as_it_is_known_to():
+    games = 8_000
+    first = figures("pig.toml", games, lineup="hold_at_20")["seat_win_rate.1"]
+    assert first.value == pytest.approx(0.5347, abs=3 * 0.5 / math.sqrt(games))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_every_passenger_of_last_ferry_is_played_and_every_seat_can_win(players):
+    metrics = figures("last_ferry.py", 300, lineup="random", players=players)
+    picks = [each.value for name, each in metrics.items() if name.startswith("pick_rate.")]
+    assert len(picks) == 8
+    assert min(picks) > 0
+    assert all(metrics[f"seat_win_rate.{seat + 1}"].low > 0.1 for seat in range(players))
+
+
+def test_siege_market_has_both_its_flaws_and_its_settings_reach_them():
+    before = figures("siege_market.py", 1_000, lineup="smart")
+    mended = {"head_start": 4, "cost.Catapult": 5}
+    after = figures("siege_market.py", 1_000, lineup="smart", **mended)
+    for name in ("seat_gap", "ban_cost.Catapult"):
+        assert after[name].high < before[name].low

@@ -19,9 +19,10 @@ from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 
 STARTER = str(files("balance.games.custom") / "starter.py")
+OWN_GAMES = {"rules": STARTER, "play": str(Path(__file__).parent / "custom/examples/duel.py")}
 
 
-@pytest.fixture(params=[*GAMES, STARTER], ids=[*GAMES, "starter"])
+@pytest.fixture(params=[*GAMES, *OWN_GAMES.values()], ids=[*GAMES, *OWN_GAMES])
 def experiment(request):
     return load_experiment(request.param)
 
@@ -33,7 +34,10 @@ def game(experiment):
 
 @pytest.fixture
 def design(experiment):
-    return experiment.design
+    design = experiment.design
+    if experiment.source == STARTER:
+        return design.changed({"learner_training": 200})
+    return design
 
 
 def same_rows(first, second):

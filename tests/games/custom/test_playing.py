@@ -161,6 +161,8 @@ def test_the_starter_is_written_whole_and_searched_as_it_stands(cli, folder):
         "again/mine.toml",
         "--trials",
         3,
+        "--set",
+        "lineup=rush",
         "--target",
         "seat_gap=..0.5",
         "--target",
