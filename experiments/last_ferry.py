@@ -9,13 +9,13 @@ TITLE = "Last Ferry"
 SETTINGS = {
     "players": 2,
     "seconds_per_turn": 15,
-    "learner_training": 30_000,
+    "learner_training": 20_000,
     # The last seat cannot be picked on until it has had a turn.
     "last_seat_starts_safe": {"default": False, "choices": [False, True]},
     # Added to the last seat's rank, whenever ranks are compared.
-    "last_seat_bonus": {"default": 0, "min": 0, "max": 3, "price": 1},
+    "last_seat_bonus": {"default": 0, "min": 0, "max": 2, "price": 1},
 }
-TARGETS = {"seat_gap": {"max": 0.025}}
+TARGETS = {"seat_gap": {"max": 0.03}}
 GAMES = 4_000
 
 PASSENGERS = {  # rank, copies

@@ -7,8 +7,9 @@ TITLE = "Pig"
 
 SETTINGS = {
     "seconds_per_turn": 15,
+    "learner_training": 30_000,
     "goal": 100,
-    "head_start": {"default": 0, "min": 0, "max": 10, "step": 2, "price": 1},  # for seat 2
+    "head_start": {"default": 0, "min": 0, "max": 12, "step": 3, "price": 1},  # for seat 2
 }
 STRATEGIES = ["hold_at_20"]
 TARGETS = {"seat_gap": {"max": 0.02}}

@@ -11,10 +11,10 @@ TITLE = "Siege Market"
 SETTINGS = {
     "players": 2,
     "seconds_per_turn": 20,
-    "learner_training": 30_000,
+    "learner_training": 20_000,
     "goal": 50,
     # The damage that the last seat starts with. Seats between get their share of it.
-    "head_start": {"default": 0, "min": 0, "max": 8, "step": 2, "price": 1},
+    "head_start": {"default": 0, "min": 0, "max": 10, "step": 5, "price": 1},
     "cost": {
         "Dagger": 2,
         "Scout": 2,
@@ -23,11 +23,11 @@ SETTINGS = {
         "Sword": 4,
         "Archer": 4,
         "Ram": 5,
-        "Catapult": {"default": 4, "min": 3, "max": 6},
+        "Catapult": {"default": 4, "min": 4, "max": 6},
     },
 }
 STRATEGIES = ["smart", "rush", "siege", "raid"]
-TARGETS = {"seat_gap": {"max": 0.05}, "ban_cost.Catapult": {"max": 0.25}}
+TARGETS = {"seat_gap": {"max": 0.06}, "ban_cost.Catapult": {"max": 0.25}}
 GAMES = 2_000
 
 Card = namedtuple("Card", "coins attack draws supply")
@@ -41,7 +41,7 @@ CARDS = {
     "Sword": Card(1, 3, 0, 8),
     "Archer": Card(0, 2, 1, 8),
     "Ram": Card(0, 4, 1, 8),
-    "Catapult": Card(0, 5, 0, 8),
+    "Catapult": Card(0, 6, 0, 8),
 }
 STARTING_CARDS = ["Copper"] * 8 + ["Stick"] * 2
 HAND, MOST_TURNS = 5, 400

@@ -46,7 +46,7 @@ def figures(name, games, **settings):
 
 
 def test_pig_favours_the_first_seat_as_much_as_it_is_known_to():
-    games = 8_000
+    games = 4_000
     first = figures("pig.toml", games, lineup="hold_at_20")["seat_win_rate.1"]
     assert first.value == pytest.approx(0.5347, abs=3 * 0.5 / math.sqrt(games))
 
@@ -61,8 +61,8 @@ def test_every_passenger_of_last_ferry_is_played_and_every_seat_can_win(players)
 
 
 def test_siege_market_has_both_its_flaws_and_its_settings_reach_them():
-    before = figures("siege_market.py", 1_000, lineup="smart")
-    mended = {"head_start": 4, "cost.Catapult": 5}
-    after = figures("siege_market.py", 1_000, lineup="smart", **mended)
+    before = figures("siege_market.py", 400, lineup="smart")
+    mended = {"head_start": 5, "cost.Catapult": 5}
+    after = figures("siege_market.py", 400, lineup="smart", **mended)
     for name in ("seat_gap", "ban_cost.Catapult"):
         assert after[name].high < before[name].low

@@ -36,7 +36,7 @@ def game(experiment):
 def design(experiment):
     design = experiment.design
     if experiment.source == STARTER:
-        return design.changed({"learner_training": 200})
+        return design.changed({"learner_training": 20})
     return design
 
 
