@@ -4,6 +4,8 @@ import errno
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +15,7 @@ from balance.base.errors import InputError, RunError
 
 MOST_BYTES = 2_000_000  # several times the largest design with every matchup written out
 DRAFT_PATTERN = ".balance-*.part"
+FRESH_SECONDS = 5
 
 _BAD_PATHS = {
     errno.ENOENT: "its folder does not exist",
@@ -86,9 +89,11 @@ def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
     _refuse_to_replace(path, force)
     # Missing folders are made last, so that a failure leaves none behind.
     nearest = next(folder for folder in target.parents if folder.exists())
+    _remove_abandoned_drafts(nearest)
     draft = nearest / DRAFT_PATTERN.replace("*", secrets.token_hex(8))
     try:
         with draft.open("xb") as file:
+            _claim(file)
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
@@ -100,6 +105,28 @@ def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _claim(draft: BinaryIO) -> bool:
+    """Until it is closed, or its process ends. On Windows, to have it open is enough."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:  # it is another's, or this disk has no locks
+            return False
+    return True
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A killed command leaves its draft. One that was just touched may be about to be claimed."""
+    for draft in folder.glob(DRAFT_PATTERN):
+        with suppress(OSError):
+            with draft.open("rb") as file:
+                is_free = time.time() - draft.stat().st_mtime > FRESH_SECONDS and _claim(file)
+            if is_free:
+                draft.unlink()
 
 
 def _refuse_to_replace(path: Path, force: bool) -> None:

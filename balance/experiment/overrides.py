@@ -1,12 +1,12 @@
 """Changes made on the way in: `--set KEY=VALUE` and `--target METRIC=LOW..HIGH`."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
+from balance.experiment.reading import parsed
 from balance.model.game import Game
 
 # Either {"war_size": 2} or, as on the command line, ["war_size=2"].
@@ -43,7 +43,7 @@ def _setting(text: str) -> tuple[str, object]:
     cuts = [at for at, letter in enumerate(text) if letter == "="]
     for cut in cuts if "." in key else cuts[:1]:
         with suppress(ValueError, RecursionError):
-            (value,) = tomllib.loads(f"value = {text[cut + 1 :]}").values()
+            (value,) = parsed(f"value = {text[cut + 1 :]}").values()
             return unquoted(text[:cut]), value
     return unquoted(key), word.strip()
 

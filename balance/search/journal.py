@@ -25,6 +25,7 @@ from balance.stats.intervals import Estimate
 from balance.workers.interrupts import ctrl_c_held_back
 
 STUDY_NAME = "balance"
+ANSWER = "answer"
 GAMES = "games played"  # no metric has a space in its name before the dot
 LEADS = "parts of {}"
 # optuna-dashboard greys out trials that miss, but reads only Optuna's older list of constraints.
@@ -67,6 +68,13 @@ class Journal:
         with _blaming_damage(self._path):
             stored = [_without_dashboard_mark(each) for each in self._study.get_trials(False)]
             return [(each, as_trial(each, knobs)) for each in stored]
+
+    def mark_answer(self, number: int, *, met: bool) -> None:
+        """Optuna's own best trial is the cheapest that its few games did not rule out."""
+        answer = {"trial": number, "met": met}
+        if self._study.user_attrs.get(ANSWER) != answer:
+            with writing_to(self._path), ctrl_c_held_back():
+                self._study.set_user_attr(ANSWER, answer)
 
     def append(self, trial: FrozenTrial) -> None:
         marked = _with_dashboard_mark(trial)

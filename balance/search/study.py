@@ -77,6 +77,11 @@ def run_trials(
     return standings, exhausted or len(standings.trials) == designs
 
 
+def mark_answer(path: Path, number: int, *, met: bool) -> None:
+    with _quiet_optuna(), Journal(path) as journal:
+        journal.mark_answer(number, met=met)
+
+
 def _designs_at_most(space: Space[Any]) -> int:
     designs = 1
     for knob in space.knobs:

@@ -27,7 +27,7 @@ from balance.search.outcome import (
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
-from balance.search.study import run_trials
+from balance.search.study import mark_answer, run_trials
 from balance.simulation.batches import Allowance, OutOfGames, Simulator
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
@@ -105,8 +105,10 @@ def tune(
         outcome = _explained(outcome, confirmation, trials, trial.point, clock)
     unchanged = outcome.best.measurement.design == start
     baseline = outcome.best.measurement if unchanged else fresh.measurement(start) or baseline
-    centre = next(each.point for each in (trial, *trials) if _is_best(outcome, problem, each))
-    found = None if clock.unfinished else effects(problem, trials, centre)
+    best = next(each for each in (trial, *trials) if _is_best(outcome, problem, each))
+    if journal and trials:
+        mark_answer(journal, best.number, met=outcome.best.measurement.meets(problem.targets))
+    found = None if clock.unfinished else effects(problem, trials, best.point)
     return replace(outcome, baseline=baseline, effects=found, unfinished=tuple(clock.unfinished))
 
 

@@ -107,7 +107,8 @@ def percentile(histogram: Histogram, level: Fraction, alpha: float, floor: float
 @lru_cache(maxsize=1024)
 def _bounding_ranks(games: int, level: float, alpha: float) -> tuple[int, int]:
     def chance_of_at_most(hits: int) -> float:
-        return float(scipy.special.bdtr(hits, games, level))
+        # Not `bdtr`, which counts in 32 bits.
+        return float(scipy.special.betaincc(hits + 1, games - hits, level))
 
     def quantile(chance: float) -> int:
         return bisect_left(range(games), chance, key=chance_of_at_most)

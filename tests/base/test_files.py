@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from balance.base.errors import InputError
@@ -21,3 +23,14 @@ def test_a_path_that_cannot_be_is_bad_input(tmp_path, name, message):
     (tmp_path / "old").touch()
     with pytest.raises(InputError, match=message):
         write_whole(tmp_path / name, "text", force=True)
+
+
+def test_a_write_clears_away_abandoned_drafts_but_no_live_one(tmp_path):
+    abandoned = tmp_path / ".balance-killed.part"
+    abandoned.touch()
+    with whole_file(tmp_path / "slow.txt", force=False) as slow:
+        for draft in tmp_path.iterdir():
+            os.utime(draft, (0, 0))
+        write_whole(tmp_path / "quick.txt", "quick", force=False)
+        slow.write(b"slow")
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["quick.txt", "slow.txt"]

@@ -106,3 +106,8 @@ def test_bad_options(cli, arguments, message):
     done = cli("init", *arguments.split())
     assert (done.code, done.out) == (2, "")
     assert message in done.err
+
+
+def test_too_many_cards_are_counted_as_they_were_asked_for(cli):
+    refused = cli("init", "elemental", "--cards", 9_000)
+    assert "--cards: a deck has at most 1,000 cards, not 9,000" in refused.err

@@ -114,3 +114,11 @@ def test_a_damaged_journal_gets_a_message(tmp_path):
     path.write_bytes(b"nonsense\n" + path.read_bytes())
     with pytest.raises(InputError, match="damaged"):
         search(experiment, 10, path)
+
+
+def test_the_study_names_the_runs_answer(ring_run, awkward_names):
+    storage = JournalStorage(JournalFileBackend(str(ring_run.path / "study.journal")))
+    study = optuna.load_study(study_name=None, storage=storage)
+    answer = study.user_attrs["answer"]
+    assert answer["met"]
+    assert study.trials[answer["trial"]].params[f"counts.{awkward_names[0]}"] == 2

@@ -132,3 +132,10 @@ def test_one_game_bounds_no_mean():
 def test_scaling_survives_the_smallest_factor():
     scaled = intervals.scaled(Estimate(1, 0, math.inf), Fraction("5e-324") / 60)
     assert scaled == Estimate(0, 0, math.inf)
+
+
+@pytest.mark.parametrize("games", [2**31 - 1, 2**31 + 1, 10**10])
+def test_a_percentile_of_billions_of_games_has_its_interval(games):
+    lengths = Histogram(np.array([100, 900]), np.array([games // 4, games - games // 4]))
+    estimate = intervals.percentile(lengths, Fraction(1, 2), 0.05)
+    assert (estimate.low, estimate.value, estimate.high) == (900, 900, 900)

@@ -137,6 +137,7 @@ class ElementalGame(WarGame):
     def experiment_for(self, counts: Mapping[str, int], beats: "Beats") -> str:
         from balance.games.war.starter import refitted
 
+        tables.check_cards(sum(counts.values()), "design.counts")
         return refitted(self.preset(), self.parse({"counts": counts, "beats": beats}), beats)
 
 

@@ -204,9 +204,13 @@ def _sure_cards(
     return seats if any(map(any, seats)) else ()
 
 
+def check_cards(cards: int, key: str) -> None:
+    if cards > MOST_CARDS:
+        raise InputError(f"a deck has at most {MOST_CARDS:,} cards, not {cards:,}", key)
+
+
 def _check_size(design: WarDesign, key: str) -> None:
-    if design.cards > MOST_CARDS:
-        raise InputError(f"a deck has at most {MOST_CARDS:,} cards, not {design.cards:,}", key)
+    check_cards(design.cards, key)
     if design.cards < design.players:
         problem = f"{design.players} players need a card each, but the deck has {design.cards}"
         raise InputError(problem, key)
