@@ -14,6 +14,11 @@ class CardSheet:
     data: bytes = field(repr=False)  # the whole file, so that it can be given back
     headings: Mapping[str, str]  # by attribute, in order: "hit_points" is "Hit Points"
     rows: Mapping[str, Mapping[str, Stat]]  # by name, in order, each with every attribute
+    quantities: Mapping[str, int] = field(default_factory=dict)  # by name; a missing one is 1
+    quantity_attribute: str | None = None
+    notes: tuple[str, ...] = ()  # what was left out or assumed
+    name_heading: str = "name"
+    tab: str = ""  # in a workbook
 
 
 @dataclass(frozen=True)
@@ -26,3 +31,8 @@ class TunedSheet:
     def row(self, name: str) -> dict[str, Stat]:
         stats = self.sheet.rows[name].items()
         return {attribute: self.changed.get((name, attribute), stat) for attribute, stat in stats}
+
+    def quantity(self, name: str) -> int:
+        """How many copies of this card the box holds."""
+        written = self.sheet.quantities.get(name, 1)
+        return int(self.changed.get((name, self.sheet.quantity_attribute or ""), written))

@@ -40,6 +40,8 @@ class Cell:
     path: str = ""  # where it stands in JSON, which has no grid
     items: tuple[str, ...] | None = None  # a JSON list
     fault: str = ""  # why it cannot be read, should it be needed
+    stored: str | int | float | bool = ""  # text as it was typed, or a workbook's number or flag
+    is_formula: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.text)

@@ -67,7 +67,10 @@ def _attempt(read: Reader[T], sheet: Sheet) -> T | InputError | None:
 def _sheets(source: str) -> list[Sheet]:
     named = re.fullmatch(r"(.*\.xls[xm])#(.+)", source, re.IGNORECASE)
     path = Path(named[1] if named else source)
-    data = read_bytes(path, "a chart or a deck list")
+    return sheets_in(read_bytes(path, "a chart or a deck list"), path.name, named and named[2])
+
+
+def sheets_in(data: bytes, file: str, tab: str | None = None) -> list[Sheet]:
     if data.startswith(_OLD_OFFICE):
         raise InputError("this is an .xls file, or has a password. Save it as .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
@@ -75,13 +78,13 @@ def _sheets(source: str) -> list[Sheet]:
     else:
         text, notes = _decoded(data)
         text = _FENCE.sub("", text)
-        is_json = path.suffix.lower() == ".json" or _JSON_START.match(text)
+        is_json = file.lower().endswith(".json") or _JSON_START.match(text)
         sheets = [json_sheet(text) if is_json else text_sheet(text)]
         sheets[0].notes += notes
-    if named:
-        chosen = [sheet for sheet in sheets if folded(sheet.name) == folded(named[2])]
+    if tab:
+        chosen = [sheet for sheet in sheets if folded(sheet.name) == folded(tab)]
         if not chosen:
-            raise unknown("sheet", named[2], [sheet.name for sheet in sheets if sheet.name])
+            raise unknown("sheet", tab, [sheet.name for sheet in sheets if sheet.name])
         sheets = chosen
     if not any(sheet.rows for sheet in sheets):
         raise InputError("there is nothing in it")

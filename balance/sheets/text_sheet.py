@@ -26,7 +26,7 @@ def text_sheet(text: str) -> Sheet:
     else:
         rows = _delimited(lines, _separator(lines))
     return sheet_of(
-        [Cell(tidy(entry), number, column) for column, entry in enumerate(row)]
+        [Cell(tidy(entry), number, column, stored=entry) for column, entry in enumerate(row)]
         for number, row in enumerate(rows)
     )
 

@@ -76,7 +76,11 @@ def _grid(sheet: "Worksheet", as_typed: "Worksheet") -> Grid:
         elif not text and stored.data_type == "n" and as_typed.cell(row, column).data_type == "f":
             text, fault = "=…", _NO_VALUE
         if text:
-            grid[row - 1, column - 1] = Cell(text, row - 1, column - 1, fault=fault)
+            value = stored.value if isinstance(stored.value, str | int | float) else text
+            is_formula = as_typed.cell(row, column).data_type == "f"
+            grid[row - 1, column - 1] = Cell(
+                text, row - 1, column - 1, fault=fault, stored=value, is_formula=is_formula
+            )
     used_rows = {row for row, _ in grid}
     for merged in sheet.merged_cells.ranges:
         if first := grid.get((merged.min_row - 1, merged.min_col - 1)):
