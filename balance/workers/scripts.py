@@ -3,16 +3,17 @@
 import ast
 import hashlib
 import linecache
+import posixpath
 import re
 import shlex
 import sys
 import tokenize
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path, PureWindowsPath
 from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, runtime_checkable
 
@@ -23,6 +24,7 @@ from balance.stats.streams import Purpose, Stream
 D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
+MOST_BYTES_BESIDE = 50_000_000  # of all the files that belong to one script
 ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
 
 _paths: dict[str, str] = {}  # by label, of the files that this process has run
@@ -36,6 +38,8 @@ class Script:
     source: str = field(repr=False)
     path: str = field(compare=False)  # from the working folder
     folder: Path = field(default_factory=Path.cwd, compare=False)  # which a worker may not share
+    # Those that belong to it, such as its sheets, by their paths from its own folder.
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)
 
     @classmethod
     def read(cls, path: str, key: str | None = None) -> "Script":
@@ -58,6 +62,26 @@ class Script:
         except (ValueError, RecursionError, MemoryError) as error:
             raise InputError(f"{path} is not Python text: {error}", key) from None
         return cls(Path(path).name, source, path)
+
+    def with_file(self, relative: str, key: str) -> "Script":
+        """With one more file from its own folder. `key` is where the script names it."""
+        name = _inner_name(relative, key)
+        shown = Path(self.path).parent / name
+        room = MOST_BYTES_BESIDE - sum(len(self.files[each]) for each in self.files if each != name)
+        try:
+            if not (self.folder / shown).is_file():
+                raise InputError(f"there is no file {shown}", key)
+            with (self.folder / shown).open("rb") as file:
+                data = file.read(room + 1)
+        except OSError as error:
+            raise InputError(f"{shown} cannot be read: {error.strerror}", key) from None
+        if len(data) > room:
+            limit = f"a game's files may hold {MOST_BYTES_BESIDE:,} bytes in all"
+            raise InputError(f"{shown} is too large: {limit}", key)
+        return replace(self, files={**self.files, name: data})
+
+    def file(self, relative: str) -> bytes:
+        return self.files[_inner_name(relative)]
 
     def module(self) -> ModuleType:
         """The file, run once in this process. Only a worker may call this."""
@@ -82,14 +106,29 @@ class Script:
             when = occasion if isinstance(occasion, str) else occasion()
             raise RunError(f"{own or self.path}: {what} ({when})") from None
 
-    @property
+    @cached_property
     def version(self) -> str:
-        return hashlib.blake2b(self.source.encode(), digest_size=6).hexdigest()
+        digest = hashlib.blake2b(self.source.encode(), digest_size=6)
+        for name, data in sorted(self.files.items()):
+            digest.update(f"\0{name}\0{len(data)}\0".encode() + data)
+        return digest.hexdigest()
 
     @property
     def _label(self) -> str:
         """Unlike the path, it is the same for every copy, and differs between versions."""
         return f"{self.version}/{self.name}"
+
+
+def _inner_name(relative: str, key: str | None = None) -> str:
+    """One spelling on every system. A copy of the script could not follow a path that leaves."""
+    name = posixpath.normpath(relative.replace("\\", "/"))
+    if PureWindowsPath(name).anchor or name.partition("/")[0] == "..":
+        raise InputError(
+            f"{relative} must be a path from the game's own folder that stays inside it. Put the "
+            f'file beside the game, and write "{posixpath.basename(name)}"',
+            key,
+        )
+    return name
 
 
 @cache
