@@ -115,7 +115,7 @@ def _experiment(
         changes = read_settings(settings)
         design = amended(game, design, changes)
     # A setting can take away what another had fixed, as `ranks=2` does to `counts.J`.
-    keys = _design_keys(game, design)
+    keys = set(_design_keys(game, design, with_groups=bool(changes or file.fixed)))
     fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
     with blaming("--across"):
         given_axes = read_axes(axes)
@@ -200,13 +200,16 @@ def _check_strays(table: Table) -> None:
                 raise InputError("belongs under [design]", key)
 
 
-def _design_keys(game: Game[Any], design: Any) -> list[str]:
+def _design_keys(game: Game[Any], design: Any, *, with_groups: bool = False) -> list[str]:
     table = {**read_table(game.preset())["design"], **game.dump(design)}
-    return list({**table, **flattened(table)})
+    settings = game.space(design, SearchTables()).settings.values() if with_groups else ()
+    return list(
+        {**table, **flattened(table), **{group: 0 for each in settings for group in each.groups}}
+    )
 
 
 def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
-    keys = _design_keys(game, design)
+    keys = _design_keys(game, design, with_groups=bool(file.fixed))
     for key in file.fixed:
         if key not in keys:
             raise unknown("design key", key, keys, "fixed")

@@ -1,7 +1,7 @@
 """The `[targets]` table: a band for a metric, or for every member of a family."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -12,7 +12,7 @@ from balance.base.errors import InputError, unknown
 from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, shown, validated
 from balance.model.game import Game
-from balance.space.knobs import Knob, Point
+from balance.space.knobs import Point
 from balance.space.space import Space
 from balance.stats.metrics import Metric, Unit, covers
 from balance.stats.targets import Target
@@ -68,7 +68,7 @@ class Catalogue:
     def _at_extremes(self) -> Iterator[Metric]:
         """A point that breaks a limit counts too, since other knobs may make up for it."""
         if self.space:
-            for point in _extremes(self.space.knobs):
+            for point in _extremes(self.space):
                 with suppress(ValueError):  # no game at all, such as a deck of no cards
                     yield from self.game.metrics(self.space.design(point))
 
@@ -137,14 +137,16 @@ def _without_idle(bands: Bands) -> Bands:
     return {name: bands[name] for name in bands if any(covers(each, name) for each in live)}
 
 
-def _extremes(knobs: Sequence[Knob]) -> list[Point]:
+def _extremes(space: Space[Any]) -> list[Point]:
     """Each knob in turn at its ends, or at each choice, and all at one end."""
+    knobs = space.knobs
     home = tuple(knob.home for knob in knobs)
     last = tuple(len(knob.values) - 1 for knob in knobs)
     points = [(0,) * len(home), last]
     for at, knob in enumerate(knobs):
         indices = (0, last[at]) if knob.ordered else range(len(knob.values))
-        points += [(*home[:at], index, *home[at + 1 :]) for index in indices]
+        if space.may_change_metrics(knob):
+            points += [(*home[:at], index, *home[at + 1 :]) for index in indices]
     return list(dict.fromkeys(points))
 
 

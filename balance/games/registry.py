@@ -24,7 +24,7 @@ def own_game(script: Script) -> Game[Any]:
     from balance.games.custom.game import CustomGame
     from balance.games.rules.game import RulesGame
 
-    declaration = read_declaration(script)
+    script, declaration = read_declaration(script)
     return (RulesGame if declaration.has_rules else CustomGame)(script, declaration)
 
 

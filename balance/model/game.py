@@ -12,6 +12,7 @@ from balance.space.space import Space
 from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
+from balance.stats.targets import Target
 
 D = TypeVar("D")
 
@@ -92,3 +93,11 @@ class Prepares(Protocol):
         self, design: Any, stream: Stream, games: range
     ) -> Sequence[Callable[[], Any]]:
         """The jobs whose results these games will ask `workers.kept` for."""
+
+
+@runtime_checkable
+class Focuses(Protocol):
+    def focused(
+        self, design: Any, undecided: Sequence[Target], tally: Tally, alpha: float
+    ) -> Game[Any]:
+        """A game whose further tallies go to the figures that leave these targets undecided."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from random import Random
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NoReturn, Protocol, TypeAlias
 
 from balance.base.errors import RulesError
 from balance.base.validation import shown
@@ -40,10 +40,15 @@ def payoff(winners: Collection[int], seat: int, seats: int) -> float:
     return float(seat in winners) if winners else 1 / max(seats, 2)
 
 
+class _NoFactions(dict[int, Any]):
+    def __missing__(self, seat: int) -> NoReturn:
+        raise RulesError('this game has no factions. Name their sheet, as in FACTIONS = "heroes"')
+
+
 class Table:
     """Chance has a generator of its own, so that what is dealt never depends on who plays."""
 
-    factions: Mapping[int, Any]
+    factions: Mapping[int, Any] = _NoFactions()
 
     def __init__(self, players: Sequence[Player], chance: Random) -> None:
         self._players = dict(enumerate(players, 1))

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from balance.model.game import Game, Workload
+from balance.model.game import Focuses, Game, Workload
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import FEWEST_GAMES_FOR_A_MEAN, Measurement, measure
 from balance.stats.intervals import ALPHA
@@ -42,6 +42,7 @@ class Final:
     first: int  # the index of its first game
     sizes: Sequence[int]
     enough: int  # games, for an unbounded mean to be met
+    targets: Sequence[Target]
     tally: Tally = field(default_factory=Tally)
     latest: Measurement | None = None
 
@@ -60,7 +61,7 @@ class Final:
         tails = {each.name: each.tail for each in game.metrics(design)}
         if any(tails.get(each.metric) for each in targets):
             sizes = sorted({*sizes, enough})
-        return cls(design, stream, alpha, first, sizes, enough)
+        return cls(design, stream, alpha, first, sizes, enough, targets)
 
     @property
     def next_size(self) -> int | None:
@@ -70,12 +71,16 @@ class Final:
     def look(self, simulator: Simulator, task: str) -> Measurement:
         """The next look, or the last again."""
         games = range(self.first + self.tally.games, self.first + (self.next_size or 0))
+        alpha, game = self.alpha / len(self.sizes), simulator.game
+        if games and self.latest and isinstance(game, Focuses):
+            verdicts = ((each, self.latest.verdict(each)) for each in self.targets)
+            undecided = [each for each, verdict in verdicts if verdict is Verdict.UNDECIDED]
+            game = game.focused(self.design, undecided, self.tally, alpha)
         if games:
-            game = simulator.game
             size = _batch_size(game.workload(self.design), len(games))
-            batches = simulator.each_batch(game.play, self.design, self.stream, games, task, size)
+            playing = replace(simulator, game=game)
+            batches = playing.each_batch(game.play, self.design, self.stream, games, task, size)
             self.tally += sum(batches, Tally())
-        alpha = self.alpha / len(self.sizes)
         self.latest = measure(simulator.game, self.design, self.tally, alpha, self.enough)
         return self.latest
 

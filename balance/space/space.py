@@ -76,6 +76,10 @@ class Space(ABC, Generic[D]):
         cost = sum(knob.costs[at] for knob, at in zip(self.knobs, point, strict=True))
         return round(cost, 9)  # so that prices such as 0.1 add up evenly
 
+    def may_change_metrics(self, knob: Knob) -> bool:
+        """Whether designs that differ in it can have other metrics, such as another seat's."""
+        return True
+
     def breaches(self, point: Point) -> int:
         """How far the point is from obeying the limits that span knobs; 0 when it obeys them."""
         return 0

@@ -1,17 +1,19 @@
 """What a game's file declares. The declarations are literals, so they are read and never run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from balance.base.errors import InputError, blaming
+from balance.base.errors import InputError, blaming, unknown
 from balance.base.tables import Table
 from balance.base.validation import Strict, check_name, shown, validated
 from balance.games.custom.literals import binds, literals
 from balance.games.custom.settings import read_settings
+from balance.games.custom.sheets import DeclaredSheet, read_sheets
+from balance.sheets.card_sheet import CardSheet
 from balance.space.settings import Setting
 from balance.workers.scripts import Script
 
@@ -26,6 +28,8 @@ TAKEN_NAMES = (
     "seat_win_rate",
 )
 TAKEN_BY_RULES = ("won_rate", "skill_win_rate", "search_misfit_rate")
+MOST_FACTIONS = 30
+GAMES_A_PAIRING, MOST_USUAL_GAMES = 2_000, 100_000
 PLAYER_NAMES = ("random", "learner", "search")
 
 
@@ -42,6 +46,8 @@ class _RulesConstants(_Constants):
     TARGETS: dict[str, Any] = Field(default_factory=lambda: {"seat_gap": {"max": 0.02}})
     GAMES: int = Field(10_000, ge=100, le=10_000_000)
     STRATEGIES: list[str] | tuple[str, ...] = ()
+    SHEETS: dict[str, DeclaredSheet] = Field(default_factory=dict)
+    FACTIONS: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,9 +59,12 @@ class Declaration:
     games: int
     has_rules: bool = False  # and no `play`
     strategies: tuple[str, ...] = ()
+    sheets: Mapping[str, CardSheet] = field(default_factory=dict)
+    factions: str | None = None  # the name of a sheet
 
 
-def read_declaration(script: Script) -> Declaration:
+def read_declaration(script: Script) -> tuple[Script, Declaration]:
+    """The script comes back with the files of its sheets."""
     with blaming(script.path):
         has_rules = _has_rules(script.source)
         model = _RulesConstants if has_rules else _Constants
@@ -69,10 +78,35 @@ def read_declaration(script: Script) -> Declaration:
                 problem = "is taken" if name in taken else "must be one word, like times_bust"
                 raise InputError(f"the name {shown(name)} {problem}", "FIGURES")
         settings = read_settings(given.SETTINGS, has_rules)
-        strategies = _strategies(given, script.source) if isinstance(given, _RulesConstants) else ()
-        return Declaration(
-            title, settings, given.FIGURES, given.TARGETS, given.GAMES, has_rules, strategies
+        found = Declaration(title, settings, given.FIGURES, given.TARGETS, given.GAMES, has_rules)
+        return (
+            _of_rules(script, given, found)
+            if isinstance(given, _RulesConstants)
+            else (script, found)
         )
+
+
+def _of_rules(
+    script: Script, given: _RulesConstants, found: Declaration
+) -> tuple[Script, Declaration]:
+    taken = {key.partition(".")[0] for key in found.settings}
+    for name in given.SHEETS:
+        if not name.isidentifier() or name in taken:
+            problem = "is a setting's too" if name in taken else "must be one word, like cards"
+            raise InputError(f"the name {shown(name)} {problem}", "SHEETS")
+    script, sheets, cells = read_sheets(script, given.SHEETS)
+    strategies, settings = _strategies(given, script.source), {**found.settings, **cells}
+    found = replace(found, settings=settings, strategies=strategies, sheets=sheets)
+    if given.FACTIONS is None:
+        return script, found
+    if given.FACTIONS not in sheets:
+        raise unknown("sheet", given.FACTIONS, sheets, "FACTIONS")
+    if not 2 <= (count := len(sheets[given.FACTIONS].rows)) <= MOST_FACTIONS:
+        raise InputError(f"needs a sheet of 2 to {MOST_FACTIONS} rows, not {count:,}", "FACTIONS")
+    if "GAMES" not in given.model_fields_set:
+        enough = min(GAMES_A_PAIRING * count * (count - 1) // 2, MOST_USUAL_GAMES)
+        found = replace(found, games=max(found.games, enough))
+    return script, replace(found, factions=given.FACTIONS)
 
 
 def _has_rules(source: str) -> bool:

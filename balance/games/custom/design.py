@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from balance.base.errors import InputError, unknown
@@ -17,7 +18,11 @@ class CustomDesign:
     entries: tuple[tuple[str, Value], ...]  # every setting, in the order declared
 
     def __getitem__(self, key: str) -> Any:
-        return dict(self.entries)[key]
+        return self._by_key[key]
+
+    @cached_property
+    def _by_key(self) -> dict[str, Value]:
+        return dict(self.entries)
 
     def changed(self, values: Mapping[str, Value]) -> "CustomDesign":
         return CustomDesign(tuple({**dict(self.entries), **values}.items()))
@@ -27,11 +32,15 @@ def parse(table: Table, settings: Settings) -> CustomDesign:
     given = {}
     groups = {group for setting in settings.values() for group in setting.groups}
     for key, value in flattened(table, lambda key, _: key in groups).items():
-        if key in groups:
+        is_column = key in groups and ".*." in key
+        if key in groups and not is_column:
             raise InputError("must be a table", f"design.{key}")
-        if key not in settings:
+        if key not in settings and not is_column:
             raise unknown("key", key, settings, f"design.{key}")
-        given[key] = settings[key].checked(value, f"design.{key}")
+        for each in (
+            [name for name in settings if key in settings[name].groups] if is_column else [key]
+        ):
+            given[each] = settings[each].checked(value, f"design.{key}")
     return CustomDesign(
         tuple((key, given.get(key, each.current)) for key, each in settings.items())
     )

@@ -50,9 +50,11 @@ class _Settings:
         return self.__dict__[name]
 
 
-def settings_of(design: CustomDesign) -> Callable[[], object]:
+def settings_of(
+    design: CustomDesign, sheets: Mapping[str, Mapping[str, Any]]
+) -> Callable[[], object]:
     """Makes each game its own copy."""
-    table = dict(dump(design))
+    table = {**dump(design), **sheets}
     groups = [name for name, value in table.items() if isinstance(value, dict)]
     return lambda: _Settings(table | {name: dict(table[name]) for name in groups})
 
@@ -114,7 +116,7 @@ def _player(
     log: Sequence[str] = (),
 ) -> Callable[[int], Result]:
     settings, again = (
-        settings_of(design),
+        settings_of(design, {}),
         partial(to_see_again, script, declaration, design, stream),
     )
     now_playing(partial(again, first))  # loading the file can hang too

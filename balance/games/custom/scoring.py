@@ -92,7 +92,7 @@ def _columns(
 ) -> tuple[NDArray[Any], NDArray[np.bool_], dict[str, NDArray[Any]]]:
     values = np.array([each.figures for each in results], float).reshape(len(results), len(figures))
     return (
-        np.array([each.turns for each in results]),
-        np.array([not each.unfinished for each in results]),
+        np.array([each.turns for each in results], np.int64),
+        np.array([not each.unfinished for each in results], np.bool_),
         dict(zip(figures, values.T, strict=True)),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Self
 
 from balance.games.custom.design import CustomDesign, Settings
 from balance.games.custom.settings import default_limit
@@ -15,21 +16,24 @@ class CustomSpace(Space[CustomDesign]):
         settings = {key: replace(declared[key], current=value) for key, value in start.entries}
         super().__init__(start, settings, tables)
 
-    def under(self, tables: SearchTables) -> "CustomSpace":
-        return CustomSpace(self.start, self.settings, tables)
+    def under(self, tables: SearchTables) -> Self:
+        return type(self)(self.start, self.settings, tables)
 
     def design(self, point: Point) -> CustomDesign:
         return self.start.changed(self.values_at(point))
 
+    def may_change_metrics(self, knob: Knob) -> bool:
+        return knob.name in ("players", "lineup")
+
     def changes(self, design: CustomDesign) -> Sequence[Change]:
         return [
-            Change(key, f"Change {_in_words(key)} from {_written(old)} to {_written(new)}")
+            Change(key, self._change_in_words(key, _written(old), _written(new)))
             for key, new in design.entries
             if new != (old := self.settings[key].current)
         ]
 
     def limits(self) -> Sequence[str]:
-        return [f"{_in_words(knob.name)}: {_allowed(knob)}" for knob in self.knobs]
+        return [f"{_in_words(knob.name)}: {allowed_in_words(knob)}" for knob in self.knobs]
 
     def fix_kinds(self) -> Sequence[FixKind]:
         if len(self.knobs) < 2:
@@ -43,10 +47,15 @@ class CustomSpace(Space[CustomDesign]):
             key: limit for key in self.settings if (limit := default_limit(self.settings[key]))
         }
         return [
-            LooserLimit(key, f"Allow {_in_words(key)} to be {_allowed(widest)}", {key: limits[key]})
+            LooserLimit(
+                key, f"Allow {_in_words(key)} to be {allowed_in_words(widest)}", {key: limits[key]}
+            )
             for key, widest in self.under(replace(self.tables, limits=limits)).searched.items()
             if set(widest.values) - set(self.allowed(key))
         ]
+
+    def _change_in_words(self, key: str, old: str, new: str) -> str:
+        return f"Change {_in_words(key)} from {old} to {new}"
 
 
 def _in_words(key: str) -> str:
@@ -60,7 +69,7 @@ def _written(value: Value) -> str:
     return str(value).removesuffix(".0" * isinstance(value, float))
 
 
-def _allowed(knob: Knob) -> str:
+def allowed_in_words(knob: Knob) -> str:
     values = knob.values
     if not knob.ordered or len(values) < 3:
         return " or ".join(map(_written, values))

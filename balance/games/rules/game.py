@@ -12,6 +12,8 @@ from balance.games.custom import scoring
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
 from balance.games.custom.playing import silenced
+from balance.games.custom.sheets import tuned_sheets
+from balance.games.rules import factions
 from balance.games.rules import scoring as own_scoring
 from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, read_lineup
 from balance.games.rules.mistakes import (
@@ -21,17 +23,21 @@ from balance.games.rules.mistakes import (
 )
 from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Dealer, Played, Setup
 from balance.games.rules.side_games import Shares, SideGame, every_side_game
+from balance.games.rules.space import RulesSpace
 from balance.games.rules.story import tell_game
 from balance.games.rules.survey import Survey, take_survey
 from balance.model.game import Columns, Workload
 from balance.model.players import Bout
 from balance.model.replay import NamedHands, Story
 from balance.model.views import View, member_rates
+from balance.sheets.card_sheet import TunedSheet
+from balance.space.limits import SearchTables
 from balance.stats.groups import allowing_for_groups, grouped
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName, covers
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
+from balance.stats.targets import Target
 from balance.workers.lookout import Lookout
 from balance.workers.pool import in_worker, in_workers
 
@@ -46,6 +52,7 @@ OPEN_FAMILIES = ("pick_rate", "ban_cost", "holder_win_rate")
 class RulesGame(CustomGame):
     asked: tuple[str, ...] = field(default=(), compare=False)  # metrics and families, by name
     survey: Survey | None = field(default=None, compare=False)
+    focus: tuple[factions.Pairing, ...] = ()  # if any, only these are played and counted
 
     def asked_for(self, names: Collection[str]) -> "RulesGame":
         return replace(self, asked=tuple(names))
@@ -68,14 +75,46 @@ class RulesGame(CustomGame):
             seats = counted(design["players"], "seat")
             problem = f"needs one name for all, or one for each of the {seats}, not {names}"
             raise InputError(problem, "design.lineup")
+        if 0 < len(self.factions) < design["players"]:
+            problem = f"each seat needs a faction of its own, and there are {len(self.factions)}"
+            raise InputError(problem, "design.players")
         return design
 
     def dump(self, design: CustomDesign) -> Table:
         by_seat = "," in design["lineup"]
-        return {
+        table = {
             **super().dump(design),
             "lineup": lineup_of(design) if by_seat else design["lineup"],
         }
+        for name in self.declaration.sheets.keys() & table.keys():
+            cells, table[name] = table[name], {}
+            for key, value in cells.items():
+                row, _, attribute = key.rpartition(".")
+                table[name].setdefault(row, {})[attribute] = value
+        return table
+
+    def space(self, design: CustomDesign, limits: SearchTables) -> RulesSpace:
+        return RulesSpace(design, self.declaration.settings, limits)
+
+    def sheets(self, design: CustomDesign) -> Mapping[str, TunedSheet]:
+        return tuned_sheets(self.declaration.sheets, design)
+
+    def warnings(self, design: CustomDesign) -> Sequence[str]:
+        sheets = self.declaration.sheets.values()
+        return [f"{sheet.file}: {note}" for sheet in sheets for note in sheet.notes]
+
+    @property
+    def factions(self) -> list[str]:
+        sheet = self.declaration.factions
+        return list(self.declaration.sheets[sheet].rows) if sheet else []
+
+    def focused(
+        self, design: CustomDesign, undecided: Sequence[Target], tally: Tally, alpha: float
+    ) -> "RulesGame":
+        if design["players"] != 2 or not self.factions:
+            return self
+        doubts = factions.in_doubt(self.factions, self.metrics(design), undecided, tally, alpha)
+        return replace(self, focus=tuple(doubts or ()))
 
     def is_cooperative(self, design: CustomDesign) -> bool:
         return design["players"] == 1 or self._known.cooperative
@@ -96,6 +135,7 @@ class RulesGame(CustomGame):
             *scoring.own_metrics(design, self.declaration.figures),
             *own_scoring.seat_metrics(seats, cooperative),
             *(own_scoring.seat_metrics(seats, True) if not (cooperative or self.survey) else ()),
+            *(factions.faction_metrics(self.factions, seats, cooperative) if self.factions else ()),
             *own_scoring.option_metrics(self._known),
             *(each for side in self.side_games(design) for each in side.metrics(seats)),
             *[own_scoring.misfit_metric()] * any(map(is_search, lineup_of(design))),
@@ -124,23 +164,37 @@ class RulesGame(CustomGame):
         if not self._learns(design):
             return ()
         setup, block = self.setup(design, stream), SIMULATIONS_A_BLOCK * self.declaration.games
+        if self.focus:
+            return list(dict.fromkeys(map(setup.training, self._indices(games))))
         # Any twenty games of a block in a row meet all its policies.
         starts = [games.start, *range(-(-games.start // block) * block, games.stop, block)[:BLOCKS]]
         indices = (index for start in starts for index in range(start, min(start + 20, games.stop)))
         return list(dict.fromkeys(map(setup.training, indices)))
 
     def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
-        played, sides = self._played(design, stream, games, self.side_games(design))
+        indices, side_games = self._indices(games), self.side_games(design)
+        played, sides = self._played(design, stream, indices, () if self.focus else side_games)
+        seats, cooperative = design["players"], self.is_cooperative(design)
+        side_names = [
+            each.name for side in side_games for each in side.metrics(seats) if not each.parts
+        ]
 
         def tally(places: Sequence[int]) -> Tally:
-            some, indices = [played[at] for at in places], [games[at] for at in places]
-            results = [each.result for each in some]
-            usual = scoring.tally_of(design, self.declaration.figures, results, indices)
-            shares = [sides[at] for at in places]
-            own = own_scoring.parts_of(some, shares, self._known, design["players"])
-            return Tally(usual.games, {**usual.parts, **own})
+            parts = factions.pairing_parts(self.factions, [played[at] for at in places])
+            fair = [] if self.focus else places  # games of chosen pairings would skew all else
+            some, shares = [played[at] for at in fair], [sides[at] for at in fair]
+            results, at = [each.result for each in some], [indices[at] for at in fair]
+            return Tally(
+                len(places),
+                {
+                    **parts,
+                    **factions.faction_parts(self.factions, some, cooperative),
+                    **scoring.tally_of(design, self.declaration.figures, results, at).parts,
+                    **own_scoring.parts_of(some, shares, side_names, self._known, seats),
+                },
+            )
 
-        return grouped(tally, self._groups(design, stream, games))
+        return grouped(tally, self._groups(design, stream, indices))
 
     def rows(self, design: CustomDesign, stream: Stream, games: range) -> Columns:
         results = [each.result for each in self._played(design, stream, games)[0]]
@@ -241,18 +295,27 @@ class RulesGame(CustomGame):
 
     def _learns(self, design: CustomDesign) -> bool:
         others = (name for side in self.side_games(design) for name in side.players)
-        return LEARNER in lineup_of(design) or LEARNER in others
+        return self._known.has_choices and (LEARNER in lineup_of(design) or LEARNER in others)
 
-    def _groups(self, design: CustomDesign, stream: Stream, games: range) -> list[int | None]:
+    def _indices(self, games: range) -> Sequence[int]:
+        return factions.duels_of(self.factions, self.focus, games) if self.focus else games
+
+    def _groups(
+        self, design: CustomDesign, stream: Stream, games: Sequence[int]
+    ) -> list[int | None]:
         """The policy behind each game, if there is one."""
         setup, learns = self.setup(design, stream), self._learns(design)
         return [setup.policy_number(index) if learns else None for index in games]
 
     def _played(
-        self, design: CustomDesign, stream: Stream, games: range, sides: Sequence[SideGame] = ()
+        self,
+        design: CustomDesign,
+        stream: Stream,
+        games: Sequence[int],
+        sides: Sequence[SideGame] = (),
     ) -> tuple[list[Played], list[Shares]]:
         with silenced():
-            dealer = Dealer(self.setup(design, stream), games.start)
+            dealer = Dealer(self.setup(design, stream), games[0])
             with only_the_tables_chance(dealer, games):
                 played = [dealer.play(index) for index in games]
                 shares: list[Shares] = [

@@ -44,7 +44,7 @@ def is_search(name: str) -> bool:
     return name.partition(":")[0] == SEARCH
 
 
-def seating(items: Sequence[Item], seats: int, index: int) -> list[Item]:
+def seating(items: Sequence[Item], seats: int, index: int, drift: int = 1) -> list[Item]:
     """Every seating comes up equally often. No item sits twice if there are enough to go round.
 
     The seatings are taken in long strides, so that any stretch of them is a fair sample.
@@ -54,7 +54,8 @@ def seating(items: Sequence[Item], seats: int, index: int) -> list[Item]:
     stride = round(total * (math.sqrt(5) - 1) / 2)
     while math.gcd(stride, total) != 1:
         stride += 1
-    code, left, seated = index * stride % total, list(items), []
+    # Each round of the seatings starts further on, so it is in step with no other rotation.
+    code, left, seated = (index + index // total * drift) * stride % total, list(items), []
     if not enough:  # skip the codes that seat one item everywhere
         code += code // ((count**seats - 1) // (count - 1) - 1) + 1
     for _ in range(seats):

@@ -3,7 +3,7 @@
 import random
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 from types import FrameType
@@ -34,7 +34,7 @@ class _Lines(list[Event]):
         self.lines.append(own_line(traceback.walk_stack(None)))
 
 
-def check_repeatable(dealer: Dealer, games: range) -> None:
+def check_repeatable(dealer: Dealer, games: Sequence[int]) -> None:
     """Raise RunError unless each game, played again after the others, goes exactly as before."""
     with only_the_tables_chance(dealer, games):
         logs = [(_Lines(), _Lines()) for _ in games]
@@ -63,7 +63,7 @@ def replayed_differently(dealer: Dealer, index: int, line: str | None = None) ->
 
 
 @contextmanager
-def only_the_tables_chance(dealer: Dealer, games: range) -> Iterator[None]:
+def only_the_tables_chance(dealer: Dealer, games: Sequence[int]) -> Iterator[None]:
     """The block may not draw from the generators of `random` and `numpy.random`."""
     before = _shared_states()
     yield
@@ -75,7 +75,7 @@ def only_the_tables_chance(dealer: Dealer, games: range) -> Iterator[None]:
         )
 
 
-def _first_draw(dealer: Dealer, games: range) -> tuple[int, str | None]:
+def _first_draw(dealer: Dealer, games: Sequence[int]) -> tuple[int, str | None]:
     """Step through the designer's lines until a shared generator moves."""
     state, last, found = _shared_states(), None, list[str | None]()
 

@@ -1,6 +1,7 @@
 """Calling a designer's `rules` with players in the seats. All of this runs in workers."""
 
-from collections.abc import Callable, Collection, Sequence
+import itertools
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +12,8 @@ from balance.base.errors import RulesError, RunError
 from balance.games.custom.declaration import Declaration
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import Result, checked_result, settings_of, silenced, to_see_again
-from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of
+from balance.games.custom.sheets import Row, rows_of, tuned_sheets
+from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, seating
 from balance.players.learner import Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
 from balance.players.search import DEFAULT_PLAYOUTS, SearchPlayer
@@ -79,10 +81,14 @@ class Training:
         def occasion() -> str:
             return f"while the learner practised; {self.setup.occasion(self.index)}"
 
-        setup = self.setup
+        def next_game() -> None:
+            now_playing(occasion)
+            rules.seat_factions(next(indices))
+
+        setup, indices = self.setup, itertools.count()
         with silenced(), setup.script.blamed(occasion):
             rules = BoundRules(setup, self.index)
-            rules.before_each = partial(now_playing, occasion)
+            rules.before_each = next_game
             seed = self.number << 64 | setup.stream.key
             return train(rules, setup.design["learner_training"], seed)
 
@@ -96,14 +102,27 @@ class BoundRules:
         self.seats: int = setup.design["players"]
         self.before_each: Callable[[], object] | None = None  # for games that players imagine
         self.is_told = False  # so that what those print must be dropped
-        self._settings, self._figures = settings_of(setup.design), setup.declaration.figures
+        declared = setup.declaration
+        tuned = tuned_sheets(declared.sheets, setup.design)
+        sheets = {name: rows_of(sheet) for name, sheet in tuned.items()}
+        self._settings, self._figures = settings_of(setup.design, sheets), declared.figures
+        self._rows = list(sheets[declared.factions].values()) if declared.factions else []
+        self.factions: Mapping[int, Row] = {}
+        self.seat_factions(first)
         self._rules: Any = getattr(self.module, "rules", None)
         if not callable(self._rules):
             raise RunError(f"{setup.script.path}: a game needs a function rules(settings, table).")
 
+    def seat_factions(self, index: int) -> None:
+        """For that game, and for every game that is imagined until the next is seated."""
+        if self._rows:
+            self.factions = dict(enumerate(seating(self._rows, self.seats, index), 1))
+
     def winners(self, table: Any) -> Collection[int]:
         if self.before_each:
             self.before_each()
+        if self._rows:
+            table.factions = self.factions
         try:
             with silenced() if self.is_told else _AS_IT_IS:
                 returned = self._rules(self._settings(), table)
@@ -114,6 +133,8 @@ class BoundRules:
         return self._checked(returned, 0).winners
 
     def result(self, table: Table) -> Result:
+        if self._rows:
+            table.factions = self.factions
         try:
             returned = self._rules(self._settings(), table)
         except TooLong:
@@ -133,6 +154,7 @@ class Played:
 
     choices: list[tuple[int, tuple[Option, ...], Option]] = field(default_factory=list)
     draws: list[tuple[int, Any]] = field(default_factory=list)
+    factions: tuple[str, ...] = ()  # by seat
     result: Result = field(init=False)
     searches: int = 0  # choices made by the search player
     misfits: int = 0  # those for which it found no hidden cards that fit
@@ -158,6 +180,19 @@ class _CountingAndLogging(LoggedTable, _Counting):
     pass
 
 
+class _Seat:
+    """Its player arrives at its first choice, so that a game with none needs no training."""
+
+    def __init__(self, arrive: Callable[[], Player]) -> None:
+        self._arrive = arrive
+        self.player: Player | None = None
+
+    def choose(self, options: Sequence[Option], view: View) -> Option:
+        self.player = self._arrive()
+        self.choose = self.player.choose  # type: ignore[method-assign]  # spares later choices a call
+        return self.player.choose(options, view)
+
+
 class Dealer:
     """Plays the games of one setup. A game depends only on its index and on who plays it."""
 
@@ -177,9 +212,12 @@ class Dealer:
         names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
         if log is None and any(map(is_search, names)):
             log = []
-        seed, played = index << 64 | self._key, Played()
-        players = [self._player(name, seat, index, log) for seat, name in enumerate(names, 1)]
-        searchers = [each for each in players if isinstance(each, SearchPlayer)]
+        self.rules.seat_factions(index)
+        seed, played = index << 64 | self._key, Played(factions=tuple(self.rules.factions.values()))
+        seats = [
+            _Seat(partial(self._player, name, at, index, log)) for at, name in enumerate(names, 1)
+        ]
+        players: list[Player] = list(seats)
         for seat, wrap in (wraps or {}).items():
             players[seat - 1] = wrap(players[seat - 1])
         chance = Random(seed << 4)
@@ -190,6 +228,7 @@ class Dealer:
         now_playing(occasion)
         with self.setup.script.blamed(occasion):
             played.result = self.rules.result(table)
+        searchers = [each.player for each in seats if isinstance(each.player, SearchPlayer)]
         played.searches = sum(each.choices for each in searchers)
         played.misfits = sum(each.misfits for each in searchers)
         return played

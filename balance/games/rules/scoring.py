@@ -1,11 +1,9 @@
 """The metrics that games with choices add, and their parts of a tally."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from balance.games.rules.playing import Played
 from balance.games.rules.side_games import Shares
@@ -44,7 +42,11 @@ def misfit_metric() -> Metric:
 
 
 def parts_of(
-    games: Sequence[Played], sides: Sequence[Shares], survey: Survey, players: int
+    games: Sequence[Played],
+    sides: Sequence[Shares],
+    side_names: Iterable[str],
+    survey: Survey,
+    players: int,
 ) -> dict[str, Any]:
     """`sides` has an entry for each game."""
     winners = [each.result.winners for each in games]
@@ -64,8 +66,8 @@ def parts_of(
             for name, pair in each[family].items():
                 by_name[name].append(pair)
         for name in names:
-            parts[MetricName.of(family, name)] = replace(_ratio(by_name[name]), games=len(games))
-    return parts | {name: _ratio([each[name] for each in sides]) for name in sides[0]}
+            parts[MetricName.of(family, name)] = _ratio(by_name[name], len(games))
+    return parts | {name: _ratio([each[name] for each in sides]) for name in side_names}
 
 
 def _picks(game: Played, survey: Survey) -> dict[str, Mapping[str, tuple[int, int]]]:
@@ -84,9 +86,13 @@ def _draws(game: Played, survey: Survey) -> dict[str, Mapping[str, tuple[int, in
     return {"holder_win_rate": {name: (held[name], times) for name, times in drawn.items()}}
 
 
-def _ratio(pairs: Sequence[tuple[int, int]]) -> Ratio:
-    top, bottom = np.array(pairs, np.int64).reshape(-1, 2).T
-    return Ratio.of(top, bottom)
+def _ratio(pairs: Sequence[tuple[int, int]], games: int | None = None) -> Ratio:
+    """Games beyond the pairs add nothing to either sum."""
+    x = y = xx = xy = yy = 0
+    for top, bottom in pairs:  # most lists are short or empty, and numpy would be slower
+        x, y = x + top, y + bottom
+        xx, xy, yy = xx + top * top, xy + top * bottom, yy + bottom * bottom
+    return Ratio(len(pairs) if games is None else games, x, y, xx, xy, yy)
 
 
 def _beside_the_others(rate: Metric, players: int) -> Metric:

@@ -92,7 +92,7 @@ class RoundRobin:
         return [metrics.gap("strategy_gap", meaning, rates, 1 / seats), *rates]
 
     def play(self, dealer: Dealer, index: int, main: Played) -> Shares:
-        lineup = seating(self.players, dealer.rules.seats, index)
+        lineup = seating(self.players, dealer.rules.seats, index, drift=0)
         winners = dealer.play(index, lineup).result.winners
         won = [lineup[seat - 1] for seat in winners]
         # A team shares its win, so that the rates still average one over the seats.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.games.custom.playing import silenced
+from balance.games.custom.sheets import Row
 from balance.games.rules.mistakes import check_repeatable
 from balance.games.rules.playing import Dealer, Played, Setup
 
@@ -20,6 +21,7 @@ class Survey:
     cards: tuple[str, ...] = ()  # likewise, of those that a seat draws
     cooperative: bool = False
     choices_a_game: float = 0
+    has_choices: bool = True  # between two options or more
 
 
 def take_survey(setup: Setup) -> Survey:
@@ -39,15 +41,18 @@ def take_survey(setup: Setup) -> Survey:
         ),
         _commonest(card for game in games for _, card in game.draws),
         cooperative=dealer.rules.seats > 1 and sides <= {0, dealer.rules.seats},
+        has_choices=any(len(options) > 1 for game in games for _, options, _ in game.choices),
         choices_a_game=choices / len(games),
     )
 
 
 def _commonest(things: Iterable[Any]) -> tuple[str, ...]:
-    names = Counter(str(each) for each in things if isinstance(each, str))
+    """Every row of a sheet, and the commonest other text."""
+    names = Counter(each for each in things if isinstance(each, str))
     fit = Counter({name: times for name, times in names.items() if _can_name_a_metric(name)})
-    kept = dict(fit.most_common(MOST_NAMES))
-    return tuple(name for name in names if name in kept)
+    rows = {name for name in names if isinstance(name, Row)}
+    kept = rows | set([name for name, _ in fit.most_common() if name not in rows][:MOST_NAMES])
+    return tuple(str(name) for name in names if name in kept)
 
 
 def _can_name_a_metric(name: str) -> bool:

@@ -1,0 +1,135 @@
+"""`SHEETS` in a designer's file: each tuned cell is a setting, and each row a card."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NoReturn, Self
+
+from pydantic import Field
+
+from balance.base.errors import InputError, RulesError, blaming
+from balance.base.validation import Strict, shown
+from balance.games.custom.design import CustomDesign
+from balance.sheets.card_reading import attribute_of, read_card_sheet
+from balance.sheets.card_sheet import CardSheet, Stat, TunedSheet
+from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
+from balance.workers.scripts import Script
+
+MOST_TUNED_CELLS = 3_000
+
+
+class TunedColumn(Strict):
+    min: int | float | None = None
+    max: int | float | None = None
+    within: int | float | None = Field(None, gt=0)  # of each cell's own value
+    step: int | float | None = Field(None, gt=0)
+    price: float = Field(STEP_PRICE, ge=0, le=MOST_PRICE)
+
+
+class DeclaredSheet(Strict):
+    file: str
+    name: str | None = None  # the column of names
+    tab: str | None = None
+    tune: dict[str, TunedColumn] = Field(default_factory=dict)
+
+
+class Row(str):
+    """A card or a faction. It is its name, and has an attribute for each column."""
+
+    def __new__(cls, name: str, stats: Mapping[str, Stat]) -> Self:
+        row = super().__new__(cls, name)
+        vars(row).update(stats, name=name)
+        return row
+
+    def __getattr__(self, attribute: str) -> NoReturn:
+        columns = ", ".join(vars(self))
+        raise AttributeError(f"the row {self} has no column {attribute}. It has: {columns}")
+
+    def __setattr__(self, attribute: str, value: object) -> NoReturn:
+        raise RulesError(
+            f"a row cannot be changed, since every game shares it. Keep {self}'s {attribute} in a "
+            "variable of your own"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Row, (str(self), vars(self))
+
+
+def read_sheets(
+    script: Script, declared: Mapping[str, DeclaredSheet]
+) -> tuple[Script, dict[str, CardSheet], dict[str, Setting]]:
+    """The script with its sheets' files, the sheets, and a setting for each tuned cell."""
+    sheets, settings = {}, dict[str, Setting]()
+    for name, each in declared.items():
+        script = script.with_file(each.file, f"SHEETS.{name}.file")
+        with blaming(each.file):
+            data = script.file(each.file)
+            sheets[name] = sheet = read_card_sheet(
+                data, each.file, name_column=each.name, tab=each.tab, tuned=list(each.tune)
+            )
+        columns = {attribute_of(heading): column for heading, column in each.tune.items()}
+        settings |= _cell_settings(name, sheet, columns)
+    if len(settings) > MOST_TUNED_CELLS:
+        problem = f"at most {MOST_TUNED_CELLS:,} cells can be tuned, not {len(settings):,}"
+        raise InputError(f"{problem}. Tune fewer columns", "SHEETS")
+    return script, sheets, settings
+
+
+def tuned_sheets(sheets: Mapping[str, CardSheet], design: CustomDesign) -> dict[str, TunedSheet]:
+    changed: dict[str, dict[tuple[str, str], Any]] = {name: {} for name in sheets}
+    for key, value in design.entries:
+        name, row, attribute = cell_of(key)
+        if name in sheets and value != sheets[name].rows[row][attribute]:
+            changed[name][row, attribute] = value
+    return {name: TunedSheet(sheet, changed[name]) for name, sheet in sheets.items()}
+
+
+def rows_of(sheet: TunedSheet) -> dict[str, Row]:
+    return {name: Row(name, sheet.row(name)) for name in sheet.sheet.rows}
+
+
+def cell_of(key: str) -> tuple[str, str, str]:
+    """The sheet, the row and the attribute. Only a row's name can hold a dot."""
+    sheet, _, rest = key.partition(".")
+    row, _, attribute = rest.rpartition(".")
+    return sheet, row, attribute
+
+
+def _cell_settings(
+    name: str, sheet: CardSheet, columns: Mapping[str, TunedColumn]
+) -> Iterator[tuple[str, Setting]]:
+    """A blank or text cell is no setting, so it stays as it is."""
+    kinds = {attribute: _kind(name, attribute, sheet, columns[attribute]) for attribute in columns}
+    for row, stats in sheet.rows.items():
+        for attribute, column in columns.items():
+            if type(value := stats[attribute]) in (int, float):
+                groups = name, f"{name}.*.{attribute}", f"{name}.{row}"
+                setting = _cell_setting(kinds[attribute](value), column, groups)
+                yield f"{name}.{row}.{attribute}", setting
+
+
+def _kind(name: str, attribute: str, sheet: CardSheet, column: TunedColumn) -> type[Any]:
+    key = f"SHEETS.{name}.tune.{attribute}"
+    if column.within is None and (column.min is None or column.max is None):
+        raise InputError('needs a min and a max, or "within"', key)
+    if column.min is not None and column.max is not None and column.min > column.max:
+        raise InputError(f"is upside down: min {column.min} is above max {column.max}", key)
+    if "*" in sheet.rows:
+        raise InputError(
+            f"no row may be called {shown('*')}, which means every row", source=sheet.file
+        )
+    given = (column.min, column.max, column.within, column.step)
+    numbers = (*given, *(stats[attribute] for stats in sheet.rows.values()))
+    return float if any(type(each) is float and each % 1 for each in numbers) else int
+
+
+def _cell_setting(value: Any, column: TunedColumn, groups: tuple[str, ...]) -> Setting:
+    """A range always takes in the cell's own value. `within` takes no cell below 0 by itself."""
+    kind = type(value)
+    low = -LARGEST if column.min is None else min(kind(column.min), value)
+    high = LARGEST if column.max is None else max(kind(column.max), value)
+    usual = low, high
+    if column.within is not None:
+        floor = 0 if column.min is None and value >= 0 else low
+        ends = max(floor, value - column.within), min(high, value + column.within)
+        usual = tuple(kind(round(end, 9)) for end in ends)
+    span = Span(*usual, column.step and kind(column.step))
+    return Setting(value, kind, low, high, usual=span, price=column.price, groups=groups)
