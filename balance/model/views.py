@@ -139,6 +139,19 @@ class Graph(_Titled):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Pairings(_Titled):
+    """How each of some named things fares against each other one."""
+
+    kind: Literal["pairings"] = "pairings"
+    names: tuple[str, ...]
+    figures: tuple[tuple[Figure | None, ...], ...]  # a row against a column; None against itself
+
+    def __post_init__(self) -> None:
+        if {len(self.figures), *map(len, self.figures)} != {len(self.names)}:
+            raise ValueError("pairings need a row and a column for each name")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Trials(_Titled):
     """How a search went. Points are (trial, value), and a lower value is better."""
 
@@ -149,7 +162,7 @@ class Trials(_Titled):
     records: tuple[tuple[int, float], ...]  # each trial that was the best so far
 
 
-View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph | Trials
+View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph | Pairings | Trials
 
 
 def game_lengths(steps: Histogram, seconds_per_step: float) -> Distribution:

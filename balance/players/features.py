@@ -1,7 +1,8 @@
 """What the learner notices: the features of a choice, and the parts of each option.
 
 A feature is a plain fact, such as "pot is between 16 and 24". A part is an option, an item of a
-tuple option, or a range that a number option falls in. The learner has a weight for each pair.
+tuple option, or a range that a number option or a row's stat falls in. The learner has a weight
+for each pair.
 Values that are equal, such as 1, 1.0 and True, have the same features, so they can share a cache.
 """
 
@@ -16,6 +17,7 @@ from operator import getitem, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from balance.base.errors import RulesError
+from balance.players.rows import Row, numbers_of
 from balance.players.table import Option, View
 
 MOST_FEATURES = 12_000
@@ -26,6 +28,7 @@ MOST_POSITIONS = 100  # of a list
 MOST_COPIES = 12  # of a card in a list
 MOST_OFFERS = 16  # a longer list of options says little by each of them
 MOST_CACHED = 20_000
+MOST_ROWS_BY_NAME = 24  # with more, each comes up too seldom to be learnt but by its stats
 WIDEST_EXACT = 60  # range of whole numbers in which each is a fact of its own
 HUGE = 1e18
 
@@ -64,6 +67,7 @@ class Vocabulary:
     """It numbers features and parts as it meets them, until it is closed."""
 
     spans: dict[Path, float] = field(default_factory=dict)  # each number's usual range
+    reads_stats: bool = False
     features: dict[tuple[int, Hashable], int] = field(default_factory=dict)
     situations: dict[Situation, int] = field(default_factory=dict)
     parts: dict[Hashable, int] = field(default_factory=lambda: {None: 0})
@@ -84,7 +88,7 @@ class Vocabulary:
 
     def menu(self, options: tuple[Option, ...]) -> Menu:
         places = [options.index(option) for option in dict.fromkeys(options)]
-        rows = [self._parts(_plain(options[place])) for place in places]
+        rows = [self._parts(options[place]) for place in places]
         width = max(1, *map(len, rows))
         rows = [row + [0] * (width - len(row)) for row in rows]
         parts = array("i", [part for row in rows for part in row]).tobytes()
@@ -104,24 +108,33 @@ class Vocabulary:
             if not whole or span >= 2 * tiles:
                 yield path, tiles, int((value / span * tiles + shift) // 1)
 
+    def stats(self, path: Path, value: Any) -> Iterator[Hashable]:
+        """The facts of a row's numbers."""
+        if self.reads_stats and isinstance(value, Row):
+            for name, number in numbers_of(value).items():
+                yield from self.facts((*path, name), _plain(number))
+
     def span(self, path: Path, number: float) -> float:
         guess = max(abs(number), 8)
         return self.spans.get(path, guess) if self.closed else self.spans.setdefault(path, guess)
 
-    def _parts(self, option: Any) -> list[int]:
-        wanted: list[tuple[Hashable, int]] = []
+    def _parts(self, offered: Any) -> list[int]:
+        option, items = _plain(offered), offered if isinstance(offered, tuple) else [offered]
+        stats = (self.stats(("", "option", at), item) for at, item in enumerate(items))
+        wanted = [(fact, MOST_PARTS) for facts in stats for fact in facts]
+        most = MOST_ROWS_BY_NAME if wanted else MOST_PARTS  # names must leave room for stats
         if isinstance(option, tuple | frozenset):
             ordered = isinstance(option, tuple)
             for at, item in enumerate(option if ordered else sorted(option, key=repr)):
                 facts = self.facts(("", "option", at if ordered else None), item)
-                wanted += [(fact, MOST_PARTS) for fact in facts]
-            wanted.append((("whole", option), MOST_WHOLE_OPTIONS))
+                wanted += [(fact, MOST_PARTS if isinstance(item, int | float) else most) for fact in facts]
+            wanted.append((("whole", option), min(most, MOST_WHOLE_OPTIONS)))
         else:
-            wanted += [(fact, MOST_PARTS) for fact in self.facts(("", "option"), option)]
+            wanted += [(fact, most) for fact in self.facts(("", "option"), option)]
             if isinstance(option, int) and self.span(("", "option"), option) > WIDEST_EXACT:
                 wanted.append((("whole", option), MOST_WHOLE_OPTIONS))  # it may name a square
-        for key, most in wanted:
-            if not self.closed and len(self.parts) < most:
+        for key, room in wanted:
+            if not self.closed and len(self.parts) < room:
                 self.parts.setdefault(key, len(self.parts))
         return [self.parts[key] for key, _ in wanted if key in self.parts]
 
@@ -130,20 +143,26 @@ class Survey(Vocabulary):
     """It notes the numbers that it meets, to find their usual ranges."""
 
     def __init__(self) -> None:
-        super().__init__(closed=True)
+        super().__init__(reads_stats=True, closed=True)
         self._numbers: dict[Path, set[float]] = {}
+        self._rows: set[Row] = set()
+
+    def stats(self, path: Path, value: Any) -> Iterator[Hashable]:
+        if isinstance(value, Row):
+            self._rows.add(value)
+        return super().stats(path, value)
 
     def span(self, path: Path, number: float) -> float:
         self._numbers.setdefault(path, set()).add(number)
         return 1
 
-    def usual_spans(self) -> dict[Path, float]:
+    def vocabulary(self) -> Vocabulary:
         spans = {}
         for path, met in self._numbers.items():
             numbers, outliers = sorted(met), len(met) // 25
             if span := numbers[-1 - outliers] - numbers[outliers]:
                 spans[path] = max(span, 1 / HUGE)
-        return spans
+        return Vocabulary(spans, reads_stats=len(self._rows) > MOST_ROWS_BY_NAME)
 
 
 class Reader:
@@ -174,7 +193,8 @@ class Reader:
             return self._of_list(path, value)
         if isinstance(value, frozenset):
             return self._of_set(path, value)
-        return self._numbered(*self._vocabulary.facts(path, _plain(value, path[0])))
+        facts = self._vocabulary.facts(path, _plain(value, path[0]))
+        return self._numbered(*facts, *self._vocabulary.stats(path, value))
 
     def _of_list(self, path: Path, items: tuple[Any, ...]) -> Features:
         """It may be a board, where places matter, or a hand, where only the copies do."""

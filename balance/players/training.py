@@ -64,7 +64,7 @@ AVERAGE_FROM = 0.72
 def self_play(rules: Rules, choices: int, seed: int) -> Policy:
     rng, survey = Random(seed), Survey()
     surveyed = _Trainer(rules, survey, rng).play(min(choices // 10 + 1, LONGEST_SURVEY))
-    trainer = _Trainer(rules, Vocabulary(survey.usual_spans()), rng)
+    trainer = _Trainer(rules, survey.vocabulary(), rng)
     size = min(max(choices // BATCHES, LEAST_BATCH), LARGEST_BATCH)
     spent = surveyed.cost
     while spent < choices and surveyed.menus:

@@ -30,6 +30,7 @@ from balance.runs.schema import (
     UnderCondition,
 )
 from balance.runs.searching import search_notes
+from balance.runs.sheets import stored_sheets
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome, SettingEffects
 from balance.simulation.measurement import Measurement
 from balance.stats.intervals import Estimate
@@ -93,6 +94,7 @@ def details(
         changes=outcome.best.changes,
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),
         effects=_effects(outcome.effects) if outcome.effects else None,
+        sheets=stored_sheets(experiment.game, baseline.design, best.design),
         command=_command(experiment, options, outcome),
         metrics=metric_notes(experiment.judge, [baseline.design, best.design])
         | member_notes(experiment),

@@ -185,6 +185,19 @@ class SearchNotes(Stored):
     settings: tuple[SettingNote, ...]
 
 
+class StoredRow(Stored):
+    name: str
+    cells: tuple[str, ...]
+    was: dict[int, str]  # by column, where the search changed it
+
+
+class StoredSheet(Stored):
+    name: str
+    file: str
+    headings: tuple[str, ...]
+    rows: tuple[StoredRow, ...]
+
+
 class Details(Stored):
     """report.json: all else that a report shows, so that reading a run needs no game."""
 
@@ -197,6 +210,7 @@ class Details(Stored):
     changes: tuple[Change, ...]
     search: SearchNotes
     effects: StoredEffects | None = None
+    sheets: tuple[StoredSheet, ...] = ()
     metrics: dict[str, MetricNote]
     baseline: DesignNotes
     best: DesignNotes

@@ -1,15 +1,16 @@
 """`SHEETS` in a designer's file: each tuned cell is a setting, and each row a card."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NoReturn, Self
+from typing import Any
 
 from pydantic import Field
 
-from balance.base.errors import InputError, RulesError, blaming
+from balance.base.errors import InputError, blaming
 from balance.base.validation import Strict, shown
 from balance.games.custom.design import CustomDesign
+from balance.players.rows import Row
 from balance.sheets.card_reading import attribute_of, read_card_sheet
-from balance.sheets.card_sheet import CardSheet, Stat, TunedSheet
+from balance.sheets.card_sheet import CardSheet, TunedSheet
 from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 from balance.workers.scripts import Script
 
@@ -29,28 +30,6 @@ class DeclaredSheet(Strict):
     name: str | None = None  # the column of names
     tab: str | None = None
     tune: dict[str, TunedColumn] = Field(default_factory=dict)
-
-
-class Row(str):
-    """A card or a faction. It is its name, and has an attribute for each column."""
-
-    def __new__(cls, name: str, stats: Mapping[str, Stat]) -> Self:
-        row = super().__new__(cls, name)
-        vars(row).update(stats, name=name)
-        return row
-
-    def __getattr__(self, attribute: str) -> NoReturn:
-        columns = ", ".join(vars(self))
-        raise AttributeError(f"the row {self} has no column {attribute}. It has: {columns}")
-
-    def __setattr__(self, attribute: str, value: object) -> NoReturn:
-        raise RulesError(
-            f"a row cannot be changed, since every game shares it. Keep {self}'s {attribute} in a "
-            "variable of your own"
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Row, (str(self), vars(self))
 
 
 def read_sheets(

@@ -12,10 +12,11 @@ from balance.base.errors import RulesError, RunError
 from balance.games.custom.declaration import Declaration
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import Result, checked_result, settings_of, silenced, to_see_again
-from balance.games.custom.sheets import Row, rows_of, tuned_sheets
+from balance.games.custom.sheets import rows_of, tuned_sheets
 from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, seating
 from balance.players.learner import Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
+from balance.players.rows import Row
 from balance.players.search import DEFAULT_PLAYOUTS, SearchPlayer
 from balance.players.simple import RandomPlayer, Strategy
 from balance.players.table import (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.games.custom.playing import silenced
-from balance.games.custom.sheets import Row
+from balance.players.rows import Row
 from balance.games.rules.mistakes import check_repeatable
 from balance.games.rules.playing import Dealer, Played, Setup
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from balance.model.views import Curves, DesignViews, Timeline, View
+from balance.model.views import Curves, DesignViews, Pairings, Timeline, View
 from balance.report.charts.categories import categories
 from balance.report.charts.chart import Chart
 from balance.report.charts.distribution import distribution
 from balance.report.charts.graph import graph
 from balance.report.charts.lines import curves, scatter, timeline
+from balance.report.charts.pairings import pairings
 from balance.report.charts.trials import trials
 from balance.report.svg import WIDTH, Plot, plotting
 
@@ -20,6 +21,7 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
     "timeline": timeline,
     "scatter": scatter,
     "graph": graph,
+    "pairings": pairings,
     "trials": trials,
 }
 
@@ -44,7 +46,7 @@ def inline_svg(chart: Chart, number: int) -> str:
 
 
 def _charts(kind: str, views: Mapping[str, View]) -> Iterator[Chart]:
-    """Designs share a chart unless their lines need a legend of their own."""
+    """Designs share a chart unless each fills it, or its lines need a legend of their own."""
     if not any(map(_needs_its_own, views.values())):
         yield _CHARTS[kind](views)
         return
@@ -53,4 +55,4 @@ def _charts(kind: str, views: Mapping[str, View]) -> Iterator[Chart]:
 
 
 def _needs_its_own(view: View) -> bool:
-    return isinstance(view, Timeline) or (isinstance(view, Curves) and len(view.lines) != 1)
+    return isinstance(view, Timeline | Pairings) or (isinstance(view, Curves) and len(view.lines) != 1)

@@ -1,0 +1,33 @@
+"""A row of a designer's sheet, as the rules and the players meet it."""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn, Self
+
+from balance.base.errors import RulesError
+from balance.sheets.card_sheet import Stat
+
+
+class Row(str):
+    """A card or a faction. It is its name, and has an attribute for each column."""
+
+    def __new__(cls, name: str, stats: Mapping[str, Stat]) -> Self:
+        row = super().__new__(cls, name)
+        vars(row).update(stats, name=name)
+        return row
+
+    def __getattr__(self, attribute: str) -> NoReturn:
+        columns = ", ".join(vars(self))
+        raise AttributeError(f"the row {self} has no column {attribute}. It has: {columns}")
+
+    def __setattr__(self, attribute: str, value: object) -> NoReturn:
+        raise RulesError(
+            f"a row cannot be changed, since every game shares it. Keep {self}'s {attribute} in a "
+            "variable of your own"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Row, (str(self), vars(self))
+
+
+def numbers_of(row: Row) -> dict[str, int | float]:
+    return {name: stat for name, stat in vars(row).items() if isinstance(stat, int | float)}

@@ -1,0 +1,39 @@
+"""The designer's sheets as a report shows them: text, with what the search changed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from balance.model.cards import HasSheets
+from balance.model.game import Game
+from balance.runs.schema import StoredRow, StoredSheet
+from balance.sheets.card_sheet import Stat, TunedSheet
+
+
+def stored_sheets(game: Game[Any], before: Any, after: Any) -> tuple[StoredSheet, ...]:
+    if not isinstance(game, HasSheets):
+        return ()
+    old = game.sheets(before)
+    return tuple(
+        StoredSheet(
+            name=name,
+            file=new.sheet.file,
+            headings=tuple(new.sheet.headings.values()),
+            rows=tuple(_rows(old[name], new)),
+        )
+        for name, new in game.sheets(after).items()
+    )
+
+
+def _rows(old: TunedSheet, new: TunedSheet) -> Iterator[StoredRow]:
+    for name in new.sheet.rows:
+        was, now = ([_text(stat) for stat in each.row(name).values()] for each in (old, new))
+        changed = {at: text for at, text in enumerate(was) if text != now[at]}
+        yield StoredRow(name=name, cells=tuple(now), was=changed)
+
+
+def _text(stat: Stat) -> str:
+    if isinstance(stat, bool):
+        return "yes" if stat else "no"
+    if isinstance(stat, float):
+        return f"{stat:.10g}"
+    return "" if stat is None else str(stat)
