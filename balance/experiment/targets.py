@@ -1,7 +1,7 @@
 """The `[targets]` table: a band for a metric, or for every member of a family."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal

@@ -162,7 +162,9 @@ class Trials(_Titled):
     records: tuple[tuple[int, float], ...]  # each trial that was the best so far
 
 
-View: TypeAlias = Distribution | Categories | Curves | Timeline | Scatter | Graph | Pairings | Trials
+View: TypeAlias = (
+    Distribution | Categories | Curves | Timeline | Scatter | Graph | Pairings | Trials
+)
 
 
 def game_lengths(steps: Histogram, seconds_per_step: float) -> Distribution:

@@ -127,7 +127,9 @@ class Vocabulary:
             ordered = isinstance(option, tuple)
             for at, item in enumerate(option if ordered else sorted(option, key=repr)):
                 facts = self.facts(("", "option", at if ordered else None), item)
-                wanted += [(fact, MOST_PARTS if isinstance(item, int | float) else most) for fact in facts]
+                wanted += [
+                    (fact, MOST_PARTS if isinstance(item, int | float) else most) for fact in facts
+                ]
             wanted.append((("whole", option), min(most, MOST_WHOLE_OPTIONS)))
         else:
             wanted += [(fact, most) for fact in self.facts(("", "option"), option)]

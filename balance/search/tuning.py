@@ -105,10 +105,10 @@ def tune(
         outcome = _explained(outcome, confirmation, trials, trial.point, clock)
     unchanged = outcome.best.measurement.design == start
     baseline = outcome.best.measurement if unchanged else fresh.measurement(start) or baseline
-    best = next(each for each in (trial, *trials) if _is_best(outcome, problem, each))
+    answer = next(each for each in (trial, *trials) if _is_best(outcome, problem, each))
     if journal and trials:
-        mark_answer(journal, best.number, met=outcome.best.measurement.meets(problem.targets))
-    found = None if clock.unfinished else effects(problem, trials, best.point)
+        mark_answer(journal, answer.number, met=outcome.best.measurement.meets(problem.targets))
+    found = None if clock.unfinished else effects(problem, trials, answer.point)
     return replace(outcome, baseline=baseline, effects=found, unfinished=tuple(clock.unfinished))
 
 

@@ -76,7 +76,9 @@ def faction_views(
     def figure(a: str, b: str) -> Figure | None:
         return None if a == b else Figure.of(estimates[MetricName.of(PAIRINGS, a, b)])
 
-    rates = member_rates(estimates, "faction_win_rate", "Faction", "Win rate by faction", "Games won")
+    rates = member_rates(
+        estimates, "faction_win_rate", "Faction", "Win rate by faction", "Games won"
+    )
     if PAIRING_GAP not in estimates:
         return [rates]
     grid = Pairings(

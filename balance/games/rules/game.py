@@ -230,7 +230,11 @@ class RulesGame(CustomGame):
         return [
             self._length_view(design, tally),
             *seats,
-            *(factions.faction_views(self.factions, design["players"], estimates) if self.factions else ()),
+            *(
+                factions.faction_views(self.factions, design["players"], estimates)
+                if self.factions
+                else ()
+            ),
             *(each for each in charts if each.figures),
         ]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.games.custom.playing import silenced
-from balance.players.rows import Row
 from balance.games.rules.mistakes import check_repeatable
 from balance.games.rules.playing import Dealer, Played, Setup
+from balance.players.rows import Row
 
 MOST_GAMES, MOST_CHOICES = 300, 30_000  # whichever comes first
 GAMES_PLAYED_TWICE = 12

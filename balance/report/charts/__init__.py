@@ -55,4 +55,6 @@ def _charts(kind: str, views: Mapping[str, View]) -> Iterator[Chart]:
 
 
 def _needs_its_own(view: View) -> bool:
-    return isinstance(view, Timeline | Pairings) or (isinstance(view, Curves) and len(view.lines) != 1)
+    return isinstance(view, Timeline | Pairings) or (
+        isinstance(view, Curves) and len(view.lines) != 1
+    )

@@ -41,7 +41,9 @@ def pairings(views: Mapping[str, Pairings]) -> Chart:
             if len(names) <= MOST_WITH_NUMBERS and not np.isnan(rate := rates[a, b]):
                 ink = "white" if rate - 1 / 2 > DARKEST * 0.6 else INK
                 size = min(13, width / 2.2)
-                plot.axes.text(b, a, f"{rate * 100:.0f}", ha="center", va="center", c=ink, size=size)
+                plot.axes.text(
+                    b, a, f"{rate * 100:.0f}", ha="center", va="center", c=ink, size=size
+                )
 
     height = len(names) * min(max(width, 15), TALLEST_CELL)
     note = "Blue is above a half and orange below. The paler, the more even."
