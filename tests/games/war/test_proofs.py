@@ -33,6 +33,14 @@ def test_counts_that_cannot_suit_every_type_at_once():
     assert "every type fair at once" in proofs(experiment_of(CYCLE, search))[0]
 
 
+def test_a_type_that_no_approved_matchup_can_help():
+    beats = {"A": ["B", "D"], "B": ["C", "D"], "C": ["A"], "D": ["C"], "E": ["D"]}
+    unlisted = experiment_of(beats, {"beats": {"allow": ["add"]}})
+    assert not any("make E fair" in each for each in proofs(unlisted))
+    listed = experiment_of(beats, {"beats": {"allow": ["add"], "only": [["E", "A"]]}})
+    assert any("make E fair: it loses to nothing" in each for each in proofs(listed))
+
+
 def test_the_top_rank_is_never_fair():
     experiment = load_experiment("war", targets={"matchup_gap": "..0.1"})
     assert "top rank" in proofs(experiment)[0]

@@ -71,6 +71,39 @@ def test_reversals_are_open_only_when_listed_and_locked_pairs_never():
     assert len(space.knobs) == len(space.start.beats) - 1
 
 
+def test_only_and_never_list_new_matchups_winner_first():
+    only = space_of('[search]\nbeats = { only = [["Metal", "Water"], ["Fire", "Grass"]] }')
+    assert values(only, "beats.Water vs Metal") == ["tie", "Metal wins"]
+    assert len(only.knobs) == len(only.start.beats) + 1
+    never = space_of('[search]\nbeats = { never = [["Metal", "Water"]] }')
+    assert values(never, "beats.Water vs Metal") == ["tie", "Water wins"]
+    assert len(never.knobs) == len(space_of("").pairs)
+
+
+def test_a_reversal_must_be_both_approved_and_allowed():
+    lists = '[search.beats]\nonly = [["Grass", "Fire"]]\n'
+    closed = space_of(lists)
+    assert values(closed, "beats.Fire vs Grass") == ["Fire wins", "tie"]
+    assert any('"reverse": Grass beats Fire' in line for line in closed.limits())
+    space = space_of(lists + 'allow = ["reverse"]')
+    assert [knob.values for knob in space.knobs] == [["Fire wins", "Grass wins"]]
+
+
+@pytest.mark.parametrize(
+    ("lists", "cause"),
+    [
+        ('only = [["Metl", "Water"]]', 'only: unknown type "Metl". Did you mean "Metal"'),
+        ('never = [["Metal", "Ice"]]', 'never: unknown type "Ice"'),
+        ('only = [["Metal", "Water"]], never = [["Metal", "Water"]]', "never forbids it"),
+        ('only = [["Metal", "Water"]], locked = [["Water", "Metal"]]', "pair is locked"),
+        ('only = [["Metal", "Water"]], allow = ["remove"]', 'neither "add" nor "reverse"'),
+    ],
+)
+def test_lists_that_make_no_sense_are_refused(lists, cause):
+    with pytest.raises(InputError, match=cause):
+        space_of(f"[search]\nbeats = {{ {lists} }}")
+
+
 def test_a_type_that_beats_nothing_breaches_the_limits():
     space = space_of("")
     assert space.breaches(point_with(space, {"beats.Psychic vs Metal": "tie"})) == 1
@@ -89,6 +122,7 @@ def test_a_setting_is_left_fixed():
         ("[search]\ncounts = { min = 4, max = 16 }\ndeck_size = { min = 200 }", "deck_size"),
         ('[search]\ncounts = { min = 10, max = "current" }', "counts.Fighting"),
         ('design.beats = { Fire = ["Grass"] }\n[search]\nbeats = { max_edits = 2 }', "beats"),
+        ('design.beats = { Fire = ["Grass"] }\n[search]\nbeats = { only = [] }', "beats"),
     ],
 )
 def test_limits_that_allow_no_design_name_their_cause(text, cause):

@@ -9,12 +9,17 @@ from typing import Annotated
 from pydantic import Field
 
 from balance.base.errors import InputError, unknown
+from balance.base.tables import Table
 from balance.base.validation import Choice, Strict, validated
+from balance.base.words import listed
 from balance.games.war.design import WarDesign
 from balance.games.war.search.changes import matchup
 from balance.space.space import LooserLimit
 
 KEY = "search.beats"
+
+Names = Annotated[list[str], Field(min_length=2, max_length=2)]
+Win = tuple[int, int]  # the winner and the loser
 
 
 class Edit(StrEnum):
@@ -25,8 +30,10 @@ class Edit(StrEnum):
 
 class _Beats(Strict):
     max_edits: Annotated[int, Field(ge=0)] | None = None
-    locked: list[Annotated[list[str], Field(min_length=2, max_length=2)]] = Field([])
+    locked: list[Names] = Field([])
     allow: list[Choice[Edit]] = Field([Edit.ADD, Edit.REMOVE])
+    only: list[Names] | None = None
+    never: list[Names] = Field([])
 
 
 @dataclass(frozen=True)
@@ -43,15 +50,30 @@ class MatchupLimits:
     max_edits: int | None
     locked: frozenset[frozenset[int]]
     allow: tuple[Edit, ...]
+    only: tuple[Win, ...] | None  # the wins that an edit may make, if not all
+    never: tuple[Win, ...]
+    written: _Beats
 
     @classmethod
     def read(cls, design: WarDesign, entry: object, fixed: Collection[str]) -> "MatchupLimits":
         given = validated(_Beats, {} if entry is True else entry, KEY)
-        locked = {frozenset(_pair(design, names, f"{KEY}.locked")) for names in given.locked}
+
+        def wins(part: str, pairs: list[Names]) -> tuple[Win, ...]:
+            return tuple(dict.fromkeys(_pair(design, names, f"{KEY}.{part}") for names in pairs))
+
+        locked = set(map(frozenset, wins("locked", given.locked)))
+        only = None if given.only is None else wins("only", given.only)
+        never = wins("never", given.never)
+        _check_only(given)
         for kind, name in enumerate(design.types):
             if f"beats.{name}" in fixed:
                 locked.update(frozenset((kind, other)) for other in range(len(design.types)))
-        return cls(given.max_edits, frozenset(locked), tuple(dict.fromkeys(given.allow)))
+        allow = tuple(dict.fromkeys(given.allow))
+        return cls(given.max_edits, frozenset(locked), allow, only, never, given)
+
+    @property
+    def has_lists(self) -> bool:
+        return self.only is not None or bool(self.never)
 
     def pairs(self, design: WarDesign) -> Iterator[Pair]:
         if self.max_edits == 0:
@@ -60,16 +82,57 @@ class MatchupLimits:
             now = matchup(design, first, second)
             edits = {Edit.REMOVE: [0], Edit.REVERSE: [-now]} if now else {Edit.ADD: [1, -1]}
             others = [result for edit in edits if edit in self.allow for result in edits[edit]]
+            others = [to for to in others if not to or self._approves((first, second)[::to])]
             if others and frozenset((first, second)) not in self.locked:
                 yield Pair(first, second, (now, *others))
 
+    def lists_in_words(self, design: WarDesign) -> Iterator[str]:
+        def words(wins: Collection[Win]) -> str:
+            return listed([" beats ".join(design.types[kind] for kind in win) for win in wins])
+
+        if self.only is not None:
+            yield f"New matchups: only {words(self.only)}" if self.only else "New matchups: none"
+        if self.never:
+            yield f"New matchups: never {words(self.never)}"
+        reversals = [win for win in self.only or () if win[::-1] in design.beats]
+        if reversals and Edit.REVERSE not in self.allow:
+            yield f'Approved, but closed until allow lists "reverse": {words(reversals)}'
+
     def looser(self) -> Iterator[LooserLimit]:
-        if self.max_edits is not None or self.locked:
+        """The last is the widest."""
+
+        def without(*parts: str) -> Table:
+            kept = self.written.model_dump(mode="json", exclude=set(parts), exclude_none=True)
+            return {"beats": kept}
+
+        is_capped = self.max_edits is not None or bool(self.locked)
+        if self.has_lists:
+            key = "beats.never" if self.only is None else "beats.only"
+            text = "Allow new matchups that only and never rule out"
+            yield LooserLimit(key, text, without("only", "never"))
+        if is_capped:
             text = "Allow any number of matchup edits" + ", locked pairs too" * bool(self.locked)
-            yield LooserLimit("beats", text, {"beats": {"allow": list(map(str, self.allow))}})
-        if len(self.allow) < len(Edit):
+            yield LooserLimit("beats", text, without("max_edits", "locked"))
+        if len(self.allow) < len(Edit) or (self.has_lists and is_capped):
             text = "Allow any matchup edit, reversals too"
             yield LooserLimit("beats.allow", text, {"beats": {"allow": list(map(str, Edit))}})
+
+    def _approves(self, win: tuple[int, ...]) -> bool:
+        return win not in self.never and (self.only is None or win in self.only)
+
+
+def _check_only(given: _Beats) -> None:
+    """Against the other lists. Not against the design, since a tuned one is read with them too."""
+    for names in given.only or ():
+        if names in given.never:
+            clash = "never forbids it"
+        elif names in given.locked or names[::-1] in given.locked:
+            clash = "that pair is locked"
+        elif not {Edit.ADD, Edit.REVERSE} & set(given.allow):
+            clash = 'allow lists neither "add" nor "reverse"'
+        else:
+            continue
+        raise InputError(f"approves {' beats '.join(names)}, but {clash}", f"{KEY}.only")
 
 
 def _pair(design: WarDesign, names: list[str], key: str) -> tuple[int, int]:

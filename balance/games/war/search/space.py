@@ -124,6 +124,7 @@ class WarSpace(Space[WarDesign]):
             edits = " or ".join(self.matchups.allow)
             lines.append(f"Matchups: {edits}{most}, among {len(self.pairs)} pairs")
         if self.matchups:
+            lines += self.matchups.lists_in_words(self.start)
             lines.append("Every type in the deck must beat a type and lose to a type")
         for knob in self.knobs[self.first_rule :]:
             words = ", ".join(map(str, knob.values))
@@ -252,7 +253,7 @@ class WarSpace(Space[WarDesign]):
             yield from self._lost_cards(design)
         if self.matchups:
             edits = sum(map(bool, point[len(self.counted) : self.first_rule]))
-            yield from self._matchup_breaches(design, edits, self.matchups.max_edits)
+            yield from self._matchup_breaches(design, edits, self.matchups)
         elif not design.decisive_share and self.start.decisive_share:
             # Types that only tie count as fair, which is no reason to leave nothing else.
             yield 1, "every turn would be a tie", "search.counts"
@@ -267,8 +268,10 @@ class WarSpace(Space[WarDesign]):
                 yield lost, f"the deck must keep {needed} of {name}", "search.counts"
 
     def _matchup_breaches(
-        self, design: WarDesign, edits: int, most: int | None
+        self, design: WarDesign, edits: int, limits: MatchupLimits
     ) -> Iterator[Breach]:
+        most = limits.max_edits
+        allowed = "that only and never allow" if limits.has_lists else "allowed"
         if most is not None and edits > most:
             cause = f"every type must beat one and lose to one, which takes more edits than {most}"
             weight = 2 * max(design.counts) + 1  # more than the breach that one edit could mend
@@ -280,7 +283,7 @@ class WarSpace(Space[WarDesign]):
                 if design.counts[kind] and kind not in covered:
                     # Where the type may leave the deck, each card less is a step toward a repair.
                     steps = 2 * design.counts[kind] if 0 in self.counts_allowed(kind) else 1
-                    yield steps, f"{name} would {lack}, within the edits allowed", "search.beats"
+                    yield steps, f"{name} would {lack}, within the edits {allowed}", "search.beats"
 
     def _looser_limits(self) -> Iterator[LooserLimit]:
         start, fixed = self.start, self.tables.fixed
