@@ -179,7 +179,7 @@ class GuidedSampler(LimitedSampler):
         problem, space = self._problem, self._space
         metrics = problem.simulator.game.metrics(space.start)
         responses = responses_of(
-            problem.targets, [m for m in metrics if not (self._guide and m.exact)]
+            problem.targets, [m for m in metrics if not (self._guide and m.exact)], space
         )
         return LearningSearch(space, responses, self._standings, problem.workload, problem.seed)
 

@@ -21,6 +21,14 @@ class LooserLimit:
     entries: Table  # to put into `[search]`; None takes an entry out
 
 
+@dataclass(frozen=True)
+class Bearing:
+    """What a game knows of the knobs that move one figure."""
+
+    knobs: tuple[int, ...]  # the likely ones
+    others: int  # how many of the rest are worth looking for
+
+
 class Space(ABC, Generic[D]):
     """A game names its settings and words its changes. It may also tie knobs together."""
 
@@ -79,6 +87,10 @@ class Space(ABC, Generic[D]):
     def may_change_metrics(self, knob: Knob) -> bool:
         """Whether designs that differ in it can have other metrics, such as another seat's."""
         return True
+
+    def bearing_on(self, family: str, member: str) -> Bearing | None:
+        """None if any knob is as likely as another to move that metric."""
+        return None
 
     def breaches(self, point: Point) -> int:
         """How far the point is from obeying the limits that span knobs; 0 when it obeys them."""

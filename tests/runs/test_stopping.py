@@ -126,14 +126,14 @@ def test_a_signal_ends_the_workers_too_and_the_run_resumes(cli, coin, whole, nam
 def test_ctrl_c_keeps_the_trials_and_the_printed_command_keeps_the_options(cli, coin, monkeypatch):
     options = ["--trials", 3, "--set", "turns=2", "--target", "seat_gap=..0.19"]
     options += ["--timeout", 600]
-    read, calls = study._read, itertools.count()
+    read, calls = study.note_observation, itertools.count()
 
     def interrupt_the_third(*arguments):
         if next(calls) == 2:
             raise KeyboardInterrupt
         return read(*arguments)
 
-    monkeypatch.setattr(study, "_read", interrupt_the_third)
+    monkeypatch.setattr(study, "note_observation", interrupt_the_third)
     stopped = cli("tune", coin, *options, "--out", "run")
     assert "--timeout 600" in stopped.err
     assert cli(*printed_command(stopped.err)).code == 0
@@ -183,7 +183,7 @@ def fail_from(patch, count, code):
         (0, errno.EROFS, layout.MANIFEST),
         (2, errno.ENOSPC, layout.EXPERIMENT),
         (6, errno.ENOSPC, layout.JOURNAL),
-        (10, errno.EACCES, layout.DETAILS),
+        (11, errno.EACCES, layout.DETAILS),
     ],
 )
 def test_a_failed_write_is_one_message_and_the_run_resumes(
@@ -210,8 +210,9 @@ def test_a_finished_run_keeps_its_results_when_a_resume_cannot_write(
     assert contents(stored) == before
 
 
-def test_the_journal_marks_misses_as_optuna_dashboard_reads_them(whole):
-    lines = (whole.path / layout.JOURNAL).read_text().splitlines()[1:]
+def test_the_journal_marks_misses_as_optuna_dashboard_reads_them(coin, folder):
+    whole = balance.tune(coin, 6, targets={"seat_gap": "..0.1"}, sampler="random")
+    lines = (whole.path / layout.JOURNAL).read_text().splitlines()[1:-1]  # not the study's own
     marks = [json.loads(line)["system_attrs"]["constraints"] for line in lines]
     assert marks == [[float(miss > 0)] for miss in whole.trials["miss"]]
     assert {0, 1} == {mark for (mark,) in marks}

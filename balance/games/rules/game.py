@@ -207,9 +207,10 @@ class RulesGame(CustomGame):
             f"A learner has practised this design against itself for "
             f"{counted(design['learner_training'], 'choice')}. Intervals include the luck of that."
         )
+        who = f"the players are {players}. Other players can give other figures"
         return [
-            f"The rules are those of {self.script.name}, and the players are {players}. "
-            "Other players can give other figures.",
+            f"The rules are those of {self.script.name}, and "
+            f"{who if self._known.has_choices else 'they leave the players no choice'}.",
             *[training] * self._learns(design),
             *super().assumptions(design)[1:],
         ]

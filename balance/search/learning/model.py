@@ -52,8 +52,8 @@ class Model:
             values, errors = _read(response, [trial.observed for trial in trials])
             known = np.isfinite(errors)
             if known.sum() >= FEWEST_TRIALS:
-                values, errors, tolerance = values[known], errors[known], response.tolerance
-                surface = fit(self.basis, levels[known], values, errors, tolerance, draws, rng)
+                values, errors = values[known], errors[known]
+                surface = fit(self.basis, levels[known], values, errors, response, draws, rng)
                 band = _narrowed(response, values, errors * np.sqrt(games[known] / most_games))
                 self.fitted.append(Fitted(response, surface, *band))
 

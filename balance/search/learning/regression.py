@@ -11,8 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from balance.search.learning.gibbs import FAMILIES, sample_posterior
-from balance.search.learning.responses import Floats
+from balance.search.learning.responses import Floats, Response
 from balance.search.learning.terms import MAIN, Basis, Integers, Terms
+from balance.space.space import Bearing
 
 MOST_KNOBS = 120  # beyond it, those least correlated with the response are left out
 FEWEST_STRONG, MOST_STRONG = 3, 7
@@ -58,13 +59,13 @@ def fit(
     levels: Floats,
     values: Floats,
     errors: Floats,
-    tolerance: float,
+    response: Response,
     draws: int,
     rng: np.random.Generator,
 ) -> Surface:
-    """`tolerance` is the least size of effect that is worth expecting."""
+    tolerance = response.tolerance  # the least size of effect that is worth expecting
     size = max(float(np.ptp(values)) / 4, tolerance)
-    knobs = _screened(basis, levels, values, errors**2 + (size / 3) ** 2)
+    knobs = _screened(basis, levels, values, errors**2 + (size / 3) ** 2, response.bearing)
     terms, variances = basis.terms(knobs, knobs, ()), errors**2 + (size / 5) ** 2
     for last in (False, False, True):
         columns = np.column_stack([levels[:, terms.first] * levels[:, terms.second], values])
@@ -75,18 +76,24 @@ def fit(
     return surface
 
 
-def _screened(basis: Basis, levels: Floats, values: Floats, variances: Floats) -> list[int]:
+def _screened(basis: Basis, levels: Floats, values: Floats, variances: Floats, bearing: Bearing | None) -> list[int]:
     """Sure independence screening (Fan and Lv, 2008)."""
     knob_of = basis.factors.knob
     knobs: list[int] = np.unique(knob_of[1:]).tolist()
-    if len(knobs) <= MOST_KNOBS:
+    if bearing is None or len(bearing.knobs) > MOST_KNOBS:
+        bearing = Bearing((), MOST_KNOBS)
+    likely = [knob for knob in knobs if knob in bearing.knobs]
+    most = len(likely) + bearing.others
+    if len(knobs) <= most:
         return knobs
+    if likely and not bearing.others:
+        return likely
     main, weights = basis.terms(knobs, (), ()).first[1:], 1 / variances
     centred = levels[:, main] - np.average(levels[:, main], axis=0, weights=weights)
     together = np.einsum("t,tf->f", weights * values, centred) ** 2
     scores = together / (np.einsum("t,tf->f", weights, centred**2) + 1e-12)
     best_first = knob_of[main[np.argsort(-scores.round(6), kind="stable")]]
-    return sorted(list(dict.fromkeys(best_first.tolist()))[:MOST_KNOBS])
+    return sorted(list(dict.fromkeys([*likely, *best_first.tolist()]))[: max(most, 1)])
 
 
 def _sampled(

@@ -5,15 +5,16 @@ A gap is the largest of several smooth things, so each of those is a response of
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from balance.search.racing import ERRORS_ACROSS, Observation
+from balance.space.space import Bearing, Space
 from balance.stats.intervals import Estimate
-from balance.stats.metrics import Metric, Unit
+from balance.stats.metrics import Metric, MetricName, Unit
 from balance.stats.targets import Target
 
 Floats = NDArray[np.float64]
@@ -52,6 +53,7 @@ class Response:
     target: Target
     scale: Scale
     is_lead: bool = False  # a part of the target's gap, measured from its fair value
+    bearing: Bearing | None = None
 
     @property
     def band(self) -> tuple[float, float]:
@@ -87,7 +89,7 @@ class Response:
         return Estimate(length, length / ENDLESS, length * ENDLESS)
 
 
-def responses_of(targets: Sequence[Target], metrics: Sequence[Metric]) -> list[Response]:
+def responses_of(targets: Sequence[Target], metrics: Sequence[Metric], space: Space[Any]) -> list[Response]:
     by_name: Mapping[Any, Metric] = {metric.name: metric for metric in metrics}
     found = []
     for target in targets:
@@ -97,7 +99,11 @@ def responses_of(targets: Sequence[Target], metrics: Sequence[Metric]) -> list[R
             found += [Response(part.name, target, scale, is_lead=True) for part in metric.parts]
         if metric and (not metric.parts or target.bottom > 0):
             found.append(Response(metric.name, target, _scale(metric, target)))
-    return found
+    return [
+        replace(each, bearing=space.bearing_on(name.family, name.member))
+        for each in found
+        for name in [MetricName(each.name)]
+    ]
 
 
 def _scale(metric: Metric, target: Target) -> Scale:

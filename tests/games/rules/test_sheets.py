@@ -12,7 +12,7 @@ from balance.stats.tally import Count
 
 HEROES = "Hero,Hit Points,speed,motto\nAnn,6,1.5,Hi\nSt. Bo,3,,=1+1\nCy,3,2,\n"
 DUEL = """
-GAMES = 1_200
+GAMES = 6_000
 SHEETS = {"heroes": {"file": "heroes.csv", "tune": TUNE}}
 FACTIONS = "heroes"
 TARGETS = {"pairing_gap": {"max": "5%"}}
