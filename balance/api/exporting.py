@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from balance.api.arguments import Source, loaded, log
+from balance.api.arguments import Source, loaded, log, several
 from balance.base.errors import InputError
 from balance.base.files import write_together, write_whole
-from balance.experiment.loading import names_a_folder
+from balance.experiment.loading import EXPERIMENT_FILE, names_a_folder
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
+from balance.exports.box import Selection
+from balance.exports.cards import sheets_of
 from balance.exports.formats import Options, exported, find_format
 from balance.report.findings import verdict_sentence
 from balance.runs.stored import Run, latest_run, open_run, record_of
@@ -26,15 +28,27 @@ def export(
     fonts: Iterable[Source] = (),
     base_url: str | None = None,
     qty_column: str | None = None,
+    apostrophe: bool = True,
+    sheet: str | None = None,
+    omit: Iterable[str] = (),
+    changed: bool = False,
+    faces: bool = True,
     force: bool = False,
 ) -> str | None:
     """Write a design to `out`, or else return its text. With no `source`, the latest run's."""
     file = None if out is None else Path(out)
     font_files = [fonts] if isinstance(fonts, str | os.PathLike) else fonts
-    options = Options(file, paper, [Path(each) for each in font_files], base_url, qty_column)
+    selection = Selection(sheet, several(omit), changed, faces)
+    options = Options(
+        file, paper, list(map(Path, font_files)), base_url, qty_column, apostrophe, selection
+    )
     found = find_format(format, options)
     experiment, origin = _chosen(source, pick)
-    result = exported(experiment, found, options, origin.for_the_box() if origin else ())
+    original = _original(experiment, origin) if changed or not faces else None
+    if changed and not original:
+        problem = "compares a run's design with the one that it started from, and this is not a run"
+        raise InputError(problem, "--changed", experiment.source)
+    result = exported(experiment, found, options, origin.for_the_box() if origin else (), original)
     if not isinstance(result, str):
         write_together(result, force=force)
         for path in result:
@@ -70,6 +84,16 @@ class _Origin:
         if self.edited:
             return ["This design was edited after its run, and has no verdict."]
         return [self.sentence, *([f"Not met: {self.unmet}."] if self.unmet else [])]
+
+
+def _original(experiment: Experiment, origin: _Origin | None) -> Experiment | None:
+    """The design that the run started from. With no run, that of the designer's sheets."""
+    if origin:
+        return loaded(origin.run / EXPERIMENT_FILE)
+    game = experiment.game
+    return (
+        replace(experiment, design=game.parse({})) if sheets_of(game, experiment.design) else None
+    )
 
 
 def _chosen(

@@ -44,6 +44,26 @@ def export(
         str | None,
         Option(metavar="NAME", help="For csv: the quantity column's name.  [default: qty]"),
     ] = None,
+    no_apostrophe: Annotated[
+        bool, Option("--no-apostrophe", help="For csv: write +1 Sword, not '+1 Sword, for Squib.")
+    ] = False,
+    sheet: Annotated[
+        str | None,
+        Option(metavar="NAME", help="One of the game's sheets of cards.  [default: all]"),
+    ] = None,
+    omit: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="A sheet's column to leave off the cards. May be repeated."),
+    ] = None,
+    changed: Annotated[
+        bool, Option("--changed", help="Only the cards that differ from the original design's.")
+    ] = False,
+    no_faces: Annotated[
+        bool,
+        Option(
+            "--no-faces", help="For pdf: the box list, the rules and each player's matchup card."
+        ),
+    ] = False,
     force: options.Force = False,
 ) -> None:
     """Write a design as cards to print or play online, or for another program."""
@@ -56,6 +76,11 @@ def export(
         fonts=fonts or (),
         base_url=base_url,
         qty_column=qty_column,
+        apostrophe=not no_apostrophe,
+        sheet=sheet,
+        omit=omit or (),
+        changed=changed,
+        faces=not no_faces,
         force=force,
     )
     if text is not None:

@@ -10,6 +10,7 @@ from typing import Any
 from balance.base.errors import InputError, unknown
 from balance.base.tables import Table, flattened, written
 from balance.base.validation import shown
+from balance.base.words import listed
 from balance.experiment.overrides import amended
 from balance.experiment.targets import Bands, Catalogue, read_targets, retargeted, targets_of
 from balance.model.game import Game
@@ -73,6 +74,23 @@ class Across:
                 problem = f"is a condition, so the search cannot also change {name}"
                 remedy = f"Take it out of [across], or put {key} = false in [search]"
                 raise InputError(f"{problem}. {remedy}", f"across.{key}")
+
+
+def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
+    """ "2 or 3 players", or "pickup shuffled": only the keys that set these conditions apart."""
+
+    def values(conditions: Sequence[Condition]) -> dict[str, list[str]]:
+        found: dict[str, dict[str, None]] = {}
+        for each in conditions:
+            for key, term in zip(each.settings, each.terms, strict=True):
+                found.setdefault(key, {})[term.removeprefix(f"{key}=")] = None
+        return {key: list(texts) for key, texts in found.items()}
+
+    own, possible = values(some), values(every)
+    if math.prod(map(len, own.values())) > len(some):
+        return ", or ".join(in_words([each], every) for each in some)
+    apart = {key: listed(own[key], "or") for key in own if len(own[key]) < len(possible[key])}
+    return listed([f"{apart[k]} players" if k == "players" else f"{k} {apart[k]}" for k in apart])
 
 
 def axes_of(table: Table) -> dict[str, Sequence[Any]]:

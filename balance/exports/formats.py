@@ -1,7 +1,8 @@
 """The export formats, and the options that each takes."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from balance.base.errors import InputError, unknown
@@ -9,6 +10,8 @@ from balance.base.words import listed
 from balance.experiment.model import Experiment
 from balance.experiment.paths import into
 from balance.experiment.writing import experiment_toml
+from balance.exports.box import Selection, box_of
+from balance.exports.cards import required
 from balance.exports.data import deck_csv, design_json
 from balance.exports.markdown import design_markdown
 
@@ -25,13 +28,15 @@ class Options:
     fonts: Sequence[Path] = ()
     base_url: str | None = None
     qty_column: str | None = None
+    apostrophe: bool = True
+    selection: Selection = field(default_factory=Selection)
 
 
 def find_format(name: str | None, options: Options) -> str:
     """The format that is named, or else the one that the file's ending implies, or else TOML."""
     ending = options.out.suffix.removeprefix(".") if options.out else ""
     wanted = (ending or "toml") if name is None else name
-    found = wanted.lower()
+    found, selection = wanted.lower(), options.selection
     if found not in FORMATS:
         raise unknown("format", wanted, FORMATS, "--format")
     for flag, value, formats in (
@@ -39,18 +44,33 @@ def find_format(name: str | None, options: Options) -> str:
         ("--font", options.fonts or None, ["pdf", "tts"]),
         ("--base-url", options.base_url, ["tts"]),
         ("--qty-column", options.qty_column, ["csv"]),
+        ("--no-apostrophe", None if options.apostrophe else True, ["csv"]),
+        ("--sheet", selection.sheet, ["md", "pdf", "tts"]),
+        ("--omit", selection.omitted or None, ["md", "pdf", "tts"]),
+        ("--changed", selection.changed or None, ["md", "pdf", "tts"]),
+        ("--no-faces", None if selection.faces else True, ["pdf"]),
     ):
         if value is not None and found not in formats:
             raise InputError(f"applies only to {listed(formats)}, and the format is {found}.", flag)
+    if selection.changed and not selection.faces:
+        raise InputError("prints no cards, and --changed prints some. Choose one.", "--no-faces")
     if found in NOT_TEXT and options.out is None:
         raise InputError(f"{found} is not text, so it needs a file. Add --out {NOT_TEXT[found]}")
     return found
 
 
 def exported(
-    experiment: Experiment, format_name: str, options: Options, verdict: Sequence[str] = ()
+    experiment: Experiment,
+    format_name: str,
+    options: Options,
+    verdict: Sequence[str] = (),
+    original: Experiment | None = None,
 ) -> str | Mapping[Path, bytes]:
-    """Text, or the files to write. `verdict` goes with the cards, which travel without the run."""
+    """Text, or the files to write.
+
+    `verdict` goes with the cards, which travel without the run. `original` is the design whose
+    cards the reader owns already.
+    """
     out = options.out
     match format_name:
         case "toml":
@@ -58,9 +78,17 @@ def exported(
         case "json":
             return design_json(experiment)
         case "csv":
-            return deck_csv(experiment, "qty" if options.qty_column is None else options.qty_column)
-        case "md":
-            return design_markdown(experiment)
+            qty_column = "qty" if options.qty_column is None else options.qty_column
+            return deck_csv(experiment, qty_column, guard=options.apostrophe)
+    box = box_of(experiment, options.selection, original)
+    if format_name == "md":
+        return design_markdown(box)
+    required(box.cards, experiment)
+    if options.selection.changed and not box.faces:
+        nothing = f"No card needs printing. {' '.join(box.changes)}"
+        if format_name == "tts":
+            raise InputError(nothing, "--changed")
+        logging.getLogger("balance").info("%s The file has the box list and the rules.", nothing)
 
     # Only drawing waits for matplotlib and ReportLab.
     from balance.exports.printed.deck import deck_of
@@ -68,7 +96,7 @@ def exported(
     from balance.exports.printed.tabletop import tabletop_files
 
     assert out is not None  # find_format has seen to it
-    deck = deck_of(experiment, options.fonts)
+    deck = deck_of(box, options.fonts)
     if format_name == "tts":
         return tabletop_files(deck, out, options.base_url, verdict)
     return {out: deck_pdf(deck, "letter" if options.paper is None else options.paper, verdict)}

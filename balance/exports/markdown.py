@@ -1,12 +1,10 @@
 """A design as a page for a rule book."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 
-from balance.experiment.model import Experiment
-from balance.experiment.paths import portable_design
-from balance.exports.data import cards_of, rules_of
+from balance.exports.box import CHANGES, Box
+from balance.exports.cards import stat_text
 from balance.model.cards import CardSet
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
@@ -14,35 +12,31 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
 
 
-def design_markdown(experiment: Experiment) -> str:
-    cards = cards_of(experiment)
-    blocks = [f"# {_escaped(experiment.game.info.title)}"]
+def design_markdown(box: Box) -> str:
+    cards = box.cards
+    blocks = [f"# {_escaped(box.title)}"]
+    if box.changes:
+        blocks += [f"## {CHANGES}", _bullets(box.changes)]
     if cards:
-        total = sum(card.qty for card in cards)
-        blocks += ["## In the box", f"{total} cards.", _box(cards)]
+        blocks += ["## In the box", f"{sum(card.qty for card in cards)} cards."]
+    sheets = dict.fromkeys(card.sheet for card in cards)
+    for sheet in sheets:
+        blocks += [f"### {_escaped(sheet)}"] if sheet and len(sheets) > 1 else []
+        blocks += [_contents([card for card in cards if card.sheet == sheet])]
     if any(card.beats for card in cards):
         blocks += ["## Matchups", _matchups(cards), "Any other pair of cards is a tie."]
-    for heading, sentences in rules_of(experiment).items():
+    for heading, sentences in box.rules.items():
         blocks += [f"## {_escaped(heading)}", _bullets(sentences)]
-    blocks += ["## Settings", _settings(experiment)]
+    blocks += ["## Settings", _table(["Setting", "Value"], box.settings.items())]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _box(cards: CardSet) -> str:
-    if all(card.points is None for card in cards):
-        return _table(["Card", "Copies"], ([card.name, str(card.qty)] for card in cards))
-    rows = ([card.name, str(card.qty), str(card.points or "–")] for card in cards)
-    return _table(["Card", "Copies", "Points"], rows)
-
-
-def _settings(experiment: Experiment) -> str:
-    cards = cards_of(experiment)
-    settings = (
-        [key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)]
-        for key, value in portable_design(experiment.game, experiment.design).items()
-        if not (cards and isinstance(value, dict))  # the tables above already show those
-    )
-    return _table(["Setting", "Value"], settings)
+def _contents(cards: CardSet) -> str:
+    if any(card.points is not None for card in cards):
+        rows = ([card.name, str(card.qty), str(card.points or "–")] for card in cards)
+        return _table(["Card", "Copies", "Points"], rows)
+    rows = ([c.name, str(c.qty), *(stat_text(stat) for _, stat in c.stats)] for c in cards)
+    return _table(["Card", "Copies", *(_escaped(heading) for heading, _ in cards[0].stats)], rows)
 
 
 def _bullets(sentences: Iterable[str]) -> str:

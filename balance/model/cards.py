@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
 
-from balance.sheets.card_sheet import TunedSheet
+from balance.sheets.card_sheet import Stat, TunedSheet
 
 D_contra = TypeVar("D_contra", contravariant=True)
 
@@ -18,6 +18,13 @@ class Card:
     beats: tuple[str, ...] = ()
     loses_to: tuple[str, ...] = ()
     points: int | None = None  # what it scores, in a game with scores
+    sheet: str | None = None  # its name in `SHEETS`, for a row of a designer's sheet
+    stats: tuple[tuple[str, Stat], ...] = ()  # that row's cells, by heading
+
+    @property
+    def key(self) -> str:
+        """Two sheets may each have a row of one name."""
+        return f"{self.sheet}.{self.name}" if self.sheet else self.name
 
 
 CardSet: TypeAlias = Sequence[Card]

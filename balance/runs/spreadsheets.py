@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]], *, guard: bool = True) -> str:
     """None is an empty cell. Text that could pass for a formula gets a leading apostrophe."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_guarded, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(
+        map(_guarded, row) if guard else row for row in rows
+    )
     return text.getvalue()
 
 

@@ -30,6 +30,11 @@ def test_no_csv_cell_is_a_formula(ring, awkward_names):
     assert not [cell for row in rows for cell in row if cell.startswith("=")]
 
 
+def test_the_apostrophe_can_be_left_out_for_squib(cli, ring, awkward_names):
+    result = cli("export", ring, "--format", "csv", "--no-apostrophe")
+    assert [row[0] for row in csv.reader(result.out.splitlines())][1:] == awkward_names
+
+
 def test_json_holds_the_whole_design_and_the_cards(ring, awkward_names):
     experiment = balance.load(ring)
     found = json.loads(text(experiment, "json"))
@@ -59,9 +64,38 @@ def test_the_rules_follow_the_design():
     assert "A tie puts 2 cards each face down" in page
 
 
+def test_the_rules_cover_every_condition():
+    across = {"players": [2, 3, 4], "war_size": [1, 2]}
+    lines = text(balance.load("elemental", across=across), "md").splitlines()
+    deal = "- With {0} players: Shuffle and deal face down until each of {0} players has {1} cards."
+    left_over = " Deal on from seat 1 with the 1 card left over."
+    assert {deal.format(2, 38), deal.format(3, 25) + left_over, deal.format(4, 19)} < set(lines)
+    starts = [
+        "- Each player turns up",
+        "- With 2 players: If one card beats",
+        "- With 3 or 4 players: If just one",
+        "- Won cards go",
+        "- With war\\_size 1: A tie puts 1 card",
+        "- With war\\_size 2: A tie puts 2 cards",
+        "| players | 2 or 3 or 4 |",
+    ]
+    assert [start for line in lines for start in starts if line.startswith(start)] == starts
+
+
+def test_the_box_has_enough_cards_for_every_condition():
+    page = text(balance.load("pit", across={"lineup": [["basic"] * 4, ["basic"] * 5]}), "md")
+    (last,) = re.findall(r"With lineup basic,basic,basic,basic: Take out 9 × (\w+)\.", page)
+    assert f"| {last} | 9 |" in page
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
+        ("--out a.pdf --changed", "this is not a run"),
+        ("--out a.pdf --changed --no-faces", "Choose one"),
+        ("--out a.md --no-faces", "--no-faces: applies only to pdf"),
+        ("--out a.md --no-apostrophe", "--no-apostrophe: applies only to csv"),
+        ("--out a.pdf --sheet cards", "--sheet: War has no sheets"),
         ("--format pdf", "Add --out deck.pdf"),
         ("--format tts", "Add --out deck.json"),
         ("--out a.csv --paper a4", "--paper: applies only to pdf"),

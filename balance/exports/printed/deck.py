@@ -1,46 +1,99 @@
-"""Everything that is printed about a design."""
+"""A box made ready to draw: an emblem for each card, and a font for every letter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.experiment.model import Experiment
-from balance.exports.data import required_cards, rules_of
+from balance.base.errors import InputError
+from balance.exports.box import Box
+from balance.exports.cards import stat_text
 from balance.exports.printed.emblems import MOST_SHAPES, Emblem, shapes, tiles
-from balance.exports.printed.lettering import BOLD, Lettering
-from balance.model.cards import CardSet, RuleSheet
+from balance.exports.printed.lettering import Lettering
+from balance.model.cards import Card, CardSet
 
-LONGEST_RANK = 3
+LONGEST_RANK, LONGEST_STAT = 3, 6
+MOST_CARDS = 10_000
+KIND_HEADINGS = (
+    "type",
+    "kind",
+    "suit",
+    "color",
+    "colour",
+    "faction",
+    "element",
+    "class",
+    "category",
+)
 
 
 @dataclass(frozen=True)
 class PrintedDeck:
-    title: str
-    cards: CardSet
-    emblems: Mapping[str, Emblem]
-    rules: RuleSheet
+    box: Box
+    emblems: Mapping[str, Emblem]  # by each card's key
     ranked: bool  # each card beats exactly those before it
+    prose: Collection[tuple[str | None, str]]  # the sheet and heading of each column of text
     lettering: Lettering
+
+    @property
+    def cards(self) -> CardSet:
+        return self.box.cards
 
     @property
     def has_matchups(self) -> bool:
         return any(card.beats for card in self.cards)
 
 
-def deck_of(experiment: Experiment, fonts: Sequence[Path]) -> PrintedDeck:
-    cards = required_cards(experiment)
-    names = [card.name for card in cards]
+def deck_of(box: Box, fonts: Sequence[Path]) -> PrintedDeck:
+    if (total := sum(card.qty for card in box.faces)) > MOST_CARDS:
+        raise InputError(f"at most {MOST_CARDS:,} cards can be printed, and this is {total:,}.")
     lettering = Lettering(fonts)
-    for name in names:
-        lettering.line(name, BOLD)  # a missing letter is reported with its whole name
-    ranked = all(card.beats == tuple(names[:at]) for at, card in enumerate(cards))
+    for card in box.cards:
+        lettering.check(card.name)
+    for card in box.faces:
+        _check_stats(card, lettering)
+    prose = {
+        (card.sheet, heading)
+        for card in box.cards
+        for heading, stat in card.stats
+        if isinstance(stat, str) and (len(stat) > LONGEST_STAT or "\n" in stat)
+    }
+    # New cards match those that are owned already.
+    every = list({card.key: card for card in (*box.owned, *box.cards)}.values())
+    emblems = _emblems(every, ranked=_is_ranked(box.cards))
+    return PrintedDeck(box, emblems, _is_ranked(box.cards), prose, lettering)
+
+
+def _check_stats(card: Card, lettering: Lettering) -> None:
+    for heading, stat in card.stats:
+        try:
+            for text in (heading, stat_text(stat)) if stat is not None else ():
+                lettering.check(text)
+        except InputError as error:
+            problem = f"{error.problem}. Or leave that column out, with --omit"
+            raise InputError(problem, f"{card.name}, {heading}") from None
+
+
+def _is_ranked(cards: CardSet) -> bool:
+    names = [card.name for card in cards]
+    return all(not c.sheet and c.beats == tuple(names[:at]) for at, c in enumerate(cards))
+
+
+def _emblems(cards: CardSet, *, ranked: bool) -> dict[str, Emblem]:
+    """Cards of one kind share a shape. Where shapes run out, each card has a number."""
+    keys, names = [card.key for card in cards], [card.name for card in cards]
     if ranked and all(name.isalnum() and len(name) <= LONGEST_RANK for name in names):
-        emblems = tiles(names)
-    elif len(names) > MOST_SHAPES:
-        emblems = tiles([str(at + 1) for at in range(len(names))])
-    else:
-        emblems = shapes(names)
-    by_name = dict(zip(names, emblems, strict=True))
-    return PrintedDeck(
-        experiment.game.info.title, cards, by_name, rules_of(experiment), ranked, lettering
+        return dict(zip(keys, tiles(names), strict=True))
+    for kinds in [_kind(card) or card.name for card in cards], [_kind(c) or c.sheet for c in cards]:
+        distinct = list(dict.fromkeys(filter(None, kinds)))
+        if 1 < len(distinct) <= MOST_SHAPES or len(cards) == 1:
+            by_kind = dict(zip(distinct, shapes(distinct), strict=True))
+            return {key: by_kind[kind or ""] for key, kind in zip(keys, kinds, strict=True)}
+    numbers = [str(at + 1) for at in range(len(cards))]
+    return dict(
+        zip(keys, shapes(names) if len(cards) <= MOST_SHAPES else tiles(numbers), strict=True)
     )
+
+
+def _kind(card: Card) -> str:
+    stats = {heading.casefold(): stat for heading, stat in card.stats if isinstance(stat, str)}
+    return next((stats[each] for each in KIND_HEADINGS if each in stats), "")

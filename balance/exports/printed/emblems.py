@@ -89,7 +89,7 @@ _CROWN = polygon((-0.8, 0.75), (-1, -0.6), (-0.4, 0), (0, -0.85), (0.4, 0), (1, 
 _EMBLEMS = {
     "normal": Emblem(_DISC, "#56657a"),
     "sand desert": Emblem(polygon((0, -0.9), (1, 0.85), (-1, 0.85)), "#a2600c"),
-    "poison toxic": Emblem(_radial([1], 4), "#8a2f8f"),
+    "poison toxic purple": Emblem(_radial([1], 4), "#8a2f8f"),
     "bug insect": Emblem(_radial([1], 6), "#5f7411"),
     "fairy love heart": Emblem(_HEART, "#bf3572"),
     "ground earth": Emblem(_radial([1.15], 4, 0.5), "#7d5530"),
@@ -98,15 +98,17 @@ _EMBLEMS = {
     "fighting melee": Emblem(_SHIELD, "#96421f"),
     "psychic mind mental": Emblem(_holed(_radial([1], 48), 0.5), "#9638a8"),
     "ghost spirit time": Emblem(_HOURGLASS, "#5c4a85"),
-    "metal steel iron": Emblem(_holed(_radial([1, 1, 0.72, 0.72], 8, -0.5), 0.32), "#5b6770"),
+    "metal steel iron silver": Emblem(
+        _holed(_radial([1, 1, 0.72, 0.72], 8, -0.5), 0.32), "#5b6770"
+    ),
     "rock stone mountain": Emblem(_PEAKS, "#6e6250"),
     "light sun holy wheat": Emblem(_radial([1, 0.62], 10), "#b05a00"),
     "air wind flying storm cloud": Emblem(_CLOUD, "#44739e"),
-    "dark darkness shadow night moon bear": Emblem(_MOON, "#2c3046"),
-    "grass plant nature wood forest barley": Emblem(_LEAF, "#2c7a39"),
-    "lightning electric thunder": Emblem(_BOLT, "#977000"),
-    "water sea rain": Emblem(_DROP, "#1766b5"),
-    "fire flame": Emblem(_FLAME, "#c7341f"),
+    "dark darkness shadow night moon bear black": Emblem(_MOON, "#2c3046"),
+    "grass plant nature wood forest barley green": Emblem(_LEAF, "#2c7a39"),
+    "lightning electric thunder yellow gold": Emblem(_BOLT, "#977000"),
+    "water sea rain blue": Emblem(_DROP, "#1766b5"),
+    "fire flame red": Emblem(_FLAME, "#c7341f"),
 }
 MOST_SHAPES = len(_EMBLEMS)
 

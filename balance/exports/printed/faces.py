@@ -73,7 +73,7 @@ def draw_back(pen: Pen, deck: PrintedDeck) -> None:
             if row not in (4, 5, 6):
                 with pen.at(23.5 + 19 * column, 26 + 20 * row, 6):
                     pen.shape(UP if (row + column) % 2 else DOWN, MUTED)
-    title = pen.shortened(deck.title, 16, WIDTH - 4 * EDGE, bold=True)
+    title = pen.shortened(deck.box.title, 16, WIDTH - 4 * EDGE, bold=True)
     pen.text(title, WIDTH / 2, HEIGHT / 2, 16, WHITE, bold=True, align=CENTRE)
 
 

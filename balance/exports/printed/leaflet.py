@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.base.words import counted
+from balance.exports.box import CHANGES
 from balance.exports.printed import matchups
 from balance.exports.printed.deck import PrintedDeck
+from balance.exports.printed.drawing import warn_of_cut_cards
 from balance.exports.printed.pen import INK, MUTED, RIGHT, RULE, Pen
+from balance.exports.printed.stat_faces import entries_of
 from balance.model.cards import Card
 
 MARGIN, GUTTER, HEADER = 48, 26, 46
 SIZE, LINE = 9.5, 13.5
 MOST_LINES_A_NAME = 12
+MOST_LINES_A_BLOCK = 12
 
 
 @dataclass(frozen=True)
@@ -27,19 +31,13 @@ def draw_leaflet(
 ) -> None:
     width, height = paper[0] - 2 * MARGIN, paper[1] - 2 * MARGIN - HEADER
     across = (width - GUTTER) / 2
-    box = f"In the box: {counted(sum(card.qty for card in deck.cards), 'card')}"
-    contents = _section(pen, box, [_box_row(pen, deck, card, across) for card in deck.cards])
-    if verdict:
-        contents += _section(pen, "Balance", [_paragraph(pen, each, across) for each in verdict])
-    rules = [
-        block
-        for heading, sentences in deck.rules.items()
-        for block in _section(pen, heading, [_paragraph(pen, each, across) for each in sentences])
+    columns = [
+        *_columns(_contents(pen, deck, verdict, across), height),
+        *_columns(_rules(pen, deck, across), height),
     ]
-    columns = [*_columns(contents, height), *_columns(rules, height)]
     for first in range(0, len(columns), 2):
         with pen.page(*paper):
-            _draw_header(pen, deck.title, width)
+            _draw_header(pen, deck.box.title, width)
             for at, column in enumerate(columns[first : first + 2]):
                 y: float = MARGIN + HEADER
                 for block in column:
@@ -56,8 +54,30 @@ def draw_leaflet(
                     matchups.draw_grid(pen, deck, rows, others, width, height)
 
 
+def _contents(pen: Pen, deck: PrintedDeck, verdict: Sequence[str], width: float) -> list[_Block]:
+    blocks = _prose(pen, CHANGES, deck.box.changes, width)
+    sheets = dict.fromkeys(card.sheet for card in deck.cards)
+    for sheet in sheets:
+        cards = [card for card in deck.cards if card.sheet == sheet]
+        total = counted(sum(card.qty for card in cards), "card")
+        heading = f"From the sheet {sheet}: {total}" if len(sheets) > 1 else f"In the box: {total}"
+        blocks += _section(
+            pen, heading, [_box_row(pen, deck, each, width) for each in cards], width
+        )
+    return blocks + _prose(pen, "Balance", verdict, width)
+
+
+def _rules(pen: Pen, deck: PrintedDeck, width: float) -> list[_Block]:
+    sections = list(deck.box.rules.items())
+    if not deck.box.states_its_rules:
+        sections += [("Settings", [": ".join(each) for each in deck.box.settings.items()])]
+    for card in warn_of_cut_cards(pen, deck, "the pages after the cards"):
+        sections += [(card.name, [": ".join(each) for each in entries_of(card.stats)])]
+    return [block for section in sections for block in _prose(pen, *section, width)]
+
+
 def _draw_header(pen: Pen, title: str, width: float) -> None:
-    pen.text(title, MARGIN, MARGIN + 10, 22, bold=True)
+    pen.text(pen.shortened(title, 22, width, bold=True), MARGIN, MARGIN + 10, 22, bold=True)
     pen.box(MARGIN, MARGIN + 30, width, 1.5, INK)
 
 
@@ -71,35 +91,44 @@ def _columns(blocks: Sequence[_Block], height: float) -> Iterator[list[_Block]]:
     yield column
 
 
-def _section(pen: Pen, heading: str, blocks: Sequence[_Block]) -> list[_Block]:
+def _section(pen: Pen, heading: str, blocks: Sequence[_Block], width: float) -> list[_Block]:
     """A heading stays with what follows it."""
     above = 32
 
     def draw() -> None:
-        pen.text(heading, 0, 17, 12, bold=True)
+        pen.text(pen.shortened(heading, 12, width, bold=True), 0, 17, 12, bold=True)
         with pen.at(0, above):
             blocks[0].draw()
 
     return [_Block(above + blocks[0].height, draw), *blocks[1:]] if blocks else []
 
 
-def _paragraph(pen: Pen, text: str, width: float) -> _Block:
-    lines = pen.wrap(text, SIZE, width)
+def _prose(pen: Pen, heading: str, texts: Sequence[str], width: float) -> list[_Block]:
+    blocks = []
+    for lines in (pen.paragraphs(text, SIZE, width) for text in texts):
+        for start in range(0, len(lines), MOST_LINES_A_BLOCK):
+            end = start + MOST_LINES_A_BLOCK
+            blocks.append(_lines(pen, lines[start:end], below=0 if lines[end:] else 5))
+    return _section(pen, heading, blocks, width)
 
+
+def _lines(pen: Pen, lines: Sequence[str], below: float = 5) -> _Block:
     def draw() -> None:
         for at, line in enumerate(lines):
             pen.text(line, 0, (at + 0.5) * LINE, SIZE)
 
-    return _Block(len(lines) * LINE + 5, draw)
+    return _Block(len(lines) * LINE + below, draw)
 
 
 def _box_row(pen: Pen, deck: PrintedDeck, card: Card, width: float) -> _Block:
     points = "" if card.points is None else counted(card.points, "point")
     room = width - 64 - pen.width(points, SIZE)
-    name = _paragraph(pen, pen.shortened(card.name, SIZE, MOST_LINES_A_NAME * room), room)
+    name = _lines(
+        pen, pen.wrap(pen.shortened(card.name, SIZE, MOST_LINES_A_NAME * room), SIZE, room)
+    )
 
     def draw() -> None:
-        deck.emblems[card.name].draw(pen, 7, LINE / 2, 13)
+        deck.emblems[card.key].draw(pen, 7, LINE / 2, 13)
         with pen.at(20, 0):
             name.draw()
         pen.text(points, width - 40, LINE / 2, SIZE, MUTED, align=RIGHT)

@@ -8,9 +8,9 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-import numpy as np
 from matplotlib import get_data_path
 from matplotlib.font_manager import fontManager, get_font
 from matplotlib.ft2font import FT2Font, LoadFlags
@@ -24,79 +24,114 @@ from balance.base.validation import shown
 
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 MOST_LETTERS_NAMED = 5
+LONGEST_LINE = 200  # in letters
 
 _NEEDS_NO_SHAPING = re.compile(r"[ -\xac\xae-\u02ff\u0370-\u0482\u1e00-\u1fff\u2010-\u2027]*")
+_BREAKS = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]")
 _INKLESS = ("Zs", "Cf")  # spaces, joiners and marks of direction
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    outline: Outline  # at a size of 1
+    right: float
 
 
 @dataclass(frozen=True)
 class TextLine:
-    """One line of text at a size of 1. It has an outline unless ReportLab can set it."""
+    """One line of text at a size of 1. It has glyphs unless ReportLab can set it."""
 
     text: str
     face: str
     width: float
-    outline: Outline | None = None
+    glyphs: Sequence[tuple[Glyph, float, float]] | None = None  # each with its x and y
 
 
 class Lettering:
     def __init__(self, fonts: Sequence[Path]) -> None:
         """Each letter comes from the first of `fonts` that has it, or else the built-in font."""
-        self._fonts = [_checked(font) for font in fonts]
+        self._given = [_checked(font) for font in fonts]
+        # A few scripts are in the regular weight only.
+        self._files = {
+            face: [*self._given, *map(_built_in, dict.fromkeys([face, REGULAR]))]
+            for face in (REGULAR, BOLD)
+        }
         self._lines: dict[tuple[str, str], TextLine] = {}
+        self._glyphs: dict[str, Glyph | None] = {}
+        self._drawable: set[tuple[str, str]] = set()
         for face in {REGULAR, BOLD}.difference(getRegisteredFontNames()):
             registerFont(TTFont(face, _built_in(face)))
 
+    def check(self, text: str, face: str = REGULAR) -> None:
+        """Called with a whole text, so that a missing letter is reported with it."""
+        text = _normal(text)
+        if new := [each for each in dict.fromkeys(text) if (each, face) not in self._drawable]:
+            fonts = [get_font(file) for file in self._files[face]]
+            if missing := [letter for letter in new if not _drawn(letter, fonts)]:
+                raise _lacking(text, missing)
+            self._drawable.update((letter, face) for letter in new)
+
     def line(self, text: str, face: str) -> TextLine:
         if (text, face) not in self._lines:
-            self._lines[text, face] = self._laid_out(unicodedata.normalize("NFC", text), face)
+            self._lines[text, face] = self._laid_out(_normal(text), face)
         return self._lines[text, face]
 
     def wrap(self, text: str, face: str, width: float) -> list[str]:
         """Lines no wider than `width` at a size of 1. Only a word too long for one is broken."""
-        if self.line(text, face).width <= width:
+
+        def measure(text: str) -> float:
+            return self.line(text, face).width
+
+        if len(text) <= LONGEST_LINE and measure(text) <= width:
             return [text]
-        lines = [""]
+        pieces = []
         for word in text.split():
-            pieces = [word] if self.line(word, face).width <= width else _letters(word)
-            for at, piece in enumerate(pieces):
-                longer = f"{lines[-1]}{'' if at else ' '}{piece}"
-                if lines[-1] and self.line(longer, face).width > width:
-                    lines.append(piece)
-                else:
-                    lines[-1] = longer.lstrip()
-        return lines
+            fits = len(word) <= LONGEST_LINE and measure(word) <= width
+            first, *rest = [word] if fits else _letters(word)
+            pieces += [f" {first}", *rest]
+        lines, start = [], 0
+        while start < len(pieces):
+            # Laying out is slow, so the pieces' own widths guess where the line ends.
+            end, used = start + 1, measure(pieces[start].lstrip())
+            while end < len(pieces) and (used := used + measure(pieces[end])) <= width:
+                end += 1
+            while end > start + 1 and measure("".join(pieces[start:end]).lstrip()) > width:
+                end -= 1
+            lines.append("".join(pieces[start:end]).lstrip())
+            start = end
+        return lines or [""]
 
     def _laid_out(self, text: str, face: str) -> TextLine:
-        # A few scripts are in the regular weight only.
-        files = [*self._fonts, *map(_built_in, dict.fromkeys([face, REGULAR]))]
-        fonts = [get_font(file) for file in files]
-        missing = [letter for letter in dict.fromkeys(text) if not _drawn(letter, fonts)]
-        if missing:
-            raise _lacking(text, missing)
-        in_first_font = all(fonts[0].get_char_index(ord(letter)) for letter in text)
-        if not self._fonts and in_first_font and is_simple(text):
+        self.check(text, face)
+        if not self._given and is_simple(text) and _letters_in(face).issuperset(text):
             return TextLine(text, face, stringWidth(text, face, 1))
-        outline = _outline(text, files)
-        return TextLine(
-            text, face, float(np.asarray(outline.vertices)[:, 0].max(initial=0)), outline
-        )
+        font, scale = get_font(self._files[face]), TextToPath.FONT_SCALE
+        font.set_size(scale, TextToPath.DPI)
+        placed, new, _ = TextToPath().get_glyphs_with_font(font, text, self._glyphs, True)  # type: ignore[arg-type]
+        for name, (points, codes) in new.items():
+            outline = Outline(points.reshape(-1, 2) / scale * (1, -1), codes)
+            self._glyphs[name] = (
+                Glyph(outline, float(points[:, 0].max()) / scale) if len(points) else None
+            )
+        glyphs = [
+            (glyph, x / scale, -y / scale)
+            for name, x, y, _ in placed
+            if (glyph := self._glyphs[name])
+        ]
+        return TextLine(text, face, max((x + g.right for g, x, _ in glyphs), default=0), glyphs)
 
 
 def is_simple(text: str) -> bool:
     return bool(_NEEDS_NO_SHAPING.fullmatch(text))
 
 
-def _outline(text: str, files: Sequence[str]) -> Outline:
-    font = get_font(files)
-    font.set_size(TextToPath.FONT_SCALE, TextToPath.DPI)
-    placed, glyphs, _ = TextToPath().get_glyphs_with_font(font, text)
-    parts = [
-        Outline((glyphs[glyph][0] + (x, y)) / TextToPath.FONT_SCALE * (1, -1), glyphs[glyph][1])
-        for glyph, x, y, _ in placed
-        if len(glyphs[glyph][0])
-    ]
-    return Outline.make_compound_path(*parts) if parts else Outline(np.empty((0, 2)))
+def _normal(text: str) -> str:
+    return _BREAKS.sub(" ", unicodedata.normalize("NFC", text))
+
+
+@cache
+def _letters_in(face: str) -> frozenset[str]:
+    return frozenset(map(chr, get_font(_built_in(face)).get_charmap()))
 
 
 def _letters(word: str) -> list[str]:
@@ -128,6 +163,8 @@ def _lacking(text: str, missing: Sequence[str]) -> InputError:
     advice = "Add --font FILE, a .ttf, .otf or .ttc font that has every letter"
     if installed := next(_installed_with(missing), None):
         advice += f", such as {installed}"
+    elif any(unicodedata.category(each) == "So" for each in missing):
+        advice += ". Emoji need a black-and-white font, such as Noto Emoji or Symbola"
     return InputError(f"the cards' font cannot draw {letters} in {shown(text)}. {advice}")
 
 

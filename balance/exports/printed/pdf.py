@@ -8,7 +8,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 
 from balance.base.errors import unknown
 from balance.exports.printed.deck import PrintedDeck
-from balance.exports.printed.faces import HEIGHT, WIDTH, draw_face
+from balance.exports.printed.drawing import draw_card
+from balance.exports.printed.faces import HEIGHT, WIDTH
 from balance.exports.printed.leaflet import draw_leaflet
 from balance.exports.printed.matchups import draw_matchup_card, fits_a_card
 from balance.exports.printed.pen import CENTRE, INK, MUTED, Pen
@@ -23,14 +24,15 @@ def deck_pdf(deck: PrintedDeck, paper_name: str, verdict: Sequence[str]) -> byte
     if paper_name.lower() not in PAPERS:
         raise unknown("paper", paper_name, PAPERS, "--paper")
     paper = PAPERS[paper_name.lower()]
-    pen = Pen(deck.title, deck.lettering)
+    pen = Pen(deck.box.title, deck.lettering)
     faces = [
-        partial(pen.stamp, card, partial(draw_face, pen, deck, card))
-        for card in deck.cards
+        partial(pen.stamp, card, partial(draw_card, pen, deck, card))
+        for card in deck.box.faces
         for _ in range(card.qty)
     ]
     if deck.has_matchups and fits_a_card(deck):
-        faces.append(partial(draw_matchup_card, pen, deck))
+        aid = partial(pen.stamp, "matchups", partial(draw_matchup_card, pen, deck))
+        faces += [aid] * deck.box.matchup_cards
     pages = [faces[start : start + ON_A_PAGE] for start in range(0, len(faces), ON_A_PAGE)]
     corner = (paper[0] - ACROSS * WIDTH) / 2, (paper[1] - ACROSS * HEIGHT) / 2
     for number, page in enumerate(pages, 1):

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Final
 
 import numpy as np
@@ -101,6 +101,10 @@ class Pen:
     def wrap(self, text: str, size: float, width: float, *, bold: bool = False) -> list[str]:
         return self.lettering.wrap(text, BOLD if bold else REGULAR, width / size)
 
+    def paragraphs(self, text: str, size: float, width: float) -> list[str]:
+        """Wrapped, and broken wherever the text is."""
+        return [line for each in text.splitlines() for line in self.wrap(each, size, width)]
+
     def shortened(self, text: str, size: float, width: float, *, bold: bool = False) -> str:
         if self.width(text, size, bold=bold) <= width:
             return text
@@ -120,17 +124,18 @@ class Pen:
         """`y` is the middle of a capital letter."""
         line = self.lettering.line(text, BOLD if bold else REGULAR)
         with self.at(x - align * line.width * size, y + _HALF_CAPITAL * size, size):
-            if (outline := line.outline) is not None:
-                self.stamp((text, bold, colour), lambda: self.shape(outline, colour))
+            for glyph, *place in line.glyphs or ():
+                with self.at(*place):
+                    self.stamp((glyph, colour), partial(self.shape, glyph.outline, colour))
             self._set(line, colour)
 
     def _set(self, line: TextLine, colour: str) -> None:
-        """Text under an outline is invisible, and is there to be searched and copied."""
+        """Text under outlines is invisible, and is there to be searched and copied."""
         words = self._canvas.beginText()
         words.setTextTransform(1, 0, 0, -1, 0, 0)
         words.setFont(line.face, 1)
         words.setFillColor(_parsed(colour))
-        if line.outline is not None:
+        if line.glyphs is not None:
             words.setTextRenderMode(_INVISIBLE)
             words.setHorizScale(100 * line.width / (stringWidth(line.text, line.face, 1) or 1))
         if not is_simple(line.text):

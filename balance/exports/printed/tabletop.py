@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,13 +15,16 @@ import pypdfium2
 from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.exports.printed.deck import PrintedDeck
-from balance.exports.printed.faces import HEIGHT, WIDTH, draw_back, draw_face
+from balance.exports.printed.drawing import draw_card, warn_of_cut_cards
+from balance.exports.printed.faces import HEIGHT, WIDTH, draw_back
 from balance.exports.printed.pen import Pen
+from balance.exports.printed.stat_faces import entries_of
 from balance.model.cards import Card
 
 MOST_ACROSS, MOST_PIXELS = 10, 4_096
 ON_A_SHEET = 69  # of 10 × 7: the last cell is kept for the picture of a hidden card
 WIDEST_CELL = 750
+HASH_LETTERS = 10
 
 _FACE_DOWN = {
     **{"posX": 0, "posY": 1, "posZ": 0},
@@ -35,42 +39,54 @@ def tabletop_files(
 ) -> dict[Path, bytes]:
     """`out` is the saved object's .json file, or a folder for it. The sheets go beside it."""
     saved = out if out.suffix.lower() == ".json" else out / "deck.json"
-    address = partial(_address, _checked(base_url))
-    back = saved.with_name(f"{saved.stem}-back.png")
-    pen = Pen(deck.title, deck.lettering)
-    sheets, pictures, cards = {}, [], []
-    for number, start in enumerate(range(0, len(deck.cards), ON_A_SHEET), 1):
-        on_sheet = deck.cards[start : start + ON_A_SHEET]
-        across, down = _grid(len(on_sheet))
-        _draw_sheet(pen, [partial(draw_face, pen, deck, card) for card in on_sheet], across, down)
-        pictures.append(saved.with_name(f"{saved.stem}-{number}.png"))
+    address, faces = partial(_address, _checked(base_url)), deck.box.faces
+    pen = Pen(deck.box.title, deck.lettering)
+    groups = [faces[start : start + ON_A_SHEET] for start in range(0, len(faces), ON_A_SHEET)]
+    for group in groups:
+        _draw_sheet(
+            pen, [partial(draw_card, pen, deck, card) for card in group], *_grid(len(group))
+        )
+    _draw_sheet(pen, [partial(draw_back, pen, deck)], 1, 1)
+    warn_of_cut_cards(pen, deck, "the tooltips")
+    # Tabletop Simulator keeps a picture by its address for ever, so a new one needs a new name.
+    pictures = {
+        saved.with_name(f"{saved.stem}-{label}-{sha256(png).hexdigest()[:HASH_LETTERS]}.png"): png
+        for label, png in zip(
+            [*range(1, len(groups) + 1), "back"], _pngs(pen.finish()), strict=True
+        )
+    }
+    *fronts, back = map(address, pictures)
+    sheets, cards = {}, []
+    for number, (group, front) in enumerate(zip(groups, fronts, strict=True), 1):
+        across, down = _grid(len(group))
         sheets[str(number)] = {
-            "FaceURL": address(pictures[-1]),
-            "BackURL": address(back),
+            "FaceURL": front,
+            "BackURL": back,
             "NumWidth": across,
             "NumHeight": down,
             "BackIsHidden": True,
             "UniqueBack": False,
         }
-        for cell, card in enumerate(on_sheet):
+        for cell, card in enumerate(group):
             cards += [_card(card, 100 * number + cell)] * card.qty
-    _draw_sheet(pen, [partial(draw_back, pen, deck)], 1, 1)
     pile = {
         "Name": "DeckCustom",
-        "Nickname": _plain(deck.title),
+        "Nickname": _plain(deck.box.title),
         "Description": _plain("\n".join(verdict)),
         "Transform": _FACE_DOWN,
         "DeckIDs": [card["CardID"] for card in cards],
         "CustomDeck": sheets,
         "ContainedObjects": cards,
     }
-    text = json.dumps({"ObjectStates": [pile]}, indent=2) + "\n"
-    return {saved: text.encode(), **dict(zip([*pictures, back], _pngs(pen.finish()), strict=True))}
+    # A deck there holds at least two cards.
+    saved_object = pile if cards[1:] else cards[0] | {"CustomDeck": sheets}
+    text = json.dumps({"ObjectStates": [saved_object]}, indent=2) + "\n"
+    return {saved: text.encode(), **pictures}
 
 
 def _card(card: Card, card_id: int) -> dict[str, object]:
-    facts = {"Beats": card.beats, "Loses to": card.loses_to}
-    lines = [f"{fact}: {', '.join(names)}" for fact, names in facts.items() if names]
+    facts = [("Beats", ", ".join(card.beats)), ("Loses to", ", ".join(card.loses_to))]
+    lines = [f"{fact}: {text}" for fact, text in [*facts, *entries_of(card.stats)] if text]
     return {
         "Name": "Card",
         "Nickname": _plain(card.name),

@@ -1,12 +1,14 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from balance.exports.printed.lettering import REGULAR, Lettering
 
 
 def points(text, fonts=()):
-    return Lettering(fonts).line(text, REGULAR).outline.vertices
+    glyphs = Lettering(fonts).line(text, REGULAR).glyphs
+    return np.concatenate([glyph.outline.vertices + place for glyph, *place in glyphs])
 
 
 @pytest.mark.parametrize("format_name", ["pdf", "tts"])
@@ -29,8 +31,7 @@ def test_a_file_that_is_not_a_font_is_refused(cli):
 
 
 def test_a_given_font_draws_its_letters(fire_font):
-    square = Lettering([fire_font]).line("火", REGULAR).outline.get_extents()
-    assert square.size == pytest.approx((0.8, 0.8), abs=0.01)
+    assert np.ptp(points("火", [fire_font])[:4], axis=0) == pytest.approx((0.8, 0.8), abs=0.01)
 
 
 def test_hebrew_runs_right_to_left():

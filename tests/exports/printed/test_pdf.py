@@ -2,8 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -11,57 +10,16 @@ import pypdfium2
 import pytest
 
 import balance
-from balance.exports.data import cards_of
+from balance.exports.cards import boxed_cards
+from tests.exports.printed.scissors import cut_out, grey, page_words
 
-WIDTH, HEIGHT = 180, 252  # 2.5 × 3.5 inches, in points
-SPINE = 34
 PAPERS = {"letter": (612, 792), "a4": (595.3, 841.9)}
-
-
-@dataclass(frozen=True)
-class Cut:
-    """A card cut from a page rendered in grey, with the words of its spine and of the rest."""
-
-    pixels: np.ndarray
-    spine: str
-    words: str
-
-
-def grey(page, scale=1):
-    return np.array(page.render(scale, grayscale=True).to_pil())
-
-
-def page_words(path):
-    pages = pypdfium2.PdfDocument(path)
-    return [" ".join(page.get_textpage().get_text_bounded().split()) for page in pages]
-
-
-def cut_out(path):
-    cards = []
-    for page in pypdfium2.PdfDocument(path):
-        text = page.get_textpage()
-        if "Print at actual size" not in text.get_text_bounded():
-            continue
-        width, height = page.get_size()
-        pixels = grey(page)
-        for row, column in product(range(3), repeat=2):
-            x, y = width / 2 + (column - 1.5) * WIDTH, height / 2 + (row - 1.5) * HEIGHT
-            inside = pixels[round(y) + 2 :, round(x) + 2 :][: HEIGHT - 4, : WIDTH - 4]
-            spine, words = (
-                " ".join(
-                    text.get_text_bounded(left, height - y - HEIGHT, right, height - y).split()
-                )
-                for left, right in [(x, x + SPINE), (x + SPINE, x + WIDTH)]
-            )
-            if inside.min() < 255:
-                cards.append(Cut(inside, spine, words))
-    return cards
 
 
 @pytest.mark.parametrize(("game", "matchup_cards"), [("elemental", 1), ("war", 1), ("pit", 0)])
 def test_the_pages_hold_each_card_as_often_as_the_box_does(cli, game, matchup_cards):
     assert cli("export", game, "--out", "deck.pdf").code == 0
-    box = {card.name: card.qty for card in cards_of(balance.load(game))}
+    box = {card.name: card.qty for card in boxed_cards(balance.load(game))}
     cut = cut_out("deck.pdf")
     faces = [card for card in cut if "Matchups" not in card.words]
     assert len(cut) - len(faces) == matchup_cards

@@ -1,0 +1,52 @@
+"""What is printed of a design: which cards, how many aids, and the words that go with them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from balance.experiment.model import Experiment
+from balance.exports.cards import designs_of, narrowed
+from balance.exports.changes import box_changes
+from balance.exports.rules import rules_of, settings_of
+from balance.model.cards import CardSet, HasRuleSheet, RuleSheet
+
+CHANGES = "Changes to your cards"
+NO_CHANGES = "The cards are as they were."
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which cards were asked for."""
+
+    sheet: str | None = None
+    omitted: Sequence[str] = ()  # columns
+    changed: bool = False
+    faces: bool = True
+
+
+@dataclass(frozen=True)
+class Box:
+    title: str
+    cards: CardSet  # all that it holds
+    faces: CardSet  # those to print
+    rules: RuleSheet
+    settings: Mapping[str, str]
+    states_its_rules: bool  # or else they are a designer's, and need the settings
+    matchup_cards: int = 1
+    owned: CardSet = ()  # by someone who has the original design
+    changes: Sequence[str] = ()  # for that owner to make
+
+
+def box_of(experiment: Experiment, selection: Selection, original: Experiment | None) -> Box:
+    game, cards = experiment.game, narrowed(experiment, selection.sheet, selection.omitted)
+    rules, settings = rules_of(experiment), settings_of(experiment)
+    box = Box(game.info.title, cards, cards, rules, settings, isinstance(game, HasRuleSheet))
+    if original:
+        owned = narrowed(original, selection.sheet, selection.omitted)
+        changes = box_changes(owned, cards)
+        box = replace(box, owned=owned, changes=changes.sentences or [NO_CHANGES])
+        if selection.changed:
+            box = replace(box, faces=changes.new_cards, matchup_cards=int(changes.matchups_differ))
+    if not selection.faces:
+        players = max(game.dump(design).get("players", 1) for design in designs_of(experiment))
+        box = replace(box, faces=(), matchup_cards=players)
+    return box

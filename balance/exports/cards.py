@@ -1,0 +1,84 @@
+"""The cards that a design needs, whether its game lists them or a designer's sheets do."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from balance.base.errors import InputError, unknown
+from balance.experiment.model import Experiment
+from balance.model.cards import Card, CardSet, HasCards, HasSheets
+from balance.model.game import Game
+from balance.sheets.card_sheet import Stat, TunedSheet
+
+
+def sheets_of(game: Game[Any], design: Any) -> Mapping[str, TunedSheet]:
+    return game.sheets(design) if isinstance(game, HasSheets) else {}
+
+
+def cards_of(game: Game[Any], design: Any) -> CardSet:
+    """None for a game that does not list them."""
+    if isinstance(game, HasCards):
+        return game.cards(design)
+    return [card for each in sheets_of(game, design).items() for card in _rows(*each) if card.qty]
+
+
+def boxed_cards(experiment: Experiment) -> CardSet:
+    """Enough of each to play under any condition of `[across]`."""
+    decks = [cards_of(experiment.game, design) for design in designs_of(experiment)]
+    found: dict[str, Card] = {}
+    for card in (card for deck in sorted(decks, key=len, reverse=True) for card in deck):
+        first = found.setdefault(card.key, card)
+        found[card.key] = replace(first, qty=max(first.qty, card.qty))
+    return list(found.values())
+
+
+def designs_of(experiment: Experiment) -> Sequence[Any]:
+    """The design under each condition, or else as it is."""
+    return experiment.across.designs(experiment.game, experiment.design) or [experiment.design]
+
+
+def required(cards: CardSet, experiment: Experiment) -> CardSet:
+    if cards:
+        return cards
+    title = experiment.game.info.title
+    raise InputError(f"{title} has no cards to list. Export it as toml, json or md.")
+
+
+def narrowed(experiment: Experiment, sheet: str | None, omitted: Sequence[str]) -> CardSet:
+    """The box as `--sheet` and `--omit` leave it."""
+    sheets = sheets_of(experiment.game, experiment.design)
+    if not sheets and (sheet is not None or omitted):
+        problem = f"{experiment.game.info.title} has no sheets of cards"
+        raise InputError(problem, "--omit" if omitted else "--sheet")
+    if sheet is not None and sheet not in sheets:
+        raise unknown("sheet", sheet, sheets, "--sheet")
+    headings = {
+        spelling.casefold(): heading
+        for each in sheets.values()
+        for attribute, heading in each.sheet.headings.items()
+        for spelling in (attribute, heading)
+    }
+    for name in omitted:
+        if name.casefold() not in headings:
+            raise unknown("column", name, dict.fromkeys(headings.values()), "--omit")
+    unwanted = {headings[name.casefold()].casefold() for name in omitted}
+    return [
+        replace(card, stats=tuple(s for s in card.stats if s[0].casefold() not in unwanted))
+        for card in boxed_cards(experiment)
+        if sheet in (None, card.sheet)
+    ]
+
+
+def stat_text(stat: Stat) -> str:
+    if isinstance(stat, bool):
+        return "yes" if stat else "no"
+    return "" if stat is None else f"{stat:.12g}" if isinstance(stat, float) else str(stat)
+
+
+def _rows(name: str, tuned: TunedSheet) -> Iterator[Card]:
+    headings, quantity = tuned.sheet.headings, tuned.sheet.quantity_attribute
+    for row in tuned.sheet.rows:
+        stats = (
+            (headings[each], stat) for each, stat in tuned.row(row).items() if each != quantity
+        )
+        yield Card(row, max(0, tuned.quantity(row)), sheet=name, stats=tuple(stats))

@@ -1,0 +1,74 @@
+"""The rules and settings of a design, for every condition of `[across]`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from balance.base.tables import flattened, written
+from balance.experiment.conditions import Across, Condition, in_words
+from balance.experiment.model import Experiment
+from balance.experiment.paths import portable_design
+from balance.exports.cards import boxed_cards, cards_of, designs_of, sheets_of
+from balance.exports.changes import box_changes
+from balance.model.cards import HasCards, HasRuleSheet, RuleSheet
+
+SETUP = "Before you start"
+
+
+def rules_of(experiment: Experiment) -> RuleSheet:
+    """A sentence that holds under only some conditions says which."""
+    box, game = boxed_cards(experiment), experiment.game
+
+    def sheet(design: Any) -> RuleSheet:
+        setup = {SETUP: box_changes(box, cards_of(game, design)).sentences}
+        if isinstance(game, HasRuleSheet):
+            return {**setup, **game.rule_sheet(design)}
+        return {**setup, "Rules in force": game.assumptions(design)}
+
+    sheets = list(map(sheet, designs_of(experiment)))
+    merged = {
+        heading: list(_merged([each.get(heading, ()) for each in sheets], experiment.across))
+        for heading in dict.fromkeys(heading for each in sheets for heading in each)
+    }
+    return {heading: sentences for heading, sentences in merged.items() if sentences}
+
+
+def settings_of(experiment: Experiment) -> Mapping[str, str]:
+    """Those that the cards do not show. A condition's key has each of its values."""
+    game = experiment.game
+    sheets = sheets_of(game, experiment.design)
+    values: dict[str, dict[str, None]] = {}
+    for design in designs_of(experiment):
+        table = {
+            key: value
+            for key, value in portable_design(game, design).items()
+            if not (key in sheets or (isinstance(game, HasCards) and isinstance(value, dict)))
+        }
+        for key, value in flattened(table).items():
+            values.setdefault(key, {})[written(value)] = None
+    return {key: " or ".join(each) for key, each in values.items()}
+
+
+def _merged(versions: Sequence[Sequence[str]], across: Across) -> Iterator[str]:
+    """The sentences that all share, with what each condition says between them."""
+    shared = [each for each in versions[0] if all(each in other for other in versions)]
+    passages = [_passages(each, shared) for each in versions]
+    for at, sentence in enumerate([*shared, None]):
+        conditions: dict[str, list[Condition]] = {}
+        for condition, own in zip(across.conditions, passages, strict=bool(across.conditions)):
+            if own[at]:
+                conditions.setdefault(" ".join(own[at]), []).append(condition)
+        for passage, some in conditions.items():
+            yield f"With {in_words(some, across.conditions)}: {passage}"
+        if sentence:
+            yield sentence
+
+
+def _passages(sentences: Sequence[str], shared: Sequence[str]) -> list[list[str]]:
+    passages: list[list[str]] = [[] for _ in range(len(shared) + 1)]
+    at = 0
+    for sentence in sentences:
+        if sentence in shared:
+            at = shared.index(sentence) + 1
+        else:
+            passages[at].append(sentence)
+    return passages
