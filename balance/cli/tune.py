@@ -1,6 +1,5 @@
 """`balance tune`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ from typer import Exit, Option
 
 import balance
 from balance.base.errors import ClusterError, TimeUp
+from balance.base.shell import command_line
 from balance.cli import options
 from balance.cli.outputs import show_run
 from balance.cli.progress import progress_bar
@@ -97,4 +97,4 @@ def _resume(folder: Path, **unstored: object) -> str:
     words = ["balance", "tune", str(folder / layout.EXPERIMENT)]
     for name, value in unstored.items():
         words += [] if value is None else [f"--{name}", str(value)]
-    return shlex.join([*words, "--out", str(folder), "--resume"])
+    return command_line([*words, "--out", str(folder), "--resume"])

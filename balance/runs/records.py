@@ -1,12 +1,12 @@
 """Turning what was measured into what is stored and printed as JSON."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from balance.base.shell import command_line
 from balance.experiment.judge import estimates_under
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
@@ -220,4 +220,4 @@ def _command(experiment: Experiment, options: SearchOptions, outcome: SearchOutc
     trials = max(len(outcome.trials), options.trials if outcome.exhausted else 1)
     words = ["balance", "tune", layout.EXPERIMENT]
     words += ["--trials", str(trials), "--seed", str(options.seed), "--sampler", options.sampler]
-    return shlex.join(words)
+    return command_line(words)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import ValidationError
 
 from balance.base.errors import InputError
+from balance.base.shell import command_line
 from balance.runs import layout
 from balance.runs.schema import FORMAT, Details, Manifest, Stored, Summary
 
@@ -118,7 +119,7 @@ def open_run(path: str | os.PathLike[str]) -> Run:
     if not os.path.lexists(folder / layout.SUMMARY):
         problem = (
             "this run is unfinished. If it was stopped, repeat its `balance tune` command "
-            f"with --resume --out {folder}"
+            f"with --resume --out {command_line([folder])}"
         )
         raise UnfinishedRunError(problem, source=str(folder))
     summary = _read(folder / layout.SUMMARY, Summary)

@@ -5,7 +5,6 @@ import hashlib
 import linecache
 import posixpath
 import re
-import shlex
 import sys
 import tokenize
 import traceback
@@ -18,6 +17,7 @@ from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, runtime_checkable
 
 from balance.base.errors import BalanceError, InputError, RulesError, RunError
+from balance.base.shell import command_line, set_option
 from balance.base.tables import Table, toml_value
 from balance.stats.streams import Purpose, Stream
 
@@ -161,8 +161,8 @@ def replay_command(source: str, settings: Table, stream: Stream, index: int) -> 
     if stream.purpose is not Purpose.SIMULATION:
         words += ["--stream", stream.purpose]
     for key, value in settings.items():
-        words += ["--set", f"{key}={toml_value(value)}"]
-    return shlex.join(words)
+        words += set_option(key, toml_value(value))
+    return command_line(words)
 
 
 @runtime_checkable
