@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from balance.games.pit.design import BUILT_INS, SET_SIZE, PitDesign
+from balance.games.pit.design import BUILT_INS, FEWEST_PLAYERS, SET_SIZE, PitDesign
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.memory import shark_sits_down
 from balance.games.pit.kernel.state import (
@@ -119,9 +119,10 @@ class BuiltIn:
         stepwise.carry_out(state)
 
 
-def load_kernels(design: PitDesign) -> None:
-    """Call each once, so that forked players neither load nor compile against the clock."""
-    player = BuiltIn(replace(design, lineup=(BUILT_INS[0],) * design.players), 0, "")
+def load_kernels() -> None:
+    """Call each once, so that nothing is loaded or compiled against the clock."""
+    design = PitDesign(BUILT_INS[:FEWEST_PLAYERS], (("", 1),) * FEWEST_PLAYERS)
+    player = BuiltIn(design, 0, "")
     player.new_round(1, [0] * design.players, SET_SIZE)
     player.hear_trade(1, 2, 1, 0, 0, 0)
     player.act(SET_SIZE, 1)

@@ -4,31 +4,53 @@ An offer is a call. A response is a binding offer, withdrawn if it is ignored. A
 binding offer in return. The player's clock goes on one cycle each time that it could act.
 """
 
-from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 from balance.base.errors import BalanceError
+from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.state import OFFER, RESPOND
 from balance.games.pit.python.moves import Action
+from balance.games.pit.python.scripted import seed_shared_generators
 from balance.games.pit.python.seated_player import SeatedPlayer
-from balance.games.pit.realtime.built_in import BuiltIn
+from balance.games.pit.realtime.built_in import BuiltIn, load_kernels
 from balance.games.pit.realtime.floor import Aim, News
 from balance.games.pit.realtime.wire import Wire
+from balance.workers.scripts import forget_modules
 
 Answer = tuple[list[Aim], list[Action]]  # the binding offers withdrawn, then the new actions
+READY: Answer = ([], [])
 
 
-def sit(wire: Wire, seat: int, arrive: Callable[[], SeatedPlayer | BuiltIn]) -> None:
-    """The first answer says that the player is ready. An error is its last."""
-    try:
-        trader = _Trader(seat, arrive())
-        wire.send(([], []))
-        while True:
-            news: Any = wire.receive()
-            if news:
-                wire.send(trader.answer(news))
-    except BalanceError as error:
-        wire.send(error)
+class Seating(NamedTuple):
+    """The first message of each game."""
+
+    design: PitDesign
+    seat: int
+    seed: str
+
+
+def serve(wire: Wire, compiled: bool) -> None:
+    """Game after game, until the engine goes. An error is the last answer of its game."""
+    load_kernels()
+    wire.send(READY)
+    while True:
+        message = wire.await_message()
+        try:
+            if isinstance(message, Seating):
+                trader = _Trader(message.seat, _player(*message))
+                wire.send(READY)
+            else:
+                wire.send(trader.answer(message))
+        except BalanceError as error:
+            wire.send(error)
+
+
+def _player(design: PitDesign, seat: int, seed: str) -> SeatedPlayer | BuiltIn:
+    if isinstance(design.lineup[seat], str):
+        return BuiltIn(design, seat, seed)
+    forget_modules()
+    seed_shared_generators(f"{seed}:{seat}")
+    return SeatedPlayer(design, seat, seed, lambda: "")
 
 
 class _Trader:

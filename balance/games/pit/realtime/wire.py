@@ -17,18 +17,23 @@ class WireError(Exception):
 
 
 class Wire:
-    def __init__(self, end: socket.socket) -> None:
-        self.end = end
+    def __init__(self, end: socket.socket, most_bytes: float = MOST_BYTES) -> None:
+        self.end, self._most_bytes = end, most_bytes
         self._partial = b""
 
     def send(self, message: object) -> None:
         body = pickle.dumps(message)
         try:
             self.end.sendall(LENGTH.pack(len(body)) + body)
-        except BlockingIOError:
+        except TimeoutError:
             raise WireError("it stopped listening") from None
         except OSError:
             raise WireError("its process died") from None
+
+    def await_message(self) -> Any:
+        while (message := self.receive()) is None:
+            pass
+        return message
 
     def receive(self) -> Any:
         """Read once. None means that the message is not whole yet."""
@@ -42,7 +47,7 @@ class Wire:
         if len(self._partial) < LENGTH.size:
             return None
         whole = LENGTH.size + LENGTH.unpack_from(self._partial)[0]
-        if len(self._partial) > whole or whole > MOST_BYTES:
+        if len(self._partial) > whole or whole > self._most_bytes:
             raise WireError("it flooded the queue")
         if len(self._partial) < whole:
             return None
