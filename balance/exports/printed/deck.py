@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 from balance.base.errors import InputError
@@ -58,9 +59,9 @@ def deck_of(box: Box, fonts: Sequence[Path]) -> PrintedDeck:
         if isinstance(stat, str) and (len(stat) > LONGEST_STAT or "\n" in stat)
     }
     # New cards match those that are owned already.
-    every = list({card.key: card for card in (*box.owned, *box.cards)}.values())
-    emblems = _emblems(every, ranked=_is_ranked(box.cards))
-    return PrintedDeck(box, emblems, _is_ranked(box.cards), prose, lettering)
+    every, ranked = {card.key: card for card in (*box.owned, *box.cards)}, _is_ranked(box.cards)
+    emblems = dict(zip(every, _emblems(list(every.values()), ranked=ranked), strict=True))
+    return PrintedDeck(box, emblems, ranked, prose, lettering)
 
 
 def _check_stats(card: Card, lettering: Lettering) -> None:
@@ -78,20 +79,17 @@ def _is_ranked(cards: CardSet) -> bool:
     return all(not c.sheet and c.beats == tuple(names[:at]) for at, c in enumerate(cards))
 
 
-def _emblems(cards: CardSet, *, ranked: bool) -> dict[str, Emblem]:
-    """Cards of one kind share a shape. Where shapes run out, each card has a number."""
-    keys, names = [card.key for card in cards], [card.name for card in cards]
+def _emblems(cards: CardSet, *, ranked: bool) -> list[Emblem]:
+    names = [card.name for card in cards]
     if ranked and all(name.isalnum() and len(name) <= LONGEST_RANK for name in names):
-        return dict(zip(keys, tiles(names), strict=True))
-    for kinds in [_kind(card) or card.name for card in cards], [_kind(c) or c.sheet for c in cards]:
-        distinct = list(dict.fromkeys(filter(None, kinds)))
-        if 1 < len(distinct) <= MOST_SHAPES or len(cards) == 1:
-            by_kind = dict(zip(distinct, shapes(distinct), strict=True))
-            return {key: by_kind[kind or ""] for key, kind in zip(keys, kinds, strict=True)}
-    numbers = [str(at + 1) for at in range(len(cards))]
-    return dict(
-        zip(keys, shapes(names) if len(cards) <= MOST_SHAPES else tiles(numbers), strict=True)
-    )
+        return tiles(names)
+    if len(cards) > MOST_SHAPES and not cards[0].sheet:
+        return tiles([str(at + 1) for at in range(len(cards))])
+    # Cards of one kind share a shape. On a sheet's card a number would pass for a stat.
+    kinds = [_kind(card) or card.name for card in cards]
+    distinct = list(dict.fromkeys(kinds))
+    by_kind = dict(zip(distinct, cycle(shapes(distinct[:MOST_SHAPES]))))
+    return [by_kind[kind] for kind in kinds]
 
 
 def _kind(card: Card) -> str:

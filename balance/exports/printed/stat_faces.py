@@ -71,8 +71,7 @@ def draw_stat_face(pen: Pen, deck: PrintedDeck, card: Card) -> None:
     y: float = TOP
     if layout.spare >= LEAST_PICTURE:
         size, middle = min(layout.spare - 8, 104), y + layout.spare / 2 - 2
-        if not emblem.label:
-            pen.box((WIDTH - size) / 2, middle - size / 2, size, size, emblem.tint, size / 2)
+        pen.box((WIDTH - size) / 2, middle - size / 2, size, size, emblem.tint, size / 2)
         emblem.draw(pen, WIDTH / 2, middle, size * 0.66)
         y += layout.spare
     if layout.tiles:
