@@ -20,6 +20,7 @@ class Card:
     points: int | None = None  # what it scores, in a game with scores
     sheet: str | None = None  # its name in `SHEETS`, for a row of a designer's sheet
     stats: tuple[tuple[str, Stat], ...] = ()  # that row's cells, by heading
+    rank: str = ""  # as its corner shows it, in a game with ranks
 
     @property
     def key(self) -> str:

@@ -80,9 +80,9 @@ def _is_ranked(cards: CardSet) -> bool:
 
 
 def _emblems(cards: CardSet, *, ranked: bool) -> list[Emblem]:
-    names = [card.name for card in cards]
-    if ranked and all(name.isalnum() and len(name) <= LONGEST_RANK for name in names):
-        return tiles(names)
+    ranks = [card.rank or (card.name if ranked else "") for card in cards]
+    if all(rank.isalnum() and len(rank) <= LONGEST_RANK for rank in ranks):
+        return tiles(ranks)
     if len(cards) > MOST_SHAPES and not cards[0].sheet:
         return tiles([str(at + 1) for at in range(len(cards))])
     # Cards of one kind share a shape. On a sheet's card a number would pass for a stat.

@@ -1,7 +1,10 @@
 """A design of War: the deck, what beats what, and the house rules."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Final, Literal
 
 MOST_CARDS = 1_000
 MOST_TYPES = 128
@@ -10,6 +13,14 @@ MOST_WAR_SIZE = MOST_CARDS
 MOST_TURNS = 1_000_000
 
 STANDARD_RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+JOKER = "Joker"
+BY_RANK: Final = "rank"  # the war size that follows the tied cards
+PICTURE_VALUES = {
+    **dict.fromkeys(["j", "q", "k", "jack", "queen", "king"], 10),
+    **dict.fromkeys(["a", "ace", "joker"], 11),
+}
+
+Upset = tuple[str, str]  # a rank, and the higher one that it beats
 
 
 class Pickup(StrEnum):
@@ -50,9 +61,9 @@ class WarDesign:
     types: tuple[str, ...]
     counts: tuple[int, ...]
     beats: frozenset[tuple[int, int]]  # (winner, loser)
-    war_size: int
+    war_size: int | Literal["rank"]
     pickup: Pickup
-    ranked: bool = False  # classic War: `beats` is the ladder, low to high
+    ranked: bool = False  # classic War: `beats` is the ladder, low to high, but for upsets
     players: int = 2
     short_war: ShortWar = ShortWar.LOSE
     last_card_tie: LastCardTie = LastCardTie.LOSE
@@ -60,10 +71,33 @@ class WarDesign:
     dealt: tuple[tuple[int, ...], ...] = ()  # empty, or for each seat its sure cards by type
     max_turns: int = 10_000
     seconds_per_turn: float = 5
+    hand_sizes: tuple[int, ...] = ()  # empty for a deal that is as even as can be
+    has_jokers: bool = False  # they are the last of `types`
 
     @property
     def cards(self) -> int:
         return sum(self.counts)
+
+    @property
+    def jokers(self) -> int:
+        return self.counts[-1] if self.has_jokers else 0
+
+    @property
+    def counts_but_jokers(self) -> dict[str, int]:
+        types = self.types[:-1] if self.has_jokers else self.types
+        return dict(zip(types, self.counts, strict=False))
+
+    @property
+    def upsets(self) -> list[Upset]:
+        pairs = sorted(pair for pair in self.beats if pair[0] < pair[1]) if self.ranked else []
+        return [(self.types[winner], self.types[loser]) for winner, loser in pairs]
+
+    @property
+    def war_sizes(self) -> tuple[int, ...]:
+        """For each type, how many cards go face down when it ties."""
+        if self.war_size == BY_RANK:
+            return tuple(face_value(name) or 0 for name in self.types)
+        return (self.war_size,) * len(self.types)
 
     @property
     def decisive_share(self) -> float:
@@ -74,6 +108,8 @@ class WarDesign:
     @property
     def shares(self) -> tuple[int, ...]:
         """How many cards each seat starts with."""
+        if self.hand_sizes:
+            return self.hand_sizes
         each, odd = divmod(self.cards, self.players)
         dealt_odd = odd if self.deal is Deal.ALL else 0
         return tuple(each + (seat < dealt_odd) for seat in range(self.players))
@@ -82,6 +118,29 @@ class WarDesign:
 def ladder(ranks: int) -> frozenset[tuple[int, int]]:
     """Classic War's beats table: each rank beats every lower one."""
     return frozenset((high, low) for high in range(ranks) for low in range(high))
+
+
+def restacked(
+    design: WarDesign, ranks: Mapping[str, int], jokers: int, upsets: Iterable[Upset]
+) -> WarDesign:
+    """Classic War with another ladder. A rank that goes takes its upsets and sure cards with it."""
+    counts = {**ranks, JOKER: jokers} if jokers else ranks
+    place = {name: at for at, name in enumerate(counts)}
+    turned = {(place[low], place[high]) for low, high in upsets if {low, high} <= place.keys()}
+    hands = (dict(zip(design.types, hand, strict=True)) for hand in design.dealt)
+    return replace(
+        design,
+        types=tuple(counts),
+        counts=tuple(counts.values()),
+        beats=ladder(len(counts)) - {(high, low) for low, high in turned} | turned,
+        dealt=tuple(tuple(hand.get(name, 0) for name in counts) for hand in hands),
+        has_jokers=jokers > 0,
+    )
+
+
+def face_value(rank: str) -> int | None:
+    """The number that a card shows, if its name tells."""
+    return int(rank) if re.fullmatch("[0-9]{1,3}", rank) else PICTURE_VALUES.get(rank.casefold())
 
 
 def rank_names(ranks: int) -> tuple[str, ...]:

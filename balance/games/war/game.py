@@ -90,7 +90,7 @@ class WarGame:
         changes_the_deck = any(
             key not in tables.Rules.model_fields for each in conditions.values() for key in each
         )
-        if not space.first_rule or changes_the_deck:
+        if not space.first_rule or changes_the_deck or space.changes_matchups_by_rule:
             return None
         from balance.games.war.search.guide.proposals import WarGuide
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.games.war.design import WarDesign
+from balance.games.war.design import BY_RANK, WarDesign
 from balance.games.war.play import game_rows, tally_games
 from balance.games.war.trace import trace_game
 from balance.model.views import Curves, Figure, Fit, Line, Scatter, Timeline, Topic
@@ -80,12 +80,18 @@ def length_by_war_size(design: WarDesign, tally: Tally, stream: Stream) -> Curve
         sums = played.part("mean_battles", Ratio)
         return Figure.of(intervals.ratio(sums, intervals.ALPHA, floor=1))
 
-    points = tuple((size, battles(size)) for size in sorted({*WAR_SIZES, design.war_size}))
+    sizes = set(WAR_SIZES)
+    caption = "The mean number of battles in a finished game, from a small sample at each size."
+    if design.war_size == BY_RANK:
+        caption += " These are fixed sizes, whereas this design’s wars follow the tied rank."
+    else:
+        sizes.add(design.war_size)
+    points = tuple((size, battles(size)) for size in sorted(sizes))
     return Curves(
         key="length_by_war_size",
         topic=Topic.LENGTH,
         title="Length by war size",
-        caption="The mean number of battles in a finished game, from a small sample at each size.",
+        caption=caption,
         axis="Battles",
         unit=Unit.NUMBER,
         across="Cards laid face down in a war",

@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.base.errors import InputError, unknown
 from balance.base.words import counted, listed
-from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, STANDARD_RANKS, WarDesign, ladder
+from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, STANDARD_RANKS, WarDesign, restacked
 from balance.games.war.samples import cards_held
 from balance.games.war.trace import Turn, WarTrace, trace_game
 from balance.model.replay import NamedHands, Story
@@ -79,6 +79,9 @@ def _told(design: WarDesign, turn: Turn, taken: int, out: Sequence[int]) -> str:
         down = f"{laid[0]} each" if len(set(laid)) == 1 else listed(laid)
         cards = f"{down} face down, then {cards}"
     events = ["a tie"] if turn.tied else []
+    if design.ranked and not turn.tied and turn.taker is not None:
+        highest = max(card for card in turn.shown if card is not None)
+        events += ["an upset"] if turn.shown[turn.taker] != highest else []
     if turn.taker is not None:
         events.append(f"seat {turn.taker + 1} takes {taken:,}")
     if out:
@@ -126,12 +129,13 @@ def _read_hands(design: WarDesign, named: NamedHands) -> tuple[WarDesign, list[l
         raise InputError(f"give one for each of 2 to {MOST_PLAYERS} seats, not {len(named)}")
     if (cards := sum(map(len, named))) > MOST_CARDS:
         raise InputError(f"a deck has at most {MOST_CARDS:,} cards, not {cards:,}")
-    if design.ranked and design.types == tuple(r for r in STANDARD_RANKS if r in design.types):
-        design = replace(design, types=STANDARD_RANKS, beats=ladder(len(STANDARD_RANKS)))
+    ranks = list(design.counts_but_jokers)
+    if design.ranked and ranks == [rank for rank in STANDARD_RANKS if rank in ranks]:
+        design = restacked(design, dict.fromkeys(STANDARD_RANKS, 0), design.jokers, design.upsets)
     hands = [_hand(design, names, f"seat {seat}") for seat, names in enumerate(named, 1)]
     copies = Counter(card for hand in hands for card in hand)
     counts = tuple(copies[card] for card in range(len(design.types)))
-    return replace(design, counts=counts, players=len(hands), dealt=()), hands
+    return replace(design, counts=counts, players=len(hands), dealt=(), hand_sizes=()), hands
 
 
 def _hand(design: WarDesign, names: Sequence[str], seat: str) -> list[int]:

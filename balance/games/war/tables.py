@@ -1,8 +1,9 @@
 """War's `[design]` table: reading it, writing it, and changing one entry."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from statistics import mode
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -10,6 +11,8 @@ from balance.base.errors import InputError, unknown
 from balance.base.tables import Table
 from balance.base.validation import Choice, Strict, check_name, validated
 from balance.games.war.design import (
+    BY_RANK,
+    JOKER,
     MOST_CARDS,
     MOST_PLAYERS,
     MOST_TURNS,
@@ -19,9 +22,11 @@ from balance.games.war.design import (
     LastCardTie,
     Pickup,
     ShortWar,
+    Upset,
     WarDesign,
-    ladder,
+    face_value,
     rank_names,
+    restacked,
 )
 
 MOST_SECONDS_PER_TURN = 3_600
@@ -29,13 +34,15 @@ MOST_SECONDS_PER_TURN = 3_600
 Counts = dict[str, Annotated[int, Field(ge=0, le=MOST_CARDS)]]
 Ranks = Annotated[int, Field(ge=1, le=MOST_TYPES)]
 Copies = Annotated[int, Field(ge=1, le=MOST_CARDS)]
+HandSizes = list[Annotated[int, Field(ge=1, le=MOST_CARDS)]]
+RankPairs = list[Annotated[list[str | int], Field(min_length=2, max_length=2)]]
 
 
 class Rules(Strict):
     """The keys that both games share, in the order in which they are written."""
 
     players: int = Field(ge=2, le=MOST_PLAYERS)
-    war_size: int = Field(ge=0, le=MOST_WAR_SIZE)
+    war_size: Annotated[int, Field(ge=0, le=MOST_WAR_SIZE)] | Literal["rank"]
     pickup: Choice[Pickup]
     short_war: Choice[ShortWar]
     last_card_tie: Choice[LastCardTie]
@@ -48,47 +55,100 @@ class ClassicTable(Rules):
     ranks: Ranks
     copies: Copies
     counts: Counts | None = None
+    jokers: int = Field(0, ge=0, le=MOST_CARDS)
+    upsets: RankPairs = Field(default_factory=list)
     dealt: list[Counts] = Field(default_factory=list)
+    hand_sizes: HandSizes = Field(default_factory=list)
 
 
 class ElementalTable(Rules):
     counts: Counts
     beats: dict[str, list[str]]
     dealt: list[Counts] = Field(default_factory=list)
+    hand_sizes: HandSizes = Field(default_factory=list)
 
 
 def parse(table: Table, defaults: Table, ranked: bool) -> WarDesign:
     given: ClassicTable | ElementalTable
     if ranked:
         given = validated(ClassicTable, {**defaults, **table}, "design")
-        counts = _ladder_counts(given, table)
-        beats = ladder(len(counts))
+        design = _classic(given, table)
     else:
         given = validated(ElementalTable, {**defaults, **table}, "design")
-        counts = given.counts
-        _check_types(counts)
-        beats = _pairs(given.beats if "beats" in table else _inherited(given.beats, counts), counts)
-    design = WarDesign(
-        types=tuple(counts),
-        counts=tuple(counts.values()),
-        beats=beats,
-        ranked=ranked,
-        dealt=_sure_cards(given.dealt, counts, given.players),
-        **{key: getattr(given, key) for key in Rules.model_fields},
-    )
+        design = _elemental(given, table)
+    counts = dict(zip(design.types, design.counts, strict=True))
+    dealt = _sure_cards(given.dealt, counts, given.players)
+    design = replace(design, dealt=dealt, hand_sizes=tuple(given.hand_sizes))
     _check_size(design, "design" if ranked and "counts" not in table else "design.counts")
+    if design.war_size == BY_RANK:
+        check_face_values(design, "design.war_size")
     return design
+
+
+def _classic(given: ClassicTable, table: Table) -> WarDesign:
+    ranks = _ladder_counts(given, table)
+    if given.jokers and not ranks:
+        raise InputError("needs a rank besides the jokers", "design.counts")
+    if given.jokers and JOKER in ranks:
+        raise InputError(f"give either jokers, or a count for {JOKER}, not both", "design.jokers")
+    if given.jokers and len(ranks) == MOST_TYPES:
+        raise InputError(f"a deck has at most {MOST_TYPES} types, jokers too", "design.jokers")
+    upsets = read_upsets(given.upsets, [*ranks, *[JOKER] * bool(given.jokers)], "design.upsets")
+    no_cards = WarDesign((), (), frozenset(), ranked=True, **_rules(given))
+    return restacked(no_cards, ranks, given.jokers, upsets)
+
+
+def _elemental(given: ElementalTable, table: Table) -> WarDesign:
+    counts = given.counts
+    _check_types(counts)
+    beats = _pairs(given.beats if "beats" in table else _inherited(given.beats, counts), counts)
+    return WarDesign(tuple(counts), tuple(counts.values()), beats, **_rules(given))
+
+
+def _rules(source: Rules | WarDesign) -> dict[str, Any]:
+    return {key: getattr(source, key) for key in Rules.model_fields}
+
+
+def read_upsets(pairs: RankPairs, ranks: Sequence[str], key: str) -> list[Upset]:
+    """`ranks` run from low to high. One that is a number needs no quotes."""
+    upsets = list(dict.fromkeys((str(winner), str(loser)) for winner, loser in pairs))
+    for winner, loser in upsets:
+        for name in (winner, loser):
+            if name not in ranks:
+                raise unknown("rank", name, ranks, key)
+        if winner == loser:
+            raise InputError(f"{winner} cannot beat itself", key)
+        if ranks.index(winner) > ranks.index(loser):
+            problem = f"{winner} beats {loser} anyway; an upset names the lower rank first"
+            raise InputError(problem, key)
+    return upsets
+
+
+def check_face_values(design: WarDesign, key: str) -> None:
+    """For wars whose size follows the tied cards."""
+    if not design.ranked:
+        raise InputError(f'"{BY_RANK}" is for classic War, whose cards have ranks', key)
+    for name in design.types:
+        if face_value(name) is None:
+            problem = f'"{BY_RANK}" needs each rank to be a number up to 999, J, Q, K, A or {JOKER}'
+            raise InputError(f'{problem}, not "{name}"', key)
 
 
 def dump(design: WarDesign) -> Table:
     types = design.types
-    table: dict[str, Any] = {key: _plain(getattr(design, key)) for key in Rules.model_fields}
+    table: dict[str, Any] = {key: _plain(value) for key, value in _rules(design).items()}
+    if design.has_jokers:
+        table["jokers"] = design.jokers
+    if design.upsets:
+        table["upsets"] = list(map(list, design.upsets))
+    if design.hand_sizes:
+        table["hand_sizes"] = list(design.hand_sizes)
     if design.dealt:
         table["dealt"] = [
             {name: count for name, count in zip(types, seat, strict=True) if count}
             for seat in design.dealt
         ]
-    table["counts"] = dict(zip(types, design.counts, strict=True))
+    table["counts"] = design.counts_but_jokers
     if not design.ranked:
         table["beats"] = {name: [] for name in types}
         for winner, loser in sorted(design.beats):
@@ -105,8 +165,9 @@ def amend(table: Table, key: str, value: object, ranked: bool) -> Table:
         if key == "copies":
             return {**table, "counts": dict.fromkeys(table["counts"], given.copies)}
         if key == "ranks":
-            return {**table, "counts": _top_ranks(table["counts"], given.ranks)}
-        return amended
+            amended = {**table, "counts": _top_ranks(table["counts"], given.ranks)}
+        gone = _ranks_in(table) - _ranks_in(amended)
+        return {**amended, "upsets": _without(given.upsets, gone)}
     deck = validated(ElementalTable, amended, "design")
     if key == "counts" and deck.counts.keys() <= table["counts"].keys():
         return {**amended, "beats": _among(deck.beats, deck.counts)}
@@ -120,6 +181,14 @@ def _amend_type(table: Table, head: str, name: str, value: object) -> Table:
     if name not in table["counts"]:
         raise unknown("type", name, table["counts"], f"design.{head}.{name}")
     return {**table, head: {**table[head], name: value}}
+
+
+def _ranks_in(table: Table) -> set[str]:
+    return {*table["counts"], *[JOKER] * bool(table.get("jokers"))}
+
+
+def _without(upsets: RankPairs, ranks: Collection[str]) -> RankPairs:
+    return [pair for pair in upsets if not any(str(name) in ranks for name in pair)]
 
 
 def _top_ranks(counts: Counts, ranks: int) -> Counts:
@@ -214,6 +283,12 @@ def _check_size(design: WarDesign, key: str) -> None:
     if design.cards < design.players:
         problem = f"{design.players} players need a card each, but the deck has {design.cards}"
         raise InputError(problem, key)
+    if (seats := len(design.hand_sizes)) not in (0, design.players):
+        problem = f"needs one entry for each of the {design.players} players, not {seats}"
+        raise InputError(problem, "design.hand_sizes")
+    if (total := sum(design.hand_sizes)) not in (0, design.cards):
+        problem = f"must add up to the deck's {design.cards:,} cards, not {total:,}"
+        raise InputError(problem, "design.hand_sizes")
     for seat, (sure, share) in enumerate(zip(design.dealt, design.shares, strict=False), 1):
         if sum(sure) > share:
             problem = f"deals {sum(sure)} cards to seat {seat}, whose share is {share}"

@@ -1,7 +1,7 @@
 """A design of War in words: its assumptions, warnings, cards and sheet of rules."""
 
 from balance.base.words import counted, listed
-from balance.games.war.design import Deal, LastCardTie, Pickup, ShortWar, WarDesign
+from balance.games.war.design import BY_RANK, JOKER, Deal, LastCardTie, Pickup, ShortWar, WarDesign
 from balance.model.cards import Card, RuleSheet
 
 PICKUPS = {
@@ -24,7 +24,10 @@ def assumptions(design: WarDesign) -> list[str]:
     notes = [f"{PICKUPS[design.pickup]} (pickup: {design.pickup}).", _war_rule(design)]
     if design.last_card_tie is LastCardTie.STALEMATE:
         notes.append("A tie on a player's last card leaves the game unfinished.")
-    if design.deal is Deal.EVEN:
+    notes += _rank_rules(design)
+    if design.hand_sizes:
+        notes.append(f"The deal gives {_hand_sizes(design)}.")
+    elif design.deal is Deal.EVEN:
         notes.append("Cards left over from an even deal sit the game out.")
     if design.dealt:
         notes.append("Some cards always go to the same seat.")
@@ -48,8 +51,34 @@ def warnings(design: WarDesign) -> list[str]:
 def _war_rule(design: WarDesign) -> str:
     if not design.war_size:
         return "After a tie the next cards are turned up at once."
+    if design.war_size == BY_RANK:
+        return f"A tie puts {_by_rank(design)}; {SHORT_WARS[design.short_war]}."
     cards = "card" if design.war_size == 1 else "cards"
     return f"A tie puts {design.war_size} {cards} each face down; {SHORT_WARS[design.short_war]}."
+
+
+def _by_rank(design: WarDesign) -> str:
+    pictures: dict[int, list[str]] = {}
+    for name, count, size in zip(design.types, design.counts, design.war_sizes, strict=True):
+        if count and not name.isdigit():
+            pictures.setdefault(size, []).append(name)
+    notes = [f"{size} for {listed(names)}" for size, names in pictures.items()]
+    if design.upsets and design.players > 2:
+        notes.append("the most, if they differ")
+    rule = "as many cards each face down as the tied cards show"
+    return f"{rule} ({'; '.join(notes)})" if notes else rule
+
+
+def _rank_rules(design: WarDesign) -> list[str]:
+    rules = ["Jokers are the highest rank."] if design.jokers else []
+    if upsets := [f"{winner} beats {loser}" for winner, loser in design.upsets]:
+        rules.append(f"The higher rank wins, except that {listed(upsets)}.")
+    return rules
+
+
+def _hand_sizes(design: WarDesign) -> str:
+    hands = enumerate(design.hand_sizes, 1)
+    return listed([f"{counted(size, 'card')} to seat {seat}" for seat, size in hands])
 
 
 def war_cards(design: WarDesign) -> list[Card]:
@@ -63,6 +92,7 @@ def war_cards(design: WarDesign) -> list[Card]:
             design.counts[own],
             beats=tuple(boxed[other] for other in boxed if (own, other) in design.beats),
             loses_to=tuple(boxed[other] for other in boxed if (other, own) in design.beats),
+            rank={JOKER: "Jk"}.get(name, name) if design.ranked else "",
         )
         for own, name in boxed.items()
     ]
@@ -73,6 +103,7 @@ def rule_sheet(design: WarDesign) -> RuleSheet:
         "The deal": _deal(design),
         "A turn": [
             "Each player turns up their top card.",
+            *_rank_rules(design),
             *_comparison(design),
             f"{PICKUPS[design.pickup]}.",
         ],
@@ -96,24 +127,34 @@ def _deal(design: WarDesign) -> list[str]:
         sure = [f"{n} × {name}" for name, n in zip(design.types, counts, strict=True) if n]
         if sure:
             sentences.append(f"Seat {seat} starts with {listed(sure)}, as part of its share.")
-    each, odd = divmod(design.cards, design.players)
-    sentences.append(
-        f"Shuffle and deal face down until each of {design.players} players has "
-        f"{counted(each, 'card')}."
-    )
-    if odd:
-        fate = "Deal on from seat 1 with" if design.deal is Deal.ALL else "Set aside"
-        sentences.append(f"{fate} the {counted(odd, 'card')} left over.")
+    if design.hand_sizes:
+        in_all = ", counting those" if design.dealt else ""
+        sentences.append(f"Shuffle and deal face down {_hand_sizes(design)}{in_all}.")
+    else:
+        sentences += _even_deal(design)
     if design.dealt:
         sentences.append("Shuffle each hand.")
     return sentences
 
 
+def _even_deal(design: WarDesign) -> list[str]:
+    each, odd = divmod(design.cards, design.players)
+    sentences = [
+        f"Shuffle and deal face down until each of {design.players} players has "
+        f"{counted(each, 'card')}."
+    ]
+    if odd:
+        fate = "Deal on from seat 1 with" if design.deal is Deal.ALL else "Set aside"
+        sentences.append(f"{fate} the {counted(odd, 'card')} left over.")
+    return sentences
+
+
 def _comparison(design: WarDesign) -> list[str]:
-    if design.ranked:
+    if design.ranked and not design.upsets:
         return ["The highest card takes the table. Players who share the highest card tie."]
     if design.players == 2:
-        return ["If one card beats the other, its owner takes both. Any other pair is a tie."]
+        tie = "Cards of one rank tie." if design.ranked else "Any other pair is a tie."
+        return [f"If one card beats the other, its owner takes both. {tie}"]
     return [
         "If just one card is beaten by no other, its owner takes the table.",
         "If several are unbeaten, their owners tie. If none is, everyone ties.",

@@ -29,7 +29,9 @@ def effects(problem: Problem, trials: Sequence[Trial], centre: Point) -> Setting
     if len(played) < FEWEST_TRIALS:
         return None
     metrics = problem.simulator.game.metrics(problem.space.design(centre))
-    responses = responses_of(problem.targets, [each for each in metrics if not each.exact], problem.space)
+    responses = responses_of(
+        problem.targets, [each for each in metrics if not each.exact], problem.space
+    )
     most = problem.workload.most_games
     model = Model(knobs, responses, played[-MOST_TRIALS:], centre, most, problem.seed, DRAWS)
     steps = list(_steps(problem, centre))

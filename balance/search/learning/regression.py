@@ -76,7 +76,9 @@ def fit(
     return surface
 
 
-def _screened(basis: Basis, levels: Floats, values: Floats, variances: Floats, bearing: Bearing | None) -> list[int]:
+def _screened(
+    basis: Basis, levels: Floats, values: Floats, variances: Floats, bearing: Bearing | None
+) -> list[int]:
     """Sure independence screening (Fan and Lv, 2008)."""
     knob_of = basis.factors.knob
     knobs: list[int] = np.unique(knob_of[1:]).tolist()

@@ -89,7 +89,9 @@ class Response:
         return Estimate(length, length / ENDLESS, length * ENDLESS)
 
 
-def responses_of(targets: Sequence[Target], metrics: Sequence[Metric], space: Space[Any]) -> list[Response]:
+def responses_of(
+    targets: Sequence[Target], metrics: Sequence[Metric], space: Space[Any]
+) -> list[Response]:
     by_name: Mapping[Any, Metric] = {metric.name: metric for metric in metrics}
     found = []
     for target in targets:

@@ -39,7 +39,8 @@ class Terms(NamedTuple):
 
 def amounts_of(knob: Knob) -> Floats | None:
     """Its values, if they are numbers, on a common scale: by their ratios where none is 0."""
-    if len(knob.values) < 3 or any(isinstance(value, str | bool) for value in knob.values[:2]):
+    has_words = not knob.ordered and any(isinstance(value, str | bool) for value in knob.values)
+    if len(knob.values) < 3 or has_words:
         return None
     values = np.array(knob.values, float)
     values = np.log(values) if values.min() > 0 else values

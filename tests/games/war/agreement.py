@@ -5,10 +5,18 @@ For a wider search than the suite's: `python -m tests.games.war.agreement FIRST_
 
 import sys
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
-from balance.games.war.design import Deal, LastCardTie, Pickup, ShortWar, WarDesign, ladder
+from balance.games.war.design import (
+    STANDARD_RANKS,
+    Deal,
+    LastCardTie,
+    Pickup,
+    ShortWar,
+    WarDesign,
+    ladder,
+)
 from balance.games.war.game import WAR
 from balance.games.war.kernel.games import play_one
 from balance.games.war.kernel.state import OUTCOMES
@@ -41,6 +49,27 @@ def random_design(seed, **rules):
         max_turns=random.choice([1, random.randint(2, 60), random.randint(61, 700), 1_500, 6_000]),
     )
     design = replace(design, **rules)
+    return replace(design, dealt=sure_cards(design, random)) if random.random() < 0.3 else design
+
+
+def house_design(seed):
+    """Classic War with some of the house rules, read from a table as a designer's would be."""
+    random = Random(f"house {seed}")
+    rules = WAR.dump(replace(random_design(seed), dealt=(), ranked=False))
+    ranks = sorted(random.sample(STANDARD_RANKS, len(rules.pop("beats"))), key=STANDARD_RANKS.index)
+    counts = dict(zip(ranks, rules["counts"].values(), strict=True))
+    jokers = random.choice([0, 1, 2, 5])
+    pairs = combinations(ranks + ["Joker"] * bool(jokers), 2)
+    cards, chance = sum(counts.values()) + jokers, random.choice([0, 0.1, 0.5])
+    cuts = [0, *sorted(random.sample(range(1, cards), rules["players"] - 1)), cards]
+    house_rules = {
+        "counts": counts,
+        "jokers": jokers,
+        "upsets": [list(pair) for pair in pairs if random.random() < chance],
+        "hand_sizes": random.choice([[], [end - start for start, end in pairwise(cuts)]]),
+        "war_size": random.choice(["rank", rules["war_size"]]),
+    }
+    design = WAR.parse(rules | house_rules)
     return replace(design, dealt=sure_cards(design, random)) if random.random() < 0.3 else design
 
 
@@ -79,9 +108,9 @@ def check_given_hands(design, seed):
 
 def check_seeds(seeds):
     for seed in seeds:
-        design = random_design(seed)
-        check_games(design, seed)
-        check_given_hands(design, seed)
+        for design in (random_design(seed), house_design(seed)):
+            check_games(design, seed)
+            check_given_hands(design, seed)
 
 
 if __name__ == "__main__":

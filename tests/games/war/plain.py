@@ -54,6 +54,10 @@ def spread(counts):
     return [card for card, count in enumerate(counts) for _ in range(count)]
 
 
+def number_shown(rank):
+    return 11 if rank in ("A", "Joker") else 10 if rank in ("J", "Q", "K") else int(rank)
+
+
 def deal(design, shuffler):
     sure = [spread(counts) for counts in design.dealt] or [[]] * design.players
     deck = spread(design.counts)
@@ -63,7 +67,8 @@ def deal(design, shuffler):
     deck = shuffler.shuffled(deck)
     hands = []
     for seat, cards in enumerate(sure):
-        missing = len(range(seat, in_play, design.players)) - len(cards)
+        even_share = len(range(seat, in_play, design.players))
+        missing = (design.hand_sizes[seat] if design.hand_sizes else even_share) - len(cards)
         hand, deck = cards + deck[:missing], deck[missing:]
         hands.append(shuffler.shuffled(hand) if cards else hand)
     return hands
@@ -116,10 +121,11 @@ class PlainGame:
         self.wars += len(playing) > 1
         while len(playing) > 1:
             self.ties += 1
-            playing = self.able_to_go_on(playing)
+            size = self.war_size(playing)
+            playing = self.able_to_go_on(playing, size)
             if len(playing) > 1:
                 self.stop_at_cap()
-                playing = self.turn(self.face_down(playing))
+                playing = self.turn(self.face_down(playing, size))
         if playing:
             self.pick_up(playing[0])
 
@@ -141,13 +147,19 @@ class PlainGame:
             player.hand, player.reserve = self.shuffler.shuffled(player.reserve), []
         return player.hand.pop(0)
 
-    def able_to_go_on(self, tied):
+    def war_size(self, tied):
+        if self.design.war_size != "rank":
+            return self.design.war_size
+        cards = [self.shown[-1][player.seat][-1] for player in tied]
+        return max(number_shown(self.design.types[card]) for card in cards)
+
+    def able_to_go_on(self, tied, size):
         design = self.design
         remaining = [player for player in self.players if player.held or player in tied]
         on_last_card = [player for player in tied if not player.held]
         if design.last_card_tie == "stalemate" and len(remaining) == 2 and len(on_last_card) == 1:
             raise GameOverError("stalemate")
-        spare = design.war_size if design.short_war == "lose" else 0
+        spare = size if design.short_war == "lose" else 0
         able = [player for player in tied if player.held > spare]
         if not able:
             runner_up, richest = sorted(tied, key=lambda player: player.held)[-2:]
@@ -158,8 +170,8 @@ class PlainGame:
                 player.hand, player.reserve = [], []
         return able
 
-    def face_down(self, playing):
-        counts = {player: min(self.design.war_size, player.held - 1) for player in playing}
+    def face_down(self, playing, size):
+        counts = {player: min(size, player.held - 1) for player in playing}
         if self.design.short_war == "shorten":
             return dict.fromkeys(playing, min(counts.values()))
         return counts

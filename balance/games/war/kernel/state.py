@@ -16,9 +16,11 @@ from typing import Any
 import numpy as np
 
 from balance.games.war.design import (
+    BY_RANK,
     MOST_CARDS,
     MOST_PLAYERS,
     MOST_TYPES,
+    MOST_WAR_SIZE,
     LastCardTie,
     Pickup,
     ShortWar,
@@ -60,7 +62,8 @@ def _record(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
 RULES = _record(
     ("players", np.int64),
     ("types", np.int64),
-    ("war_size", np.int64),
+    ("war_sizes", np.int64, MOST_TYPES),  # by the type that ties
+    ("war_size", np.int64),  # for a sprint: see `_blank_state`
     ("pickup", np.int64),
     ("short_war", np.int64),
     ("max_turns", np.int64),
@@ -142,7 +145,9 @@ def _blank_state(design: WarDesign) -> bytes:
     rules = states[0]["rules"]
     rules["players"] = design.players
     rules["types"] = len(design.types)
-    rules["war_size"] = design.war_size
+    rules["war_sizes"][: len(design.types)] = design.war_sizes
+    # A sprint knows one size, and leaves the wars that no hand can pay for to the general turn.
+    rules["war_size"] = MOST_WAR_SIZE if design.war_size == BY_RANK else design.war_size
     rules["pickup"] = PICKUPS[design.pickup]
     rules["short_war"] = SHORT_WARS[design.short_war]
     rules["max_turns"] = design.max_turns

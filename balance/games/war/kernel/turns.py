@@ -22,11 +22,11 @@ def play_turn(state: WarState) -> None:
         if state.rules.stalemates and _is_stalemate(state):
             state.score.outcome = STALEMATE
             return
-        contenders = _put_out_the_short(state)
-    if contenders > 1:
-        _call_for_face_down_cards(state)
-    else:
-        _close_battle(state)
+        size = _war_size(state)
+        if _put_out_the_short(state, size) > 1:
+            _call_for_face_down_cards(state, size)
+            return
+    _close_battle(state)
 
 
 @step
@@ -84,9 +84,19 @@ def _is_stalemate(state: WarState) -> bool:
 
 
 @step
-def _put_out_the_short(state: WarState) -> int:
+def _war_size(state: WarState) -> int:
+    """What the tied cards call for. Where upsets make different ranks tie, the most."""
+    size = 0
+    for seat in range(state.rules.players):
+        if state.contending[seat]:
+            size = max(size, state.rules.war_sizes[state.cards[state.face_up[seat]]])
+    return size
+
+
+@step
+def _put_out_the_short(state: WarState, war_size: int) -> int:
     """Contenders who cannot go on add all their cards to their piles. Count those left."""
-    needed = state.rules.war_size + 1 if state.rules.short_war == LOSE else 1
+    needed = war_size + 1 if state.rules.short_war == LOSE else 1
     most = with_most = 0
     for seat in range(state.rules.players):
         if state.contending[seat] and held(state, seat) >= most:
@@ -104,8 +114,7 @@ def _put_out_the_short(state: WarState) -> int:
 
 
 @step
-def _call_for_face_down_cards(state: WarState) -> None:
-    size = state.rules.war_size
+def _call_for_face_down_cards(state: WarState, size: int) -> None:
     for seat in range(state.rules.players):
         if state.contending[seat] and state.rules.short_war == SHORTEN:
             size = min(size, held(state, seat) - 1)

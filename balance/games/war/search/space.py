@@ -8,6 +8,8 @@ from typing import Any
 from balance.base.errors import InputError
 from balance.base.tables import Table
 from balance.games.war.design import (
+    BY_RANK,
+    JOKER,
     MOST_CARDS,
     MOST_PLAYERS,
     MOST_TYPES,
@@ -17,12 +19,13 @@ from balance.games.war.design import (
     Pickup,
     ShortWar,
     WarDesign,
-    ladder,
     rank_names,
+    restacked,
 )
 from balance.games.war.search import changes
+from balance.games.war.search.house_rules import HouseRules, WarSize
 from balance.games.war.search.matchups import MatchupLimits, Pair
-from balance.space.knobs import Change, FixKind, Knob, Point
+from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point
 from balance.space.limits import (
     Grid,
     SearchTables,
@@ -39,7 +42,7 @@ from balance.space.space import LooserLimit, Space, no_design
 
 CARD_PRICE = 1
 MATCHUP_PRICE = 3
-USUAL_WAR_SIZE = 6  # at most
+USUAL_WAR_SIZE, USUAL_JOKERS = 6, 4  # at most
 CHOICES: Mapping[str, type[StrEnum]] = {
     "pickup": Pickup,
     "short_war": ShortWar,
@@ -48,6 +51,7 @@ CHOICES: Mapping[str, type[StrEnum]] = {
 }
 SHORTHANDS = ("ranks", "copies")  # classic War's ways to change every count at once
 KNOB_NAMES = {**changes.RULE_NAMES, "copies": "copies, the same for every rank"}
+HOUSE_PRICES = {"hand_sizes": STEP_PRICE, "upsets": MATCHUP_PRICE}
 
 Breach = tuple[int, str, str]  # how far out a design is, the cause, and the key to blame
 
@@ -56,11 +60,11 @@ class WarSpace(Space[WarDesign]):
     """The knobs are the counts, then the pairs, then the rules (with `ranks` and `copies`)."""
 
     def __init__(self, start: WarDesign, tables: SearchTables) -> None:
-        self.own_keys = ["deck_size"] if start.ranked else ["deck_size", "beats"]
+        self.own_keys = ["deck_size", "hand_sizes", "upsets" if start.ranked else "beats"]
         if Grid.KEEPS_CURRENT not in tables.grid:  # then `false` spared no type from `counts`
             kept = {key: entry for key, entry in tables.limits.items() if entry is not False}
             tables = replace(tables, limits=kept)
-        self._count_keys = [f"counts.{name}" for name in start.types]
+        self._count_keys = [f"counts.{name}" for name in start.counts_but_jokers]
         super().__init__(start, _settings(start), tables)
         counts = [knob for knob in self.knobs if self.settings[knob.name].groups]
         self.restacks = any(key in self.searched for key in SHORTHANDS)
@@ -71,12 +75,16 @@ class WarSpace(Space[WarDesign]):
         self.pairs = list(self.matchups.pairs(start)) if self.matchups else []
         self.first_rule = len(counts) + len(self.pairs)
         self.knobs[len(counts) : len(counts)] = map(self._pair_knob, self.pairs)
+        self._house = HouseRules.read(start, self.tables, "jokers" in self.searched)
+        self.knobs += self._house.knobs(start, HOUSE_PRICES | self.prices)
+        # The guide and the proofs know only of `counts` and `beats`.
+        self.changes_matchups_by_rule = "jokers" in self.searched or bool(self._house.upsets)
 
     def under(self, tables: SearchTables) -> "WarSpace":
         return WarSpace(self.start, tables)
 
     def counts_allowed(self, kind: int) -> Sequence[int]:
-        return self.allowed(self._count_keys[kind])
+        return self.allowed([*self._count_keys, "jokers"][kind])
 
     def design(self, point: Point) -> WarDesign:
         counts: list[Any] = list(self.start.counts)
@@ -94,8 +102,14 @@ class WarSpace(Space[WarDesign]):
             value = knob.values[point[at]]
             rules[knob.name] = CHOICES[knob.name](str(value)) if knob.name in CHOICES else value
         ranks, copies = rules.pop("ranks", None), rules.pop("copies", None)
+        jokers = rules.pop("jokers", self.start.jokers)
+        upsets = self._house.take_upsets(self.start, rules)
+        if "hand_sizes" in rules:
+            rules["hand_sizes"] = self._house.deals[rules["hand_sizes"]]
         design = replace(self.start, counts=tuple(counts), beats=beats, **rules)
-        return _restacked(design, ranks, copies) if ranks or copies else design
+        if self.restacks or self.changes_matchups_by_rule:
+            return restacked(design, _top_ranks(design, ranks, copies), jokers, upsets)
+        return design
 
     def cost(self, point: Point) -> float:
         if not self.restacks:
@@ -119,6 +133,13 @@ class WarSpace(Space[WarDesign]):
         ]
         if self.deck_sizes:
             lines.append(f"Cards in the deck: {numbers_in_words(self.deck_sizes)}")
+        if self.start.hand_sizes and not self._house.deals:
+            lines.append(f"The deck keeps its {self.start.cards} cards, to suit the hand sizes")
+        if self.start.upsets and "upsets" in self.tables.fixed:
+            lines.append("The deck keeps the ranks that the upsets name")
+        if self._house.upsets:
+            upsets = ", ".join(map(" beats ".join, self._house.upsets))
+            lines.append(f"Upsets, each on or off: {upsets}")
         if self.matchups and self.pairs:
             most = "" if self.matchups.max_edits is None else f" at most {self.matchups.max_edits}"
             edits = " or ".join(self.matchups.allow)
@@ -126,7 +147,7 @@ class WarSpace(Space[WarDesign]):
         if self.matchups:
             lines += self.matchups.lists_in_words(self.start)
             lines.append("Every type in the deck must beat a type and lose to a type")
-        for knob in self.knobs[self.first_rule :]:
+        for knob in self.knobs[self.first_rule : len(self.knobs) - len(self._house.upsets)]:
             words = ", ".join(map(str, knob.values))
             words = words if knob.name in CHOICES else numbers_in_words(knob.values)
             lines.append(f"{KNOB_NAMES.get(knob.name, knob.name).capitalize()}: {words}")
@@ -137,7 +158,7 @@ class WarSpace(Space[WarDesign]):
         counts_only, taking_out = [], []
         for at, (knob, every) in enumerate(zip(self.knobs, anything, strict=True)):
             at_home = range(knob.home, knob.home + 1)
-            moves_cards = at < len(self.counted) or knob.name in SHORTHANDS
+            moves_cards = at < len(self.counted) or knob.name in (*SHORTHANDS, "jokers")
             counts_only.append(every if moves_cards else at_home)
             taking_out.append(range(knob.home + 1) if moves_cards else at_home)
         kinds = [FixKind("counts only", counts_only, {})] if counts_only != anything else []
@@ -172,6 +193,14 @@ class WarSpace(Space[WarDesign]):
         if not players <= cards <= MOST_CARDS:
             cause = f"a deck needs {players} to {MOST_CARDS:,} cards, not {cards:,}"
             yield max(players - cards, cards - MOST_CARDS), cause, "search.counts"
+        if (total := sum(design.hand_sizes)) not in (0, cards):
+            cause = f"hand_sizes add up to {total}, and the counts give {cards}"
+            yield abs(total - cards), cause, "design.hand_sizes"
+        if (seats := len(design.hand_sizes)) not in (0, players):
+            cause = f"hand_sizes has an entry for each of {seats} seats"
+            yield abs(seats - players), cause, "search.players"
+        if len(design.types) > MOST_TYPES:
+            yield 1, f"a deck has at most {MOST_TYPES} types, jokers too", "search.ranks"
         if design.dealt and len(design.dealt) != players:
             cause = f"dealt has an entry for each of {len(design.dealt)} seats"
             yield abs(len(design.dealt) - players), cause, "search.players"
@@ -195,15 +224,20 @@ class WarSpace(Space[WarDesign]):
     def _read_prices(self, table: Table) -> dict[str, float]:
         defaults = {"counts": CARD_PRICE} | ({} if self.start.ranked else {"beats": MATCHUP_PRICE})
         defaults |= dict.fromkeys(["war_size", "players", *CHOICES], STEP_PRICE)
-        return read_prices(table, defaults, self._count_keys)
+        house_rules = ["hand_sizes", *(["jokers", "upsets"] if self.start.ranked else [])]
+        return read_prices(table, defaults, [*self._count_keys, *house_rules])
 
     def _price(self, key: str, prices: Mapping[str, float]) -> float:
+        if key == "jokers":
+            return prices.get(key, prices["counts"])
         # `ranks` and `copies` cost the cards that they move; alone, that is about this a step.
         cards = {"ranks": max(self.start.counts), "copies": len(self.start.types)}.get(key)
         return cards * prices["counts"] if cards else super()._price(key, prices)
 
     def _knob(self, key: str, limit: Limit) -> Knob:
-        setting, types = self.settings[key], self.start.types
+        setting, types = self.settings[key], tuple(self.start.counts_but_jokers)
+        if isinstance(setting, WarSize):
+            return setting.knob(self.start, limit, self._price(key, self.prices), self.tables.grid)
         if isinstance(limit, Span) and setting.groups:
             # An end that is left out makes room for the one that is given.
             least, most = (end if isinstance(end, int) else 1 for end in (limit.min, limit.max))
@@ -241,10 +275,8 @@ class WarSpace(Space[WarDesign]):
         if kind.sparing:
             return True
         largest = self.design(tuple(allowed[-1] for allowed in kind.allowed))
-        if any(not change.key.startswith("counts.") for change in self.changes(largest)):
-            return False
-        added = any(cards > 0 for cards in changes.card_differences(self.start, largest).values())
-        return kind.name == "counts only" or not added
+        allowed = {ChangeKind.TAKE_OUT, *[ChangeKind.PUT_IN] * (kind.name == "counts only")}
+        return all(change.kind in allowed for change in self.changes(largest))
 
     def _breaches(self, point: Point) -> Iterator[Breach]:
         design = self.design(point)
@@ -263,9 +295,12 @@ class WarSpace(Space[WarDesign]):
         start, counts = self.start, dict(zip(design.types, design.counts, strict=True))
         for kind, name in enumerate(start.types):
             dealt = sum(hand[kind] for hand in start.dealt)
-            needed = start.counts[kind] if self._count_keys[kind] in self.tables.fixed else dealt
+            needed = start.counts[kind] if f"counts.{name}" in self.tables.fixed else dealt
             if (lost := needed - counts.get(name, 0)) > 0:
                 yield lost, f"the deck must keep {needed} of {name}", "search.counts"
+        if "upsets" in self.tables.fixed:
+            for name in sorted({name for upset in start.upsets for name in upset} - counts.keys()):
+                yield 1, f"the deck must keep {name}, which an upset names", "design.upsets"
 
     def _matchup_breaches(
         self, design: WarDesign, edits: int, limits: MatchupLimits
@@ -305,8 +340,9 @@ class WarSpace(Space[WarDesign]):
             yield from self.matchups.looser()
         elif not start.ranked and "beats" not in fixed:
             yield LooserLimit("beats", "Allow adding and removing matchups", {"beats": True})
-        most = max(USUAL_WAR_SIZE, *self.allowed("war_size"))
-        if "war_size" not in fixed and len(self.allowed("war_size")) <= most:
+        sizes = [size for size in self.allowed("war_size") if size != BY_RANK]
+        most = max([USUAL_WAR_SIZE, *sizes])
+        if "war_size" not in fixed and len(sizes) <= most:
             yield _wider("war_size", "a war size of {}", 0, most)
         if "pickup" not in fixed and len(self.allowed("pickup")) < len(Pickup):
             yield LooserLimit("pickup", "Allow any pickup", {"pickup": True})
@@ -320,14 +356,18 @@ def _settings(design: WarDesign) -> dict[str, Setting]:
         f"counts.{name}": Setting(
             count, int, 0, MOST_CARDS, priced_by_the_card=True, groups=("counts",)
         )
-        for name, count in zip(design.types, design.counts, strict=True)
+        for name, count in design.counts_but_jokers.items()
     }
     if design.ranked:
-        ranks, copies = len(design.types), max(design.counts)
+        ranks, copies = len(settings), max(design.counts_but_jokers.values())
         settings["ranks"] = number(ranks, 1, MOST_TYPES, ranks, priced_by_the_card=True)
         settings["copies"] = number(copies, 1, MOST_CARDS, 2 * copies, priced_by_the_card=True)
+    if design.ranked and JOKER not in design.counts_but_jokers:
+        usual = max(USUAL_JOKERS, 2 * design.jokers)
+        settings["jokers"] = number(design.jokers, 0, MOST_CARDS, usual, priced_by_the_card=True)
     size = design.war_size
-    settings["war_size"] = number(size, 0, MOST_WAR_SIZE, max(size, USUAL_WAR_SIZE))
+    usual = max(0 if size == BY_RANK else size, USUAL_WAR_SIZE)
+    settings["war_size"] = WarSize(size, int, 0, MOST_WAR_SIZE, usual=Span(max=usual))
     settings["players"] = number(design.players, 2, MOST_PLAYERS, MOST_PLAYERS)
     for key, choices in CHOICES.items():
         settings[key] = Setting(str(getattr(design, key)), str, choices=tuple(map(str, choices)))
@@ -339,15 +379,9 @@ def _wider(key: str, what: str, low: int, high: int) -> LooserLimit:
     return LooserLimit(key, text, {key: {"min": low, "max": high}})
 
 
-def _restacked(design: WarDesign, ranks: int | None, copies: int | None) -> WarDesign:
-    """The design with only its top `ranks` ranks, and `copies` of each."""
-    ranks = ranks or len(design.types)
-    types = design.types[-ranks:] if ranks <= len(design.types) else rank_names(ranks)
-
-    def top(by_rank: tuple[int, ...], new: int) -> tuple[int, ...]:
-        by_name = dict(zip(design.types, by_rank, strict=True))
-        return tuple(by_name.get(name, new) for name in types)
-
-    counts = (copies,) * ranks if copies else top(design.counts, max(design.counts))
-    dealt = tuple(top(hand, 0) for hand in design.dealt)
-    return replace(design, types=types, counts=counts, beats=ladder(ranks), dealt=dealt)
+def _top_ranks(design: WarDesign, ranks: int | None, copies: int | None) -> dict[str, int]:
+    """The counts of the design's top `ranks` ranks, with `copies` of each."""
+    counts = design.counts_but_jokers
+    ranks = ranks or len(counts)
+    names = list(counts)[-ranks:] if ranks <= len(counts) else rank_names(ranks)
+    return {name: copies or counts.get(name, max(counts.values())) for name in names}

@@ -23,6 +23,8 @@ Results = dict[tuple[int, int], Sequence[int]]  # for two types, how the first m
 def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
     start = space.start
     bands = matchup_bands(start.types, targets)
+    if space.changes_matchups_by_rule:
+        return []
     if space.restacks:
         return _top_rank(space, bands[-1])
     counts = [space.counts_allowed(kind) for kind in range(len(start.types))]
@@ -41,7 +43,7 @@ def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
 def _top_rank(space: WarSpace, band: Band) -> list[str]:
     start = space.start
     fewest_ranks = space.allowed("ranks")[0]
-    if band[1] < 1 and fewest_ranks > 1 and all(start.counts[-2:]):
+    if band[1] < 1 and fewest_ranks > 1 and all(start.counts[-2:]) and not start.upsets:
         return ["No number of ranks or copies can make the top rank fair: it loses to nothing."]
     return []
 

@@ -133,7 +133,7 @@ def _centre(target: Target) -> float:
     return (max(target.bottom, 0) + target.max) / 2
 
 
-def walk_pace(decisive: Share, war_size: int) -> Share:
+def walk_pace(decisive: Share, war_size: float) -> Share:
     """Cards held are close to a random walk: mean turns ≈ (N/2)² × this, which is 1 ÷ (p·E[m²]).
 
     There are N cards, a turn is decisive with chance p, and a battle moves
@@ -144,7 +144,8 @@ def walk_pace(decisive: Share, war_size: int) -> Share:
 
 
 def _formula(design: WarDesign, family: str) -> tuple[Array, Array] | None:
-    tying, turns_a_step = np.maximum(1 - DECISIVE, 1e-3), walk_pace(DECISIVE, design.war_size)
+    war_size = sum(design.war_sizes) / len(design.types)
+    tying, turns_a_step = np.maximum(1 - DECISIVE, 1e-3), walk_pace(DECISIVE, war_size)
     units = {
         "turns": turns_a_step,
         "minutes": turns_a_step * design.seconds_per_turn / 60,
