@@ -51,8 +51,8 @@ def _progress(trials: Sequence[TrialRow]) -> Trials:
             records.append((number, value))
     if on_target:
         caption = (
-            "Each dot is a design. It is on target if its games ruled out no target. Most play "
-            "only a few; the cheapest play on until they are confirmed or ruled out."
+            "Each dot is a design. It is on target if nothing ruled it out. Most play only a "
+            "few games; the cheapest play on until they are confirmed or ruled out."
         )
     else:
         caption = (

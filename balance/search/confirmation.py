@@ -14,7 +14,7 @@ from balance.search.evidence import FreshGames
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
 from balance.search.problem import Problem
-from balance.search.racing import Trial, stage_sizes
+from balance.search.racing import HOPELESS, Trial, stage_sizes
 from balance.search.standings import LEADERS, Rank, rank
 from balance.simulation.batches import OutOfGames
 from balance.simulation.confirmation import GROWTH, is_decided
@@ -128,7 +128,13 @@ class Confirmation:
         return Fix(measurement, trial.cost, tuple(self.problem.space.changes(measurement.design)))
 
     def rejected(self, trials: Iterable[Trial]) -> frozenset[int]:
-        return frozenset(trial.number for trial in trials if trial.point in self._failed)
+        """Those that more games ruled out, or that the model of all the trials does."""
+        return frozenset(
+            trial.number
+            for trial in trials
+            if trial.point in self._failed
+            or (trial.chance < HOPELESS and trial.point not in self._confirmed)
+        )
 
     def _best_of(self, rivals: Sequence[Trial]) -> Trial | None:
         """Of equally good fixes, the one furthest inside its bands is the quickest to confirm."""

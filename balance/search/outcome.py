@@ -115,7 +115,7 @@ class SearchOutcome:
     baseline: Measurement
     best: Fix  # the cheapest confirmed design, or else the nearest
     exhausted: bool  # every allowed design was tried
-    rejected: frozenset[int] = frozenset()  # trials that more games then ruled out
+    rejected: frozenset[int] = frozenset()  # trials that were ruled out later
     others: tuple[Fix, ...] = ()  # confirmed fixes of other kinds
     kinds_not_found: tuple[str, ...] = ()
     reasons: tuple[Reason, ...] = ()

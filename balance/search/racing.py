@@ -19,6 +19,7 @@ from balance.stats.targets import Target, Verdict
 RACING_ALPHA = 0.001
 ERRORS_ACROSS = 6.58  # standard errors from one end of such an interval to the other
 FEWEST_GAMES = 32
+HOPELESS = 0.01  # a chance of being confirmed
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def test_a_list_alone_keeps_the_matchups_of_types_that_the_game_knows(init):
 
 def test_the_experiment_tunes_as_it_stands(init):
     assert init("--out", "mine.toml", beats=RING, deck="5 Fire\n4 Water\n4 Grass").code == 0
-    assert balance.tune("mine.toml", 20).met
+    assert balance.tune("mine.toml", 40).met
 
 
 @pytest.mark.parametrize(("types", "cards"), [(2, 2), (3, 1000), (128, 256)])

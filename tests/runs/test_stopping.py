@@ -211,7 +211,7 @@ def test_a_finished_run_keeps_its_results_when_a_resume_cannot_write(
 
 
 def test_the_journal_marks_misses_as_optuna_dashboard_reads_them(coin, folder):
-    whole = balance.tune(coin, 6, targets={"seat_gap": "..0.1"}, sampler="random")
+    whole = balance.tune(balance.load(coin, targets={"seat_gap": "..0.1"}), 9)
     lines = (whole.path / layout.JOURNAL).read_text().splitlines()[1:-1]  # not the study's own
     marks = [json.loads(line)["system_attrs"]["constraints"] for line in lines]
     assert marks == [[float(miss > 0)] for miss in whole.trials["miss"]]

@@ -47,7 +47,7 @@ def faction_parts(
     names: Sequence[str], games: Sequence[Played], cooperative: bool
 ) -> dict[str, Count]:
     seated, wins = Counter[str](), Counter[str]()
-    for game in games:
+    for game in games if names else ():
         winners = game.result.winners
         if winners or cooperative:
             seated.update(game.factions)
@@ -59,7 +59,7 @@ def faction_parts(
 
 def pairing_parts(names: Sequence[str], games: Sequence[Played]) -> dict[str, Count]:
     beat = Counter[Pairing]()
-    for game in games:
+    for game in games if names else ():
         won = [game.factions[seat - 1] for seat in game.result.winners]
         beat.update(
             (winner, other) for winner in won for other in game.factions if other not in won

@@ -18,7 +18,7 @@ from balance.search.learning.model import Model
 from balance.search.learning.proposals import Proposer
 from balance.search.learning.responses import Response
 from balance.search.learning.terms import UNITS_ACROSS
-from balance.search.racing import Observation, Trial, stage_sizes
+from balance.search.racing import HOPELESS, Observation, Trial, stage_sizes
 from balance.search.standings import Standings, rank
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import home, moved, nudged
@@ -30,7 +30,7 @@ CENTRE_TRIALS = 15
 EXPLORING, EXPLORING_ONCE_FIXED = 0.25, 0.1  # shares of the trials
 MOST_CAUTION = 0.5
 # Chances that a design could be confirmed.
-HOPELESS, WORTH_MORE_GAMES, LIKELY, SURE = 0.01, 0.08, 0.8, 0.95
+WORTH_MORE_GAMES, LIKELY, SURE = 0.08, 0.8, 0.95
 FEWEST_TELLING_GAMES = 100
 LONGER_STAGES = (3, 9)  # times a trial's usual last stage
 
