@@ -119,12 +119,16 @@ def _wait_until_handed_over(running: Iterable[Future[Any]]) -> None:
         time.sleep(0.005)
 
 
-def _settle_in(parent: int, reports: Any) -> None:
+def settle_in_background() -> None:
     """Ctrl-C is the parent's affair, and so is standard output, which may be carrying JSON."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_seldom()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.stdout = sys.stderr
+
+
+def _settle_in(parent: int, reports: Any) -> None:
+    settle_in_background()
     threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()
     threading.Thread(target=keep_reporting, args=(reports.send,), daemon=True).start()
 

@@ -141,6 +141,11 @@ def _module(script: Script, label: str) -> ModuleType:
     return module
 
 
+def forget_modules() -> None:
+    """Each file is run afresh when it is next needed."""
+    _module.cache_clear()
+
+
 def own_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:
     """The first that is in a user's file, as "mine.py, line 9, in play"."""
     for frame, line in frames:

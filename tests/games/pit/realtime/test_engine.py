@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from balance.games.pit.design import BUILT_INS
@@ -15,6 +16,7 @@ from tests.games.pit.python.seating import BASIC, acting, table, written
 from tests.signals import heed_ctrl_c
 
 RIVALS = ("collector", "caller", "shark")
+SLEEPER = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"
 
 # No `Player` is given its pipe, so a test that misuses one has to dig for it.
 OWN_PIPE = """
@@ -67,6 +69,45 @@ def test_a_player_that_hangs_forfeits_and_cannot_win(folder):
     assert bout.winner == 2
 
 
+def test_a_process_serves_game_after_game_and_each_runs_the_file_afresh(folder):
+    mine = written("""
+        games = []
+        class Mine(Idle):
+            def __init__(self):
+                games.append(self)
+
+            def act(self, seat):
+                raise ValueError(f"game {len(games)} of process {os.getpid()}")
+    """)
+    first, second = (played(mine, *RIVALS, index=index).forfeits[0] for index in range(2))
+    assert first == second and "game 1 of" in first
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("threading.Thread(target=time.sleep, args=[600]).start(); left = os.getpid()", "1 / 0"),
+        (f"left = {SLEEPER}.pid", "1 / 0"),
+        pytest.param(
+            f"left = {SLEEPER}.pid",
+            "os._exit(3)",
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="has no process groups"),
+        ),
+    ],
+)
+def test_what_a_player_leaves_running_ends_with_its_game(folder, start, end):
+    note = "open('left', 'w').write(str(left))"
+    played(acting(f"import threading; {start}; {note}; {end}"), *RIVALS)
+    eventually(lambda: not is_running(int(Path("left").read_text())))
+
+
+def is_running(process):
+    try:
+        return psutil.Process(process).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def test_a_game_that_everyone_forfeits_has_no_winner(cli):
     mine = acting("sys.exit()")
     result = cli("tournament", *["--player", mine] * 3, "--realtime", "--games", 1, "--json").json
@@ -102,7 +143,7 @@ def eventually(holds):
 @pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_no_process_is_left_behind(folder, stop, code):
     # It starts a process of its own, then spins where no thread or handler could interrupt it.
-    mine = acting("subprocess.Popen(['sleep', '600']); open('in', 'w'); sum(range(10**14))")
+    mine = acting(f"{SLEEPER}; open('in', 'w'); sum(range(10**14))")
     command = [sys.executable, "-m", "balance", "tournament", "--realtime", "--player", mine]
     with subprocess.Popen(
         command, start_new_session=True, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c
