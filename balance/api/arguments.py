@@ -2,13 +2,14 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Integral
 
 from pydantic import Field
 
 from balance.base.errors import InputError
 from balance.base.validation import Choice, Strict, validated
+from balance.base.words import listed
 from balance.experiment.grid import Axes
 from balance.experiment.loading import load_experiment, surveyed
 from balance.experiment.model import Experiment
@@ -102,6 +103,18 @@ def experiment_of(
         problem = "there are none to meet. Add one, such as --target median_minutes=10..15"
         raise InputError(problem, "targets", experiment.source)
     return experiment
+
+
+def note_as_written(command: str, *experiments: Experiment, varied: Collection[str] = ()) -> None:
+    """For a command that has no use for `[across]`."""
+    axes = {key: each.across.axes[key] for each in experiments for key in each.across.axes}
+    if keys := [key for key in axes if len(axes[key]) > 1 and key not in varied]:
+        log.info(
+            "`%s` plays a design as [design] has it, not under each condition of [across]. "
+            "To choose one, --set %s.",
+            command,
+            listed(keys),
+        )
 
 
 def warn_about(*experiments: Experiment) -> None:

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, experiment_of, warn_about
+from balance.api.arguments import (
+    Source,
+    checked,
+    experiment_of,
+    loaded,
+    note_as_written,
+    warn_about,
+)
 from balance.api.outputs import Described
 from balance.base.progress import Progress, part_of, silent
 from balance.base.tables import differences, written
@@ -146,7 +153,9 @@ def compare(
 ) -> Comparison:
     """What going from design A to design B does to each metric."""
     given = checked(games=games, seed=seed, jobs=jobs)
-    first, second = experiment_of(a).alone(), experiment_of(b).alone()
+    sides = loaded(a), loaded(b)
+    note_as_written("compare", *sides)
+    first, second = (experiment_of(each.alone()) for each in sides)
     count = given.games or min(
         each.game.workload(each.design).default_games for each in (first, second)
     )

@@ -10,7 +10,9 @@ from balance.api.arguments import (
     Source,
     checked,
     experiment_of,
+    loaded,
     not_a_file,
+    note_as_written,
     several,
 )
 from balance.api.outputs import Described
@@ -166,7 +168,9 @@ def tournament(
     if realtime and scheduler is not None:
         problem = "real-time games are played on this machine, so leave out --realtime or this."
         raise InputError(problem, source="--scheduler")
-    experiment = experiment_of(source).alone()
+    experiment = loaded(source)
+    note_as_written("tournament", experiment, varied=["lineup"] if players else [])
+    experiment = experiment_of(experiment.alone())
     game, title = experiment.game, experiment.game.info.title
     if not isinstance(game, HasPlayers):
         raise InputError(f"{title} has no players to rank.", source=experiment.source)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, loaded, log
+from balance.api.arguments import Source, checked, loaded, log, note_as_written
 from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.validation import shown
@@ -82,6 +82,7 @@ def replay(
     given = checked(index=index, seed=seed, stream=stream, seat=seat)
     # With no survey, so that a game in which the rules fail can be watched.
     experiment = loaded(source)
+    note_as_written("replay", experiment)
     game, title = experiment.game, experiment.game.info.title
     if not isinstance(game, CanReplay):
         raise InputError(f"{title} cannot be replayed.", source=experiment.source)

@@ -13,7 +13,8 @@ from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.model.game import Columns
 from balance.model.views import DesignViews
-from balance.report.conditions import binding_sentences
+from balance.report.condition_table import condition_table
+from balance.report.conditions import binding_sentences, tightest_targets
 from balance.report.description import (
     Description,
     Faint,
@@ -23,16 +24,17 @@ from balance.report.description import (
     ResultTable,
     Verdicts,
 )
-from balance.report.figures import metric_shown
+from balance.report.figures import Shown, metric_shown
 from balance.report.findings import finding
 from balance.runs.records import headline_estimates, judged, measured_under, metric_notes, worst
-from balance.runs.schema import Judged
+from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import games_frame, write_games_csv
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.confirmation import confirm
 from balance.simulation.measurement import Measurement, measure, views_of
 from balance.stats.intervals import Estimate
+from balance.stats.metrics import MetricName
 from balance.stats.streams import Stream
 from balance.stats.targets import Verdict
 
@@ -87,25 +89,19 @@ class Simulation(Described):
 
     def _describe(self) -> Description:
         game, design = self.experiment.judge, self.experiment.design
-        notes, figures = (
-            metric_notes(game, [design]),
-            measured_under(self.experiment, self._measurement),
-        )
-        shown = {name: metric_shown(figures, name, note) for name, note in notes.items()}
-        brief = [(name, each.value, Faint(each.interval)) for name, each in shown.items()]
-        explained = [(Key(name), notes[name].meaning, each) for name, each in shown.items()]
+        notes = metric_notes(game, [design])
+        figures = measured_under(self.experiment, self._measurement)
+        targets = tightest_targets(figures) or judged(self.experiment, self._measurement)
         verdicts = [
             (each, note, finding(figures.figure(each.metric), each, note, each.verdict))
-            for each in judged(self.experiment, self._measurement)
+            for each in targets
             for note in [notes[each.metric]]
         ]
-        header = ["Metric", "Meaning", "Value"]
         return Description(
             f"{game.info.title}: {counted(self.games, 'game')}, seed {self.seed}",
             [
-                ResultTable("", ["Metric", "Value", "Interval"], brief, only="terminal"),
-                ResultTable("Every metric", header, explained, after_charts=True, only="page"),
-                Verdicts(verdicts),
+                *(_by_condition if figures.across else _metric_tables)(figures, notes),
+                Verdicts(verdicts, only="page" if figures.across else None),
                 Remarks(binding_sentences(figures, notes), "Conditions"),
                 Remarks(self._caveats(), "Bear in mind"),
                 Remarks(game.assumptions(design), "The figures assume", only="terminal"),
@@ -140,6 +136,29 @@ class Simulation(Described):
         with connected(closed.address if closed else None) as cluster:
             simulator = replace(self._simulator, cluster=cluster)
             yield from simulator.rows(design, Stream(self.seed), games, "Listing games")
+
+
+def _metric_tables(figures: Measured, notes: Mapping[str, MetricNote]) -> list[ResultTable]:
+    shown = {name: metric_shown(figures, name, note) for name, note in notes.items()}
+    brief = [(name, each.value, Faint(each.interval)) for name, each in shown.items()]
+    explained = [(Key(name), notes[name].meaning, each) for name, each in shown.items()]
+    header = ["Metric", "Meaning", "Value"]
+    return [
+        ResultTable("", ["Metric", "Value", "Interval"], brief, only="terminal"),
+        ResultTable("Every metric", header, explained, after_charts=True, only="page"),
+    ]
+
+
+def _by_condition(figures: Measured, notes: Mapping[str, MetricNote]) -> list[ResultTable]:
+    labels, cells = [each.label for each in figures.across], dict[str, dict[str, str | Shown]]()
+    for name in map(MetricName, notes):
+        row = cells.setdefault(name.under(""), dict.fromkeys(labels, ""))
+        row[name.condition] = metric_shown(figures, name, notes[name])
+    rows = [[Key(name), *row.values()] for name, row in cells.items()]
+    return [
+        ResultTable("Every metric", ["Metric", *labels], rows, after_charts=True, naming_columns=1),
+        condition_table(figures, notes),
+    ]
 
 
 def simulate(

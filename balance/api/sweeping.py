@@ -4,7 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from balance.api.arguments import Source, checked, experiment_of, several, warn_about
+from balance.api.arguments import (
+    Source,
+    checked,
+    experiment_of,
+    note_as_written,
+    several,
+    warn_about,
+)
 from balance.api.outputs import Described
 from balance.base.errors import unknown
 from balance.base.progress import Progress, part_of, silent
@@ -17,16 +24,19 @@ from balance.report.description import (
     Description,
     Key,
     PageFrame,
+    Remarks,
     ResultTable,
 )
-from balance.report.figures import Shown, label, metric_shown
-from balance.runs.records import measured, metric_notes
-from balance.runs.schema import Measured, MetricNote
+from balance.report.figures import Marked, Shown, label, metric_shown
+from balance.report.findings import finding
+from balance.runs.records import WORST_LAST, judged, measured, metric_notes
+from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import csv_text
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.measurement import measure
 from balance.stats.streams import Stream
+from balance.stats.targets import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +52,7 @@ class Sweep(Described):
     seed: int
     games: int
     _cells: Sequence[tuple[Mapping[str, Any], Measured]] = field(repr=False)  # with their settings
+    _targets: Sequence[Sequence[Judged]] = field(repr=False)  # by cell
     _notes: Mapping[str, MetricNote] = field(repr=False)  # the metrics that are kept
     _shown: Sequence[str] = field(repr=False)  # those of them that are printed and plotted
 
@@ -61,8 +72,13 @@ class Sweep(Described):
             "games": self.games,
             "keys": self._keys,
             "cells": [
-                {"settings": dict(settings), **each.model_dump(mode="json", include=kept)}
-                for settings, each in self._cells
+                {
+                    "settings": dict(settings),
+                    **each.model_dump(mode="json", include=kept),
+                    "targets": [target.model_dump(mode="json") for target in targets],
+                    "verdict": _worst(targets),
+                }
+                for (settings, each), targets in zip(self._cells, self._targets, strict=True)
             ],
         }
 
@@ -75,11 +91,12 @@ class Sweep(Described):
         rows: list[list[str | Shown]] = [
             [
                 *map(written, settings.values()),
-                *(metric_shown(figures, name, self._notes[name]) for name in self._shown),
+                *([_worst(targets) or ""] if any(self._targets) else []),
+                *(self._figure(figures, name, targets) for name in self._shown),
             ]
-            for settings, figures in self._cells
+            for (settings, figures), targets in zip(self._cells, self._targets, strict=True)
         ]
-        header = [Key(name) for name in (*keys, *self._shown)]
+        header = [*map(Key, keys), *["Verdict"] * any(self._targets), *map(Key, self._shown)]
         table = ResultTable(
             "Every design", header, rows, after_charts=True, naming_columns=len(keys)
         )
@@ -87,11 +104,26 @@ class Sweep(Described):
         return Description(
             f"{game}: {counted(self.games, 'game')} of each design, seed {self.seed}",
             [
+                Remarks(self._tally()),
                 replace(table, note="In brackets are 95% intervals.", only="terminal"),
                 replace(table, note="Under each figure is its 95% interval.", only="page"),
             ],
             PageFrame("Sweep", title, self.seed, {"": self.experiment}, keys),
         )
+
+    def _figure(self, figures: Measured, name: str, targets: Sequence[Judged]) -> Shown:
+        note = self._notes[name]
+        if not (target := next((each for each in targets if each.metric == name), None)):
+            return metric_shown(figures, name, note)
+        shown = finding(figures.figure(name), target, note, target.verdict).shown
+        return Marked(shown.value, shown.interval, verdict=target.verdict)
+
+    def _tally(self) -> list[str]:
+        verdicts = list(map(_worst, self._targets))
+        met, undecided = verdicts.count(Verdict.MET), verdicts.count(Verdict.UNDECIDED)
+        rest = f", and {undecided} undecided, which more --games may settle" if undecided else ""
+        line = f"Designs that meet every target: {met} of {len(verdicts)}{rest}."
+        return [line] if any(verdicts) else []
 
     def _views(self) -> DesignViews:
         """A number runs across rather than a choice, and otherwise the key with more values."""
@@ -158,20 +190,32 @@ def sweep(
 ) -> Sweep:
     """Measure each design of `over`, such as `{"war_size": range(7)}`, as `simulate` would."""
     given = checked(games=games, seed=seed, jobs=jobs)
-    experiment = experiment_of(source).alone()
+    whole = experiment_of(source)
+    experiment = whole.alone()
     game, cells = experiment.game, grid(experiment, over)
+    note_as_written("sweep", whole, varied=cells[0].settings)
     notes = metric_notes(game, [cell.design for cell in cells])
     chosen = _chosen(metrics, notes)
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
     played, results = range(given.games or game.workload(experiment.design).default_games), []
+    verdicts = []
     with connected(scheduler) as cluster:
         for number, cell in enumerate(cells):
             simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)), cluster)
             tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
-            results.append((cell.settings, measured(game, measure(game, cell.design, tally))))
-    targeted = [target.metric for target in experiment.targets if target.metric in notes]
-    shown = list(chosen) or targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]
-    return Sweep(experiment, given.seed, len(played), results, chosen or notes, shown)
+            measurement = measure(game, cell.design, tally)
+            results.append((cell.settings, measured(game, measurement)))
+            own = replace(experiment, targets=whole.targets_for(cell.design))
+            verdicts.append(judged(own, measurement))
+    targeted = [target.metric for targets in verdicts for target in targets]
+    telling = [each.name for cell in cells for each in game.metrics(cell.design) if each.telling]
+    usual = dict.fromkeys([*(targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]), *telling])
+    shown = list(chosen or usual)
+    return Sweep(experiment, given.seed, len(played), results, verdicts, chosen or notes, shown)
+
+
+def _worst(targets: Iterable[Judged]) -> Verdict | None:
+    return max((each.verdict for each in targets), key=WORST_LAST.index, default=None)
 
 
 def _chosen(metrics: Iterable[str], notes: Mapping[str, MetricNote]) -> dict[str, MetricNote]:

@@ -53,7 +53,7 @@ def tune(
         source = to_resume(os.fspath(source), folder)
     experiment = experiment_of(source, needs_targets=True, deadline=deadline)
     with blaming(experiment.source):
-        experiment.across.check_not_searched(experiment.space)
+        experiment.across.check_not_searched(experiment.game, experiment.space)
         experiment.space.check_feasible()
 
     # Optuna and the charts take longer to import than a simulation takes to run.

@@ -31,6 +31,7 @@ def sweep(
     ] = None,
     games: options.Games = None,
     settings: options.Settings = None,
+    targets: options.Targets = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -41,7 +42,7 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Measure a design at each value of one or two keys."""
-    experiment = balance.load(source, settings=settings or ())
+    experiment = balance.load(source, settings=settings or (), targets=targets or ())
     play = partial(
         balance.sweep,
         experiment,

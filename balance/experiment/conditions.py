@@ -1,14 +1,15 @@
 """`[across]`: the conditions under each of which one design must meet its targets."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table, flattened, written
+from balance.base.tables import Table, differences, flattened, written
 from balance.base.validation import shown
 from balance.base.words import listed
 from balance.experiment.overrides import amended
@@ -44,36 +45,69 @@ class Across:
     axes: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values of each key
     conditions: tuple[Condition, ...] = ()
     bands: Mapping[str, Bands] = field(default_factory=dict)  # by selector, as in "players=4"
+    # By condition, for a game that has been surveyed under each.
+    games: tuple[Game[Any], ...] = field(default=(), compare=False)
 
     def designs(self, game: Game[Any], design: Any) -> list[Any]:
         return [amended(game, design, each.settings) for each in self.conditions]
 
+    def variants(self, game: Game[Any], design: Any) -> list[tuple[Game[Any], Any]]:
+        games = self.games or [game] * len(self.conditions)
+        return list(zip(games, self.designs(game, design), strict=True))
+
     def targets(self, bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
-        """A condition has the bands on the metrics that it has, amended by its own."""
         if not self.conditions:
             return targets_of(bands, catalogue)
         found: list[Target] = []
-        for condition, design in zip(self.conditions, catalogue.variants, strict=True):
-            own = Catalogue(catalogue.game, design, catalogue.space)
-            has = {name: band for name, band in bands.items() if _has(own, name)}
-            for selector, changes in self.bands.items():
-                if condition.is_meant_by(selector):
-                    changes = {name: band for name, band in changes.items() if _has(own, name)}
-                    given = {
-                        n: band and band.model_dump(exclude_none=True)
-                        for n, band in changes.items()
-                    }
-                    has = dict(retargeted(has, given, own))
-            found += (each.under(condition.label) for each in targets_of(has, own))
+        for condition, variant in zip(self.conditions, catalogue.variants, strict=True):
+            own = Catalogue(*variant, catalogue.space)
+            targets = targets_of(self.bands_under(condition, bands, own), own)
+            found += (each.under(condition.label) for each in targets)
         return tuple(found)
 
-    def check_not_searched(self, space: Space[Any]) -> None:
-        for key in self.axes:
-            moved = (knob.name for knob in space.knobs)
-            if name := next((each for each in moved if f"{each}.".startswith(f"{key}.")), None):
+    def bands_under(self, condition: Condition | None, bands: Bands, own: Catalogue) -> Bands:
+        """The bands on the metrics that a design has, amended by those of its condition."""
+        found: Bands = {name: band for name, band in bands.items() if _has(own, name)}
+        for selector, changes in self.bands.items():
+            if condition and condition.is_meant_by(selector):
+                given = {
+                    name: band and band.model_dump(exclude_none=True)
+                    for name, band in changes.items()
+                    if _has(own, name)
+                }
+                found = retargeted(found, given, own)
+        return found
+
+    def condition_of(self, game: Game[Any], design: Any) -> Condition | None:
+        """The one that a design is written with, if any."""
+        for condition in self.conditions:
+            with suppress(InputError):
+                if amended(game, design, condition.settings) == design:
+                    return condition
+        return None
+
+    def check_not_searched(self, game: Game[Any], space: Space[Any]) -> None:
+        for key, values in self.axes.items():
+            named = (knob.name for knob in space.knobs if f"{knob.name}.".startswith(f"{key}."))
+            if name := next(chain(named, _overwritten(game, space, key, values)), None):
                 problem = f"is a condition, so the search cannot also change {name}"
-                remedy = f"Take it out of [across], or put {key} = false in [search]"
-                raise InputError(f"{problem}. {remedy}", f"across.{key}")
+                raise InputError(
+                    f"{problem}. Take it out of [across] or out of [search]", f"across.{key}"
+                )
+
+
+def _overwritten(
+    game: Game[Any], space: Space[Any], key: str, values: Sequence[Any]
+) -> Iterator[str]:
+    """The entries whose changes a key would undo, as `copies` does those of `counts`."""
+    point = tuple((knob.home + 1) % len(knob.values) for knob in space.knobs)
+    with suppress(ValueError):  # to move everything at once may leave no game
+        design = space.design(point)
+        moved = differences(game.dump(space.start), game.dump(design))
+        for value in values:
+            under = (game.dump(amended(game, each, {key: value})) for each in (space.start, design))
+            still_moved = differences(*under)
+            yield from (name for name in moved if name not in still_moved)
 
 
 def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
@@ -142,10 +176,8 @@ def read_selected(
     found = {}
     for selector, table in tables.items():
         pairs = zip(across.conditions, catalogue.variants, strict=True)
-        designs = [design for condition, design in pairs if condition.is_meant_by(selector)]
-        if designs:
-            own = Catalogue(catalogue.game, designs[0], catalogue.space, tuple(designs))
-            found[selector] = read_targets(table, own)
+        if meant := [variant for condition, variant in pairs if condition.is_meant_by(selector)]:
+            found[selector] = read_targets(table, Catalogue(*meant[0], catalogue.space, meant))
         elif strictly and not across.conditions:
             raise InputError("is for a condition, and there is no [across]", f"targets.{selector}")
         elif strictly:

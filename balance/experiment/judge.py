@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from balance.base.errors import InputError
-from balance.experiment.conditions import Condition
+from balance.experiment.conditions import Condition, in_words
 from balance.experiment.overrides import amended
-from balance.model.game import Columns, Game, Prepares, Workload
+from balance.model.game import Columns, Focuses, Game, Prepares, Workload
 from balance.model.guide import Explains, Guide, Guided, Sample
 from balance.model.views import HasViews, View
 from balance.space.space import Space
@@ -24,7 +24,9 @@ from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
 
-DESIGNS_REMEMBERED = 16
+Variant = tuple[str, Game[Any], Any]  # a condition's label, its game and its design
+
+DESIGNS_REMEMBERED = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class AcrossGame:
 
     game: Game[Any]
     conditions: tuple[Condition, ...]
+    games: tuple[Game[Any], ...]  # by condition, since a survey of each may find other metrics
+    resting: frozenset[str] = frozenset()  # the labels of those that need no more games
     _designs: dict[Any, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
 
     def __getattr__(self, name: str) -> Any:
@@ -52,16 +56,21 @@ class AcrossGame:
             self._designs[design] = found
         return found
 
+    def variants(self, design: Any) -> list[Variant]:
+        designs, pairs = self.designs(design), zip(self.conditions, self.games, strict=True)
+        return [(at.label, game, designs[at.label]) for at, game in pairs if at.label in designs]
+
     def metrics(self, design: Any) -> Sequence[Metric]:
         return [
             self._under(label, metric)
-            for label, each in self.designs(design).items()
-            for metric in self.game.metrics(each)
+            for label, game, each in self.variants(design)
+            for metric in game.metrics(each)
         ]
 
     def workload(self, design: Any) -> Workload:
         """That of the slowest condition."""
-        loads = [self.game.workload(each) for each in self.designs(design).values() or [design]]
+        loads = [game.workload(each) for _, game, each in self.variants(design)]
+        loads = loads or [self.game.workload(design)]
         return Workload(
             any(each.runs_users_python for each in loads),
             max(1, min(each.batch_games for each in loads)),
@@ -71,14 +80,33 @@ class AcrossGame:
         )
 
     def play(self, design: Any, stream: Stream, games: range) -> Tally:
-        designs = self.designs(design)
-        return Tally(len(games), {at: self.game.play(designs[at], stream, games) for at in designs})
+        parts = {
+            label: Tally() if label in self.resting else game.play(each, stream, games)
+            for label, game, each in self.variants(design)
+        }
+        return Tally(len(games), parts)
+
+    def focused(
+        self, design: Any, undecided: Sequence[Target], tally: Tally, alpha: float
+    ) -> "AcrossGame":
+        """A condition rests once it is decided, unless rare games could yet move a mean."""
+        resting, games = (
+            set(),
+            dict(zip((c.label for c in self.conditions), self.games, strict=True)),
+        )
+        for label, game, each in self.variants(design):
+            if not (own := targets_under(label, undecided)):
+                if undecided and not any(metric.tail for metric in game.metrics(each)):
+                    resting.add(label)
+            elif isinstance(game, Focuses):
+                games[label] = game.focused(each, own, tally.parts[label], alpha / len(games))
+        return replace(self, games=tuple(games.values()), resting=frozenset(resting))
 
     def rows(self, design: Any, stream: Stream, games: range) -> Columns:
         """A row for each game under each condition. A column that one lacks is blank there."""
         parts = [
-            {"condition": np.full(len(games), label), **self.game.rows(each, stream, games)}
-            for label, each in self.designs(design).items()
+            {"condition": np.full(len(games), label), **game.rows(each, stream, games)}
+            for label, game, each in self.variants(design)
         ]
         masked: Any = np.ma
         samples = {name: column for part in parts for name, column in part.items()}
@@ -92,30 +120,30 @@ class AcrossGame:
     def preparations(
         self, design: Any, stream: Stream, games: range
     ) -> Sequence[Callable[[], Any]]:
-        if not isinstance(game := self.game, Prepares):
-            return ()
-        designs = self.designs(design).values()
-        return list(
-            dict.fromkeys(job for each in designs for job in game.preparations(each, stream, games))
+        jobs = (
+            job
+            for label, game, each in self.variants(design)
+            if isinstance(game, Prepares) and label not in self.resting
+            for job in game.preparations(each, stream, games)
         )
+        return list(dict.fromkeys(jobs))
 
     def assumptions(self, design: Any) -> Sequence[str]:
         labels = "; ".join(each.label for each in self.conditions)
         shared = f"The design is judged under each of these, which share the 5%: {labels}."
-        return [shared, *self._sentences(design, self.game.assumptions)]
+        return [shared, *self._sentences(design, lambda game: game.assumptions)]
 
     def warnings(self, design: Any) -> Sequence[str]:
-        return list(self._sentences(design, self.game.warnings))
+        return list(self._sentences(design, lambda game: game.warnings))
 
     def views(
         self, design: Any, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence[View]:
         """A view that no condition changes is shown once."""
-        if not isinstance(game := self.game, HasViews):
-            return ()
         by_label = {
             label: game.views(each, tally.parts[label], estimates_under(label, estimates), stream)
-            for label, each in self.designs(design).items()
+            for label, game, each in self.variants(design)
+            if isinstance(game, HasViews)
         }
         views = []
         for at, (label, own) in enumerate(by_label.items()):
@@ -143,7 +171,7 @@ class AcrossGame:
             return ()
         causes: dict[str, list[str]] = {}
         for label, design in self.designs(space.start).items():
-            own = [each.under("") for each in targets if each.metric.condition == label]
+            own = targets_under(label, targets)
             under = self.game.space(design, space.tables)
 
             def sampled(extreme: Any, batches: int, label: str = label) -> Tally:
@@ -153,17 +181,21 @@ class AcrossGame:
                 causes.setdefault(cause, []).append(label)
         return list(self._labelled(causes))
 
-    def _sentences(self, design: Any, tell: Callable[[Any], Sequence[str]]) -> Iterator[str]:
+    def _sentences(
+        self, design: Any, teller: Callable[[Game[Any]], Callable[[Any], Sequence[str]]]
+    ) -> Iterator[str]:
         labels: dict[str, list[str]] = {}
-        for label, each in self.designs(design).items():
-            for sentence in tell(each):
+        for label, game, each in self.variants(design):
+            for sentence in teller(game)(each):
                 labels.setdefault(sentence, []).append(label)
         return self._labelled(labels)
 
     def _labelled(self, labels: Mapping[str, Sequence[str]]) -> Iterator[str]:
-        for sentence, some in labels.items():
-            everywhere = len(some) == len(self.conditions)
-            yield sentence if everywhere else f"When {' or '.join(some)}: {sentence}"
+        """What holds under every condition comes first."""
+        for sentence in sorted(labels, key=lambda each: len(labels[each]) < len(self.conditions)):
+            some = [each for each in self.conditions if each.label in labels[sentence]]
+            words = in_words(some, self.conditions)
+            yield f"With {words}: {sentence}" if words else sentence
 
     def _under(self, label: str, metric: Metric) -> Metric:
         def estimate(tally: Tally, alpha: float) -> Estimate:
@@ -173,9 +205,14 @@ class AcrossGame:
             metric,
             name=metric.name.under(label),
             estimate=estimate,
-            tail=metric.tail and replace(metric.tail, within=label),
+            tail=metric.tail and replace(metric.tail, within=label, share=1 / len(self.conditions)),
             parts=[self._under(label, part) for part in metric.parts],
         )
+
+
+def targets_under(label: str, targets: Sequence[Target]) -> list[Target]:
+    """One condition's, by their plain names."""
+    return [each.under("") for each in targets if each.metric.condition == label]
 
 
 def estimates_under(label: str, estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:

@@ -4,7 +4,7 @@ import logging
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import Field
 
@@ -137,8 +137,8 @@ def _experiment(
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         space = game.space(design, SearchTables(limits, file.change_cost, fixed))
         if file.search is not None:  # the preset's limits matter only to a search
-            across.check_not_searched(space)
-        catalogue = Catalogue(game, design, space, across.designs(game, design))
+            across.check_not_searched(game, space)
+        catalogue = Catalogue(game, design, space, across.variants(game, design))
         bands = _default_bands(catalogue) if given is None else read_targets(given, catalogue)
         own = read_selected(selected, across, catalogue, strictly=not (picked or given_axes))
     with blaming("--target"):
@@ -161,15 +161,22 @@ def surveyed(experiment: Experiment, deadline: float | None = None) -> Experimen
         return experiment
     across = experiment.across
     live = [name for each in (bands, *across.bands.values()) for name in each if each[name]]
+    games = (
+        each.surveyed(design, deadline).asked_for(live)
+        for each, design in across.variants(experiment.game, experiment.design)
+        if isinstance(each, MeasuresOnDemand)
+    )
+    across = replace(across, games=tuple(cast("Game[Any]", each) for each in games))
     game = game.surveyed(experiment.design, deadline).asked_for(live)
-    catalogue = replace(experiment, game=game).catalogue
+    experiment = replace(experiment, game=game, across=across)
+    catalogue = experiment.catalogue
     for name in [each for each in bands if not MetricName(each).member]:
         if not catalogue.meant_by(name) and bands.pop(name):
             _warn_of_lack(name)
     with blaming(experiment.source):
         for each in (bands, *across.bands.values()):
             read_targets(dump_targets(each, catalogue), catalogue)
-    return replace(experiment, game=game, bands=bands, targets=across.targets(bands, catalogue))
+    return replace(experiment, bands=bands, targets=across.targets(bands, catalogue))
 
 
 def _holds_bands(_: str, inner: Table) -> bool:

@@ -29,22 +29,33 @@ class Experiment:
     @property
     def catalogue(self) -> Catalogue:
         """Of the metrics as bands name them, with no condition."""
-        variants = self.across.designs(self.game, self.design)
+        variants = self.across.variants(self.game, self.design)
         return Catalogue(self.game, self.design, self.space, variants)
 
     @cached_property
     def judge(self) -> Game[Any]:
         """The game whose metrics the targets name."""
-        conditions = self.across.conditions
-        return cast("Game[Any]", AcrossGame(self.game, conditions)) if conditions else self.game
+        if not (conditions := self.across.conditions):
+            return self.game
+        games = self.across.games or (self.game,) * len(conditions)
+        return cast("Game[Any]", AcrossGame(self.game, conditions, games))
 
     def alone(self) -> "Experiment":
         """With no conditions, for commands that play the design as it is written."""
         if not self.across.conditions:
             return self
         catalogue = Catalogue(self.game, self.design, self.space)
-        bands = {name: band for name, band in self.bands.items() if catalogue.meant_by(name)}
+        condition = self.across.condition_of(self.game, self.design)
+        bands = self.across.bands_under(condition, self.bands, catalogue)
         return replace(self, across=Across(), bands=bands, targets=targets_of(bands, catalogue))
+
+    def targets_for(self, design: Any) -> tuple[Target, ...]:
+        """Of another design, played as it is written."""
+        catalogue, condition = (
+            Catalogue(self.game, design),
+            self.across.condition_of(self.game, design),
+        )
+        return targets_of(self.across.bands_under(condition, self.bands, catalogue), catalogue)
 
     def with_design(self, design: Any) -> "Experiment":
         return replace(self, design=design, space=self.game.space(design, self.space.tables))

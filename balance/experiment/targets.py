@@ -37,12 +37,12 @@ class Catalogue:
     game: Game[Any]
     design: Any
     space: Space[Any] | None = None
-    variants: Sequence[Any] = ()  # the design under each condition, which then takes its place
+    variants: Sequence[tuple[Game[Any], Any]] = ()  # under each condition; they take its place
 
     @cached_property
     def present(self) -> dict[str, Metric]:
-        designs = self.variants or [self.design]
-        return {each.name: each for design in designs for each in self.game.metrics(design)}
+        variants = self.variants or [(self.game, self.design)]
+        return {each.name: each for game, design in variants for each in game.metrics(design)}
 
     @cached_property
     def reachable(self) -> dict[str, Metric]:

@@ -49,6 +49,7 @@ class ResultTable(Part):
     after_charts: bool = False
     # Of a table that may be very wide: how many of its first columns name a row.
     naming_columns: int = 0
+    stacked: bool = False  # its intervals go under their figures, as in a narrow table
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from balance.model.views import Figure
 from balance.runs.schema import Measured, MetricNote
 from balance.stats.metrics import MetricName, Unit
+from balance.stats.targets import Verdict
 
 MOST_DECIMALS = 8
 
@@ -20,6 +21,14 @@ class Shown:
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marked(Shown):
+    """With its verdict, for a table that has no column of them."""
+
+    verdict: Verdict
+    was: str = ""  # before a search
 
 
 def show(

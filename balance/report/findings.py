@@ -80,7 +80,7 @@ def ending_sentences(record: RunRecord) -> list[str]:
     summary, sentences = record.summary, []
     if summary.failure:
         sentences.append(f"Result: {summary.failure.kind}. {summary.failure.text}")
-    sentences += binding_sentences(summary.best, record.details.metrics)
+    sentences += binding_sentences(summary.best, record.details.metrics, summary.reasons)
     if summary.settled:
         sentences.append(summary.settled.text)
     if summary.unfinished:

@@ -20,7 +20,7 @@ from balance.report.description import (
     Strong,
     Verdicts,
 )
-from balance.report.figures import Shown, band
+from balance.report.figures import Marked, Shown, band
 from balance.stats.targets import Verdict
 
 STEPS_AT_EACH_END = 15
@@ -71,7 +71,7 @@ def print_description(console: Console, description: Description, *, in_full: bo
             case ResultTable(naming_columns=0):
                 print_table(console, part.header, part.rows)
             case ResultTable():
-                _print_wide_table(console, part)
+                print_wide_table(console, part)
             case Verdicts():
                 _print_verdicts(console, part)
             case Steps(story):
@@ -111,6 +111,13 @@ def _text(entry: Entry, *, inline: bool = False) -> Text:
     match entry:
         case Text():
             return entry
+        case Marked(value, interval, verdict=verdict, was=was):
+            if inline:
+                return Text.assemble(
+                    _text(Shown(value, interval), inline=True), " ", _text(verdict)
+                )
+            below = [(f"\n{line}", "dim") for line in (interval, was and f"was {was}") if line]
+            return Text.assemble(value, " ", _text(verdict), *below)
         case Shown(value, interval) if inline:
             return Text.assemble(value, (f" ({interval})" if interval else "", "dim"))
         case Shown(value, interval):
@@ -118,10 +125,16 @@ def _text(entry: Entry, *, inline: bool = False) -> Text:
     return Text(entry, _STYLES.get(entry if isinstance(entry, Verdict) else type(entry), ""))
 
 
-def _print_wide_table(console: Console, table: ResultTable) -> None:
+def print_wide_table(console: Console, table: ResultTable) -> None:
     """Columns that do not fit across the terminal go on in another table."""
-    lines = [[_text(entry, inline=True) for entry in row] for row in (table.header, *table.rows)]
-    widths = [2 + max(text.cell_len for text in column) for column in zip(*lines, strict=True)]
+    lines = [
+        [_text(entry, inline=not table.stacked) for entry in row]
+        for row in (table.header, *table.rows)
+    ]
+    widths = [
+        2 + max(line.cell_len for text in column for line in text.split(allow_blank=True))
+        for column in zip(*lines, strict=True)
+    ]
     groups: list[list[int]] = []
     for column in range(table.naming_columns, len(widths)):
         if not groups or sum(widths[at] for at in (*groups[-1], column)) > console.width:

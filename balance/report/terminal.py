@@ -7,6 +7,7 @@ from rich.text import Text
 
 from balance.experiment.model import Experiment
 from balance.report import advice
+from balance.report.condition_table import run_conditions
 from balance.report.figures import band
 from balance.report.findings import (
     ending_sentences,
@@ -14,7 +15,7 @@ from balance.report.findings import (
     target_rows,
     verdict_sentence,
 )
-from balance.report.printing import Entry, new_table, print_list, print_table
+from balance.report.printing import Entry, new_table, print_list, print_table, print_wide_table
 from balance.runs import layout, records
 from balance.runs.stored import Run, RunRecord, last_changed, record_of
 from balance.stats.metrics import MetricName
@@ -56,7 +57,10 @@ def print_run(console: Console, run: Run) -> None:
         (row.target.metric, row.band, row.before.shown, row.after.shown, row.after.verdict)
         for row in target_rows(record)
     )
-    print_table(console, ["Target", "Band", "Before", "After", "Verdict"], targets)
+    if record.summary.best.across:
+        print_wide_table(console, run_conditions(record))
+    else:
+        print_table(console, ["Target", "Band", "Before", "After", "Verdict"], targets)
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
     print_list(console, "Bear in mind", record.summary.caveats)
     print_list(console, "The figures assume", record.details.best.assumptions)

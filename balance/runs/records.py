@@ -35,6 +35,7 @@ from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome, Se
 from balance.simulation.measurement import Measurement
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName
+from balance.stats.tally import Tally
 from balance.stats.targets import Verdict
 from balance.workers.scripts import relocated
 
@@ -121,7 +122,7 @@ def measured_under(experiment: Experiment, measurement: Measurement) -> Measured
             UnderCondition(
                 label=condition.label,
                 settings=dict(relocated(game, condition.settings, lambda path: Path(path).name)),
-                games=measurement.games,
+                games=measurement.tally.parts.get(condition.label, Tally()).games,
                 metrics={name: Figure.of(each) for name, each in estimates.items()},
                 targets=worst(own),
             )
@@ -135,8 +136,7 @@ def headline_estimates(experiment: Experiment, measurement: Measurement) -> Mapp
     across, design = experiment.across, experiment.design
     if not across.conditions:
         return measurement.estimates
-    designs = across.designs(experiment.game, design)
-    own = across.conditions[designs.index(design) if design in designs else 0]
+    own = across.condition_of(experiment.game, design) or across.conditions[0]
     return estimates_under(own.label, measurement.estimates)
 
 
@@ -205,12 +205,17 @@ def _design_notes(
     experiment: Experiment, measurement: Measurement, views: Sequence[View]
 ) -> DesignNotes:
     game, design = experiment.game, measurement.design
-    cards = game.cards(design) if isinstance(game, HasCards) else ()
+    designs = experiment.across.designs(game, design) or [design]
+    cards = (
+        [card for each in designs for card in game.cards(each)]
+        if isinstance(game, HasCards)
+        else []
+    )
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
         assumptions=tuple(experiment.judge.assumptions(design)),
         warnings=tuple(experiment.judge.warnings(design)),
-        cards={card.name: card.qty for card in cards},
+        cards={card.name: max(c.qty for c in cards if c.name == card.name) for card in cards},
         views=tuple(views),
     )
 

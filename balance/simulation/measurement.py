@@ -83,8 +83,8 @@ def measure(
     tails: dict[str, Tail] = {each.name: each.tail for each in metrics if each.tail}
     for metric in metrics:
         if tail := metric.tail:
-            name = metric.name
-            estimates[name] = allowing_for(estimates[name], tail.sums(tally), alpha, tail.factor)
+            name, own = metric.name, alpha * tail.share
+            estimates[name] = allowing_for(estimates[name], tail.sums(tally), own, tail.factor)
     return Measurement(design, tally, estimates, tails, enough)
 
 

@@ -67,6 +67,7 @@ class Tail:
     signed: bool  # one game could also take any amount away
     factor: float = 1  # from the part's unit to the metric's
     within: str | None = None  # the part that is the tally of its condition
+    share: float = 1  # that condition's, of the chance of error
 
     def sums(self, tally: Tally) -> Ratio:
         return (tally.part(self.within, Tally) if self.within else tally).part(self.part, Ratio)
@@ -80,6 +81,7 @@ class Metric:
     estimate: Callable[[Tally, float], Estimate]  # from a tally and alpha
     exact: bool = False  # needs no games
     targetable: bool = True
+    telling: bool = False  # a sweep shows it even with no target
     scales: str | None = None  # the metric that this one gives in another unit
     tail: Tail | None = None
     span: tuple[float, float] = (-math.inf, math.inf)  # the least and the most that it can be

@@ -1,7 +1,7 @@
 """The metrics of War. This module loads no kernel, so exact figures cost no compiling."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import add
 from typing import Self
@@ -62,7 +62,7 @@ def _first_out(design: WarDesign) -> list[Metric]:
     name, meaning = "median_first_out_minutes", "Time by which half of games have a player out"
     turns = metrics.percentile(name, meaning, "first_out_turn", MEDIAN)
     minutes = metrics.in_minutes(name, meaning, turns, design.seconds_per_turn)
-    return [minutes] if design.players > 2 else []
+    return [replace(minutes, telling=True)] if design.players > 2 else []
 
 
 def _matchups(design: WarDesign) -> list[Metric]:

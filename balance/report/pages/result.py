@@ -22,7 +22,7 @@ def result_page(description: Description, frame: PageFrame, views: DesignViews) 
         frame=frame,
         remarks=[*remarks, *dict.fromkeys(warnings)],
         gauges=[gauge(target, note, {"": found}) for target, note, found in verdicts],
-        tables=[_in_words(part) for part in parts if isinstance(part, ResultTable)],
+        tables=[in_words(part) for part in parts if isinstance(part, ResultTable)],
         sections=sections(views),
         assumptions={
             name: each.judge.assumptions(each.design) for name, each in experiments.items()
@@ -31,7 +31,7 @@ def result_page(description: Description, frame: PageFrame, views: DesignViews) 
     )
 
 
-def _in_words(table: ResultTable) -> ResultTable:
+def in_words(table: ResultTable) -> ResultTable:
     """Keys become labels, and the columns that name a row become one."""
     naming = table.naming_columns or 1
 

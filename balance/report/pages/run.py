@@ -1,10 +1,13 @@
 """report.html, from a run's stored files alone."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from balance.base.files import write_whole
 from balance.report import advice
 from balance.report.charts import charts_of
+from balance.report.condition_table import run_conditions
+from balance.report.conditions import tightest_targets
 from balance.report.effects import effect_notes, effect_rows
 from balance.report.figures import label
 from balance.report.findings import (
@@ -19,9 +22,12 @@ from balance.report.findings import (
 )
 from balance.report.pages.gauges import Gauge, gauge
 from balance.report.pages.rendering import render, sections
+from balance.report.pages.result import in_words
 from balance.runs import layout
 from balance.runs.stored import Run, RunRecord, record_of
 from balance.space.knobs import ChangeKind
+from balance.stats.metrics import MetricName
+from balance.stats.targets import Verdict
 
 CHANGE_HEADINGS = {
     ChangeKind.TAKE_OUT: "Take out of the box",
@@ -39,7 +45,7 @@ def write_report(run: Run) -> Path:
 
 
 def run_page(record: RunRecord) -> str:
-    details = record.details
+    details, best = record.details, record.summary.best
     (progress,) = charts_of({"": [details.search.progress]})
     return render(
         "run.html",
@@ -54,7 +60,13 @@ def run_page(record: RunRecord) -> str:
             for kind, heading in CHANGE_HEADINGS.items()
             if (group := [change for change in details.changes if change.kind is kind])
         },
-        gauges=[_gauge(record, row) for row in target_rows(record)],
+        scores=[_targets_met(notes.verdicts) for notes in (details.baseline, details.best)],
+        conditions=in_words(run_conditions(record)),
+        gauges=[
+            _gauge(record, row)
+            for row in target_rows(record)
+            if not best.across or row.target in tightest_targets(best)
+        ],
         menu_note=advice.menu_note(record),
         reasons=advice.reasons(record, label),
         obstacles=advice.obstacles(record, label),
@@ -64,6 +76,12 @@ def run_page(record: RunRecord) -> str:
         effects=details.effects and effect_rows(details.effects, details),
         effect_notes=details.effects and list(effect_notes(details.effects)),
     )
+
+
+def _targets_met(verdicts: Mapping[str, Verdict]) -> int:
+    """Under every condition."""
+    unmet = {MetricName(name).under("") for name in verdicts if verdicts[name] is not Verdict.MET}
+    return len({MetricName(name).under("") for name in verdicts} - unmet)
 
 
 def _gauge(record: RunRecord, row: TargetRow) -> Gauge:
