@@ -8,7 +8,7 @@ from numbers import Integral
 from pydantic import Field
 
 from balance.base.errors import InputError
-from balance.base.validation import Choice, Strict, validated
+from balance.base.validation import Choice, Model, Strict, validated
 from balance.base.words import listed
 from balance.experiment.grid import Axes
 from balance.experiment.loading import load_experiment, surveyed
@@ -16,6 +16,7 @@ from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
 from balance.experiment.targets import Catalogue
 from balance.search.outcome import SamplerName, SearchOptions
+from balance.space.budget import Budget
 from balance.stats.metrics import Metric, MetricName, Unit
 from balance.stats.streams import Purpose
 from balance.stats.targets import Target
@@ -45,7 +46,13 @@ class _Arguments(Strict):
 
 
 def load(
-    source: Source, *, settings: Overrides = (), targets: Overrides = (), across: Axes = ()
+    source: Source,
+    *,
+    settings: Overrides = (),
+    targets: Overrides = (),
+    across: Axes = (),
+    max_changes: int | None = None,
+    max_cost: float | None = None,
 ) -> Experiment:
     """Read a preset, an experiment file or a run folder's best design.
 
@@ -57,7 +64,14 @@ def load(
     for value in settings.values() if isinstance(settings, Mapping) else ():
         for each in filter(callable, value if isinstance(value, list | tuple) else [value]):
             raise InputError(not_a_file(each, PLAYER_EXAMPLE), source="settings")
-    return load_experiment(source, settings, targets, across)
+    return budgeted(load_experiment(source, settings, targets, across), max_changes, max_cost)
+
+
+def budgeted(experiment: Experiment, max_changes: int | None, max_cost: float | None) -> Experiment:
+    """Each limit that is given takes the place of the experiment's own."""
+    if not (given := _checked(Budget, max_changes=max_changes, max_cost=max_cost).entries):
+        return experiment
+    return experiment.with_tables(budget=experiment.space.tables.budget.model_copy(update=given))
 
 
 def not_a_file(thing: object, example: str) -> str:
@@ -75,13 +89,17 @@ def not_a_file(thing: object, example: str) -> str:
 
 
 def checked(**arguments: object) -> _Arguments:
+    return _checked(_Arguments, **arguments)
+
+
+def _checked(model: type[Model], **arguments: object) -> Model:
     given = {
         # numpy's integers are whole numbers too; True is not.
         name: int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
         for name, value in arguments.items()
         if value is not None
     }
-    return validated(_Arguments, given, "")
+    return validated(model, given, "")
 
 
 def several(names: Iterable[str]) -> list[str]:

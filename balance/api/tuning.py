@@ -7,8 +7,10 @@ from pathlib import Path
 
 from balance.api.arguments import (
     Source,
+    budgeted,
     checked,
     experiment_of,
+    loaded,
     warn_about,
     warn_of_hopeless_targets,
     warn_of_idle_targets,
@@ -29,6 +31,8 @@ def tune(
     source: Experiment | Source,
     trials: int | None = None,
     *,
+    max_changes: int | None = None,
+    max_cost: float | None = None,
     seed: int | None = None,
     sampler: str | None = None,
     timeout: float | None = None,
@@ -51,6 +55,7 @@ def tune(
     folder = None if out is None else Path(out)
     if resume and isinstance(source, str | os.PathLike):
         source = to_resume(os.fspath(source), folder)
+    source = budgeted(loaded(source), max_changes, max_cost)
     experiment = experiment_of(source, needs_targets=True, deadline=deadline)
     with blaming(experiment.source):
         experiment.across.check_not_searched(experiment.game, experiment.space)

@@ -32,6 +32,8 @@ Across = Annotated[
         help="Judge the design under each of these, such as players=2..4. May be repeated.",
     ),
 ]
+MaxChanges = Annotated[int | None, Option(metavar="N", help="Make at most this many changes.")]
+MaxCost = Annotated[float | None, Option(metavar="COST", help="Spend at most this on changes.")]
 Games = Annotated[
     int | None,
     Option(metavar="N", help="Games to play of each design.  [default: set by the game]"),

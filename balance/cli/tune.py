@@ -23,6 +23,8 @@ def tune(
     settings: options.Settings = None,
     targets: options.Targets = None,
     across: options.Across = None,
+    max_changes: options.MaxChanges = None,
+    max_cost: options.MaxCost = None,
     sampler: Annotated[
         str | None, Option(metavar="NAME", help="guided, tpe or random.  [default: guided]")
     ] = None,
@@ -52,7 +54,12 @@ def tune(
 
     source = to_resume(source, out) if resume else source
     experiment = balance.load(
-        source, settings=settings or (), targets=targets or (), across=across or ()
+        source,
+        settings=settings or (),
+        targets=targets or (),
+        across=across or (),
+        max_changes=max_changes,
+        max_cost=max_cost,
     )
     folder: Path | None = None
 

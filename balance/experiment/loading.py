@@ -10,7 +10,7 @@ from pydantic import Field
 
 from balance.base.errors import InputError, blaming, unknown
 from balance.base.tables import Table, flattened
-from balance.base.validation import Strict, validated
+from balance.base.validation import validated
 from balance.experiment.conditions import across_of, axes_of, read_selected, split_targets
 from balance.experiment.grid import Axes, read_axes
 from balance.experiment.model import FORMAT, Experiment
@@ -27,6 +27,7 @@ from balance.experiment.targets import (
 )
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game, MeasuresOnDemand
+from balance.space.budget import Budget
 from balance.space.limits import SearchTables
 from balance.stats.metrics import MetricName, covers
 from balance.version import __version__
@@ -35,12 +36,13 @@ from balance.workers.scripts import relocated
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
 
 
-class ExperimentFile(Strict):
+class ExperimentFile(Budget):
     format: int = Field(FORMAT, ge=1)
     game: str
     fixed: list[str] = Field(default_factory=list)
     design: dict[str, Any] = Field(default_factory=dict)
     search: dict[str, Any] | None = None
+    held: dict[str, Any] = Field(default_factory=dict)
     across: dict[str, Any] = Field(default_factory=dict)
     targets: dict[str, Any] | None = None
     change_cost: dict[str, Any] = Field(default_factory=dict)
@@ -113,7 +115,7 @@ def _experiment(
         _check_fixed(game, design, file)
     with blaming("--set"):
         changes = read_settings(settings)
-        design = amended(game, design, changes)
+        before, design = design, amended(game, design, changes)
     # A setting can take away what another had fixed, as `ranks=2` does to `counts.J`.
     keys = set(_design_keys(game, design, with_groups=bool(changes or file.fixed)))
     fixed = tuple(key for key in dict.fromkeys([*file.fixed, *changes]) if key in keys)
@@ -135,7 +137,10 @@ def _experiment(
         game = game.asked_for([*names, *retargets])
     with blaming(source):
         limits = read_table(game.preset())["search"] if file.search is None else file.search
-        space = game.space(design, SearchTables(limits, file.change_cost, fixed))
+        budget = Budget(max_changes=file.max_changes, max_cost=file.max_cost)
+        held = _still_held(game, before, design, file, changes)
+        tables = SearchTables(limits, file.change_cost, fixed, budget=budget, held=held)
+        space = game.space(design, tables)
         if file.search is not None:  # the preset's limits matter only to a search
             across.check_not_searched(game, space)
         catalogue = Catalogue(game, design, space, across.variants(game, design))
@@ -220,6 +225,23 @@ def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
     for key in file.fixed:
         if key not in keys:
             raise unknown("design key", key, keys, "fixed")
+
+
+def _still_held(
+    game: Game[Any], before: Any, after: Any, file: ExperimentFile, changes: Table
+) -> Table:
+    """What `--set` names or changes is held no longer."""
+    if not (held := flattened(file.held)):
+        return held
+    old, new = (game.space(design, SearchTables()) for design in (before, after))
+    known = [*old.settings, *old.other_keys()]
+    for key, value in held.items():
+        if key not in known:
+            raise unknown("setting", key, known, f"held.{key}")
+        if key in old.settings:
+            old.settings[key].checked(value, f"held.{key}")
+    kept = {*new.settings, *new.other_keys()} - {each.key for each in old.changes(after)}
+    return {key: held[key] for key in held if key in kept and key not in changes}
 
 
 def _default_bands(catalogue: Catalogue) -> Bands:

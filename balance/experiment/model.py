@@ -57,5 +57,9 @@ class Experiment:
         )
         return targets_of(self.across.bands_under(condition, self.bands, catalogue), catalogue)
 
+    def with_tables(self, **changes: Any) -> "Experiment":
+        """With other parts in its `SearchTables`."""
+        return replace(self, space=self.space.under(replace(self.space.tables, **changes)))
+
     def with_design(self, design: Any) -> "Experiment":
         return replace(self, design=design, space=self.game.space(design, self.space.tables))

@@ -17,12 +17,14 @@ def experiment_toml(experiment: Experiment, move: Move = str) -> str:
     tables, across, catalogue = experiment.space.tables, experiment.across, experiment.catalogue
     if tables.fixed:
         head["fixed"] = list(tables.fixed)
+    head |= tables.budget.entries
     design = relocated(experiment.game, experiment.game.dump(experiment.design), move)
     inner = {key: value for key, value in design.items() if isinstance(value, Mapping)}
     sections = {
         "design": {key: value for key, value in design.items() if key not in inner},
         **{f"design.{toml_key(key)}": table for key, table in inner.items()},
         "search": tables.limits,
+        **({"held": tables.held} if tables.held else {}),
         **({"across": relocated_axes(experiment.game, across.axes, move)} if across.axes else {}),
         "targets": dump_targets(experiment.bands, catalogue),
         **{

@@ -43,7 +43,7 @@ def print_plan(console: Console, experiment: Experiment) -> None:
     )
     print_list(console, "Targets", targets)
     print_list(console, "Under each of", labels)
-    print_list(console, "What may change", experiment.space.limits())
+    print_list(console, "What may change", experiment.space.every_limit())
     console.print()
 
 

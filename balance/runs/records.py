@@ -90,7 +90,7 @@ def details(
         title=experiment.game.info.title,
         finished=datetime.now(UTC),
         exhausted=outcome.exhausted,
-        limits=tuple(space.limits()),
+        limits=tuple(space.every_limit()),
         prices=dict(space.prices),
         changes=outcome.best.changes,
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.base.errors import InputError
-from balance.base.words import counted
+from balance.base.words import counted, listed
 from balance.model.guide import Explains
 from balance.search import parameters
 from balance.search.confirmation import Confirmation
@@ -16,6 +16,7 @@ from balance.search.racing import Trial
 from balance.search.study import run_trials
 from balance.simulation.batches import Allowance
 from balance.simulation.measurement import Measurement
+from balance.space.budget import Budget
 from balance.space.knobs import FixKind, Point
 from balance.space.space import LooserLimit, Space
 from balance.stats.streams import Purpose, Stream
@@ -44,6 +45,13 @@ def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
         return problem.simulator.tally(design, Stream(problem.seed, Purpose.SEARCH), games)
 
     return game.obstacles(problem.space, problem.targets, nearest.estimates, sample)
+
+
+def budget_obstacles(budget: Budget, answers: Sequence[Relaxation]) -> Iterator[str]:
+    for fix in (each.fix for each in answers if each.fix and each.key in budget.entries):
+        for key in budget.exceeded_by(len(fix.changes), fix.cost):
+            found = f"{counted(len(fix.changes), 'change')} at cost {fix.cost:,.10g}"
+            yield f"{budget.as_written(key)} is in the way: every target is met with {found}."
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,11 @@ class WhatIf:
         if nearest.misses(problem.targets):  # otherwise it is games that are lacking, not room
             questions += self._with_each_limit_looser()
         helped = False
+        if problem.space.tables.budget:  # the likeliest cause, so it has a search to itself
+            yield (answer := self._without_a_budget())
+            if answer.key == "trials":
+                return
+            helped = answer.fix is not None
         for done, question in enumerate(questions):
             if helped and question.key == "search":
                 continue
@@ -85,6 +98,16 @@ class WhatIf:
             yield answer
             if answer.key == "trials":
                 return
+
+    def _without_a_budget(self) -> Relaxation:
+        own, space = self._problem, self._problem.space
+        budget = space.tables.budget
+        text = f"Lift {listed(list(map(budget.as_written, budget.entries)))}"
+        unlimited = replace(own, space=space.under(replace(space.tables, budget=Budget())))
+        question = Question(next(iter(budget.entries)), text, unlimited)
+        answer = WhatIf(own, self._trials, self._fresh)._answer(question, 1)
+        exceeded = answer.fix and budget.exceeded_by(len(answer.fix.changes), answer.fix.cost)
+        return replace(answer, key=exceeded[0]) if exceeded else answer
 
     def _without_each_target(self, nearest: Measurement) -> Iterator[Question]:
         """Those that the nearest design does not meet, and those that alone stopped some trial."""
@@ -104,8 +127,9 @@ class WhatIf:
         for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
             merged = {**space.tables.limits, **limit.entries}
             limits = {key: entry for key, entry in merged.items() if entry is not None}
+            budget = space.tables.budget if limit.key else Budget()
             try:
-                wider = space.under(replace(space.tables, limits=limits))
+                wider = space.under(replace(space.tables, limits=limits, budget=budget))
                 wider.check_feasible()
             except InputError:
                 continue

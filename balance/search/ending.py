@@ -10,7 +10,7 @@ from balance.search.confirmation import Confirmation
 from balance.search.outcome import Failure, FailureKind, SearchOutcome, Settled
 from balance.search.problem import Problem
 from balance.search.racing import RACING_ALPHA, Trial
-from balance.space.moves import cheapest_first
+from balance.space.moves import affordable
 from balance.stats.targets import Verdict
 
 MOST_POINTS_SCANNED = 5_000
@@ -91,7 +91,7 @@ def settled(outcome: SearchOutcome, problem: Problem, trials: Sequence[Trial]) -
 
 def _tried_all_cheaper(problem: Problem, trials: Sequence[Trial], cost: float) -> bool:
     space, tried = problem.space, {each.point for each in trials}
-    for point in islice(cheapest_first(space.knobs), MOST_POINTS_SCANNED):
+    for point in islice(affordable(space), MOST_POINTS_SCANNED):
         if space.cost(point) >= cost:
             return True
         if point not in tried and not space.breaches(point):

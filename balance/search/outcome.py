@@ -83,7 +83,7 @@ class Settled:
 class Relaxation:
     """What giving up one target, or loosening one limit, would buy."""
 
-    key: str  # "targets.seat_gap", "search.counts", or "trials" if nothing but more of them
+    key: str  # "targets.seat_gap", "search.counts", "max_cost", or "trials" for just more
     text: str
     fix: Fix | None  # confirmed, if the short search found one
     failure: FailureKind | None = None  # if it did not

@@ -20,7 +20,7 @@ from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial, stage_sizes
 from balance.search.standings import Standings
 from balance.space.knobs import FixKind, Point
-from balance.space.moves import cheapest_first, first_allowed, home, nudged, repaired
+from balance.space.moves import affordable, first_allowed, home, nudged, repaired
 
 if TYPE_CHECKING:
     from balance.search.learning.search import LearningSearch
@@ -48,7 +48,7 @@ class LimitedSampler(BaseSampler):
     def __init__(self, problem: Problem, standings: Standings) -> None:
         self._problem, self._space, self._standings = problem, problem.space, standings
         self._distributions = parameters.distributions(problem.space.knobs)
-        self._by_cost = cheapest_first(problem.space.knobs)
+        self._by_cost = affordable(problem.space)
         self._scanned = 0
         self._cheapest: Point | None = None
 

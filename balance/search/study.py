@@ -85,7 +85,7 @@ def mark_answer(path: Path, number: int, *, met: bool) -> None:
 def _designs_at_most(space: Space[Any]) -> int:
     designs = 1
     for knob in space.knobs:
-        designs = min(designs * len(knob.values), 2**63)
+        designs = min(designs * len(knob.indices), 2**63)
     return designs
 
 

@@ -10,7 +10,7 @@ from balance.base.errors import TimeUp
 from balance.experiment.model import Experiment
 from balance.search import parameters
 from balance.search.confirmation import Confirmation
-from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, obstacles, within
+from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, obstacles, within
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.learning.effects import effects
@@ -205,11 +205,12 @@ def _diagnosed(
         unlucky = short and not causes and not outcome.exhausted
         answers.extend(WhatIf(problem, trials, fresh).relaxations(nearest, unlucky))
     answers = [each for each in answers if each.key == "trials"] or answers
+    answers = [_up_to_date(each, problem, fresh) for each in answers]
     outcome = replace(
         outcome,
         best=replace(outcome.best, measurement=fresh.latest_look(nearest.design) or nearest),
-        obstacles=tuple(causes),
-        relaxations=tuple(_up_to_date(each, problem, fresh) for each in answers),
+        obstacles=(*causes, *budget_obstacles(problem.space.tables.budget, answers)),
+        relaxations=tuple(answers),
         unfinished=tuple(clock.unfinished),
     )
     return replace(outcome, failure=failure(outcome, confirmation, trials))

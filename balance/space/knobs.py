@@ -1,7 +1,7 @@
 """The words of a search: knobs, points, changes, and kinds of fix."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -18,6 +18,20 @@ class Knob:
     costs: Sequence[float]  # of each value, counted from the starting design
     home: int  # the starting design's value, or the nearest that the limits allow
     ordered: bool = True  # neighbouring values make similar games
+    forced: bool = False  # `home` is itself a change
+    held: bool = False  # it stays at `home`. Its other values are there for earlier runs' trials
+
+    @property
+    def indices(self) -> range:
+        """Those that a search may try."""
+        return range(self.home, self.home + 1) if self.held else range(len(self.values))
+
+    def is_change(self, index: int) -> bool:
+        return self.forced or index != self.home
+
+    def held_at(self, value: Value) -> "Knob":
+        index = self.values.index(value)
+        return replace(self, home=index, forced=self.is_change(index), held=True)
 
 
 class ChangeKind(StrEnum):
@@ -47,7 +61,7 @@ class FixKind:
 
     @classmethod
     def cheapest(cls, knobs: Sequence[Knob]) -> "FixKind":
-        return cls("cheapest", [range(len(knob.values)) for knob in knobs], {})
+        return cls("cheapest", [knob.indices for knob in knobs], {})
 
     def admits(self, point: Point) -> bool:
         return all(map(range.__contains__, self.allowed, point))

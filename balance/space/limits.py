@@ -12,6 +12,7 @@ from pydantic import Field
 from balance.base.errors import InputError, unknown
 from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, shown, validated
+from balance.space.budget import Budget
 from balance.space.knobs import Knob, Value
 from balance.space.settings import LARGEST, MOST_PRICE, Limit, Setting, Span
 
@@ -36,6 +37,8 @@ class SearchTables:
     prices: Table = field(default_factory=dict)
     fixed: tuple[str, ...] = ()  # design keys that the search must leave alone
     grid: Grid = Grid.USUAL
+    budget: Budget = field(default_factory=Budget)
+    held: Mapping[str, Value] = field(default_factory=dict)  # the one value that each may take
 
 
 class _Price(Strict):
@@ -91,13 +94,14 @@ def number_knob(
     """A number that costs `price` for each `per` that it moves, or part of that."""
     distances: list[Any] = [abs(_exact(value) - _exact(current)) for value in values]
     costs = [price * -(-distance // per) for distance in distances]
-    return Knob(name, values, costs, distances.index(min(distances)) if values else 0)
+    home = distances.index(min(distances)) if values else 0
+    return Knob(name, values, costs, home, forced=0 not in distances)
 
 
 def choice_knob(name: str, choices: Sequence[Value], current: Value, price: float) -> Knob:
     costs = [0 if choice == current else price for choice in choices]
     home = choices.index(current) if current in choices else 0
-    return Knob(name, choices, costs, home, ordered=False)
+    return Knob(name, choices, costs, home, ordered=False, forced=current not in choices)
 
 
 def numbers_in_words(values: Sequence[Any]) -> str:

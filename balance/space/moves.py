@@ -1,7 +1,9 @@
 """Ways to move about a space without breaking its limits."""
 
 import heapq
+import math
 from collections.abc import Container, Iterator, Sequence
+from itertools import islice, takewhile
 from random import Random
 from typing import Any
 
@@ -12,6 +14,7 @@ from balance.space.space import Space
 REPAIR_MOVES_PER_KNOB = 60
 MOST_REPAIR_MOVES = 20_000
 UPHILL_CHANCE = 0.01
+MOST_POINTS_SCANNED = 20_000
 
 
 def home(knobs: Sequence[Knob]) -> Point:
@@ -40,7 +43,7 @@ def repaired(
 
     This is min-conflicts search: keep any move that lessens the breaches.
     """
-    knobs = space.knobs
+    knobs, point = space.knobs, _trimmed(space, kind.nearest(point), kind, rng)
     breaches = space.breaches(point)
     least = (breaches, point)
     moves = min(REPAIR_MOVES_PER_KNOB * len(kind.free), MOST_REPAIR_MOVES)
@@ -62,7 +65,25 @@ def repaired(
     return least[1]
 
 
-def cheapest_first(knobs: Sequence[Knob]) -> Iterator[Point]:
+def _trimmed(space: Space[Any], point: Point, kind: FixKind, rng: Random) -> Point:
+    """With changes taken back at random until it is within the budget."""
+    away = [which for which in kind.free if point[which] != space.knobs[which].home]
+    while away and space.overspends(point):
+        which = away.pop(rng.randrange(len(away)))
+        point = kind.nearest(moved(point, which, space.knobs[which].home))
+    return point
+
+
+def affordable(space: Space[Any]) -> Iterator[Point]:
+    """Cheapest first: every point within the budget, and perhaps some others."""
+    most_changes, most_cost = space.tables.budget.left_after(0, 0)
+    points = cheapest_first(space.knobs, most_changes)
+    if math.isinf(most_cost) or not space.knobs_add_up:
+        return points
+    return takewhile(lambda point: space.cost(point) <= most_cost, points)
+
+
+def cheapest_first(knobs: Sequence[Knob], most_moved: float = math.inf) -> Iterator[Point]:
     """Every point once, by rising sum of its knobs' costs, limits or no.
 
     The knobs are sorted by the price of their first move. Each point then has at most three
@@ -70,8 +91,7 @@ def cheapest_first(knobs: Sequence[Knob]) -> Iterator[Point]:
     or, after a first move, the next knob moves instead.
     """
     ladders = [
-        sorted(range(len(knob.values)), key=lambda i: (knob.costs[i], abs(i - knob.home), i))
-        for knob in knobs
+        sorted(knob.indices, key=lambda i: (knob.costs[i], abs(i - knob.home), i)) for knob in knobs
     ]
 
     def price(which: int, rung: int) -> float:
@@ -93,7 +113,8 @@ def cheapest_first(knobs: Sequence[Knob]) -> Iterator[Point]:
         if moves and rung + 1 < len(ladders[order[place]]):
             successors.append((*moves[:-1], (place, rung + 1)))
         if place + 1 < len(order):
-            successors.append((*moves, (place + 1, 1)))
+            if len(moves) < most_moved:
+                successors.append((*moves, (place + 1, 1)))
             if rung == 1:
                 successors.append((*moves[:-1], (place + 1, 1)))
         for successor in successors:
@@ -108,5 +129,7 @@ def first_allowed(space: Space[Any]) -> Point:
     for attempt in range(3):
         attempts.append(repaired(space, start, kind, Random(attempt)))
         if not space.breaches(attempts[-1]):
-            break
+            return attempts[-1]
+    if space.tables.budget:  # which can wall a repair in
+        attempts += islice(affordable(space), MOST_POINTS_SCANNED)
     return min(attempts, key=space.breaches)

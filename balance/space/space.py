@@ -1,17 +1,23 @@
 """The designs that an experiment allows: a knob for each setting that is searched."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 from balance.base.errors import InputError
-from balance.base.tables import Table
-from balance.space.knobs import Change, FixKind, Knob, Point
+from balance.base.tables import Table, written
+from balance.base.validation import shown
+from balance.base.words import counted
+from balance.space.knobs import Change, FixKind, Knob, Point, Value
 from balance.space.limits import SearchTables, knob_of, read_limits, read_prices
 from balance.space.settings import Limit, Setting
 
 D = TypeVar("D")
+
+Breach = tuple[int, str, str]  # how far out a design is, the cause, and the key to blame
 
 
 @dataclass(frozen=True)
@@ -33,13 +39,14 @@ class Space(ABC, Generic[D]):
     """A game names its settings and words its changes. It may also tie knobs together."""
 
     own_keys: Collection[str] = ()  # of `[search]`: those that the game reads itself
+    knobs_add_up = True  # each knob is one change, and their costs sum to the design's
 
     def __init__(self, start: D, settings: Mapping[str, Setting], tables: SearchTables) -> None:
         self.start, self.settings = start, settings
         self.prices = self._read_prices(tables.prices)
         self.tables = replace(tables, prices=self.prices)
         read = read_limits(tables.limits, settings, self.own_keys)
-        knobs = [self._knob(key, limit) for key, limit in read.items()]
+        knobs = [self._with_hold(self._knob(key, limit)) for key, limit in read.items()]
         self.searched = {knob.name: knob for knob in knobs if not self.is_fixed(knob.name)}
         self.knobs = [knob for knob in self.searched.values() if knob.values]
 
@@ -69,12 +76,23 @@ class Space(ABC, Generic[D]):
     def under(self, tables: SearchTables) -> Self:
         """The space around the same design, under other limits."""
 
+    def every_limit(self) -> Sequence[str]:
+        """The game's own lines, then those that any game can have."""
+        held = (f"Held: {key} = {written(value)}" for key, value in self.tables.held.items())
+        return [*self.limits(), *held, *self.tables.budget.in_words()]
+
+    def other_keys(self) -> Collection[str]:
+        """Of changes that are no setting, such as a matchup."""
+        return ()
+
     def values_at(self, point: Point) -> dict[str, Any]:
         return {knob.name: knob.values[at] for knob, at in zip(self.knobs, point, strict=True)}
 
     def allowed(self, key: str) -> Sequence[Any]:
         """The values that a setting may take, searched or not."""
         knob = self.searched.get(key)
+        if knob and knob.held:
+            return [knob.values[knob.home]]
         return knob.values if knob and knob.values else [self.settings[key].current]
 
     def is_fixed(self, key: str) -> bool:
@@ -83,6 +101,14 @@ class Space(ABC, Generic[D]):
     def cost(self, point: Point) -> float:
         cost = sum(knob.costs[at] for knob, at in zip(self.knobs, point, strict=True))
         return round(cost, 9)  # so that prices such as 0.1 add up evenly
+
+    def count_changes(self, point: Point) -> int:
+        if not self.knobs_add_up:
+            return len(self.changes(self.design(point)))
+        return sum(map(Knob.is_change, self.knobs, point))
+
+    def overspends(self, point: Point) -> bool:
+        return any(self._budget_breaches(point))
 
     def may_change_metrics(self, knob: Knob) -> bool:
         """Whether designs that differ in it can have other metrics, such as another seat's."""
@@ -94,15 +120,53 @@ class Space(ABC, Generic[D]):
 
     def breaches(self, point: Point) -> int:
         """How far the point is from obeying the limits that span knobs; 0 when it obeys them."""
-        return 0
+        return sum(amount for amount, *_ in self._breaches(point))
 
     def check_feasible(self) -> None:
         """Raise InputError, naming the cause, if the limits allow no design."""
+        self._check_knobs()
+        for _, cause, key in self._breaches(tuple(knob.home for knob in self.knobs)):
+            raise no_design(cause, key)
+
+    def _check_knobs(self) -> None:
         for key, knob in self.searched.items():
             if not knob.values:
                 raise no_design(
                     f"its range is empty, and it is {self.allowed(key)[0]} now", f"search.{key}"
                 )
+        knobs = {knob.name: knob for knob in self.knobs}
+        for key, value in self.tables.held.items():
+            if not (knobs[key].held if key in knobs else self._stays_at(key, value)):
+                raise no_design(f"[search] does not allow {shown(value)}", f"held.{key}")
+
+    def _stays_at(self, key: str, value: Value) -> bool:
+        """Of what is not searched."""
+        return key in self.settings and self.settings[key].current == value
+
+    def _breaches(self, point: Point) -> Iterator[Breach]:
+        for knob, at in zip(self.knobs, point, strict=True) if self.tables.held else ():
+            if at not in knob.indices:
+                yield 1, "it would have to move", f"held.{knob.name}"
+        yield from self._budget_breaches(point)
+
+    def _budget_breaches(self, point: Point) -> Iterator[Breach]:
+        if budget := self.tables.budget:
+            changes, cost = self.count_changes(point), self.cost(point)
+            changes_left, cost_left = budget.left_after(changes, cost)
+            if changes_left < 0:
+                cause = f"the other limits take {counted(changes, 'change')}"
+                yield int(-changes_left), cause, "max_changes"
+            if cost_left < 0:
+                cause = f"the other limits take changes that cost {cost:,.10g}"
+                yield math.ceil(-cost_left / self._least_price), cause, "max_cost"
+
+    @cached_property
+    def _least_price(self) -> float:
+        return min((cost for knob in self.knobs for cost in knob.costs if cost), default=1)
+
+    def _with_hold(self, knob: Knob) -> Knob:
+        value = self.tables.held.get(knob.name)
+        return knob.held_at(value) if value is not None and value in knob.values else knob
 
     def _read_prices(self, table: Table) -> dict[str, float]:
         """The `[change_cost]` table in full, defaults included."""

@@ -51,7 +51,7 @@ class CustomSpace(Space[CustomDesign]):
                 key, f"Allow {_in_words(key)} to be {allowed_in_words(widest)}", {key: limits[key]}
             )
             for key, widest in self.under(replace(self.tables, limits=limits)).searched.items()
-            if set(widest.values) - set(self.allowed(key))
+            if key not in self.tables.held and set(widest.values) - set(self.allowed(key))
         ]
 
     def _change_in_words(self, key: str, old: str, new: str) -> str:

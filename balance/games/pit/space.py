@@ -56,11 +56,11 @@ class PitSpace(Space[PitDesign]):
     def fix_kinds(self) -> Sequence[FixKind]:
         others = [knob for knob in self.knobs if knob.name not in DURATIONS]
         allowed = [
-            range(knob.home, knob.home + 1) if knob in others else range(len(knob.values))
+            range(knob.home, knob.home + 1) if knob in others else knob.indices
             for knob in self.knobs
         ]
         kind = FixKind("durations only", allowed, {})
-        can_stay = all(getattr(self.start, knob.name) in knob.values for knob in others)
+        can_stay = all(not knob.forced for knob in others)
         return [kind] if others and can_stay and kind.free else []
 
     def looser_limits(self) -> Sequence[LooserLimit]:
@@ -82,7 +82,7 @@ class PitSpace(Space[PitDesign]):
         yield LooserLimit(free[0], f"Allow durations of 1 to {longest:,}", entries)
 
     def _looser_score(self) -> Iterator[LooserLimit]:
-        if not self.is_fixed("winning_score"):
+        if not self.is_fixed("winning_score") and "winning_score" not in self.tables.held:
             score = self.start.winning_score
             step = max(1, score // SCORE_STEPS)
             low = score % step or step

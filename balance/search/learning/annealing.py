@@ -20,7 +20,8 @@ STAGES = 32
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 1.5, 0.3
 FIRST_WEIGHT, LAST_WEIGHT = 0.3, 6.0
 BANDS_FIRST = 1_000.0  # how much shortfall outweighs cost in choosing the result
-MOST_CHANGES = 3  # in one move
+MOST_CHANGES = 3  # in one move, beside one that makes room for them in the budget
+ROUNDING = 1e-9
 
 
 class Moves(NamedTuple):
@@ -32,6 +33,15 @@ class Moves(NamedTuple):
     ordered: Integers
     free: Integers  # the knobs that are worth moving
     keys: NDArray[np.uint64]  # a point's hash is the sum of its indices times these
+
+
+class Purse(NamedTuple):
+    """The budget, and what each entry of `Moves.costs` takes from it."""
+
+    changes: Floats
+    prices: Floats
+    most_changes: float
+    most_price: float
 
 
 class Draw(NamedTuple):
@@ -49,6 +59,7 @@ class Draw(NamedTuple):
 @lean_kernel
 def anneal(
     moves: Moves,
+    purse: Purse,
     factors: Factors,
     model: Draw,
     point: Integers,
@@ -61,10 +72,15 @@ def anneal(
     steps: int,
     random: State,
 ) -> bool:
-    """Write to `best` the best untried point met that costs less than `to_beat`."""
-    cost, best_score = 0.0, math.inf
+    """Write to `best` the best untried point met that costs less than `to_beat`.
+
+    The walk starts within the budget, and stays there.
+    """
+    cost, changed, price, best_score = 0.0, 0.0, 0.0, math.inf
     for knob in range(len(point)):
         cost += moves.costs[moves.starts[knob] + point[knob]]
+        changed += purse.changes[moves.starts[knob] + point[knob]]
+        price += purse.prices[moves.starts[knob] + point[knob]]
     shortfall = _shortfall(model, figures)
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
@@ -74,15 +90,24 @@ def anneal(
             random, bits = draw(random)
             changes = 1 + _below(bits, MOST_CHANGES)
             luck = -temperature * math.log(((bits & np.uint64(0xFFFF)) + 0.5) / 0x10000)
-            new_cost = cost
-            for change in range(changes):
+            new_cost, new_changed, new_price, made, over = cost, changed, price, 0, False
+            while made < changes or (over and made == changes):
                 random, bits = draw(random)
-                knob = moves.free[_below(bits, len(moves.free))]
-                index, start = _next_index(moves, knob, point[knob], bits), moves.starts[knob]
-                new_cost += moves.costs[start + index] - moves.costs[start + point[knob]]
-                undo[change, 0], undo[change, 1] = knob, point[knob]
+                if made < changes:
+                    knob = moves.free[_below(bits, len(moves.free))]
+                    index = _next_index(moves, knob, point[knob], bits)
+                else:
+                    knob = _a_moved_knob(moves, point, bits)
+                    index = min(max(moves.home[knob], moves.lowest[knob]), moves.highest[knob])
+                old, new = moves.starts[knob] + point[knob], moves.starts[knob] + index
+                new_cost += moves.costs[new] - moves.costs[old]
+                new_changed += purse.changes[new] - purse.changes[old]
+                new_price += purse.prices[new] - purse.prices[old]
+                over = new_changed > purse.most_changes or new_price > purse.most_price + ROUNDING
+                undo[made, 0], undo[made, 1] = knob, point[knob]
                 _set(factors, model, point, figures, knob, index)
-            new_shortfall = _shortfall(model, figures)
+                made += 1
+            new_shortfall = math.inf if over else _shortfall(model, figures)
             score = new_cost + BANDS_FIRST * new_shortfall
             if score < best_score and new_cost < to_beat and not _was_tried(moves, point, tried):
                 best_score = score
@@ -92,8 +117,9 @@ def anneal(
             dearer = max(new_cost, to_beat) - max(cost, to_beat) if to_beat < math.inf else 0.0
             if new_cost - cost + weight * (new_shortfall - shortfall + dearer / 2) <= luck:
                 cost, shortfall = new_cost, new_shortfall
+                changed, price = new_changed, new_price
             else:
-                for change in range(changes - 1, -1, -1):
+                for change in range(made - 1, -1, -1):
                     _set(factors, model, point, figures, undo[change, 0], undo[change, 1])
     return best_score < math.inf
 
@@ -101,6 +127,20 @@ def anneal(
 @step
 def _below(bits: np.uint64, bound: int) -> int:
     return np.int64(((bits >> HALF) * np.uint64(bound)) >> HALF)  # type: ignore[return-value]
+
+
+@step
+def _a_moved_knob(moves: Moves, point: Integers, bits: np.uint64) -> int:
+    """Any one of them, or the first free knob if there is none."""
+    moved = 0
+    for at in range(len(moves.free)):
+        moved += point[moves.free[at]] != moves.home[moves.free[at]]
+    passed = _below(bits, moved)
+    for at in range(len(moves.free)):
+        passed -= point[moves.free[at]] != moves.home[moves.free[at]]
+        if passed < 0:
+            return moves.free[at]  # type: ignore[no-any-return]
+    return moves.free[0]  # type: ignore[no-any-return]
 
 
 @step

@@ -6,10 +6,11 @@ from random import Random
 
 import numpy as np
 
-from balance.search.learning.annealing import MOST_CHANGES, Draw, Moves, anneal
+from balance.search.learning.annealing import MOST_CHANGES, Draw, Moves, Purse, anneal
 from balance.search.learning.model import Model
 from balance.search.learning.responses import Floats
 from balance.search.learning.terms import UNITS_ACROSS, Integers
+from balance.space.budget import Budget
 from balance.space.knobs import FixKind, Knob, Point
 
 STEPS_A_KNOB, MOST_STEPS = 1_200, 40_000
@@ -19,7 +20,7 @@ SPARING = 12  # usual steps that are worth paying to spare a knob
 
 
 class Proposer:
-    def __init__(self, knobs: Sequence[Knob]) -> None:
+    def __init__(self, knobs: Sequence[Knob], budget: Budget) -> None:
         self._knobs = knobs
         sizes = [len(knob.values) for knob in knobs]
         self._starts = np.cumsum([0, *sizes])[:-1]
@@ -29,6 +30,8 @@ class Proposer:
         costs = np.concatenate([np.array(knob.costs, float) for knob in knobs])
         away = self._index != self._home[self._owner]
         self._costs = costs / _usual_step(knobs) + TIE_BREAK * away
+        changes = away | np.array([knob.forced for knob in knobs])[self._owner]
+        self._purse = Purse(changes.astype(float), costs, *map(float, budget.left_after(0, 0)))
         rng = Random(0)
         self._keys = np.array([rng.getrandbits(64) for _ in knobs], np.uint64)
         self._tried = np.empty(0, np.uint64)
@@ -61,10 +64,11 @@ class Proposer:
         if to_beat is not None:  # what it saves must be more than a tie's break
             most = costs[self._starts + to_beat].sum() - TIE_BREAK * (self._home != to_beat).sum()
             most -= TIE_BREAK / 2
-        best, undo = point.copy(), np.zeros((MOST_CHANGES, 2), np.int64)
+        best, undo = point.copy(), np.zeros((MOST_CHANGES + 1, 2), np.int64)
         steps, pressure = min(STEPS_A_KNOB * len(free), MOST_STEPS), 2 ** rng.uniform(-1, 2)
         walk = (point, figures, self._tried, best, undo, most, pressure, steps)
-        found = anneal(moves, model.basis.factors, drawn, *walk, np.uint64(rng.getrandbits(64)))
+        seed = np.uint64(rng.getrandbits(64))
+        found = anneal(moves, self._purse, model.basis.factors, drawn, *walk, seed)
         return tuple(best.tolist()) if found else None
 
     def _drawn(

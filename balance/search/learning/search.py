@@ -49,7 +49,7 @@ class LearningSearch:
         self._space, self._responses, self._standings = space, responses, standings
         self._workload, self._seed = workload, seed
         self._openings = min(max(len(space.knobs), FEWEST_OPENINGS), MOST_OPENINGS)
-        self._proposer, self._excluded = Proposer(space.knobs), 0
+        self._proposer, self._excluded = Proposer(space.knobs, space.tables.budget), 0
         self._model: Model | None = None
         self._fitted_to = 0
         self._chances: list[float] = []  # by trial
@@ -73,6 +73,7 @@ class LearningSearch:
         self._proposer.exclude([each.point for each in trials[self._excluded :]])
         self._excluded = len(trials)
         starts = [model.centre, home(self._space.knobs), best.point if best else model.centre]
+        starts = [each for each in starts if not self._space.overspends(each)] or starts
         # Until something is likely to hold, some trials aim well inside the bands.
         caution = 0 if best or rng.random() < 0.5 else MOST_CAUTION * rng.random()
         to_beat = best.point if best else None

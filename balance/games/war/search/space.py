@@ -1,8 +1,10 @@
 """The designs of War that a search may try."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 from balance.base.errors import InputError
@@ -25,7 +27,8 @@ from balance.games.war.design import (
 from balance.games.war.search import changes
 from balance.games.war.search.house_rules import HouseRules, WarSize
 from balance.games.war.search.matchups import MatchupLimits, Pair
-from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point
+from balance.space.budget import Budget
+from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point, Value
 from balance.space.limits import (
     Grid,
     SearchTables,
@@ -38,7 +41,7 @@ from balance.space.limits import (
 )
 from balance.space.moves import first_allowed
 from balance.space.settings import STEP_PRICE, Limit, Setting, Span
-from balance.space.space import LooserLimit, Space, no_design
+from balance.space.space import Breach, LooserLimit, Space, no_design
 
 CARD_PRICE = 1
 MATCHUP_PRICE = 3
@@ -53,8 +56,6 @@ SHORTHANDS = ("ranks", "copies")  # classic War's ways to change every count at 
 KNOB_NAMES = {**changes.RULE_NAMES, "copies": "copies, the same for every rank"}
 HOUSE_PRICES = {"hand_sizes": STEP_PRICE, "upsets": MATCHUP_PRICE}
 
-Breach = tuple[int, str, str]  # how far out a design is, the cause, and the key to blame
-
 
 class WarSpace(Space[WarDesign]):
     """The knobs are the counts, then the pairs, then the rules (with `ranks` and `copies`)."""
@@ -68,6 +69,7 @@ class WarSpace(Space[WarDesign]):
         super().__init__(start, _settings(start), tables)
         counts = [knob for knob in self.knobs if self.settings[knob.name].groups]
         self.restacks = any(key in self.searched for key in SHORTHANDS)
+        self.knobs_add_up = not self.restacks
         if counts and self.restacks:
             raise InputError("search either counts, or ranks and copies, not both", "search.counts")
         self.deck_sizes, self.matchups = self._read_deck_sizes(), self._read_matchups()
@@ -76,7 +78,7 @@ class WarSpace(Space[WarDesign]):
         self.first_rule = len(counts) + len(self.pairs)
         self.knobs[len(counts) : len(counts)] = map(self._pair_knob, self.pairs)
         self._house = HouseRules.read(start, self.tables, "jokers" in self.searched)
-        self.knobs += self._house.knobs(start, HOUSE_PRICES | self.prices)
+        self.knobs += map(self._with_hold, self._house.knobs(start, HOUSE_PRICES | self.prices))
         # The guide and the proofs know only of `counts` and `beats`.
         self.changes_matchups_by_rule = "jokers" in self.searched or bool(self._house.upsets)
 
@@ -85,6 +87,13 @@ class WarSpace(Space[WarDesign]):
 
     def counts_allowed(self, kind: int) -> Sequence[int]:
         return self.allowed([*self._count_keys, "jokers"][kind])
+
+    def results_allowed(self) -> Iterator[tuple[Pair, Sequence[int]]]:
+        for pair, knob in zip(self.pairs, self.knobs[len(self.counted) :], strict=False):
+            yield pair, [pair.results[index] for index in knob.indices]
+
+    def other_keys(self) -> Collection[str]:
+        return self._pairs_by_key
 
     def design(self, point: Point) -> WarDesign:
         counts: list[Any] = list(self.start.counts)
@@ -160,7 +169,7 @@ class WarSpace(Space[WarDesign]):
             at_home = range(knob.home, knob.home + 1)
             moves_cards = at < len(self.counted) or knob.name in (*SHORTHANDS, "jokers")
             counts_only.append(every if moves_cards else at_home)
-            taking_out.append(range(knob.home + 1) if moves_cards else at_home)
+            taking_out.append(range(every[0], knob.home + 1) if moves_cards else at_home)
         kinds = [FixKind("counts only", counts_only, {})] if counts_only != anything else []
         if self.pairs:
             unedited = dict.fromkeys(range(len(self.counted), self.first_rule), 0)
@@ -175,9 +184,6 @@ class WarSpace(Space[WarDesign]):
         undone = {"ranks": ["counts"], "copies": ["counts", *self._count_keys]}.get(key, [])
         undone = ["copies"] if self.settings[key].groups else undone
         return super().is_fixed(key) or not fixed.isdisjoint(undone)
-
-    def breaches(self, point: Point) -> int:
-        return sum(amount for amount, *_ in self._breaches(point))
 
     def size_breaches(self, design: WarDesign) -> Iterator[Breach]:
         """Those that follow from the number of cards and of players alone."""
@@ -210,12 +216,16 @@ class WarSpace(Space[WarDesign]):
                 yield (sum(sure) - share) * players, cause, "design.dealt"
 
     def check_feasible(self) -> None:
-        super().check_feasible()
+        self._check_knobs()
         if self.deck_sizes is not None and not self.deck_sizes:
             raise no_design(
                 f"its range is empty, and it is {self.start.cards} now", "search.deck_size"
             )
         for _, cause, key in self._breaches(first_allowed(self)):
+            if self.tables.budget:  # it is to blame only if the other limits allow a design
+                unlimited = self.under(replace(self.tables, budget=Budget()))
+                unlimited.check_feasible()
+                _, cause, key = next(self._breaches(first_allowed(unlimited)), (0, cause, key))
             raise no_design(cause, key)
 
     def looser_limits(self) -> Sequence[LooserLimit]:
@@ -263,12 +273,23 @@ class WarSpace(Space[WarDesign]):
         limits = None if entry is False else MatchupLimits.read(self.start, entry, fixed)
         return None if "beats" in fixed else limits
 
+    @cached_property
+    def _pairs_by_key(self) -> dict[str, tuple[int, int]]:
+        pairs = combinations(range(0 if self.start.ranked else len(self.start.types)), 2)
+        return {changes.matchup_key(self.start, *pair): pair for pair in pairs}
+
     def _pair_knob(self, pair: Pair) -> Knob:
-        types = self.start.types
-        words = {1: f"{types[pair.first]} wins", 0: "tie", -1: f"{types[pair.second]} wins"}
-        choices = [words[result] for result in pair.results]
+        choices = [self._result_in_words(pair.first, pair.second, each) for each in pair.results]
         name = changes.matchup_key(self.start, pair.first, pair.second)
-        return choice_knob(name, choices, choices[0], self.prices["beats"])
+        return self._with_hold(choice_knob(name, choices, choices[0], self.prices["beats"]))
+
+    def _result_in_words(self, first: int, second: int, result: int) -> str:
+        return f"{self.start.types[first if result > 0 else second]} wins" if result else "tie"
+
+    def _stays_at(self, key: str, value: Value) -> bool:
+        if pair := self._pairs_by_key.get(key):
+            return value == self._result_in_words(*pair, changes.matchup(self.start, *pair))
+        return super()._stays_at(key, value)
 
     def _true_to_its_name(self, kind: FixKind) -> bool:
         """Limits that force a rule to change, or cards to go in, rule some kinds out."""
@@ -280,6 +301,7 @@ class WarSpace(Space[WarDesign]):
 
     def _breaches(self, point: Point) -> Iterator[Breach]:
         design = self.design(point)
+        yield from super()._breaches(point)
         yield from self.size_breaches(design)
         if self.start.dealt or self.tables.fixed:
             yield from self._lost_cards(design)
@@ -321,7 +343,7 @@ class WarSpace(Space[WarDesign]):
                     yield steps, f"{name} would {lack}, within the edits {allowed}", "search.beats"
 
     def _looser_limits(self) -> Iterator[LooserLimit]:
-        start, fixed = self.start, self.tables.fixed
+        start, fixed = self.start, {*self.tables.fixed, *self.tables.held}
         by_ranks = start.ranked and not self.counted
         if self.deck_sizes is not None:
             yield LooserLimit("deck_size", "Allow any deck size", {"deck_size": None})

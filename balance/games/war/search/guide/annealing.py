@@ -20,10 +20,12 @@ Floats = NDArray[np.float64]
 NO_KNOB = NO_INDEX = -1
 MOST_CHANGES = 3  # in one move
 STAGES = 64
+CHANGES, PRICE = 0, 1  # the two things that a budget limits
 
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 1.0, 0.8
 TREND_WEIGHT = 30.0  # a card is about a thirtieth of a game's length
 BREACH_WEIGHT = 6.0
+EXTRA_CHANGE_WEIGHT = 2.0  # light, since a walk trades one change for another by having both
 FAIR_FIRST = 1_000.0  # how much shortfall outweighs cost in choosing the result
 ROUNDING = 1e-9
 FURTHER_CARDS = 0.25  # what each card of a type's unfairness counts for, after the first
@@ -40,6 +42,7 @@ class Knobs(NamedTuple):
 
     values: Integers  # by knob and index: a count, or 1, 0 or -1 as the first type wins or loses
     costs: Floats  # by knob and index
+    spends: Floats  # by knob and index: 1 for a change, and its cost with no tie-break
     nearest: Integers  # by knob and index: the nearest index that is open
     ends: Integers  # by knob: the pair's two types
     between: Integers  # by two types: their pair's knob, or NO_KNOB
@@ -59,6 +62,8 @@ class Wishes(NamedTuple):
     bands: Floats  # by trend
     size_breaches: Floats  # by deck size
     most_edits: int
+    most_changes: float
+    most_price: float
     needs_a_winner: bool  # some turn must be decisive
     needs_rivals: bool  # every type must beat one and lose to one
 
@@ -100,12 +105,15 @@ def anneal(
 ) -> bool:
     """Write to `best` the best point met that keeps the limits and whose hash is not in `tried`."""
     types = len(deck.counts)
-    cost, edits = 0.0, 0
+    cost, edits, changed, price = 0.0, 0, 0.0, 0.0
     for knob in range(len(deck.point)):
         cost += knobs.costs[knob, deck.point[knob]]
         edits += knob >= types and deck.point[knob] != 0
+        changed += knobs.spends[knob, deck.point[knob], CHANGES]
+        price += knobs.spends[knob, deck.point[knob], PRICE]
     shortfall, breaches = _judge(wishes, deck, edits)
-    faults, best_score = shortfall + BREACH_WEIGHT * breaches, math.inf
+    faults = shortfall + BREACH_WEIGHT * breaches + _overspending(wishes, changed, price)
+    best_score = math.inf
     unfairness = _note_leads(wishes, deck)
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
@@ -129,21 +137,26 @@ def anneal(
                 foreseen = _after_counts(knobs, deck, changes)
             else:
                 foreseen = unfairness + _added_by_edits(knobs, deck, changes)
-            could_be_best = new_cost + FAIR_FIRST * foreseen <= best_score
-            if new_cost + weight * foreseen > most_energy and not could_be_best:
+            new_changed = changed + _more_spent(knobs, deck, changes, CHANGES)
+            new_price = price + _more_spent(knobs, deck, changes, PRICE)
+            over = _overspending(wishes, new_changed, new_price)
+            could_be_best = not over and new_cost + FAIR_FIRST * foreseen <= best_score
+            if new_cost + weight * (foreseen + over) > most_energy and not could_be_best:
                 continue  # foreseeing is quicker than moving, judging and moving back
             _swap(knobs, deck, changes)
             new_shortfall, new_breaches = _judge(wishes, deck, new_edits)
             score = new_cost + FAIR_FIRST * new_shortfall
-            if score < best_score and not new_breaches and not _was_tried(knobs, deck, tried):
+            is_allowed = not new_breaches and not over
+            if score < best_score and is_allowed and not _was_tried(knobs, deck, tried):
                 best_score = score
                 for knob in range(len(best)):
                     best[knob] = deck.point[knob]
-            new_faults = new_shortfall + BREACH_WEIGHT * new_breaches
+            new_faults = new_shortfall + BREACH_WEIGHT * new_breaches + over
             if new_cost + weight * new_faults <= most_energy:
                 if deck.move[0, 0] >= types:
                     _list_edits(deck, changes, edits)
                 cost, edits, faults = new_cost, new_edits, new_faults
+                changed, price = new_changed, new_price
                 energy, unfairness = cost + weight * faults, _note_leads(wishes, deck)
             else:
                 _swap(knobs, deck, changes)
@@ -176,6 +189,21 @@ def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
         outside = max(wishes.bands[trend, 0] - figure, figure - wishes.bands[trend, 1])
         shortfall += TREND_WEIGHT * max(0.0, outside)
     return shortfall, breaches
+
+
+@step
+def _more_spent(knobs: Knobs, deck: Deck, changes: int, what: int) -> float:
+    more = 0.0
+    for change in range(changes):
+        knob, index = deck.move[change, 0], deck.move[change, 1]
+        more += knobs.spends[knob, index, what] - knobs.spends[knob, deck.point[knob], what]
+    return more
+
+
+@step
+def _overspending(wishes: Wishes, changed: float, price: float) -> float:
+    too_many = max(0.0, changed - wishes.most_changes)
+    return EXTRA_CHANGE_WEIGHT * too_many + max(0.0, price - wishes.most_price - ROUNDING)
 
 
 @step

@@ -3,12 +3,15 @@
 Types go by name and pairs by their types, so the order of a designer's list changes no proposal.
 """
 
+from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import (
+    CHANGES,
     MOST_CHANGES,
     NO_INDEX,
     NO_KNOB,
@@ -35,7 +38,7 @@ class Layout:
         self._rows = np.array([*row_of[space.counted], *pair_rows])  # of the space's knobs
         self._knobs: dict[tuple[bytes, bytes, int], Knobs] = {}
 
-        ladders = [space.counts_allowed(kind) for kind in space.counted]
+        ladders: list[Sequence[Any]] = [knob.values for knob in space.knobs[: len(space.counted)]]
         for pair, (first, second) in zip(space.pairs, ends, strict=True):
             ladders.append([result if first < second else -result for result in pair.results])
         self._values = np.zeros((total, max(map(len, ladders))), np.int64)
@@ -46,8 +49,11 @@ class Layout:
             self._costs[row, : len(ladder)] = knob.costs
         self.unit_price = _price_of_a_step(space)
         self._costs /= self.unit_price
+        self._spends = np.stack([np.zeros_like(self._costs), self._costs], axis=-1)
         for row, knob in zip(self._rows, space.knobs, strict=False):
-            self._costs[row] += TIE_BREAK * (np.arange(self._costs.shape[1]) != knob.home)
+            away = np.arange(self._costs.shape[1]) != knob.home
+            self._costs[row] += TIE_BREAK * away
+            self._spends[row, :, CHANGES] = away | knob.forced
         largest = int(self._values[:types].max(axis=1).sum())
         self.sizes = range(min(largest, MOST_CARDS) + 1)
 
@@ -81,6 +87,7 @@ class Layout:
             self._knobs[key] = Knobs(
                 self._values,
                 self._costs,
+                self._spends,
                 nearest,
                 self._ends,
                 self._between,

@@ -31,9 +31,9 @@ def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
     results: Results = {
         pair: [matchup(start, *pair)] for pair in permutations(range(len(counts)), 2)
     }
-    for pair in space.pairs:
-        results[pair.first, pair.second] = pair.results
-        results[pair.second, pair.first] = [-result for result in pair.results]
+    for pair, allowed in space.results_allowed():
+        results[pair.first, pair.second] = allowed
+        results[pair.second, pair.first] = [-result for result in allowed]
     proofs = list(_hopeless_types(space, counts, results, bands))
     if not proofs and space.counted and not space.pairs and _no_counts_do(space, counts, bands):
         return ["No counts within the limits make every type fair at once: a matchup must change."]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from balance.base.tables import Table
 from balance.games.war.design import MOST_CARDS
-from balance.games.war.search.guide.annealing import Floats, Knobs, Walk, Wishes, anneal
+from balance.games.war.search.guide.annealing import Floats, Integers, Knobs, Walk, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
 from balance.games.war.search.guide.layout import Layout
 from balance.games.war.search.guide.trends import CARDS, Trends
@@ -88,7 +88,10 @@ class WarGuide:
             start, weight = rng.choice(leaders), rng.uniform(LOOSE_WEIGHT, FIRM_WEIGHT)
         start = self._with_rules_drawn(start, kind, leaders, rng)
         rules, deck = self._under_rules_of(start), self._layout.deck(start, knobs)
-        wishes = self._wishes(rules, self._most_edits(kind, leaders, rng), rng)
+        if self._space.overspends(self._point(deck.point, start)):  # as a grain can make it
+            knobs = self._layout.knobs(kind)
+            deck = self._layout.deck(start, knobs)
+        wishes = self._wishes(start, self._most_edits(kind, leaders, rng), rng)
         # A cheap design that is nearly fair can hold the walk, unless it is pressed harder.
         pressing = MOST_PRESSING ** rng.random() if rng.random() < PRESSING_CHANCE else 1
         most_cost = self._most_cost(start, kind, leaders, rng)
@@ -98,7 +101,16 @@ class WarGuide:
         best, seed = deck.point.copy(), np.uint64(rng.getrandbits(64))
         if not anneal(knobs, wishes, deck, rules.tried, best, walk, seed):
             return None
-        return self._layout.point(best) + start[self._space.first_rule :]
+        return self._point(best, start)
+
+    def _point(self, indices: Integers, ruled_as: Point) -> Point:
+        return self._layout.point(indices) + ruled_as[self._space.first_rule :]
+
+    def _spent_on_rules(self, point: Point) -> tuple[int, float]:
+        first = self._space.first_rule
+        rules = list(zip(self._space.knobs[first:], point[first:], strict=True))
+        changes = sum(knob.is_change(index) for knob, index in rules)
+        return changes, sum(knob.costs[index] for knob, index in rules)
 
     def _grain(self, leaders: Sequence[Point], rng: Random) -> int:
         """Wins and losses cancel far more often when all counts share a factor.
@@ -119,9 +131,7 @@ class WarGuide:
         fixed = leaders and self._possible_fixes.issuperset(leaders)
         if not fixed or kind.sparing or rng.random() > CEILING_CHANCE:
             return math.inf
-        space, first = self._space, self._space.first_rule
-        rules = zip(space.knobs[first:], start[first:], strict=True)
-        left = max(map(space.cost, leaders)) - sum(knob.costs[index] for knob, index in rules)
+        left = max(map(self._space.cost, leaders)) - self._spent_on_rules(start)[1]
         return max(left, 0) / self._layout.unit_price + HEADROOM
 
     def _with_rules_drawn(
@@ -149,7 +159,9 @@ class WarGuide:
             most = min(most, max(0, kind.unspared(leaders[0]) - rng.randrange(2)))
         return most
 
-    def _wishes(self, rules: _Rules, most_edits: int, rng: Random) -> Wishes:
+    def _wishes(self, start: Point, most_edits: int, rng: Random) -> Wishes:
+        rules = self._under_rules_of(start)
+        changes, cost = self._space.tables.budget.left_after(*self._spent_on_rules(start))
         factor = math.exp(rng.uniform(*map(math.log, HOLDER_FACTORS)))
         return Wishes(
             self._win_rates,
@@ -157,6 +169,8 @@ class WarGuide:
             *rules.trends.drawn(rng),
             rules.size_breaches,
             most_edits,
+            float(changes),
+            cost / self._layout.unit_price,
             needs_a_winner=self._has_a_winner,
             needs_rivals=self._space.matchups is not None,
         )
