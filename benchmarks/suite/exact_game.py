@@ -76,7 +76,7 @@ def exact_experiment(
         f"TARGETS = {targets!r}\ndef play(settings, rng): raise NotImplementedError\n"
     )
     script = Script("exact.py", source, "exact.py")
-    game = ExactGame(script, read_declaration(script), formula=formula)
+    game = ExactGame(*read_declaration(script), formula=formula)
     design = game.parse({})
     space = game.space(design, SearchTables(read_table(game.preset())["search"], {}, ()))
     catalogue = Catalogue(game, design, space)
