@@ -10,6 +10,7 @@ from balance.version import __version__
 
 if TYPE_CHECKING:
     from balance.api.arguments import load
+    from balance.api.auditing import Audit, audit
     from balance.api.comparing import Comparison, compare
     from balance.api.exporting import export
     from balance.api.outputs import plot, write_page
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from balance.stats.targets import Verdict
 
 __all__ = [
+    "Audit",
     "BalanceError",
     "Comparison",
     "Estimate",
@@ -41,6 +43,7 @@ __all__ = [
     "Tournament",
     "Verdict",
     "__version__",
+    "audit",
     "compare",
     "export",
     "load",
@@ -56,6 +59,7 @@ __all__ = [
 
 _NAMES_BY_MODULE = {
     "api.arguments": ["load"],
+    "api.auditing": ["Audit", "audit"],
     "api.comparing": ["Comparison", "compare"],
     "api.exporting": ["export"],
     "api.outputs": ["plot", "write_page"],

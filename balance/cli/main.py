@@ -13,6 +13,7 @@ import typer
 from balance.base.errors import BalanceError, InputError
 from balance.base.startup import collect_seldom
 from balance.cli import (
+    audit,
     compare,
     export,
     init,
@@ -41,6 +42,7 @@ for command in (
     compare.compare,
     replay.replay,
     tournament.tournament,
+    audit.audit,
     report.report,
     export.export,
     init.init,

@@ -39,6 +39,7 @@ class Topic(StrEnum):
     LENGTH = "length"
     SAMPLES = "samples"
     OTHER = "other"
+    AUDIT = "audit"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +124,24 @@ class Scatter(_Titled):
     fit: Fit | None
 
 
+@dataclass(frozen=True)
+class NamedPoint:
+    name: str
+    x: Figure
+    y: Figure
+    note: str = ""  # what is wrong with it
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedPoints(_Titled):
+    """Two figures, in one unit, for each of some named things."""
+
+    kind: Literal["named_points"] = "named_points"
+    category: str
+    across: str
+    points: tuple[NamedPoint, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Graph(_Titled):
     """Named things with arrows between them. `axis` is what an arrow says: "Beats"."""
@@ -163,7 +182,15 @@ class Trials(_Titled):
 
 
 View: TypeAlias = (
-    Distribution | Categories | Curves | Timeline | Scatter | Graph | Pairings | Trials
+    Distribution
+    | Categories
+    | Curves
+    | Timeline
+    | Scatter
+    | NamedPoints
+    | Graph
+    | Pairings
+    | Trials
 )
 
 

@@ -74,3 +74,13 @@ class Habit:
         if self.option in options:
             return options[options.index(self.option)]
         return self.player.choose(options, view)
+
+
+@dataclass(slots=True)
+class ByPlace:
+    """Takes whichever option is in one place of the list."""
+
+    place: int
+
+    def choose(self, options: Sequence[Option], view: View) -> Option:
+        return options[self.place]

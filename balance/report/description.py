@@ -39,6 +39,14 @@ class Remarks(Part):
 
 
 @dataclass(frozen=True)
+class Answers(Part):
+    """Sentences, by the question that they answer."""
+
+    by_question: Mapping[str, Sequence[str]]
+    note: str  # on how they were found
+
+
+@dataclass(frozen=True)
 class ResultTable(Part):
     """It is left out if it has no rows. The terminal shows no heading, and puts the note last."""
 

@@ -12,6 +12,7 @@ from rich.text import Text
 from balance.base.words import counted
 from balance.model.replay import Story
 from balance.report.description import (
+    Answers,
     Description,
     Faint,
     Remarks,
@@ -68,6 +69,9 @@ def print_description(console: Console, description: Description, *, in_full: bo
                     console.print(Text(line))
             case Remarks(lines, heading):
                 print_list(console, heading, lines)
+            case Answers(by_question):
+                for question, lines in by_question.items():
+                    print_list(console, question, lines)
             case ResultTable(naming_columns=0):
                 print_table(console, part.header, part.rows)
             case ResultTable():
@@ -77,7 +81,7 @@ def print_description(console: Console, description: Description, *, in_full: bo
             case Steps(story):
                 _print_story(console, story, in_full)
     for part in parts:
-        if isinstance(part, ResultTable) and part.note:
+        if isinstance(part, ResultTable | Answers) and part.note:
             console.print(Text(f"\n{part.note}", "dim"))
 
 

@@ -1,7 +1,7 @@
 """A designer's `rules` behind the Game interface."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
 from balance.games.custom.playing import silenced
 from balance.games.custom.sheets import tuned_sheets
-from balance.games.rules import factions
+from balance.games.rules import factions, probing
 from balance.games.rules import scoring as own_scoring
 from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, read_lineup
 from balance.games.rules.mistakes import (
@@ -26,6 +26,7 @@ from balance.games.rules.side_games import Shares, SideGame, every_side_game
 from balance.games.rules.space import RulesSpace
 from balance.games.rules.story import tell_game
 from balance.games.rules.survey import Survey, take_survey
+from balance.model.audit import Deal, Offer, Outline, Probe
 from balance.model.game import Columns, Workload
 from balance.model.players import Bout
 from balance.model.replay import NamedHands, Story
@@ -285,6 +286,39 @@ class RulesGame(CustomGame):
             first = seats[0] if seats else None
             bouts.append(Bout(first, allies=seats[1:], group=group, misfits=each.misfits))
         return bouts
+
+    def for_audit(
+        self, design: CustomDesign, options: Iterable[str] = ()
+    ) -> tuple["RulesGame", CustomDesign]:
+        known = tuple(dict.fromkeys([*self._known.options, *options]))
+        game = replace(self, asked=(), survey=replace(self._known, options=known))
+        return game, design.changed({"lineup": LEARNER})
+
+    def outline(self, design: CustomDesign, deadline: float | None) -> Outline:
+        setup, known = self.setup(design.changed({"lineup": RANDOM}), Stream(0)), self._known
+        ((calls, secret),) = in_workers(
+            probing.random_play, [(setup,)], None, lookout=Lookout(deadline)
+        )
+        return Outline(
+            design["players"],
+            self.is_cooperative(design),
+            known.has_choices,
+            secret,
+            self.declaration.strategies,
+            known.choices_a_game,
+            calls,
+        )
+
+    def offers(self, design: CustomDesign, stream: Stream, games: range) -> Counter[Offer]:
+        return probing.offers(self.setup(design, stream), games)
+
+    def probe(
+        self, plan: Mapping[Probe, range], design: CustomDesign, stream: Stream, games: range
+    ) -> Mapping[Probe, Sequence[Deal]]:
+        return probing.probe(self.setup(design, stream), self.is_cooperative(design), plan, games)
+
+    def leaks(self, design: CustomDesign, stream: Stream, games: range) -> Sequence[str]:
+        return probing.leaks(self.setup(design, stream), games)
 
     @property
     def _known(self) -> Survey:

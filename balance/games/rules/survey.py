@@ -49,11 +49,11 @@ def take_survey(setup: Setup) -> Survey:
 def _commonest(things: Iterable[Any]) -> tuple[str, ...]:
     """Every row of a sheet, and the commonest other text."""
     names = Counter(each for each in things if isinstance(each, str))
-    fit = Counter({name: times for name, times in names.items() if _can_name_a_metric(name)})
+    fit = Counter({name: times for name, times in names.items() if can_name_a_metric(name)})
     rows = {name for name in names if isinstance(name, Row)}
     kept = rows | set([name for name, _ in fit.most_common() if name not in rows][:MOST_NAMES])
     return tuple(str(name) for name in names if name in kept)
 
 
-def _can_name_a_metric(name: str) -> bool:
+def can_name_a_metric(name: str) -> bool:
     return name.isprintable() and name.strip() not in ("", "*") and len(name) <= LONGEST_NAME

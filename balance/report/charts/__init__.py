@@ -10,6 +10,7 @@ from balance.report.charts.chart import Chart
 from balance.report.charts.distribution import distribution
 from balance.report.charts.graph import graph
 from balance.report.charts.lines import curves, scatter, timeline
+from balance.report.charts.named_points import named_points
 from balance.report.charts.pairings import pairings
 from balance.report.charts.trials import trials
 from balance.report.svg import WIDTH, Plot, plotting
@@ -20,6 +21,7 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
     "curves": curves,
     "timeline": timeline,
     "scatter": scatter,
+    "named_points": named_points,
     "graph": graph,
     "pairings": pairings,
     "trials": trials,

@@ -20,6 +20,7 @@ HEADINGS = {
     Topic.LENGTH: "Length",
     Topic.SAMPLES: "Sample games",
     Topic.OTHER: "Charts",
+    Topic.AUDIT: "The audit in charts",
 }
 
 

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from balance.model.views import DesignViews
-from balance.report.description import Description, Key, PageFrame, Remarks, ResultTable, Verdicts
+from balance.report.description import (
+    Answers,
+    Description,
+    Key,
+    PageFrame,
+    Remarks,
+    ResultTable,
+    Verdicts,
+)
 from balance.report.figures import Shown, label
 from balance.report.pages.gauges import gauge
 from balance.report.pages.rendering import render, sections
@@ -21,6 +29,7 @@ def result_page(description: Description, frame: PageFrame, views: DesignViews) 
         heading=description.heading,
         frame=frame,
         remarks=[*remarks, *dict.fromkeys(warnings)],
+        answers=[part for part in parts if isinstance(part, Answers)],
         gauges=[gauge(target, note, {"": found}) for target, note, found in verdicts],
         tables=[in_words(part) for part in parts if isinstance(part, ResultTable)],
         sections=sections(views),

@@ -1,0 +1,151 @@
+"""Auditing a game with choices."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from balance.api.arguments import Source, checked, experiment_of, loaded
+from balance.api.outputs import Described
+from balance.base.errors import InputError
+from balance.base.progress import Progress, silent
+from balance.experiment.model import Experiment
+from balance.model.audit import AuditRecord, CanBeAudited
+from balance.model.players import HasPlayers
+from balance.model.views import DesignViews
+from balance.report.audit import AuditReport
+from balance.report.description import Answers, Description, PageFrame, Remarks
+from balance.runs.schema import figure_json
+from balance.simulation.audit import stages
+from balance.simulation.batches import Simulator
+from balance.simulation.cluster import connected
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FEWEST_GAMES, FEWEST_BY_DEFAULT, MOST_GAMES = 20, 500, 100_000
+
+
+@dataclass(frozen=True)
+class Audit(Described):
+    """What good players make of a game's choices."""
+
+    experiment: Experiment = field(repr=False)
+    seed: int
+    _record: AuditRecord = field(repr=False)
+
+    @property
+    def findings(self) -> list[str]:
+        """A few sentences for each fault that was shown. A sound game has none."""
+        return self._report.findings
+
+    @property
+    def leaks(self) -> list[str]:
+        """Each has its line and its remedy."""
+        return list(self._record.leaks)
+
+    @property
+    def answers(self) -> Mapping[str, list[str]]:
+        """Sentences, by question."""
+        return self._report.answers
+
+    def table(self) -> "pd.DataFrame":
+        """One row an option, the costliest ban first. `_low` and `_high` bound each figure."""
+        import pandas as pd
+
+        ends = "", "_low", "_high"
+        columns = [family + end for family in ("pick_rate", "ban_cost") for end in ends]
+        rows = {
+            point.name: [
+                n for each in (point.x, point.y) for n in (each.value, each.low, each.high)
+            ]
+            for point in self._report.options
+        }
+        return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="option"), columns)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `balance audit --json` prints."""
+        record, game = self._record, self.experiment.game
+        return {
+            "game": game.info.name,
+            "seed": self.seed,
+            "games": record.games,
+            "design": dict(game.dump(self.experiment.design)),
+            "metrics": {name: figure_json(figure) for name, figure in record.metrics.items()},
+            "ladder": [
+                {
+                    "player": each.probe.player,
+                    "against": each.probe.among,
+                    "games": each.games,
+                    "win_rate": figure_json(each.win_rate),
+                }
+                for each in self._report.ladder
+            ],
+            "leaks": self.leaks,
+            "findings": self.findings,
+            "answers": self.answers,
+            "skipped": self._report.skipped,
+        }
+
+    @cached_property
+    def _report(self) -> AuditReport:
+        return AuditReport(self._record)
+
+    def _describe(self) -> Description:
+        report = self._report
+        return Description(
+            f"{self.experiment.game.info.title} audit, seed {self.seed}",
+            [
+                Remarks([report.headline], only="terminal"),
+                Answers(report.answers, report.method),
+                report.option_table(),
+            ],
+            PageFrame("Audit", report.headline, self.seed, {"": self.experiment}),
+        )
+
+    def _views(self) -> DesignViews:
+        return {"": self._report.views()}
+
+
+def audit(
+    source: Experiment | Source,
+    games: int | None = None,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Audit:
+    """Ask whether skill matters, which options are out of balance, and whether a view leaks.
+
+    `games` is the most for any one figure, and the whole audit's work grows with it.
+    """
+    given = checked(games=games, seed=seed, jobs=jobs)
+    if given.games and not FEWEST_GAMES <= given.games <= MOST_GAMES:
+        problem = f"an audit takes {FEWEST_GAMES} to {MOST_GAMES:,}, not {given.games:,}"
+        raise InputError(problem, "games")
+    experiment = loaded(source)
+    if not isinstance(experiment.game, CanBeAudited):
+        raise InputError(_why_not(experiment), source=experiment.source)
+    experiment = experiment_of(experiment).alone()
+    assert isinstance(experiment.game, CanBeAudited)
+    game, design = experiment.game.for_audit(experiment.design)
+    usual = max(FEWEST_BY_DEFAULT, stages.usual_games(game, design))
+    with connected(scheduler) as cluster:
+        simulator = Simulator(game, given.jobs, progress, cluster)
+        record = stages.audit(simulator, design, given.seed, given.games or usual)
+    return Audit(experiment.with_design(design), given.seed, record)
+
+
+def _why_not(experiment: Experiment) -> str:
+    game = experiment.game
+    if game.info.path:
+        instead = (
+            "This file has play(settings, rng), which makes its own choices. Write it as rules, as "
+            "in `balance init custom`."
+        )
+    elif isinstance(game, HasPlayers):
+        instead = f"{game.info.title} has players of its own: `balance tournament` ranks them."
+    else:
+        instead = f"{game.info.title} has no choices: `balance simulate` measures it."
+    return f"an audit needs a game written as rules(settings, table). {instead}"

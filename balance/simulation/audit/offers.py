@@ -1,0 +1,71 @@
+"""What the choices that learners met say about each option."""
+
+from collections import Counter, defaultdict
+
+from balance.model.audit import Offer
+
+WAYS_TO_DO_NOTHING = frozenset(
+    {"pass", "skip", "wait", "none", "nothing", "no", "stop", "done", "end", "end turn"}
+    | {"decline", "fold", "resign"}
+)
+FEWEST_OFFERS_FOR_A_NICHE = 10
+NICHE = 1.25  # times as often as a random player would take it
+NEARLY_ALWAYS = 0.85  # supplies run out
+
+
+class Offers:
+    def __init__(self, offers: Counter[Offer]) -> None:
+        self._of: dict[str, Counter[Offer]] = defaultdict(Counter)
+        for offer, times in offers.items():
+            for name in offer.names:
+                self._of[name][offer] = times
+        self._times = {name: each.total() for name, each in self._of.items()}
+
+    @property
+    def names(self) -> list[str]:
+        """The commonest first."""
+        return sorted(self._times, key=lambda name: (-self._times[name], name))
+
+    def chance(self, name: str) -> float:
+        """How often a random player would take it."""
+        return sum(times / each.size for each, times in self._of[name].items()) / self._times[name]
+
+    def has_a_niche(self, name: str) -> bool:
+        """Whether it is a favourite among some number of options, as a cheap card is among few."""
+        offered, taken = Counter[int](), Counter[int]()
+        for offer, times in self._of[name].items():
+            offered[offer.size] += times
+            taken[offer.size] += times * (offer.taken == name)
+        return any(
+            times >= FEWEST_OFFERS_FOR_A_NICHE and taken[size] > NICHE * times / size
+            for size, times in offered.items()
+        )
+
+    def is_fallback(self, name: str) -> bool:
+        """By its name, or since it is always there, and sometimes all that there is."""
+        if name.strip().lower() in WAYS_TO_DO_NOTHING:
+            return True
+        is_ever_alone = any(offer.size == 1 for offer in self._of[name])
+        return is_ever_alone and all(
+            times == self._times[rival] for rival, times in self._rivals(name).items()
+        )
+
+    def has_rivals(self, name: str) -> bool:
+        """Other than doing nothing."""
+        has_unnamed = any(offer.size > len(offer.names) for offer in self._of[name])
+        return has_unnamed or not all(map(self.is_fallback, self._rivals(name)))
+
+    def is_dearest(self, name: str) -> bool:
+        """Its rivals are on offer whenever it is, and each is often on offer without it."""
+        rivals = self._rivals(name)
+        return bool(rivals) and all(
+            NEARLY_ALWAYS * self._times[name] <= together <= NEARLY_ALWAYS * self._times[rival]
+            for rival, together in rivals.items()
+        )
+
+    def _rivals(self, name: str) -> Counter[str]:
+        """How often each other option is offered with it."""
+        together = Counter[str]()
+        for offer, times in self._of[name].items():
+            together.update(dict.fromkeys(offer.names - {name}, times))
+        return together

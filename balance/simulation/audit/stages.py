@@ -1,0 +1,306 @@
+"""An audit: screen everything, then check what looks wrong.
+
+The check has fresh deals and freshly trained learners, so the luck that raised a suspicion cannot
+confirm it. Its suspicions share one 5% chance of a false finding (Bonferroni).
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from balance.model.audit import (
+    LEARNER,
+    RANDOM,
+    SEARCH,
+    AuditRecord,
+    CanBeAudited,
+    Excuse,
+    Fault,
+    Offer,
+    Probe,
+    Probed,
+    Suspicion,
+    Twist,
+)
+from balance.model.game import Game
+from balance.model.views import Figure
+from balance.simulation.audit.offers import Offers
+from balance.simulation.audit.probes import BATCHES, PILOT, Prober, calls_in, playouts_of
+from balance.simulation.audit.suspicions import (
+    RANDOM_AMONG_LEARNERS,
+    Evidence,
+    Standards,
+    against_random,
+    always,
+    ban,
+)
+from balance.simulation.batches import Simulator
+from balance.simulation.measurement import measure
+from balance.stats.intervals import ALPHA, UNDEFINED, Estimate
+from balance.stats.metrics import MetricName
+from balance.stats.streams import Purpose, Stream
+from balance.stats.tally import Tally
+
+USUAL_GAMES = 2_000
+# Calls of the table that each step may spend, for each of the audit's games.
+CALLS_TO_WATCH, CALLS_FOR_OPTIONS, CALLS_FOR_PLAYERS, CALLS_FOR_SEARCH = 400, 1_500, 1_000, 6_000
+CALLS_TO_CHECK = 2_000
+MORE_GAMES_TO_CHECK = 2  # times as many
+FINALISTS, KEPT_EACH_ROUND = 12, 1 / 4  # of the options, where there are many
+HABITS_WITH_NO_THOUGHT = 3  # the options with the costliest bans are each tried as one
+MOST_SUSPICIONS = 6  # of a fault whose check needs games of its own
+PLAYOUTS = (128, 64, 32, 16)
+FEWEST_SEARCH_GAMES, GAMES_A_SEARCH_GAME = 20, 8
+LEAK_SEARCHES, LEAK_SEARCHES_WITH_FACTIONS = 2, 8
+
+
+def usual_games(game: Game[Any], design: Any) -> int:
+    return min(USUAL_GAMES, game.workload(design).default_games)
+
+
+def audit(simulator: Simulator, design: Any, seed: int, games: int) -> AuditRecord:
+    """The simulator's game must be one that can be audited."""
+    return _Audit(simulator, design, seed, games).record()
+
+
+class _Stage:
+    """The games of one stream."""
+
+    def __init__(self, audit: "_Audit", purpose: Purpose, games: int) -> None:
+        stream = Stream(audit.seed, purpose)
+        self.prober = Prober(audit.simulator, audit.game, audit.design, stream, audit.outline)
+        self.games = games
+        self.metrics: Mapping[str, Estimate] = {}
+
+    def measure(self, alpha: float, task: str) -> None:
+        """Learners play each other, for the game's own metrics."""
+        prober = self.prober
+        simulator, games = prober.simulator, range(self.games)
+        size = -(-self.games // BATCHES)
+        tallies = simulator.each_batch(
+            simulator.game.play, prober.design, prober.stream, games, task, size
+        )
+        self.metrics = measure(
+            simulator.game, prober.design, sum(tallies, Tally()), alpha
+        ).estimates
+
+    def figures(self) -> Evidence:
+        """Without their intervals."""
+        return Evidence(
+            lambda name: _bare(self.metrics.get(name, UNDEFINED).value),
+            lambda probe: _bare(self.prober.mean_lead(probe)),
+        )
+
+    def intervals(self, alpha: float) -> Evidence:
+        return Evidence(
+            lambda name: self.metrics.get(name, UNDEFINED),
+            lambda probe: self.prober.lead(probe, alpha),
+        )
+
+
+class _Audit:
+    def __init__(self, simulator: Simulator, design: Any, seed: int, games: int) -> None:
+        self.simulator, self.design, self.seed, self.games = simulator, design, seed, games
+        self._know(())
+        self.outline = self.game.outline(self.design, simulator.deadline)
+        self._calls_a_game = calls_in(self.outline, self.outline.choices_a_game)
+        self._watched = min(games, max(PILOT, int(games * CALLS_TO_WATCH / self._calls_a_game)))
+        self.offers = Offers(self._offers())
+        self._know(self.offers.names)
+
+    @property
+    def game(self) -> CanBeAudited:
+        assert isinstance(self.simulator.game, CanBeAudited)
+        return self.simulator.game
+
+    def record(self) -> AuditRecord:
+        screening = _Stage(self, Purpose.SIMULATION, self._watched)
+        screening.measure(ALPHA, "Playing")
+        factions = _members(screening.metrics, "faction_win_rate")
+        leaks = self._leaks(LEAK_SEARCHES_WITH_FACTIONS if factions else LEAK_SEARCHES)
+        if self.outline.has_choices:
+            self._screen_options(screening.prober)
+            self._screen_players(screening.prober)
+        standards = Standards(self.outline, self.offers, self._usual_win_rate(screening.metrics))
+        figures = screening.figures()
+        excuses = {name: standards.excuse(name, figures) for name in self.offers.names}
+        excused = {name: excuse for name, excuse in excuses.items() if excuse}
+        candidates = standards.candidates(list(screening.prober.deals), factions)
+        suspicions = _suspicions(candidates, standards, figures, excused)
+
+        alpha = ALPHA / max(1, len(suspicions))
+        check = self._check(suspicions, standards, alpha)
+        confirmed = _plainest_first(suspicions, standards, check.intervals(alpha))
+        likely = _plainest_first(suspicions, standards, check.figures())
+
+        probed = {probe: screening.prober.probed(probe, ALPHA) for probe in screening.prober.deals}
+        probed |= {probe: check.prober.probed(probe, alpha) for probe in check.prober.deals}
+        suspects = {each.name for each in suspicions if not each.probe}
+        again = {k: v for k, v in check.metrics.items() if MetricName(k).member in suspects}
+        metrics = {name: Figure.of(each) for name, each in {**screening.metrics, **again}.items()}
+        deals = [
+            deal
+            for stage in (screening, check)
+            for deals in stage.prober.deals.values()
+            for deal in deals
+        ]
+        return AuditRecord(
+            self.outline,
+            self.games,
+            standards.usual_win_rate,
+            metrics | dict(filter(None, map(_as_a_metric, probed.values()))),
+            tuple(probed.values()),
+            leaks,
+            tuple(_without_echoes(confirmed)),
+            tuple(each for each in _without_echoes(confirmed + likely) if each not in confirmed),
+            excused,
+            len(suspicions),
+            sum(each.searches for each in deals),
+            sum(each.misfits for each in deals),
+        )
+
+    def _know(self, options: Sequence[str]) -> None:
+        game, self.design = self.game.for_audit(self.design, options)
+        self.simulator = replace(self.simulator, game=game)
+
+    def _offers(self) -> Counter[Offer]:
+        """Learners reach options that random players never do."""
+        if not self.outline.has_choices:
+            return Counter()
+        games = range(max(1, self._watched // 2))
+        size, stream = -(-len(games) // BATCHES), Stream(self.seed)
+        batches = self.simulator.each_batch(
+            self.game.offers, self.design, stream, games, "Watching the learner", size
+        )
+        found = Counter[Offer]()
+        for batch in batches:
+            found.update(batch)
+        return found
+
+    def _leaks(self, searches: int) -> tuple[str, ...]:
+        batches = self.simulator.each_batch(
+            self.game.leaks, self.design, Stream(self.seed), range(searches), "Seeking leaks", 1
+        )
+        return tuple(sorted({leak for batch in batches for leak in batch}))
+
+    def _screen_options(self, prober: Prober) -> None:
+        """By successive halving: each round, those that matter most go on to more games."""
+        bans, habits = (list(map(kind, self.offers.names)) for kind in (ban, always))
+        rounds = 1 + math.ceil(math.log(max(len(bans) / FINALISTS, 1), 1 / KEPT_EACH_ROUND))
+        calls = self.games * CALLS_FOR_OPTIONS * (1 if rounds == 1 else 2 / rounds)
+        for _ in range(rounds):
+            prober.play(bans + habits, self.games, calls, "Trying the options")
+            kept = max(FINALISTS, math.ceil(len(bans) * KEPT_EACH_ROUND))
+            bans = sorted(bans, key=prober.mean_lead)[:kept]
+            habits = sorted(habits, key=prober.mean_lead, reverse=True)[:kept]
+
+    def _screen_players(self, prober: Prober) -> None:
+        costliest = sorted(self.offers.names, key=lambda name: prober.mean_lead(ban(name)))
+        probes = [
+            against_random(LEARNER, self.outline),
+            *(Probe(LEARNER, name) for name in self.outline.strategies),
+            RANDOM_AMONG_LEARNERS,
+            *(Probe(RANDOM, twist=twist) for twist in (Twist.FIRST, Twist.LAST)),
+            *(always(name, RANDOM) for name in costliest[:HABITS_WITH_NO_THOUGHT]),
+        ]
+        prober.play(probes, self.games, self.games * CALLS_FOR_PLAYERS, "Trying players and habits")
+        if search := self._affordable_search():
+            self._play_search(prober, [Probe(search), against_random(search, self.outline)], 1)
+
+    def _affordable_search(self) -> str | None:
+        """The strongest that can play its games, or else the weakest, if it can play a few."""
+        searches = max(1.0, self.outline.choices_a_game / self.outline.seats)
+        playouts = self.games * CALLS_FOR_SEARCH / (2 * searches * self._calls_a_game)
+        most = next((each for each in PLAYOUTS if playouts / each >= self._search_games / 2), None)
+        if not most and playouts / PLAYOUTS[-1] < FEWEST_SEARCH_GAMES:
+            return None
+        return f"{SEARCH}:{most or PLAYOUTS[-1]}"
+
+    @property
+    def _search_games(self) -> int:
+        return max(FEWEST_SEARCH_GAMES, self.games // GAMES_A_SEARCH_GAME)
+
+    def _play_search(self, prober: Prober, probes: Sequence[Probe], times: int) -> None:
+        calls = self.games * CALLS_FOR_SEARCH
+        prober.play(probes, times * self._search_games, calls, "Playing search")
+
+    def _check(self, suspicions: Sequence[Suspicion], standards: Standards, alpha: float) -> _Stage:
+        check = _Stage(self, Purpose.CONFIRMATION, MORE_GAMES_TO_CHECK * self._watched)
+        if not all(each.probe for each in suspicions):
+            check.measure(alpha, "Checking")
+        probes = dict.fromkeys(probe for each in suspicions for probe in standards.probes_for(each))
+        quick = [probe for probe in probes if not playouts_of(probe)]
+        games, calls = MORE_GAMES_TO_CHECK * self.games, self.games * CALLS_TO_CHECK
+        check.prober.play(quick, games, calls, "Checking")
+        self._play_search(check.prober, list(filter(playouts_of, probes)), MORE_GAMES_TO_CHECK)
+        return check
+
+    def _usual_win_rate(self, metrics: Mapping[str, Estimate]) -> float:
+        if self.outline.cooperative:
+            return metrics["won_rate"].value
+        seats = range(1, self.outline.seats + 1)
+        rates = [metrics[MetricName.of("seat_win_rate", seat)].value for seat in seats]
+        return sum(rates) / len(rates) if all(map(math.isfinite, rates)) else 1 / len(rates)
+
+
+def _suspicions(
+    candidates: Iterable[Suspicion],
+    standards: Standards,
+    figures: Evidence,
+    excused: Mapping[str, Excuse],
+) -> list[Suspicion]:
+    of_options = (Fault.TOO_STRONG, Fault.NEVER_TAKEN)
+    open_ = [each for each in candidates if not (each.fault in of_options and each.name in excused)]
+    found = _plainest_first(open_, standards, figures)
+    return [
+        suspicion
+        for fault in Fault
+        for suspicion in islice(
+            (each for each in found if each.fault is fault),
+            MOST_SUSPICIONS if fault in (Fault.TOO_STRONG, Fault.HABIT_WINS) else None,
+        )
+    ]
+
+
+def _plainest_first(
+    suspicions: Iterable[Suspicion], standards: Standards, evidence: Evidence
+) -> list[Suspicion]:
+    """Those that the evidence shows, in the order of their faults."""
+    shown = {each: standards.shown(each, evidence) for each in suspicions}
+    order = list(Fault)
+    found = [each for each in shown if shown[each] > 0]
+    return sorted(found, key=lambda each: (order.index(each.fault), -shown[each]))
+
+
+def _without_echoes(suspicions: Sequence[Suspicion]) -> list[Suspicion]:
+    """A habit is told once. And if any habit or player beats the learner, choices do matter."""
+    beaten = any(each.fault in (Fault.HABIT_WINS, Fault.WEAK_LEARNER) for each in suspicions)
+    first: dict[object, Suspicion] = {}
+    for each in suspicions:
+        is_habit = each.fault in (Fault.HABIT_WINS, Fault.HABIT_SUFFICES)
+        if not (beaten and each.fault is Fault.NO_SKILL):
+            first.setdefault((each.name or each.probe) if is_habit else each, each)
+    return list(first.values())
+
+
+def _as_a_metric(probed: Probed) -> tuple[str, Figure] | None:
+    probe, lead = probed.probe, probed.lead
+    if probe.twist is Twist.BAN:
+        value, low, high = (each and -each for each in (lead.value, lead.high, lead.low))
+        return MetricName.of("ban_cost", probe.option), Figure(value, low, high)
+    if probe.player != LEARNER or probe.twist is not Twist.NONE:
+        return None
+    if probe.among == RANDOM:
+        return "skill_win_rate", probed.win_rate
+    return MetricName.of("learner_win_rate", probe.among), probed.win_rate
+
+
+def _members(names: Iterable[str], family: str) -> list[str]:
+    return [name.member for name in map(MetricName, names) if name.family == family]
+
+
+def _bare(value: float) -> Estimate:
+    return Estimate(value, value, value)

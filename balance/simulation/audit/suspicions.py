@@ -1,0 +1,142 @@
+"""What counts as a fault. The same tests raise a suspicion and confirm it.
+
+The screening hands them bare figures, and the check hands them intervals. Sizes are shares of what
+a seat usually wins, so that they mean the same for two seats, for eight and for a team.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from balance.model.audit import LEARNER, RANDOM, Excuse, Fault, Outline, Probe, Suspicion, Twist
+from balance.simulation.audit.offers import Offers
+from balance.stats.intervals import Estimate
+from balance.stats.metrics import MetricName
+
+COSTLY_BAN = 0.25
+HARMLESS_HABIT = 0.15  # what always taking an option may lose, if that is nearly always right
+CLEAR_LEAD = 0.1
+UNEVEN_FACTION = 0.2
+NO_LEAD = 0.06
+SELDOM = 0.2  # of how often a random player would take the option
+MANY_OPTIONS = 4
+NEARLY_ALL = 0.85  # of a seat's wins, or of the learner's lead over random play
+
+RANDOM_AMONG_LEARNERS = Probe(RANDOM)
+
+
+def ban(option: str) -> Probe:
+    return Probe(LEARNER, LEARNER, Twist.BAN, option)
+
+
+def always(option: str, otherwise: str = LEARNER) -> Probe:
+    return Probe(otherwise, LEARNER, Twist.ALWAYS, option)
+
+
+def against_random(player: str, outline: Outline) -> Probe:
+    whole_team = outline.cooperative and outline.seats > 1
+    return Probe(player, RANDOM, Twist.EVERY_SEAT if whole_team else Twist.NONE)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    metric: Callable[[str], Estimate]
+    lead: Callable[[Probe], Estimate]
+
+
+@dataclass(frozen=True)
+class Standards:
+    """For one design."""
+
+    outline: Outline
+    offers: Offers
+    usual_win_rate: float  # of one learner among learners
+
+    @property
+    def stake(self) -> float:
+        least = CLEAR_LEAD if self.outline.cooperative else 1 / self.outline.seats
+        return max(self.usual_win_rate, least)
+
+    def candidates(self, probes: Sequence[Probe], factions: Sequence[str]) -> Iterator[Suspicion]:
+        """Every fault that these figures could show."""
+        for name in self.offers.names:
+            yield Suspicion(Fault.TOO_STRONG, name)
+            yield Suspicion(Fault.NEVER_TAKEN, name)
+        for name in factions:
+            yield Suspicion(Fault.STRONG_FACTION, name)
+            yield Suspicion(Fault.WEAK_FACTION, name)
+        for probe in probes:
+            if probe.twist in (Twist.ALWAYS, Twist.FIRST, Twist.LAST):
+                yield Suspicion(Fault.HABIT_WINS, probe.option, probe)
+                # In a list of prices the first or last is the dearest, which should be good.
+                if probe.player == RANDOM and (probe.option or not self.offers.names):
+                    yield Suspicion(Fault.HABIT_SUFFICES, probe.option, probe)
+            elif probe.twist is not Twist.BAN and RANDOM not in (probe.player, probe.among):
+                yield Suspicion(Fault.WEAK_LEARNER, probe=probe)
+        # Nobody can outguess a random player, so with secret choices the ladder proves no lack.
+        if probes and not self.outline.has_secret_choices:
+            yield Suspicion(Fault.NO_SKILL, probe=against_random(LEARNER, self.outline))
+
+    def probes_for(self, suspicion: Suspicion) -> list[Probe]:
+        match suspicion.fault:
+            case Fault.TOO_STRONG:
+                return [ban(suspicion.name), always(suspicion.name)]
+            case Fault.NEVER_TAKEN:
+                return [always(suspicion.name)]
+        own = [suspicion.probe] if suspicion.probe else []
+        return own + [RANDOM_AMONG_LEARNERS] * (suspicion.fault is Fault.HABIT_SUFFICES)
+
+    def shown(self, suspicion: Suspicion, evidence: Evidence) -> float:
+        """Above 0 if the evidence shows the fault, and the larger the plainer that is."""
+        name, stake = suspicion.name, self.stake
+        if suspicion.probe:
+            return self._of_a_player(suspicion.fault, suspicion.probe, evidence)
+        if suspicion.fault is Fault.TOO_STRONG:
+            return self._ban_beyond_fair(name, evidence) * self._is_no_dilemma(name, evidence)
+        if suspicion.fault is Fault.NEVER_TAKEN:
+            is_overlooked = evidence.lead(always(name)).value > NO_LEAD * stake
+            return 0 if is_overlooked else self._seldom_taken(name, evidence)
+        rate = evidence.metric(MetricName.of("faction_win_rate", name))
+        if suspicion.fault is Fault.STRONG_FACTION:
+            return rate.low - (1 + UNEVEN_FACTION) * self.usual_win_rate
+        return (1 - UNEVEN_FACTION) * self.usual_win_rate - rate.high
+
+    def excuse(self, name: str, evidence: Evidence) -> Excuse | None:
+        offers = self.offers
+        if self._ban_beyond_fair(name, evidence) > 0:
+            if not (self._is_no_dilemma(name, evidence) and offers.has_rivals(name)):
+                return Excuse.NEEDED
+            return Excuse.DEAREST if offers.is_dearest(name) else None
+        if self._seldom_taken(name, evidence) > 0:
+            if offers.is_fallback(name):
+                return Excuse.FALLBACK
+            held = evidence.metric(MetricName.of("holder_win_rate", name))
+            if held.value > (1 + CLEAR_LEAD) * self.usual_win_rate:
+                return Excuse.KEPT
+            return Excuse.NICHE if offers.has_a_niche(name) else None
+        return None
+
+    def _of_a_player(self, fault: Fault, probe: Probe, evidence: Evidence) -> float:
+        lead, clear = evidence.lead(probe), CLEAR_LEAD * self.stake
+        if fault is Fault.NO_SKILL:
+            return NO_LEAD * self.stake - lead.high
+        if fault is Fault.HABIT_SUFFICES:
+            aimless = evidence.lead(RANDOM_AMONG_LEARNERS).high
+            return min(lead.low - (1 - NEARLY_ALL) * aimless, -aimless - clear)
+        return (lead.low if probe.among == LEARNER else -lead.high) - clear
+
+    def _ban_beyond_fair(self, name: str, evidence: Evidence) -> float:
+        return -evidence.lead(ban(name)).high - COSTLY_BAN * self.stake
+
+    def _is_no_dilemma(self, name: str, evidence: Evidence) -> bool:
+        """Always taking it does no harm, or it crowds out many rivals that could also win."""
+        if evidence.lead(always(name)).low > -HARMLESS_HABIT * self.stake:
+            return True
+        return (
+            self.offers.chance(name) <= 1 / MANY_OPTIONS
+            and evidence.metric(MetricName.of("pick_rate", name)).low > 1 / 2
+            and -evidence.lead(ban(name)).value < NEARLY_ALL * self.usual_win_rate
+        )
+
+    def _seldom_taken(self, name: str, evidence: Evidence) -> float:
+        picked = evidence.metric(MetricName.of("pick_rate", name))
+        return SELDOM - picked.high / self.offers.chance(name)
