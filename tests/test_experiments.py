@@ -60,9 +60,13 @@ def test_every_passenger_of_last_ferry_is_played_and_every_seat_can_win(players)
     assert all(metrics[f"seat_win_rate.{seat + 1}"].low > 0.1 for seat in range(players))
 
 
-def test_siege_market_has_both_its_flaws_and_its_settings_reach_them():
-    before = figures("siege_market.py", 400, lineup="smart")
-    mended = {"head_start": 5, "cost.Catapult": 5}
-    after = figures("siege_market.py", 400, lineup="smart", **mended)
-    for name in ("seat_gap", "ban_cost.Catapult"):
-        assert after[name].high < before[name].low
+def test_siege_markets_catapult_is_two_coins_too_cheap():
+    cheap, fair = (
+        figures("siege_market.py", 400, lineup="smart", **{"cards.Catapult.cost": cost})
+        for cost in (4, 6)
+    )
+    assert fair["ban_cost.Catapult"].high < 0.2 < cheap["ban_cost.Catapult"].low
+
+
+def test_five_fighters_has_a_lopsided_pairing():
+    assert figures("five_fighters.py", 2_000)["pairing_gap"].low > 0.2

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from balance.base.errors import InputError
+from balance.base.words import listed
 from balance.cli import options
 from balance.cli.streams import deliver, tell
 from balance.sheets.readings import ChartReading, ListSide
@@ -52,10 +53,10 @@ def init(
         raise InputError("--transpose, --reading and --lists need a chart: add --beats.")
     if deck is not None and cards is not None:
         raise InputError("--deck already says how many cards there are: leave out --cards.")
-    if game == CUSTOM and (beats or deck or cards):
-        raise InputError("a game of your own takes no --beats, --deck or --cards.")
+    if game == CUSTOM and (beats or cards):
+        raise InputError("a game of your own takes no --beats or --cards.")
     if game == CUSTOM:
-        _write_starter(out, force)
+        _write_starter(out, Path(deck) if deck else None, force)
         return
     if beats is None and deck is None and cards is None:
         deliver(preset_at(find_game(game), out.parent if out else Path()), out, force=force)
@@ -72,14 +73,16 @@ def init(
     deliver(start.toml, out, force=force)
 
 
-def _write_starter(out: Path | None, force: bool) -> None:
+def _write_starter(out: Path | None, deck: Path | None, force: bool) -> None:
     from balance.base.files import write_together
     from balance.experiment.templates import starter_files
 
+    if out is None and deck and deck.name:
+        out = deck.with_suffix(".toml")
     if out is None or out.suffix.lower() == ".py" or not out.name:
         raise InputError(
             "a starter is two files: give --out mine.toml, and mine.py goes beside it."
         )
-    files = starter_files(out)
-    write_together({path: text.encode() for path, text in files.items()}, force=force)
-    tell(f"Wrote {' and '.join(map(str, files))}")
+    files = starter_files(out, deck)
+    write_together(files, force=force)
+    tell(f"Wrote {listed([str(path) for path in files])}")

@@ -1,14 +1,17 @@
-"""The files that `init` writes when it is given no spreadsheets."""
+"""The files that `init` writes for a preset, and for a game of one's own."""
 
 from pathlib import Path
 from typing import Any
 
+from balance.base.errors import blaming
+from balance.base.files import read_bytes
 from balance.base.tables import toml_value
 from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
-from balance.games.custom.game import starter_source
+from balance.games.custom.starters import duel_starter, sheet_starter
 from balance.games.registry import own_game
 from balance.model.game import Game
+from balance.sheets.card_reading import read_card_sheet
 from balance.workers.scripts import Script
 
 
@@ -21,8 +24,20 @@ def preset_at(game: Game[Any], folder: Path) -> str:
     return game.preset().replace(toml_value(path), toml_value(into(folder)(path)), 1)
 
 
-def starter_files(experiment: Path) -> dict[Path, str]:
-    """A working game to start one's own from, and its experiment."""
-    python = experiment.with_suffix(".py")
-    game = own_game(Script(python.name, starter_source(), python.name))
-    return {python: starter_source(), experiment: game.preset()}
+def starter_files(experiment: Path, deck: Path | None) -> dict[Path, bytes]:
+    """A working game to start one's own from, and its experiment.
+
+    A game's files lie in its own folder, so a sheet from elsewhere is copied there.
+    """
+    python, source, sheets, copies = experiment.with_suffix(".py"), duel_starter(), {}, {}
+    if deck is not None:
+        folder, place = experiment.parent.resolve(), deck.resolve()
+        is_inside = place.is_relative_to(folder)
+        name = place.relative_to(folder).as_posix() if is_inside else deck.name
+        with blaming(str(deck)):
+            data = read_bytes(deck, "a sheet of cards")
+            sheet = read_card_sheet(data, name, name_column=None, tab=None, tuned=[])
+        source, sheets = sheet_starter(sheet), {name: data}
+        copies = {} if is_inside else {experiment.parent / name: data}
+    game = own_game(Script(python.name, source, python.name, files=sheets))
+    return {python: source.encode(), experiment: game.preset().encode(), **copies}

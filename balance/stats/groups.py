@@ -47,7 +47,7 @@ def across_groups(
     pooled, groups = estimate(tally, alpha), tally.part(PART, Groups).tallies.values()
     figures = [(estimate(each, alpha).value, each.games) for each in groups]
     figures = [each for each in figures if math.isfinite(each[0])]
-    if len(figures) < 2 or not math.isfinite(pooled.value):
+    if len({value for value, _ in figures}) < 2 or not math.isfinite(pooled.value):
         return pooled
     games, count = sum(size for _, size in figures), len(figures)
     mean = sum(value * size for value, size in figures) / games

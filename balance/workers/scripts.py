@@ -66,8 +66,10 @@ class Script:
     def with_file(self, relative: str, key: str) -> "Script":
         """With one more file from its own folder. `key` is where the script names it."""
         name = _inner_name(relative, key)
+        if name in self.files:
+            return self
         shown = Path(self.path).parent / name
-        room = MOST_BYTES_BESIDE - sum(len(self.files[each]) for each in self.files if each != name)
+        room = MOST_BYTES_BESIDE - sum(len(self.files[each]) for each in self.files)
         try:
             if not (self.folder / shown).is_file():
                 raise InputError(f"there is no file {shown}", key)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
 from balance.base.errors import InputError, RunError
@@ -30,10 +29,6 @@ RULES_VERSION = 1  # of how a file's games are seeded and scored
 BATCHES_A_SIMULATION, SIMULATIONS_TO_CONFIRM = 100, 50
 SMALLEST_BATCH = 25
 LAST_LINES = 5  # that an error quotes from what the game printed
-
-
-def starter_source() -> str:
-    return (files(__package__) / "starter.py").read_text("utf-8")
 
 
 @dataclass(frozen=True)
