@@ -8,22 +8,23 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from balance.base.errors import InputError
 from balance.base.files import DRAFT_PATTERN, whole_file, write_whole, writing_to
 from balance.experiment.model import Experiment
-from balance.experiment.paths import copies
-from balance.experiment.writing import experiment_toml
 from balance.model.views import View
 from balance.runs import layout, records
+from balance.runs.copies import Copies
 from balance.runs.lock import locked
-from balance.runs.resuming import changed_copies, check_unchanged, method_changes, on_its_own_grid
+from balance.runs.resuming import check_unchanged, method_changes, on_its_own_grid, unchecked_files
 from balance.runs.schema import FORMAT, GRID_VERSION, Manifest
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
 from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcome
 from balance.version import __version__
+from balance.workers.belongings import collecting
 
 _log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class ActiveRun:
     path: Path
     experiment: Experiment
     options: SearchOptions
+    copies: Copies
     caveats: Sequence[str] = ()
 
     @property
@@ -50,7 +52,7 @@ class ActiveRun:
         files = {
             layout.TRIALS: trials_csv(outcome.trials),
             **{
-                layout.FIXES[at]: _stored_toml(replace(self.experiment, design=design))
+                layout.FIXES[at]: self.copies.toml(replace(self.experiment, design=design))
                 for at, design in enumerate(designs)
             },
             layout.DETAILS: details.model_dump_json() + "\n",
@@ -86,49 +88,66 @@ def start_run(
         raise InputError("--resume keeps a run and --force replaces it. Choose one.")
     if resume and out is None:
         raise InputError("--resume needs --out, to name the run to go on with.")
-    python = {place: script.source for place, script in copies(experiment).values()}
-    inputs = {**python, layout.EXPERIMENT: _stored_toml(experiment)}
     made = out is None or not os.path.lexists(out)
     folder = _new_folder(experiment.game.info.name) if out is None else _named_folder(out)
     caveats: Sequence[str] = ()
-    with locked(folder):
+    with locked(folder), collecting() as belongings:
         _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
-        if resume and os.path.lexists(folder / layout.MANIFEST):
-            began = read_manifest(folder)
+        is_resumed = resume and os.path.lexists(folder / layout.MANIFEST)
+        began = read_manifest(folder) if is_resumed else None
+        copies = Copies.of(experiment, belongings, began)
+        text = copies.toml(experiment)
+        if began:
             options = replace(options, **{name: getattr(began, name) for name in keep})
-            check_unchanged(folder, began, _manifest(experiment, options, inputs))
+            copies.recall(began.files or {})
+            now = _manifest(experiment, options, copies)
+            check_unchanged(folder, began, now)
             experiment = on_its_own_grid(experiment, began)
-            caveats = method_changes(began)
+            caveats = [*method_changes(began), *unchecked_files(began, now)]
             for caveat in caveats:
                 _log.warning("%s", caveat)
         else:
-            present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
-            present += changed_copies(folder, python)
-            _check_replaceable(folder, present, experiment, force)
+            _make_room(folder, experiment, copies, force)
             if resume:  # it may have been killed before it stored anything
                 _log.info("There is no run in %s to resume, so it starts now.", folder)
-            _remove(folder, *present)
-            manifest = _manifest(experiment, options, inputs).model_dump_json(indent=2)
-            write_whole(folder / layout.MANIFEST, manifest + "\n", force=True)
-        for name, text in inputs.items():
-            if not (folder / name).exists():
-                write_whole(folder / name, text, force=True)
+            _write_manifest(folder, _manifest(experiment, options, copies))
+        belongings.on_new = partial(_keep_copies, folder, copies)
+        _keep_copies(folder, copies)
+        if not (folder / layout.EXPERIMENT).exists():
+            write_whole(folder / layout.EXPERIMENT, text, force=True)
         try:
-            yield ActiveRun(folder, experiment, options, caveats)
+            yield ActiveRun(folder, experiment, options, copies, caveats)
         except InputError:
             if made:  # bad input leaves nothing behind, even when only the search could tell
-                _remove(folder, *layout.OWN_FILES, *python)
-                with suppress(OSError):
-                    folder.rmdir()
+                _remove(folder, *layout.OWN_FILES, *copies.python, *copies.files)
+                for inner, _, _ in os.walk(folder, topdown=False):
+                    with suppress(OSError):
+                        Path(inner).rmdir()
             raise
 
 
-def _stored_toml(experiment: Experiment) -> str:
-    places = copies(experiment)
-    return experiment_toml(experiment, lambda path: places[path][0])
+def _make_room(folder: Path, experiment: Experiment, copies: Copies, force: bool) -> None:
+    present = [name for name in layout.OWN_FILES if os.path.lexists(folder / name)]
+    present += copies.others_in(folder)
+    _check_replaceable(folder, present, experiment, force)
+    with suppress(InputError):  # there may be no run, or a damaged one
+        present += copies.left_by(folder, read_manifest(folder))
+    _remove(folder, *present)
 
 
-def _manifest(experiment: Experiment, options: SearchOptions, inputs: dict[str, str]) -> Manifest:
+def _keep_copies(folder: Path, copies: Copies) -> None:
+    """Again whenever the game opens another file, and before any trial that rests on it."""
+    copies.write_missing(folder)
+    manifest, digests = read_manifest(folder), copies.digests
+    if manifest.files != digests and any(digests.values()):
+        _write_manifest(folder, manifest.model_copy(update={"files": digests}))
+
+
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_whole(folder / layout.MANIFEST, manifest.model_dump_json(indent=2) + "\n", force=True)
+
+
+def _manifest(experiment: Experiment, options: SearchOptions, copies: Copies) -> Manifest:
     return Manifest(
         format=FORMAT,
         program_version=__version__,
@@ -138,7 +157,8 @@ def _manifest(experiment: Experiment, options: SearchOptions, inputs: dict[str, 
         sampler=options.sampler,
         sampler_version=SAMPLER_VERSIONS[options.sampler],
         created=datetime.now(UTC),
-        inputs=inputs,
+        inputs={**copies.python, layout.EXPERIMENT: copies.toml(experiment)},
+        files=copies.digests,
     )
 
 

@@ -10,13 +10,15 @@ from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.tables import Table, differences, flattened
+from balance.base.words import listed
 from balance.experiment.model import Experiment
 from balance.runs import layout
+from balance.runs.copies import beside, source_of
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
 from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
-from balance.workers.scripts import Script
+from balance.workers.belongings import digest_on_disk
 
 MOST_DIFFERENCES_LISTED = 8
 
@@ -27,14 +29,18 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
         differences = [
             *_differences(_settings(then), _settings(now)),
             *_edits(then.inputs, now.inputs),
-        ] or [f"in the run's folder, {edit}" for edit in _edits(then.inputs, _copies(folder, now))]
+            *_changed_files(then, now, has_played=_holds_trials(folder)),
+        ] or [
+            f"in the run's folder, {edit}"
+            for edit in (*_edits(then.inputs, _copies(folder, now)), *_edited_files(folder, then))
+        ]
     except (OSError, ValueError) as error:
         raise damaged(folder / layout.EXPERIMENT, error) from error
     if differences:
-        listed = differences[:MOST_DIFFERENCES_LISTED]
-        if unlisted := len(differences) - len(listed):
-            listed.append(f"and {unlisted} more")
-        problem = f"cannot resume, because {'; '.join(listed)}. Undo that, or start a new run."
+        told = differences[:MOST_DIFFERENCES_LISTED]
+        if unlisted := len(differences) - len(told):
+            told.append(f"and {unlisted} more")
+        problem = f"cannot resume, because {'; '.join(told)}. Undo that, or start a new run."
         raise InputError(problem, source=str(folder))
 
 
@@ -58,23 +64,45 @@ def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:
     return replace(experiment, space=space.under(replace(space.tables, grid=grid)))
 
 
-def changed_copies(folder: Path, python: Mapping[str, str]) -> list[str]:
-    """Of the Python files, by name and source, those that the folder holds another version of."""
-    present = (name for name in python if (folder / name).exists())
-    return [name for name in present if _source(folder / name) != python[name]]
+def unchecked_files(began: Manifest, now: Manifest) -> list[str]:
+    names = [name for digests in (now.files or {}).values() for name in digests]
+    if began.files is not None or not names:
+        return []
+    return [
+        f"This run began before runs kept the files beside a game, so a change to {listed(names)} "
+        "since then would go unnoticed."
+    ]
 
 
-def _source(path: Path) -> str:
-    try:
-        return Script.read(str(path)).source
-    except InputError:
-        return ""
+def _holds_trials(folder: Path) -> bool:
+    """The journal's first line only names the study."""
+    journal = folder / layout.JOURNAL
+    if not journal.exists():
+        return False
+    with journal.open("rb") as lines:
+        return bool(lines.readline() and lines.readline())
+
+
+def _changed_files(then: Manifest, now: Manifest, *, has_played: bool) -> Iterator[str]:
+    """Had the game read a new file all along, the run would know it by the time of a trial."""
+    for place, old in (then.files or {}).items():
+        new = (now.files or {}).get(place, old)
+        yield from (f"{name} is missing" for name in old if name not in new)
+        yield from (f"{name} has changed" for name in old if new.get(name, old[name]) != old[name])
+        yield from (f"{name} is new" for name in new if has_played and name not in old)
+
+
+def _edited_files(folder: Path, began: Manifest) -> Iterator[str]:
+    for place, digests in (began.files or {}).items():
+        for name, then in digests.items():
+            if digest_on_disk(folder / beside(place, name)) not in (None, then):
+                yield f"{beside(place, name)} has changed"
 
 
 def _copies(folder: Path, manifest: Manifest) -> dict[str, str]:
     paths = {name: folder / name for name in manifest.inputs}
     return {
-        name: path.read_text(encoding="utf-8") if name == layout.EXPERIMENT else _source(path)
+        name: path.read_text(encoding="utf-8") if name == layout.EXPERIMENT else source_of(path)
         for name, path in paths.items()
         if path.exists()
     }

@@ -41,6 +41,8 @@ class Manifest(Stored):
     sampler_version: int = 1
     created: AwareDatetime
     inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited
+    # By Python file, the SHA-256 of each file that belongs to it. Early runs kept none.
+    files: dict[str, dict[str, str]] | None = None
 
 
 StoredFigure = Annotated[Figure, PlainSerializer(figure_json)]

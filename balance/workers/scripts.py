@@ -3,16 +3,15 @@
 import ast
 import hashlib
 import linecache
-import posixpath
 import re
 import sys
 import tokenize
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, runtime_checkable
 
@@ -20,11 +19,11 @@ from balance.base.errors import BalanceError, InputError, RulesError, RunError
 from balance.base.shell import command_line, set_option
 from balance.base.tables import Table, toml_value
 from balance.stats.streams import Purpose, Stream
+from balance.workers.belongings import Files, inner_name, read_beside
 
 D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
-MOST_BYTES_BESIDE = 50_000_000  # of all the files that belong to one script
 ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
 
 _paths: dict[str, str] = {}  # by label, of the files that this process has run
@@ -38,8 +37,7 @@ class Script:
     source: str = field(repr=False)
     path: str = field(compare=False)  # from the working folder
     folder: Path = field(default_factory=Path.cwd, compare=False)  # which a worker may not share
-    # Those that belong to it, such as its sheets, by their paths from its own folder.
-    files: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)
+    files: Files = field(default_factory=dict, repr=False, hash=False)  # those that it declares
 
     @classmethod
     def read(cls, path: str, key: str | None = None) -> "Script":
@@ -65,25 +63,16 @@ class Script:
 
     def with_file(self, relative: str, key: str) -> "Script":
         """With one more file from its own folder. `key` is where the script names it."""
-        name = _inner_name(relative, key)
-        if name in self.files:
-            return self
-        shown = Path(self.path).parent / name
-        room = MOST_BYTES_BESIDE - sum(len(self.files[each]) for each in self.files)
-        try:
-            if not (self.folder / shown).is_file():
-                raise InputError(f"there is no file {shown}", key)
-            with (self.folder / shown).open("rb") as file:
-                data = file.read(room + 1)
-        except OSError as error:
-            raise InputError(f"{shown} cannot be read: {error.strerror}", key) from None
-        if len(data) > room:
-            limit = f"a game's files may hold {MOST_BYTES_BESIDE:,} bytes in all"
-            raise InputError(f"{shown} is too large: {limit}", key)
+        name = inner_name(relative, key)
+        data = read_beside(self.location, name, self.files, key)
         return replace(self, files={**self.files, name: data})
 
     def file(self, relative: str) -> bytes:
-        return self.files[_inner_name(relative)]
+        return self.files[inner_name(relative)]
+
+    @property
+    def location(self) -> Path:
+        return self.folder / self.path
 
     def module(self) -> ModuleType:
         """The file, run once in this process. Only a worker may call this."""
@@ -119,18 +108,6 @@ class Script:
     def _label(self) -> str:
         """Unlike the path, it is the same for every copy, and differs between versions."""
         return f"{self.version}/{self.name}"
-
-
-def _inner_name(relative: str, key: str | None = None) -> str:
-    """One spelling on every system. A copy of the script could not follow a path that leaves."""
-    name = posixpath.normpath(relative.replace("\\", "/"))
-    if PureWindowsPath(name).anchor or name.partition("/")[0] == "..":
-        raise InputError(
-            f"{relative} must be a path from the game's own folder that stays inside it. Put the "
-            f'file beside the game, and write "{posixpath.basename(name)}"',
-            key,
-        )
-    return name
 
 
 @cache

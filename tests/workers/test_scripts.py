@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from balance.base.errors import InputError
-from balance.workers import scripts
+from balance.workers import belongings
 from balance.workers.scripts import Script
 
 
@@ -46,6 +46,6 @@ def test_a_file_that_cannot_belong_is_refused(script: Script, relative: str, mes
 
 
 def test_files_have_a_limit(script: Script, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(scripts, "MOST_BYTES_BESIDE", 9)
+    monkeypatch.setattr(belongings, "MOST_BYTES", 9)
     with pytest.raises(InputError, match="9 bytes in all"):
         script.with_file("data/cards.csv", "file")

@@ -1,0 +1,111 @@
+"""The files that belong to a user's script: those that it declares, and those that it opens.
+
+Only playing shows what a script opens. Workers say so with each result, and one command collects
+it here, so that a run can keep those files and a cluster can be sent them.
+"""
+
+import hashlib
+import posixpath
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from balance.base.errors import InputError, RunError
+
+MOST_BYTES = 50_000_000  # of all the files that belong to one script
+
+Files = Mapping[str, bytes]  # by their paths from the script's own folder
+Digests = Mapping[str, str]  # likewise
+
+
+@dataclass
+class Belongings:
+    """What scripts have opened during one command, as it was when they first did."""
+
+    command: str = field(default_factory=secrets.token_hex)
+    opened: dict[Path, Files] = field(default_factory=dict)  # by script, of all that have run
+    on_new: Callable[[], None] = lambda: None
+
+    def add(self, script: Path, name: str) -> None:
+        held = self.opened.get(script, {})
+        if name not in held:
+            self.opened[script] = {**held, name: read_beside(script, name, held)}
+            self.on_new()
+
+    def hear(self, report: Mapping[Path, Digests]) -> None:
+        """This comes before the result that it came with, which may be of another game."""
+        for script, digests in report.items():
+            self.opened.setdefault(script, {})
+            for name, seen in digests.items():
+                self.add(script, name)
+                if digest(self.opened[script][name]) != seen:
+                    raise changed_in_play(script.parent / name)
+
+
+current: ContextVar[Belongings | None] = ContextVar("belongings", default=None)
+
+
+@contextmanager
+def collecting() -> Iterator[Belongings]:
+    """One block inside another shares its collection."""
+    belongings = current.get() or Belongings()
+    before = current.set(belongings)
+    try:
+        yield belongings
+    finally:
+        current.reset(before)
+
+
+def read_beside(script: Path, name: str, held: Files, key: str | None = None) -> bytes:
+    path = script.parent / inner_name(name, key)
+    room = MOST_BYTES - sum(len(held[each]) for each in held if each != name)
+    try:
+        if not path.is_file():
+            raise InputError(f"there is no file {short(path)}", key)
+        with path.open("rb") as file:
+            data = file.read(room + 1)
+    except OSError as error:
+        raise InputError(f"{short(path)} cannot be read: {error.strerror}", key) from None
+    if len(data) > room:
+        limit = f"the files that a game reads from its folder may hold {MOST_BYTES:,} bytes in all"
+        raise InputError(f"{short(path)} is too large: {limit}", key)
+    return data
+
+
+def inner_name(relative: str, key: str | None = None) -> str:
+    """One spelling on every system. A copy of the script could not follow a path that leaves."""
+    name = posixpath.normpath(relative.replace("\\", "/"))
+    if PureWindowsPath(name).anchor or name.partition("/")[0] == "..":
+        raise InputError(
+            f"{relative} must be a path from the game's own folder that stays inside it. Put the "
+            f'file beside the game, and write "{posixpath.basename(name)}"',
+            key,
+        )
+    return name
+
+
+def short(path: Path) -> Path:
+    """As the user would write it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest_on_disk(path: Path) -> str | None:
+    """None if there is no such file to be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def changed_in_play(path: Path) -> RunError:
+    return RunError(
+        f"{short(path)} changed while games were being played. Undo that, or start again."
+    )
