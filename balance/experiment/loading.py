@@ -234,7 +234,7 @@ def _still_held(
     if not (held := flattened(file.held)):
         return held
     old, new = (game.space(design, SearchTables()) for design in (before, after))
-    known = [*old.settings, *old.other_keys()]
+    known = [*old.settings, *sorted(old.other_keys())]
     for key, value in held.items():
         if key not in known:
             raise unknown("setting", key, known, f"held.{key}")

@@ -7,9 +7,9 @@ from typing import Any
 from balance.base.errors import InputError
 from balance.base.words import counted, listed
 from balance.model.guide import Explains
-from balance.search import parameters
 from balance.search.confirmation import Confirmation
 from balance.search.evidence import FreshGames
+from balance.search.lessons import judged_on
 from balance.search.outcome import FailureKind, Relaxation, SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
@@ -18,10 +18,11 @@ from balance.simulation.batches import Allowance
 from balance.simulation.measurement import Measurement
 from balance.space.budget import Budget
 from balance.space.knobs import FixKind, Point
+from balance.space.moves import carried
 from balance.space.space import LooserLimit, Space
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
-from balance.stats.targets import Target, Verdict
+from balance.stats.targets import Verdict
 
 # All what-if searches together, as shares of the run's own trials and of their games.
 SHARE_OF_TRIALS, SHARE_OF_GAMES = 1 / 3, 2 / 3
@@ -116,7 +117,7 @@ class WhatIf:
         missed_first = sorted(targets, key=lambda e: (not nearest.misses([e]), nearest.meets([e])))
         for target in missed_first if len(targets) > 1 else ():
             rest = [each for each in targets if each != target]
-            alone = any(not _judged_on(rest, each).observed.miss for each in stopped)
+            alone = any(not judged_on(rest, each).observed.miss for each in stopped)
             if alone or nearest.verdict(target) is not Verdict.MET:
                 key, text = f"targets.{target.metric}", f"Drop the target on {target.metric}"
                 yield Question(key, text, replace(self._problem, targets=rest))
@@ -163,7 +164,7 @@ class WhatIf:
         for trial in self._trials:
             if (point := _moved(trial.point, self._problem.space, asked.space)) is not None:
                 moved = replace(trial, point=point, cost=asked.space.cost(point))
-                yield _judged_on(asked.targets, moved)
+                yield judged_on(asked.targets, moved)
 
     def _search(
         self, question: Question, known: Sequence[Trial], trials: int, games: Allowance
@@ -196,20 +197,11 @@ def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
     return LooserLimit("", "Loosen all of these limits at once", entries)
 
 
-def _judged_on(targets: Sequence[Target], trial: Trial) -> Trial:
-    names, observed = {each.metric for each in targets}, trial.observed
-    misses = {name: miss for name, miss in observed.misses.items() if name in names}
-    estimates = {name: each for name, each in observed.estimates.items() if name in names}
-    return replace(trial, observed=replace(observed, estimates=estimates, misses=misses))
-
-
 def _moved(point: Point, space: Space[Any], other: Space[Any]) -> Point | None:
-    """The same design as a point of the other space, if that has it."""
+    """The same design as a point of the other space, if its limits allow that."""
     if other is space:
         return point
-    wanted = {knob.name: knob.values[knob.home] for knob in other.knobs} | space.values_at(point)
-    if any(wanted[knob.name] not in knob.values for knob in other.knobs):
+    there = carried(space.values_at(point), other.knobs)
+    if there is None or other.breaches(there):
         return None
-    there = parameters.point_of(other.knobs, wanted)
-    same = not other.breaches(there) and other.design(there) == space.design(point)
-    return there if same else None
+    return there if other.design(there) == space.design(point) else None

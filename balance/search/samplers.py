@@ -81,10 +81,11 @@ class LimitedSampler(BaseSampler):
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
     ) -> dict[str, Any]:
-        if not trial.number:
+        if not (number := len(self._standings.trials)):
             return parameters.settings(self._space.knobs, first_allowed(self._space))
-        rng = Random(f"{self._problem.seed}:{trial.number}")
-        point = self._new_and_allowed(self._propose(study, trial, rng), rng)
+        rng = Random(f"{self._problem.seed}:{number}")
+        point = next(filter(self._is_new, self._standings.lessons.first), None)
+        point = point or self._new_and_allowed(self._propose(study, trial, rng), rng)
         return parameters.settings(self._space.knobs, point)
 
     def sample_independent(
@@ -152,6 +153,9 @@ class GuidedSampler(LimitedSampler):
         self._guide = game.guide(space, problem.targets) if isinstance(game, Guided) else None
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
         self._taught = 0
+        for each in standings.lessons.trials:
+            if self._guide and (each.observed.miss or space.breaches(each.point)):
+                self._guide.learn(each.point, each.observed.estimates)  # the rest may come up again
 
     def observe(self, point: Point, cost: float) -> Observation:
         """While learning, each trial has games of its own, so that their luck averages out."""
@@ -185,11 +189,11 @@ class GuidedSampler(LimitedSampler):
 
     def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
         if self._guide:
-            kind = self._kind_for(trial.number, FOR_CHEAPEST)
+            kind = self._kind_for(FOR_CHEAPEST)
             return self._ask_the_guide(self._guide, kind, rng) or self._near_a_leader(kind, rng)
         kind = self._standings.kinds[0]
         if self._learning.best(kind):
-            kind = self._kind_for(trial.number, FOR_CHEAPEST_WHILE_LEARNING)
+            kind = self._kind_for(FOR_CHEAPEST_WHILE_LEARNING)
         point = self._learning.propose(kind, rng) or self._cheapest_untried()
         return point or self._near_a_leader(kind, rng)
 
@@ -210,9 +214,9 @@ class GuidedSampler(LimitedSampler):
         point = rng.choice(leaders).point if leaders else kind.nearest(home(knobs))
         return nudged(point, knobs, kind, rng) if kind.free else point
 
-    def _kind_for(self, number: int, for_cheapest: int) -> FixKind:
+    def _kind_for(self, for_cheapest: int) -> FixKind:
         cheapest, *others = self._standings.kinds
-        cycles, place = divmod(number, CYCLE)
+        cycles, place = divmod(len(self._standings.trials), CYCLE)
         if place < for_cheapest or not others:
             return cheapest
         return others[(cycles * (CYCLE - for_cheapest) + place - for_cheapest) % len(others)]

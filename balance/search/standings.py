@@ -2,7 +2,9 @@
 
 from bisect import insort
 from collections.abc import Sequence
+from dataclasses import replace
 
+from balance.search.lessons import Lessons
 from balance.search.racing import Trial
 from balance.space.knobs import FixKind, Knob, Point
 
@@ -20,13 +22,17 @@ def rank(kind: FixKind, knobs: Sequence[Knob], point: Point, cost: float, miss: 
 class Standings:
     """The first kind is the cheapest fix, which admits every point."""
 
-    def __init__(self, kinds: Sequence[FixKind], knobs: Sequence[Knob]) -> None:
-        self.kinds, self._knobs = kinds, knobs
+    def __init__(
+        self, kinds: Sequence[FixKind], knobs: Sequence[Knob], lessons: Lessons | None = None
+    ) -> None:
+        self.kinds, self._knobs, self.lessons = kinds, knobs, lessons or Lessons()
         self.trials: list[Trial] = []
         self.tried: set[Point] = set()
         self._leaders: dict[str, list[tuple[Rank, int]]] = {kind.name: [] for kind in kinds}
 
     def add(self, trial: Trial) -> None:
+        """It takes the next number."""
+        trial = replace(trial, number=len(self.trials))
         self.trials.append(trial)
         self.tried.add(trial.point)
         for kind in self.kinds:

@@ -11,6 +11,7 @@ import optuna
 from balance.base.errors import TimeUp
 from balance.search import parameters
 from balance.search.journal import Journal, as_trial, note_observation
+from balance.search.lessons import Lessons
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
@@ -30,13 +31,14 @@ def run_trials(
     path: Path | None,
     task: str,
     known: Sequence[Trial] = (),
+    lessons: Lessons | None = None,
 ) -> tuple[Standings, bool]:
     """The standings after all trials, stored ones included, and whether no design is left.
 
-    A search with no journal may start from `known` trials, which count as its first. The
-    simulator's deadline ends the trials, and the one under way is dropped.
+    A guided search with no journal may start from `known` trials, which count as its first.
+    The simulator's deadline ends the trials, and the one under way is dropped.
     """
-    knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs)
+    knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs, lessons)
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
     designs = _designs_at_most(problem.space)
@@ -49,10 +51,7 @@ def run_trials(
             study.add_trial(stored)
             standings.add(trial)
         for trial in known:
-            study.enqueue_trial(parameters.settings(knobs, trial.point))
-            asked = study.ask(distributions)
-            note_observation(asked, trial.observed)
-            standings.add(as_trial(study.tell(asked, trial.cost), knobs))
+            standings.add(trial)
         for number in range(len(standings.trials), wanted):
             if number and deadline is not None and time.monotonic() > deadline:
                 break

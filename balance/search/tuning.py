@@ -14,6 +14,7 @@ from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, ob
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.learning.effects import effects
+from balance.search.lessons import Lessons
 from balance.search.outcome import (
     FailureKind,
     Fix,
@@ -67,7 +68,11 @@ class Clock:
 
 
 def tune(
-    experiment: Experiment, options: SearchOptions, simulator: Simulator, journal: Path | None
+    experiment: Experiment,
+    options: SearchOptions,
+    simulator: Simulator,
+    journal: Path | None,
+    lessons: Lessons | None = None,
 ) -> SearchOutcome:
     """Trials already in the journal count, and new ones are added to it.
 
@@ -80,7 +85,9 @@ def tune(
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
     timed = replace(options, timeout=clock.seconds(TIME_FOR_TRIALS))
     searching, began = clock.giving(problem, 1, GRACE), time.monotonic()
-    standings, exhausted = run_trials(searching, kinds, timed, journal, "Searching")
+    standings, exhausted = run_trials(
+        searching, kinds, timed, journal, "Searching", lessons=lessons
+    )
     trials, fresh = standings.trials, FreshGames(options.seed)
     late = timed.timeout is not None and time.monotonic() - began > timed.timeout
     if late and len(trials) < options.trials and not exhausted:

@@ -2,12 +2,12 @@
 
 import heapq
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 from random import Random
 from typing import Any
 
-from balance.space.knobs import FixKind, Knob, Point
+from balance.space.knobs import FixKind, Knob, Point, Value
 from balance.space.space import Space
 
 # A repair that has not ended after this many moves a knob is taken to be stuck.
@@ -23,6 +23,17 @@ def home(knobs: Sequence[Knob]) -> Point:
 
 def moved(point: Point, knob: int, index: int) -> Point:
     return (*point[:knob], index, *point[knob + 1 :])
+
+
+def carried(values: Mapping[str, Value], knobs: Sequence[Knob]) -> Point | None:
+    """The point with these values, by name, if the knobs have them. The other knobs are at home."""
+    try:
+        return tuple(
+            knob.values.index(values[knob.name]) if knob.name in values else knob.home
+            for knob in knobs
+        )
+    except ValueError:
+        return None
 
 
 def nudged(point: Point, knobs: Sequence[Knob], kind: FixKind, rng: Random) -> Point:

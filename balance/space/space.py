@@ -61,6 +61,10 @@ class Space(ABC, Generic[D]):
         """How the design differs from the starting one, in a designer's words."""
 
     @abstractmethod
+    def value_in(self, design: D, key: str) -> Value:
+        """Of a knob, or of what a change's key names."""
+
+    @abstractmethod
     def limits(self) -> Sequence[str]:
         """What may change, a line each, in a designer's words."""
 
@@ -136,12 +140,12 @@ class Space(ABC, Generic[D]):
                 )
         knobs = {knob.name: knob for knob in self.knobs}
         for key, value in self.tables.held.items():
-            if not (knobs[key].held if key in knobs else self._stays_at(key, value)):
+            if not (knobs[key].held if key in knobs else self._can_be(key, value)):
                 raise no_design(f"[search] does not allow {shown(value)}", f"held.{key}")
 
-    def _stays_at(self, key: str, value: Value) -> bool:
-        """Of what is not searched."""
-        return key in self.settings and self.settings[key].current == value
+    def _can_be(self, key: str, value: Value) -> bool:
+        """Of what has no knob."""
+        return self.value_in(self.start, key) == value
 
     def _breaches(self, point: Point) -> Iterator[Breach]:
         for knob, at in zip(self.knobs, point, strict=True) if self.tables.held else ():

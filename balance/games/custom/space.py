@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 from balance.games.custom.design import CustomDesign, Settings
 from balance.games.custom.settings import default_limit
@@ -31,6 +31,9 @@ class CustomSpace(Space[CustomDesign]):
             for key, new in design.entries
             if new != (old := self.settings[key].current)
         ]
+
+    def value_in(self, design: CustomDesign, key: str) -> Any:
+        return design[key]
 
     def limits(self) -> Sequence[str]:
         return [f"{_in_words(knob.name)}: {allowed_in_words(knob)}" for knob in self.knobs]

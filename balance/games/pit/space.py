@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
 from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point
@@ -44,6 +45,9 @@ class PitSpace(Space[PitDesign]):
             kind = ChangeKind.PUT_IN if design.bull_bear else ChangeKind.TAKE_OUT
             found.append(Change("bull_bear", f"{verb} the Bull and the Bear", kind))
         return found
+
+    def value_in(self, design: PitDesign, key: str) -> Any:
+        return getattr(design, key)
 
     def limits(self) -> Sequence[str]:
         return [

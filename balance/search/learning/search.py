@@ -48,6 +48,7 @@ class LearningSearch:
     ) -> None:
         self._space, self._responses, self._standings = space, responses, standings
         self._workload, self._seed = workload, seed
+        self._earlier = [each for each in standings.lessons.trials if each.observed.estimates]
         self._openings = min(max(len(space.knobs), FEWEST_OPENINGS), MOST_OPENINGS)
         self._proposer, self._excluded = Proposer(space.knobs, space.tables.budget), 0
         self._model: Model | None = None
@@ -59,7 +60,7 @@ class LearningSearch:
 
     def propose(self, kind: FixKind, rng: Random) -> Point | None:
         """None asks for the cheapest untried design."""
-        if len(self._standings.trials) <= self._openings:
+        if self._seen <= self._openings:
             return self._scattered(home(self._space.knobs), kind, 1, rng)
         exploring = EXPLORING_ONCE_FIXED if self.best(kind) else EXPLORING
         if rng.random() >= exploring and (point := self.from_the_model(kind, rng)):
@@ -107,10 +108,14 @@ class LearningSearch:
 
     def judged_trials(self) -> list[Trial]:
         trials = self._standings.trials
-        if len(trials) <= self._openings:
+        if self._seen <= self._openings:
             return trials
-        self._fit(len(trials))
+        self._fit(self._seen)
         return [replace(each, chance=at) for each, at in zip(trials, self._chances, strict=True)]
+
+    @property
+    def _seen(self) -> int:
+        return len(self._earlier) + len(self._standings.trials)
 
     def _rank(self, kind: FixKind, point: Point, cost: float) -> Any:
         return rank(kind, self._space.knobs, point, cost, 0)
@@ -118,9 +123,9 @@ class LearningSearch:
     def _current(self) -> Model | None:
         """Fitted at fixed numbers of trials, so that a resumed search has the same one."""
         trials, due = self._standings.trials, self._openings + 1
-        if len(trials) < due:
+        if self._seen < due:
             return None
-        while (later := due + max(1, due // TRIALS_TO_A_REFIT)) <= len(trials):
+        while (later := due + max(1, due // TRIALS_TO_A_REFIT)) <= self._seen:
             due = later
         if due != self._fitted_to:
             self._fit(due)
@@ -128,7 +133,7 @@ class LearningSearch:
         return self._model
 
     def _fit(self, count: int) -> None:
-        trials, knobs = self._standings.trials[:count], self._space.knobs
+        trials, knobs = [*self._earlier, *self._standings.trials][:count], self._space.knobs
         # The search gathers where the answer is, and a median ignores its excursions.
         recent = zip(*(each.point for each in trials[-CENTRE_TRIALS:]), strict=True)
         centre = tuple(
@@ -138,7 +143,7 @@ class LearningSearch:
         most = self._workload.most_games
         self._model = Model(knobs, self._responses, trials, centre, most, self._seed)
         self._fitted_to, self._chances = count, []
-        self._judge(trials)
+        self._judge(trials[len(self._earlier) :])
 
     def _judge(self, trials: Sequence[Trial]) -> None:
         assert self._model

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from balance.base.errors import InputError
@@ -16,10 +16,12 @@ from balance.games.war.design import (
     MOST_PLAYERS,
     MOST_TYPES,
     MOST_WAR_SIZE,
+    STANDARD_RANKS,
     Deal,
     LastCardTie,
     Pickup,
     ShortWar,
+    Upset,
     WarDesign,
     rank_names,
     restacked,
@@ -93,7 +95,26 @@ class WarSpace(Space[WarDesign]):
             yield pair, [pair.results[index] for index in knob.indices]
 
     def other_keys(self) -> Collection[str]:
-        return self._pairs_by_key
+        """A longer ladder has ranks that this one lacks."""
+        more = [*rank_names(len(STANDARD_RANKS)), *rank_names(MOST_TYPES)] * self.start.ranked
+        counts = (f"counts.{name}" for name in more)
+        return {*self._pairs_by_key, *self._upsets_by_key, *counts, "hand_sizes"}
+
+    def value_in(self, design: WarDesign, key: str) -> Value:
+        group, _, name = key.partition(".")
+        counts = design.counts_but_jokers
+        if pair := self._pairs_by_key.get(key):
+            return self._result_in_words(*pair, changes.matchup(design, *pair))
+        if upset := self._upsets_by_key.get(key):
+            return upset in design.upsets
+        if group == "counts":
+            return counts.get(name, 0)
+        if key in SHORTHANDS:
+            return len(counts) if key == "ranks" else max(counts.values())
+        if key == "hand_sizes":
+            return changes.hands_in_words(design.hand_sizes)
+        value: Value = getattr(design, key)
+        return str(value) if key in CHOICES else value
 
     def design(self, point: Point) -> WarDesign:
         counts: list[Any] = list(self.start.counts)
@@ -278,6 +299,11 @@ class WarSpace(Space[WarDesign]):
         pairs = combinations(range(0 if self.start.ranked else len(self.start.types)), 2)
         return {changes.matchup_key(self.start, *pair): pair for pair in pairs}
 
+    @cached_property
+    def _upsets_by_key(self) -> dict[str, Upset]:
+        ranks = [*self.start.counts_but_jokers, JOKER] * self.start.ranked
+        return {changes.upset_key(upset): upset for upset in permutations(ranks, 2)}
+
     def _pair_knob(self, pair: Pair) -> Knob:
         choices = [self._result_in_words(pair.first, pair.second, each) for each in pair.results]
         name = changes.matchup_key(self.start, pair.first, pair.second)
@@ -286,10 +312,8 @@ class WarSpace(Space[WarDesign]):
     def _result_in_words(self, first: int, second: int, result: int) -> str:
         return f"{self.start.types[first if result > 0 else second]} wins" if result else "tie"
 
-    def _stays_at(self, key: str, value: Value) -> bool:
-        if pair := self._pairs_by_key.get(key):
-            return value == self._result_in_words(*pair, changes.matchup(self.start, *pair))
-        return super()._stays_at(key, value)
+    def _can_be(self, key: str, value: Value) -> bool:
+        return (self.restacks and key.startswith("counts.")) or super()._can_be(key, value)
 
     def _true_to_its_name(self, kind: FixKind) -> bool:
         """Limits that force a rule to change, or cards to go in, rule some kinds out."""
@@ -303,6 +327,10 @@ class WarSpace(Space[WarDesign]):
         design = self.design(point)
         yield from super()._breaches(point)
         yield from self.size_breaches(design)
+        if self.restacks or self.changes_matchups_by_rule:  # then one knob can move another's key
+            for key, value in self.tables.held.items():
+                if self.value_in(design, key) != value:
+                    yield 1, "it would have to move", f"held.{key}"
         if self.start.dealt or self.tables.fixed:
             yield from self._lost_cards(design)
         if self.matchups:
