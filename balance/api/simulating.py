@@ -32,7 +32,7 @@ from balance.runs.spreadsheets import games_frame, write_games_csv
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.confirmation import confirm
-from balance.simulation.measurement import Measurement, measure, views_of
+from balance.simulation.measurement import Measurement, measure, omissions_of, views_of
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
 from balance.stats.streams import Stream
@@ -103,7 +103,7 @@ class Simulation(Described):
                 *(_by_condition if figures.across else _metric_tables)(figures, notes),
                 Verdicts(verdicts, only="page" if figures.across else None),
                 Remarks(binding_sentences(figures, notes), "Conditions"),
-                Remarks(self._caveats(), "Bear in mind"),
+                Remarks([*self._caveats(), *omissions_of(game, self._measurement)], "Bear in mind"),
                 Remarks(game.assumptions(design), "The figures assume", only="terminal"),
             ],
             PageFrame("Simulation", self._title(), self.seed, {"": self.experiment}),

@@ -14,7 +14,7 @@ import numpy as np
 from balance.base.errors import InputError
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.overrides import amended
-from balance.model.game import Columns, Focuses, Game, Prepares, Workload
+from balance.model.game import Columns, Focuses, Game, LeavesOut, Prepares, Workload
 from balance.model.guide import Explains, Guide, Guided, Sample
 from balance.model.views import HasViews, View
 from balance.space.space import Space
@@ -132,6 +132,14 @@ class AcrossGame:
         labels = "; ".join(each.label for each in self.conditions)
         shared = f"The design is judged under each of these, which share the 5%: {labels}."
         return [shared, *self._sentences(design, lambda game: game.assumptions)]
+
+    def omissions(self, design: Any, estimates: Mapping[str, Estimate]) -> Sequence[str]:
+        labels: dict[str, list[str]] = {}
+        for label, game, each in self.variants(design):
+            if isinstance(game, LeavesOut):
+                for sentence in game.omissions(each, estimates_under(label, estimates)):
+                    labels.setdefault(sentence, []).append(label)
+        return list(self._labelled(labels))
 
     def warnings(self, design: Any) -> Sequence[str]:
         return list(self._sentences(design, lambda game: game.warnings))

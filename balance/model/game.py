@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from balance.base.tables import Table
 from balance.space.limits import SearchTables
 from balance.space.space import Space
+from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
@@ -72,6 +73,12 @@ class Game(Protocol[D]):
         """The house rules and pace that the figures rest on, a sentence each."""
 
     def warnings(self, design: D) -> Sequence[str]: ...
+
+
+@runtime_checkable
+class LeavesOut(Protocol):
+    def omissions(self, design: Any, estimates: Mapping[str, Estimate]) -> Sequence[str]:
+        """What these figures do not count, and how much it would add, a sentence each."""
 
 
 @runtime_checkable

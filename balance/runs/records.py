@@ -32,7 +32,7 @@ from balance.runs.schema import (
 from balance.runs.searching import search_notes
 from balance.runs.sheets import stored_sheets
 from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome, SettingEffects
-from balance.simulation.measurement import Measurement
+from balance.simulation.measurement import Measurement, omissions_of
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName
 from balance.stats.tally import Tally
@@ -213,7 +213,10 @@ def _design_notes(
     )
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
-        assumptions=tuple(experiment.judge.assumptions(design)),
+        assumptions=(
+            *experiment.judge.assumptions(design),
+            *omissions_of(experiment.judge, measurement),
+        ),
         warnings=tuple(experiment.judge.warnings(design)),
         cards={card.name: max(c.qty for c in cards if c.name == card.name) for card in cards},
         views=tuple(views),

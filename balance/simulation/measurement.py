@@ -1,12 +1,12 @@
 """A design's metrics over some games, and the verdicts that follow."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from balance.base.words import counted
-from balance.model.game import Game
+from balance.model.game import Game, LeavesOut
 from balance.model.views import HasViews, View
 from balance.stats.intervals import ALPHA, Estimate, allowing_for
 from balance.stats.metrics import Tail
@@ -86,6 +86,12 @@ def measure(
             name, own = metric.name, alpha * tail.share
             estimates[name] = allowing_for(estimates[name], tail.sums(tally), own, tail.factor)
     return Measurement(design, tally, estimates, tails, enough)
+
+
+def omissions_of(game: Game[Any], measurement: Measurement) -> Sequence[str]:
+    if not isinstance(game, LeavesOut):
+        return ()
+    return game.omissions(measurement.design, measurement.estimates)
 
 
 def views_of(game: Game[Any], measurement: Measurement, stream: Stream) -> tuple[View, ...]:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from balance.workers.scripts import Script
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
 SET_SIZE = 9  # cards of each commodity
 MOST_TRADED = 4
-PENALTY = 20  # for the Bull, and for the Bear
 MOST_ROUNDS = 2_000  # where penalties outweigh values, nobody ever reaches the winning score
+FINE_TICK = 0.01  # seconds
 BULL_NAME, BEAR_NAME = "Bull", "Bear"
 
 BUILT_INS = ("basic", "collector", "caller", "answerer", "shark")
@@ -40,15 +41,26 @@ class PitDesign:
     winning_score: int = 500
     max_cycles: int = 1_000
     seconds_per_cycle: float = 1
+    penalty: int = 20  # for the Bull, and for the Bear
+    seconds_per_round: float = 0  # for dealing and sorting
 
     @property
     def players(self) -> int:
         return len(self.lineup)
 
+    @property
+    def seconds_per_tick(self) -> float:
+        """Lengths are tallied in whole ticks: in cycles, where nothing else takes time."""
+        return FINE_TICK if self.seconds_per_round else self.seconds_per_cycle
+
     @cached_property
     def commodities(self) -> tuple[tuple[str, int], ...]:
         """The names and values in the deck, dearest first."""
         return tuple(sorted(self.values[: self.players], key=lambda each: -each[1]))
+
+    @property
+    def mean_value(self) -> float:
+        return fmean(value for _, value in self.commodities)
 
     @cached_property
     def scripts(self) -> tuple[Script, ...]:

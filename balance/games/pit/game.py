@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from balance.base.errors import InputError
 from balance.base.tables import Table
 from balance.games.pit import tables, wording
-from balance.games.pit.design import MOST_ROUNDS, PENALTY, PitDesign
+from balance.games.pit.design import MOST_ROUNDS, PitDesign
 from balance.games.pit.metrics import pit_metrics
 from balance.games.pit.space import PitSpace
 from balance.model.cards import CardSet, RuleSheet
@@ -66,7 +65,7 @@ class PitGame:
     def workload(self, design: PitDesign) -> Workload:
         if design.scripts:
             return SCRIPTED_WORKLOAD
-        gain = fmean(value for _, value in design.commodities) - 2 * PENALTY * design.bull_bear
+        gain = design.mean_value - 2 * design.penalty * design.bull_bear
         rounds = min(design.winning_score * design.players / max(gain, 1), MOST_ROUNDS)  # at most
         batch = min(int(ROUNDS_A_BATCH / rounds), LARGEST_BATCH)
         return Workload(False, batch, default_games=10_000, most_games=320_000)
@@ -83,6 +82,9 @@ class PitGame:
 
     def assumptions(self, design: PitDesign) -> Sequence[str]:
         return wording.assumptions(design)
+
+    def omissions(self, design: PitDesign, estimates: Mapping[str, Estimate]) -> Sequence[str]:
+        return wording.omissions(design, estimates["mean_rounds"].value)
 
     def warnings(self, design: PitDesign) -> Sequence[str]:
         return wording.warnings(design)

@@ -30,13 +30,13 @@ def pit_metrics(design: PitDesign) -> Sequence[Metric]:
 
 
 def _lengths(design: PitDesign) -> list[Metric]:
-    in_cycles = (
-        metrics.percentile("median_minutes", "Time that half of games end in", "cycles", MEDIAN),
-        metrics.percentile("p90_minutes", "Time that nine games in ten end in", "cycles", P90),
+    in_ticks = (
+        metrics.percentile("median_minutes", "Time that half of games end in", "ticks", MEDIAN),
+        metrics.percentile("p90_minutes", "Time that nine games in ten end in", "ticks", P90),
         metrics.mean("mean_minutes", "Time that a finished game takes", floor=1),
     )
-    seconds = design.seconds_per_cycle
-    return [metrics.in_minutes(each.name, each.meaning, each, seconds) for each in in_cycles]
+    seconds = design.seconds_per_tick
+    return [metrics.in_minutes(each.name, each.meaning, each, seconds) for each in in_ticks]
 
 
 def _styles(design: PitDesign) -> list[Metric]:

@@ -23,12 +23,13 @@ def play_scores(design: PitDesign, stream: Stream, games: range) -> Scores:
 
 
 def tally_scores(design: PitDesign, scores: Scores) -> Tally:
-    """A part for each metric, and `cycles`, a Histogram with the unfinished games beyond it."""
+    """A part for each metric, and `ticks`, a Histogram with the unfinished games beyond it."""
     games, finished = len(scores), scores[scores["outcome"] == WIN]
     won_rounds = scores["round_wins"].sum(axis=1)
+    ticks = _ticks(design, finished)
     parts: dict[str, Any] = {
-        "cycles": Histogram.of(finished["cycles"], games - len(finished)),
-        "mean_minutes": Ratio.of(finished["cycles"]),
+        "ticks": Histogram.of(ticks, games - len(finished)),
+        "mean_minutes": Ratio.of(ticks),
         "mean_rounds": Ratio.of(finished["rounds"]),
         "unfinished_rate": Count(games - len(finished), games),
         "deadlock_rate": Ratio.of(scores["outcome"] == DEADLOCK, scores["rounds"]),
@@ -63,6 +64,13 @@ def score_rows(design: PitDesign, scores: Scores, games: range) -> Columns:
             for seat in range(design.players)
         },
     }
+
+
+def _ticks(design: PitDesign, scores: Scores) -> Any:
+    seconds = (
+        design.seconds_per_cycle * scores["cycles"] + design.seconds_per_round * scores["rounds"]
+    )
+    return np.rint(seconds / design.seconds_per_tick).astype(np.int64)
 
 
 def _ten_card_edge(design: PitDesign, ten_card_wins: Any, won_rounds: Any) -> Ratio:

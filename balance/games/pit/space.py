@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from balance.base.tables import Table
 from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
 from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point
 from balance.space.limits import SearchTables, numbers_in_words
@@ -14,6 +15,7 @@ HIGHEST = {
     **dict.fromkeys([*DURATIONS, "offer_lifetime"], MOST_DURATION),
     "winning_score": MOST_POINTS,
     "max_cycles": MOST_CYCLES,
+    "penalty": MOST_POINTS,
 }
 USUAL_LONGEST = 6  # of a duration
 SCORE_STEPS = 10  # up to the starting score, where the limits are loosened
@@ -23,9 +25,10 @@ class PitSpace(Space[PitDesign]):
     def __init__(self, start: PitDesign, tables: SearchTables) -> None:
         settings = {}
         for key, highest in HIGHEST.items():
-            current = getattr(start, key)
-            usual = max(USUAL_LONGEST, current) if key in DURATIONS else min(2 * current, highest)
-            settings[key] = Setting(current, int, 1, highest, usual=Span(max=usual))
+            current, lowest = getattr(start, key), 0 if key == "penalty" else 1
+            twice = min(2 * (current or getattr(PitDesign, key)), highest)
+            usual = max(USUAL_LONGEST, current) if key in DURATIONS else twice
+            settings[key] = Setting(current, int, lowest, highest, usual=Span(max=usual))
         super().__init__(start, settings | {"bull_bear": Setting(start.bull_bear, bool)}, tables)
 
     def under(self, tables: SearchTables) -> "PitSpace":
@@ -69,6 +72,11 @@ class PitSpace(Space[PitDesign]):
 
     def looser_limits(self) -> Sequence[LooserLimit]:
         return [*self._looser_durations(), *self._looser_score()]
+
+    def _read_prices(self, table: Table) -> dict[str, float]:
+        """The penalty's is written only if it is given, so that old runs resume."""
+        prices = super()._read_prices(table)
+        return {key: price for key, price in prices.items() if key != "penalty" or key in table}
 
     def _knob(self, key: str, limit: Limit) -> Knob:
         if key == "bull_bear" and isinstance(limit, tuple):  # stored runs list the current first

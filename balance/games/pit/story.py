@@ -87,8 +87,11 @@ def _in_words(cards: NamedCards) -> str:
 def _result(design: PitDesign, trace: PitTrace, winner: int | None) -> str:
     rounds = counted(len(trace.rounds), "round")
     if winner is not None:
-        minutes = sum(each.cycles for each in trace.rounds) * design.seconds_per_cycle / 60
-        return f"{seat_name(design, winner)} wins after {rounds} ({minutes:,.1f} minutes)."
+        trading = sum(each.cycles for each in trace.rounds) * design.seconds_per_cycle / 60
+        dealing = len(trace.rounds) * design.seconds_per_round / 60
+        time = f"{trading + dealing:,.1f} minutes"
+        time += f", {dealing:,.1f} of them dealing and sorting" if dealing else ""
+        return f"{seat_name(design, winner)} wins after {rounds} ({time})."
     if trace.outcome == "deadlock":
         limit = counted(design.max_cycles, "cycle")
         return f"Unfinished: round {len(trace.rounds):,} has no winner after {limit}."

@@ -25,8 +25,9 @@ from balance.games.pit.design import (
 )
 from balance.workers.scripts import Script
 
-MOST_SECONDS_PER_CYCLE = 3_600
+MOST_SECONDS = 3_600  # for a cycle, or for a deal
 MOST_VALUES = 100
+HOUSE_RULES = ("penalty", "seconds_per_round")  # written only if set, so that old runs resume
 
 # Three or four `basic` players deadlock too often to measure a lone player by.
 YARDSTICK = ("basic",) * 4
@@ -45,9 +46,11 @@ class PitTable(Strict):
     trade_duration: Duration
     offer_lifetime: Duration
     bull_bear: bool
+    penalty: int = Field(ge=0, le=MOST_POINTS)
     winning_score: Points
     max_cycles: int = Field(ge=1, le=MOST_CYCLES)
-    seconds_per_cycle: float = Field(gt=0, le=MOST_SECONDS_PER_CYCLE)
+    seconds_per_cycle: float = Field(gt=0, le=MOST_SECONDS)
+    seconds_per_round: float = Field(ge=0, le=MOST_SECONDS)
     values: dict[str, Points] = Field(max_length=MOST_VALUES)
 
 
@@ -56,8 +59,7 @@ def preset() -> str:
 
 
 def parse(table: Table) -> PitDesign:
-    defaults = tomllib.loads(preset())["design"]
-    given = validated(PitTable, {**defaults, **table}, "design")
+    given = _validated(table)
     _check_values(given.values, len(given.lineup))
     lineup = tuple(
         read_entrant(entry, f"design.lineup.{seat}") for seat, entry in enumerate(given.lineup, 1)
@@ -67,21 +69,26 @@ def parse(table: Table) -> PitDesign:
 
 
 def dump(design: PitDesign) -> Table:
-    seconds = float(design.seconds_per_cycle)
-    return {key: getattr(design, key) for key in PitTable.model_fields} | {
+    def plain(seconds: float) -> float:
+        return int(seconds) if float(seconds).is_integer() else seconds
+
+    table = {key: getattr(design, key) for key in PitTable.model_fields} | {
         "lineup": [
             each if isinstance(each, str) else f"{each.script.path}:{each.class_name}"
             for each in design.lineup
         ],
-        "seconds_per_cycle": int(seconds) if seconds.is_integer() else seconds,
+        "seconds_per_cycle": plain(design.seconds_per_cycle),
+        "seconds_per_round": plain(design.seconds_per_round),
         "values": dict(design.values),
     }
+    unused = [key for key in HOUSE_RULES if table[key] == getattr(PitDesign, key)]
+    return {key: value for key, value in table.items() if key not in unused}
 
 
 def changed_from_preset(design: PitDesign) -> Table:
     usual = dump(parse({}))
     # Compared as text, since the order of `values` matters.
-    return {key: value for key, value in dump(design).items() if str(value) != str(usual[key])}
+    return {key: value for key, value in dump(design).items() if str(value) != str(usual.get(key))}
 
 
 def amend(table: Table, key: str, value: object) -> Table:
@@ -102,7 +109,7 @@ def amend(table: Table, key: str, value: object) -> Table:
     else:
         raise unknown("table", head, ["values", "lineup"], f"design.{key}")
     amended = {**table, head: value}
-    validated(PitTable, amended, "design")
+    _validated(amended)
     return amended
 
 
@@ -137,6 +144,10 @@ def read_entrant(entry: str, key: str) -> Entrant:
         raise InputError(f'name a file and a class, as in "mine.py:Mine", not {shown(entry)}', key)
     problem = unknown("player", entry, BUILT_INS).problem
     raise InputError(f'{problem} Or name your own, as in "mine.py:Mine".', key)
+
+
+def _validated(table: Table) -> PitTable:
+    return validated(PitTable, {**tomllib.loads(preset())["design"], **table}, "design")
 
 
 def _split(entry: str) -> tuple[str, str]:

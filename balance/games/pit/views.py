@@ -27,7 +27,7 @@ def pit_views(
     design: PitDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
 ) -> list[View]:
     return [
-        game_lengths(tally.part("cycles", Histogram), design.seconds_per_cycle),
+        game_lengths(tally.part("ticks", Histogram), design.seconds_per_tick),
         Categories(
             key="style_win_rate",
             topic=Topic.WINNERS,

@@ -1,31 +1,56 @@
 """A design of Pit in words: its assumptions, warnings, cards and sheet of rules."""
 
+import math
 from collections import Counter
 
 from balance.base.words import counted, listed
-from balance.games.pit.design import BEAR_NAME, BULL_NAME, PENALTY, SET_SIZE, PitDesign
+from balance.games.pit.design import BEAR_NAME, BULL_NAME, SET_SIZE, PitDesign
 from balance.model.cards import Card, RuleSheet
+
+USUAL_SECONDS_PER_ROUND = 30  # by the publisher's rules
 
 
 def assumptions(design: PitDesign) -> list[str]:
     players = listed([f"{seats} × {style}" for style, seats in Counter(design.styles).items()])
-    seconds = "second" if design.seconds_per_cycle == 1 else "seconds"
+    dealing = (
+        f"{_seconds(design.seconds_per_round)} a round" if design.seconds_per_round else "no time"
+    )
+    penalty = f", which cost {counted(design.penalty, 'point')} each" if design.bull_bear else ""
     return [
         f"{design.players} players ({players}) play to {counted(design.winning_score, 'point')}, "
-        f"{'with' if design.bull_bear else 'without'} the Bull and the Bear.",
+        f"{'with' if design.bull_bear else 'without'} the Bull and the Bear{penalty}.",
         f"An offer takes {counted(design.offer_duration, 'cycle')}, a failed response "
         f"{design.response_duration:,} and a trade {design.trade_duration:,}. "
         f"An offer stays open for {counted(design.offer_lifetime, 'cycle')}.",
-        f"A cycle takes {design.seconds_per_cycle:g} {seconds}; dealing and scoring take no time.",
+        f"A cycle takes {_seconds(design.seconds_per_cycle)}; dealing and sorting take {dealing}.",
         f"A round with no winner after {counted(design.max_cycles, 'cycle')} leaves the game "
         "unfinished.",
     ]
 
 
-def warnings(design: PitDesign) -> list[str]:
-    if design.trade_duration < design.max_cycles:
+def omissions(design: PitDesign, mean_rounds: float) -> list[str]:
+    if design.seconds_per_round or math.isnan(mean_rounds):
         return []
-    return ["A trade lasts as long as a round may, so nobody who trades can ring the bell."]
+    minutes = max(1, round(mean_rounds * USUAL_SECONDS_PER_ROUND / 60))
+    return [
+        f"The times leave out about {counted(minutes, 'minute')} of dealing and sorting, at the "
+        f"publisher's {USUAL_SECONDS_PER_ROUND} seconds a round. Set seconds_per_round to count "
+        "them."
+    ]
+
+
+def warnings(design: PitDesign) -> list[str]:
+    found = []
+    if design.trade_duration >= design.max_cycles:
+        found.append(
+            "A trade lasts as long as a round may, so nobody who trades can ring the bell."
+        )
+    if design.bull_bear and design.penalty >= design.mean_value:
+        found.append(
+            "The Bear costs as much as an average corner pays, or more, so many games may never "
+            "reach the winning score."
+        )
+    return found
 
 
 def pit_cards(design: PitDesign) -> list[Card]:
@@ -38,13 +63,20 @@ def rule_sheet(design: PitDesign) -> RuleSheet:
         return sentences if design.bull_bear else ()
 
     def time(cycles: int) -> str:
-        seconds = cycles * design.seconds_per_cycle
-        return f"{counted(cycles, 'cycle')} ({seconds:g} second{'' if seconds == 1 else 's'})"
+        return f"{counted(cycles, 'cycle')} ({_seconds(cycles * design.seconds_per_cycle)})"
 
+    dealing = f"Allow {_seconds(design.seconds_per_round)} for dealing and sorting."
+    penalty = (
+        f"Every other player loses {design.penalty:,} for the Bull "
+        f"and {design.penalty:,} for the Bear."
+        if design.penalty
+        else "Nobody loses points for the Bull or the Bear."
+    )
     return {
         "The deal": [
             f"Draw for the first dealer, who gives nine cards to each of {design.players} players.",
             *with_bull_bear("The two players after the dealer get a tenth card."),
+            *([dealing] if design.seconds_per_round else []),
             "The deal moves on one seat each round.",
         ],
         "Trading": [
@@ -62,8 +94,12 @@ def rule_sheet(design: PitDesign) -> RuleSheet:
             *with_bull_bear(
                 "Eight and the Bull will do as well. Nine and the Bull score double.",
                 "You cannot ring while you hold the Bear.",
-                f"Every other player loses {PENALTY} for the Bull and {PENALTY} for the Bear.",
+                penalty,
             ),
             f"The first to {counted(design.winning_score, 'point')} wins.",
         ],
     }
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:g} second{'' if seconds == 1 else 's'}"

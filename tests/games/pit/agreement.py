@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 
 import numpy as np
+import pytest
 
 from balance.games.pit.design import BUILT_INS
 from balance.games.pit.game import PIT
@@ -11,6 +12,7 @@ from balance.games.pit.kernel import state as words
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds, unpacked
 from balance.games.pit.kernel.games import play_batch
+from balance.simulation.measurement import measure
 from balance.stats.streams import Stream
 from tests.games.pit import plain
 
@@ -31,6 +33,9 @@ def random_design(seed):
             "bull_bear": rng.random() < 0.8,
             "winning_score": 150,
             "max_cycles": rng.choice([50, 300, 300]),
+            "penalty": rng.choice([0, 7, 20, 35]),
+            "seconds_per_cycle": rng.choice([0.35, 1, 2]),
+            "seconds_per_round": rng.choice([0, 12.5, 30]),
         }
     )
 
@@ -66,6 +71,10 @@ def check_game(design, stream):
     assert score["ten_card_wins"] == sum(each.hands[each.winner].total() == 10 for each in won)
     assert score["round_wins"].tolist() == [sum(e.winner == s for e in won) for s in EVERY_SEAT]
     assert play_batch(design, stream, range(1))[0].tobytes() == score.tobytes()
+    if finished:
+        figures = measure(PIT, design, PIT.play(design, stream, range(1))).estimates
+        minutes = pytest.approx(sum(each.seconds() for each in won) / 60)
+        assert figures["median_minutes"].value == minutes == figures["mean_minutes"].value
     return words.OUTCOMES[score["outcome"]]
 
 

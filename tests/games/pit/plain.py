@@ -75,11 +75,14 @@ class Referee:
         return set(self.seats)
 
     def points(self):
-        points = [-20 * (hand[BULL] + hand[BEAR]) for hand in self.hands]
+        points = [-self.design.penalty * (hand[BULL] + hand[BEAR]) for hand in self.hands]
         hand = self.hands[self.winner]
         name, count = hand.most_common(1)[0]
         points[self.winner] = dict(self.design.values)[name] * (1 + (count == 9 and hand[BULL]))
         return points
+
+    def seconds(self):
+        return self.design.seconds_per_round + self.cycle * self.design.seconds_per_cycle
 
 
 def matches(referee, seat, number):

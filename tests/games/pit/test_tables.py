@@ -25,6 +25,8 @@ DEFAULT = PIT.parse({})
         ({"bull_bear": "yes"}, "true or false"),
         ({"max_cycles": 10**30}, "must be at most 100,000"),
         ({"seconds_per_cycle": 0}, "must be more than 0"),
+        ({"seconds_per_round": -1}, "design.seconds_per_round: must be at least 0"),
+        ({"penalty": -20}, "design.penalty: must be at least 0"),
         ({"values": {"A": 1}}, "6 players need a commodity each, but this lists 1"),
         ({"values": {"A": 0}}, "design.values.A: must be at least 1"),
         ({"values": {"Bull": 5}}, "the Bull is not a commodity"),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.games.compiling import step
-from balance.games.pit.design import MOST_PLAYERS, MOST_ROUNDS, MOST_TRADED, PENALTY, SET_SIZE
+from balance.games.pit.design import MOST_PLAYERS, MOST_ROUNDS, MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.bits import below, count_bits, roll
 from balance.games.pit.kernel.cards import (
     BEAR,
@@ -101,7 +101,9 @@ def end_round(state: PitState) -> None:
     score.points[winner] += state.rules.worth[commodity] << doubled
     for seat in range(state.rules.players):
         if seat != winner:
-            score.points[seat] -= PENALTY * count_bits(state.hands[seat] & (BULL | BEAR))
+            score.points[seat] -= state.rules.penalty * count_bits(
+                state.hands[seat] & (BULL | BEAR)
+            )
     state.dealer = (state.dealer + 1) % state.rules.players
     if score.points[winner] >= state.rules.winning_score:
         score.outcome, score.winner = WIN, winner

@@ -45,6 +45,7 @@ RULES = _record(
     ("response_duration", np.int64),
     ("trade_duration", np.int64),
     ("offer_lifetime", np.int64),
+    ("penalty", np.int64),
     ("winning_score", np.int64),
     ("max_cycles", np.int64),
     ("bull_bear", np.bool_),
