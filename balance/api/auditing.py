@@ -1,21 +1,28 @@
 """Auditing a game with choices."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from balance.api.arguments import Source, checked, experiment_of, loaded
+from balance.api.arguments import (
+    Source,
+    checked,
+    experiment_of,
+    loaded,
+    note_as_written,
+    warn_about,
+)
 from balance.api.outputs import Described
-from balance.base.errors import InputError
+from balance.base.errors import ClusterError, InputError, RunError, TimeUp
 from balance.base.progress import Progress, silent
 from balance.experiment.model import Experiment
 from balance.model.audit import AuditRecord, CanBeAudited
 from balance.model.players import HasPlayers
-from balance.model.views import DesignViews
+from balance.model.views import DesignViews, View
 from balance.report.audit import AuditReport
 from balance.report.description import Answers, Description, PageFrame, Remarks
-from balance.runs.schema import figure_json
+from balance.runs.schema import StoredAudit, figure_json
 from balance.simulation.audit import stages
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
@@ -23,7 +30,8 @@ from balance.simulation.cluster import connected
 if TYPE_CHECKING:
     import pandas as pd
 
-FEWEST_GAMES, FEWEST_BY_DEFAULT, MOST_GAMES = 20, 500, 100_000
+FEWEST_GAMES, MOST_GAMES = 20, 100_000
+GAMES_IN_A_RUN = 500
 
 
 @dataclass(frozen=True)
@@ -127,14 +135,36 @@ def audit(
     experiment = loaded(source)
     if not isinstance(experiment.game, CanBeAudited):
         raise InputError(_why_not(experiment), source=experiment.source)
+    note_as_written("audit", experiment)
     experiment = experiment_of(experiment).alone()
-    assert isinstance(experiment.game, CanBeAudited)
-    game, design = experiment.game.for_audit(experiment.design)
-    usual = max(FEWEST_BY_DEFAULT, stages.usual_games(game, design))
+    warn_about(experiment)
     with connected(scheduler) as cluster:
-        simulator = Simulator(game, given.jobs, progress, cluster)
-        record = stages.audit(simulator, design, given.seed, given.games or usual)
-    return Audit(experiment.with_design(design), given.seed, record)
+        simulator = Simulator(experiment.game, given.jobs, progress, cluster)
+        record = stages.audit(simulator, experiment.design, given.seed, given.games)
+    return Audit(experiment.with_design(record.design), given.seed, record)
+
+
+def for_a_run(simulator: Simulator, design: Any, seed: int) -> tuple[StoredAudit, list[View]]:
+    """The audit's players can meet a mistake that the search's did not. That loses no run."""
+
+    def progress(task: str, done: int, total: int) -> None:
+        simulator.progress(f"Audit: {task[:1].lower()}{task[1:]}", done, total)
+
+    games = min(max(simulator.game.workload(design).default_games, FEWEST_GAMES), GAMES_IN_A_RUN)
+    try:
+        record = stages.audit(replace(simulator, progress=progress), design, seed, games)
+    except (TimeUp, ClusterError):
+        raise
+    except RunError as error:
+        return StoredAudit(headline="The audit could not finish.", findings=(str(error),)), []
+    report = AuditReport(record)
+    stored = StoredAudit(
+        headline=report.headline,
+        findings=tuple(report.findings),
+        answers=report.answers,
+        method=report.method,
+    )
+    return stored, report.choice_views()
 
 
 def _why_not(experiment: Experiment) -> str:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from balance.api.arguments import (
@@ -15,10 +16,11 @@ from balance.api.arguments import (
     warn_of_hopeless_targets,
     warn_of_idle_targets,
 )
-from balance.base.errors import blaming
+from balance.base.errors import TimeUp, blaming
 from balance.base.progress import Progress, silent
 from balance.experiment.loading import to_resume
 from balance.experiment.model import Experiment
+from balance.model.audit import CanBeAudited
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions
 from balance.simulation.batches import Simulator
@@ -83,6 +85,17 @@ def tune(
         simulator = Simulator(experiment.judge, given.jobs, progress, cluster, deadline)
         outcome = tuning.tune(started.experiment, started.options, simulator, started.journal)
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
-        run = started.finish(outcome, [views_of(experiment.judge, each, stream) for each in ends])
+        before, after = (views_of(experiment.judge, each, stream) for each in ends)
+        audit = None
+        if isinstance(experiment.game, CanBeAudited):
+            from balance.api import auditing
+
+            auditor, design = replace(simulator, game=experiment.game), ends[1].design
+            try:
+                audit, charts = auditing.for_a_run(auditor, design, started.options.seed)
+                after = (*after, *charts)
+            except TimeUp:
+                outcome = replace(outcome, unfinished=(*outcome.unfinished, "audit"))
+        run = started.finish(outcome, [before, after], audit)
         write_report(run)
     return run

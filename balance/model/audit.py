@@ -52,6 +52,7 @@ class Offer(NamedTuple):
     names: frozenset[str]
     size: int  # different options, with a name or not
     taken: str | None
+    drawn: frozenset[str]  # those of the names that the seat drew before it was first offered them
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,11 @@ class Outline:
 class CanBeAudited(Protocol):
     """A game with choices, whose players we bring."""
 
-    def for_audit(self, design: Any, options: Iterable[str] = ()) -> tuple[Game[Any], Any]:
-        """The game that also measures these options, and the design with learners in all seats."""
+    def for_audit(self, design: Any, deadline: float | None) -> tuple[Game[Any], Any]:
+        """The game as this design has it, and the design with learners in all seats."""
+
+    def measuring(self, options: Iterable[str]) -> Game[Any]:
+        """With a pick rate for each of these too."""
 
     def outline(self, design: Any, deadline: float | None) -> Outline: ...
 
@@ -112,6 +116,7 @@ class Excuse(StrEnum):
     """Why an option's figures are no fault, though they look like one."""
 
     NEEDED = "needed"  # a ban is costly, but so is always taking it
+    CLOGS = "clogs"  # a ban leaves it stuck in the hand, and other cards are better to draw
     DEAREST = "dearest"  # it is offered only when all its rivals are
     FALLBACK = "fallback"  # it is a way to do nothing
     KEPT = "kept"  # it is a card to hold, not to play
@@ -129,6 +134,7 @@ class Suspicion:
 class AuditRecord:
     """The figures behind a suspicion come from its check, on fresh games."""
 
+    design: Any  # with learners in all seats
     outline: Outline
     games: int  # the most that any one figure of the screening rests on
     usual_win_rate: float  # of one learner among learners

@@ -21,9 +21,12 @@ from balance.stats.metrics import MetricName, Unit
 
 MOST_NAMED, MOST_ROWS = 8, 15
 MANY_MISFITS = 0.05
+SETTLE_IT = "An audit with more --games may settle it."
 
 _EXCUSES = {
     Excuse.NEEDED: "A seat needs {}, which is no fault: the skill is in when to choose {it}.",
+    Excuse.CLOGS: "A ban leaves {} stuck in the hand, which is costly. Other cards are better to "
+    "draw.",
     Excuse.DEAREST: "{} decides games, but is offered only when all its rivals are, as the dearest "
     "card would be. That may be what you meant.",
     Excuse.FALLBACK: "Seldom taken, but only a way to do nothing: {}.",
@@ -75,7 +78,7 @@ class AuditReport:
             "Pick rates and bans: no option is text or a row of a sheet. Offer names, such as "
             '"hold", to have them measured.'
         )
-        slow = "Search: this game is too long for so small an audit. Raise --games to seat it."
+        slow = "Search: this game is too long for so small an audit. More --games would seat it."
         return [unnamed] * (not self._options) + [slow] * (not self._record.searches)
 
     @property
@@ -105,7 +108,8 @@ class AuditReport:
             "fresh learners, and those intervals hold all at once."
         )
         return (
-            f"Figures rest on learners, and on up to {counted(self._record.games, 'game')} each. "
+            f"Figures rest on {counted(self._outline.seats, 'learner')} at the table, and on up to "
+            f"{counted(self._record.games, 'game')} each. "
             f"Intervals hold at 95%, and include the luck of training.{checked * bool(checks)}"
         )
 
@@ -125,6 +129,12 @@ class AuditReport:
         return ResultTable("Options", header, rows, only="terminal")
 
     def views(self) -> list[View]:
+        rates = list(self._family("faction_win_rate").items())
+        chart = self._rates("factions", "Win rate by faction", "Faction", rates, "Among learners.")
+        return self.choice_views() + [chart] * bool(rates)
+
+    def choice_views(self) -> list[View]:
+        """Those that a run's report does not have already."""
         options = NamedPoints(
             key="options",
             topic=Topic.AUDIT,
@@ -139,11 +149,9 @@ class AuditReport:
         )
         rungs = [(self._rung_label(each.probe), each.win_rate) for each in self.ladder]
         habits = [(_habit_label(each.probe), each.win_rate) for each in self._best_habits()]
-        factions = list(self._family("faction_win_rate").items())
         rates = (
             self._rates("ladder", "The ladder of skill", "Player", rungs, "The first one’s wins."),
             self._rates("habits", "Simple habits", "Habit", habits, "One seat among learners."),
-            self._rates("factions", "Win rate by faction", "Faction", factions, "Among learners."),
         )
         return [*[options] * bool(options.points), *(each for each in rates if each.figures)]
 
@@ -169,7 +177,7 @@ class AuditReport:
         told, first = list(self._told(Fault.TOO_STRONG)), self._options[0]
         costliest = f"The costliest to ban is {first}, at {self._rate('ban_cost', first)}."
         yield from told or [f"None is shown to be. {costliest}"]
-        yield from self._excuses(Excuse.NEEDED, Excuse.DEAREST)
+        yield from self._excuses(Excuse.NEEDED, Excuse.CLOGS, Excuse.DEAREST)
 
     def _weak_options(self) -> Iterator[str]:
         if not self._options:
@@ -210,8 +218,8 @@ class AuditReport:
         elif self._outline.has_choices:
             yield "There is nobody to compare it with. Add a strategy of your own to STRATEGIES."
         yield from (f"{self._played(each)}." for each in rivals if each.probe not in suspects)
-        if searches := self._record.searches:
-            misfits = self._record.misfits
+        if misfits := self._record.misfits:
+            searches = self._record.searches
             weaker = " It then chose at random, so it is weaker than it might be."
             yield (
                 f"Search found no hidden cards that fit for {misfits:,} of its "
@@ -234,7 +242,7 @@ class AuditReport:
             if each in self._record.confirmed:
                 yield self._finding(each)
             else:
-                yield f"Undecided, so try more --games. {self._evidence(each)}"
+                yield f"Undecided: “{self._claim(each)}”. {self._evidence(each)} {SETTLE_IT}"
 
     def _finding(self, suspicion: Suspicion) -> str:
         return f"{self._claim(suspicion)}. {self._evidence(suspicion)}{self._remedy(suspicion)}"
@@ -272,7 +280,7 @@ class AuditReport:
         if suspicion.fault is Fault.NEVER_TAKEN:
             return f"{taken}."
         cost = self._rate("ban_cost", name).replace("%", "")
-        return f"{taken}, and a seat that may not loses {cost} points of win rate."
+        return f"{taken}, and a seat that is denied it loses {cost} points of win rate."
 
     def _remedy(self, suspicion: Suspicion) -> str:
         if suspicion.fault is Fault.TOO_STRONG:
@@ -293,7 +301,8 @@ class AuditReport:
     def _played(self, probed: Probed) -> str:
         probe, rate = probed.probe, show(probed.win_rate, Unit.RATE)
         wins = f"wins {rate} of {counted(probed.games, 'game')}"
-        player = "The learner" if probe.player == LEARNER else _capital(probe.player)
+        playouts = probe.player.partition(":")[2]
+        player = f"Search with {playouts} playouts" if playouts else "The learner"
         if probe.twist is Twist.EVERY_SEAT:
             return f"{player} in every seat {wins}"
         if self._outline.seats > 1:

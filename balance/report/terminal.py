@@ -70,6 +70,9 @@ def print_run(console: Console, run: Run) -> None:
     reasons = ((change, "\n".join(effects)) for change, effects in advice.reasons(record))
     print_table(console, ["Why each change is there", "Without it"], reasons)
     _print_menu(console, record)
+    if audit := record.summary.audit:
+        told = [audit.headline] * (not audit.answers or not audit.findings) + [*audit.findings]
+        print_list(console, "The audit of this design", told)
     console.print(Text("\nFiles", "bold"))
     for label, name in _FILES.items():
         if (run.path / name).exists():

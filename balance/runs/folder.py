@@ -19,7 +19,7 @@ from balance.runs import layout, records
 from balance.runs.copies import Copies
 from balance.runs.lock import locked
 from balance.runs.resuming import check_unchanged, method_changes, on_its_own_grid, unchecked_files
-from balance.runs.schema import FORMAT, GRID_VERSION, Manifest
+from balance.runs.schema import FORMAT, GRID_VERSION, Manifest, StoredAudit
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
 from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcome
@@ -44,11 +44,13 @@ class ActiveRun:
         """Where the search keeps its Optuna study."""
         return self.path / layout.JOURNAL
 
-    def finish(self, outcome: SearchOutcome, views: Sequence[Sequence[View]]) -> Run:
+    def finish(
+        self, outcome: SearchOutcome, views: Sequence[Sequence[View]], audit: StoredAudit | None
+    ) -> Run:
         """`views` are the starting design's and the best one's. Storing them plays no games."""
         designs = [fix.measurement.design for fix in (outcome.best, *outcome.others)]
         details = records.details(self.experiment, self.options, outcome, views)
-        summary = records.summary(self.path, self.experiment, outcome, self.caveats)
+        summary = records.summary(self.path, self.experiment, outcome, self.caveats, audit)
         files = {
             layout.TRIALS: trials_csv(outcome.trials),
             **{

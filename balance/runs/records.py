@@ -22,6 +22,7 @@ from balance.runs.schema import (
     Judged,
     Measured,
     MetricNote,
+    StoredAudit,
     StoredEffects,
     StoredFix,
     StoredReason,
@@ -43,7 +44,11 @@ WORST_LAST = (Verdict.MET, Verdict.UNDECIDED, Verdict.MISSED)
 
 
 def summary(
-    path: Path, experiment: Experiment, outcome: SearchOutcome, caveats: Sequence[str] = ()
+    path: Path,
+    experiment: Experiment,
+    outcome: SearchOutcome,
+    caveats: Sequence[str],
+    audit: StoredAudit | None,
 ) -> Summary:
     best = outcome.best
     met = best.measurement.meets(experiment.targets)
@@ -76,6 +81,7 @@ def summary(
         settled=outcome.settled,
         unfinished=outcome.unfinished,
         caveats=(*best.measurement.caveats(experiment.targets), *caveats),
+        audit=audit,
     )
 
 

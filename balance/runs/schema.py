@@ -114,6 +114,15 @@ class StoredRelaxation(Stored):
     note: str = ""
 
 
+class StoredAudit(Stored):
+    """Of the best design. Its charts are among that design's views."""
+
+    headline: str
+    findings: tuple[str, ...]
+    answers: dict[str, list[str]] = {}
+    method: str = ""
+
+
 class Summary(Stored):
     """summary.json, which is also what `tune --json` prints."""
 
@@ -136,6 +145,7 @@ class Summary(Stored):
     settled: Settled | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     caveats: tuple[str, ...] = ()
+    audit: StoredAudit | None = Field(default=None, exclude_if=lambda audit: audit is None)
 
     @property
     def every_target(self) -> Sequence[Judged]:

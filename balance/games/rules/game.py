@@ -288,11 +288,14 @@ class RulesGame(CustomGame):
         return bouts
 
     def for_audit(
-        self, design: CustomDesign, options: Iterable[str] = ()
+        self, design: CustomDesign, deadline: float | None
     ) -> tuple["RulesGame", CustomDesign]:
-        known = tuple(dict.fromkeys([*self._known.options, *options]))
-        game = replace(self, asked=(), survey=replace(self._known, options=known))
+        game = replace(self, asked=(), survey=None).surveyed(design, deadline)
         return game, design.changed({"lineup": LEARNER})
+
+    def measuring(self, options: Iterable[str]) -> "RulesGame":
+        known = tuple(dict.fromkeys([*self._known.options, *options]))
+        return replace(self, survey=replace(self._known, options=known))
 
     def outline(self, design: CustomDesign, deadline: float | None) -> Outline:
         setup, known = self.setup(design.changed({"lineup": RANDOM}), Stream(0)), self._known

@@ -1,7 +1,7 @@
 """The games that an audit plays. All of this runs in workers."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
 from statistics import fmean
@@ -12,6 +12,7 @@ from balance.games.rules.playing import BoundRules, Dealer, Played, Setup, Wrap
 from balance.games.rules.survey import can_name_a_metric
 from balance.model.audit import Deal, Offer, Probe, Twist
 from balance.players.leaks import find_leaks
+from balance.players.likeness import likeness
 from balance.players.log import Call, Event
 from balance.players.simple import Banned, ByPlace, Habit
 from balance.players.table import payoff
@@ -33,14 +34,26 @@ def random_play(setup: Setup) -> tuple[float, bool]:
 
 
 def offers(setup: Setup, games: range) -> Counter[Offer]:
-    with _dealing(setup, games) as dealer:
-        choices = Counter(each[1:] for index in games for each in dealer.play(index).choices)
     found = Counter[Offer]()
-    for (options, taken), times in choices.items():
-        texts = (str(each) for each in options if isinstance(each, str))
-        names = frozenset(filter(can_name_a_metric, texts))
-        found[Offer(names, len(set(options)), str(taken) if taken in names else None)] += times
+    with _dealing(setup, games) as dealer:
+        for index in games:
+            log: list[Event] = []
+            dealer.play(index, log=log)
+            found.update(_offers_in(log))
     return found
+
+
+def _offers_in(log: Iterable[Event]) -> Iterator[Offer]:
+    offered, drawn = defaultdict[object, set[str]](set), defaultdict[object, set[str]](set)
+    for call, seat, value, _, options, _ in log:
+        if call is Call.DRAW and isinstance(value, str) and value not in offered[seat]:
+            drawn[seat].add(str(value))
+        elif call in (Call.CHOOSE, Call.CHOOSE_SECRETLY):
+            texts = (str(each) for each in options if isinstance(each, str))
+            names = frozenset(filter(can_name_a_metric, texts))
+            offered[seat] |= names
+            taken = str(value) if isinstance(value, str) and value in names else None
+            yield Offer(names, len(set(map(likeness, options))), taken, names & drawn[seat])
 
 
 def leaks(setup: Setup, games: range) -> list[str]:

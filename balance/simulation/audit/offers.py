@@ -11,6 +11,7 @@ WAYS_TO_DO_NOTHING = frozenset(
 FEWEST_OFFERS_FOR_A_NICHE = 10
 NICHE = 1.25  # times as often as a random player would take it
 NEARLY_ALWAYS = 0.85  # supplies run out
+MOSTLY = 2 / 3  # hands get swapped
 
 
 class Offers:
@@ -49,6 +50,11 @@ class Offers:
         return is_ever_alone and all(
             times == self._times[rival] for rival, times in self._rivals(name).items()
         )
+
+    def is_from_the_hand(self, name: str) -> bool:
+        """A card that a seat draws and may play, unlike one that it may buy."""
+        drawn = sum(times for offer, times in self._of[name].items() if name in offer.drawn)
+        return drawn >= MOSTLY * self._times[name]
 
     def has_rivals(self, name: str) -> bool:
         """Other than doing nothing."""

@@ -25,7 +25,6 @@ from balance.model.audit import (
     Suspicion,
     Twist,
 )
-from balance.model.game import Game
 from balance.model.views import Figure
 from balance.simulation.audit.offers import Offers
 from balance.simulation.audit.probes import BATCHES, PILOT, Prober, calls_in, playouts_of
@@ -44,7 +43,7 @@ from balance.stats.metrics import MetricName
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 
-USUAL_GAMES = 2_000
+FEWEST_BY_DEFAULT, MOST_BY_DEFAULT = 500, 2_000  # games
 # Calls of the table that each step may spend, for each of the audit's games.
 CALLS_TO_WATCH, CALLS_FOR_OPTIONS, CALLS_FOR_PLAYERS, CALLS_FOR_SEARCH = 400, 1_500, 1_000, 6_000
 CALLS_TO_CHECK = 2_000
@@ -57,13 +56,13 @@ FEWEST_SEARCH_GAMES, GAMES_A_SEARCH_GAME = 20, 8
 LEAK_SEARCHES, LEAK_SEARCHES_WITH_FACTIONS = 2, 8
 
 
-def usual_games(game: Game[Any], design: Any) -> int:
-    return min(USUAL_GAMES, game.workload(design).default_games)
-
-
-def audit(simulator: Simulator, design: Any, seed: int, games: int) -> AuditRecord:
+def audit(simulator: Simulator, design: Any, seed: int, games: int | None = None) -> AuditRecord:
     """The simulator's game must be one that can be audited."""
-    return _Audit(simulator, design, seed, games).record()
+    assert isinstance(simulator.game, CanBeAudited)
+    simulator.check_time()
+    game, design = simulator.game.for_audit(design, simulator.deadline)
+    usual = min(max(game.workload(design).default_games, FEWEST_BY_DEFAULT), MOST_BY_DEFAULT)
+    return _Audit(replace(simulator, game=game), design, seed, games or usual).record()
 
 
 class _Stage:
@@ -104,12 +103,11 @@ class _Stage:
 class _Audit:
     def __init__(self, simulator: Simulator, design: Any, seed: int, games: int) -> None:
         self.simulator, self.design, self.seed, self.games = simulator, design, seed, games
-        self._know(())
         self.outline = self.game.outline(self.design, simulator.deadline)
         self._calls_a_game = calls_in(self.outline, self.outline.choices_a_game)
         self._watched = min(games, max(PILOT, int(games * CALLS_TO_WATCH / self._calls_a_game)))
         self.offers = Offers(self._offers())
-        self._know(self.offers.names)
+        self.simulator = replace(simulator, game=self.game.measuring(self.offers.names))
 
     @property
     def game(self) -> CanBeAudited:
@@ -148,6 +146,7 @@ class _Audit:
             for deal in deals
         ]
         return AuditRecord(
+            self.design,
             self.outline,
             self.games,
             standards.usual_win_rate,
@@ -161,10 +160,6 @@ class _Audit:
             sum(each.searches for each in deals),
             sum(each.misfits for each in deals),
         )
-
-    def _know(self, options: Sequence[str]) -> None:
-        game, self.design = self.game.for_audit(self.design, options)
-        self.simulator = replace(self.simulator, game=game)
 
     def _offers(self) -> Counter[Offer]:
         """Learners reach options that random players never do."""

@@ -17,6 +17,7 @@ HARMLESS_HABIT = 0.15  # what always taking an option may lose, if that is nearl
 CLEAR_LEAD = 0.1
 UNEVEN_FACTION = 0.2
 NO_LEAD = 0.06
+A_LITTLE_BETTER = 0.01
 SELDOM = 0.2  # of how often a random player would take the option
 MANY_OPTIONS = 4
 NEARLY_ALL = 0.85  # of a seat's wins, or of the learner's lead over random play
@@ -105,12 +106,14 @@ class Standards:
         if self._ban_beyond_fair(name, evidence) > 0:
             if not (self._is_no_dilemma(name, evidence) and offers.has_rivals(name)):
                 return Excuse.NEEDED
+            if offers.is_from_the_hand(name) and self._others_are_better_to_draw(name, evidence):
+                return Excuse.CLOGS
             return Excuse.DEAREST if offers.is_dearest(name) else None
         if self._seldom_taken(name, evidence) > 0:
             if offers.is_fallback(name):
                 return Excuse.FALLBACK
-            held = evidence.metric(MetricName.of("holder_win_rate", name))
-            if held.value > (1 + CLEAR_LEAD) * self.usual_win_rate:
+            wins_if_held = _holder_win_rate(name, evidence) > (1 + CLEAR_LEAD) * self.usual_win_rate
+            if wins_if_held and offers.is_from_the_hand(name):
                 return Excuse.KEPT
             return Excuse.NICHE if offers.has_a_niche(name) else None
         return None
@@ -137,6 +140,17 @@ class Standards:
             and -evidence.lead(ban(name)).value < NEARLY_ALL * self.usual_win_rate
         )
 
+    def _others_are_better_to_draw(self, name: str, evidence: Evidence) -> bool:
+        """Draws are random, so who wins with a card from the hand is a fair measure of it."""
+        cards = list(filter(self.offers.is_from_the_hand, self.offers.names))
+        own = _holder_win_rate(name, evidence) + A_LITTLE_BETTER * self.stake
+        better = sum(_holder_win_rate(card, evidence) > own for card in cards)
+        return better >= len(cards) / 4
+
     def _seldom_taken(self, name: str, evidence: Evidence) -> float:
         picked = evidence.metric(MetricName.of("pick_rate", name))
         return SELDOM - picked.high / self.offers.chance(name)
+
+
+def _holder_win_rate(card: str, evidence: Evidence) -> float:
+    return evidence.metric(MetricName.of("holder_win_rate", card)).value
