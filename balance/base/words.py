@@ -14,6 +14,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def some_of(items: Sequence[str], most: int) -> str:
+    more = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return listed([*items[:most], *more])
+
+
 def printable(text: str) -> str:
     """With control characters spelt out, so that a user's text cannot steer the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)

@@ -23,7 +23,7 @@ def export(
         Option(
             "--format",
             metavar="NAME",
-            help="toml, json, csv, md, pdf or tts.  [default: the ending of --out, or toml]",
+            help="toml, json, csv, xlsx, ods, md, pdf or tts.  [default: as --out ends, or toml]",
         ),
     ] = None,
     pick: Annotated[

@@ -1,6 +1,5 @@
 """From a path to text, and from text to a table, however an editor saved it."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -10,6 +9,7 @@ from typing import Any
 from balance.base.errors import InputError
 from balance.base.files import read_bytes
 from balance.base.tables import Table
+from balance.base.text import GUESSED, decoded
 from balance.base.validation import shown
 
 MOST_KEY_PARTS = 100
@@ -18,18 +18,16 @@ _DECIMAL_COMMA = re.compile(r"=\s*([-+]?\d+),(\d+)")
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path, "an experiment file")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    read = decoded(read_bytes(path, "an experiment file"))
+    if read is None:
+        raise InputError("not TOML: it is not text. Save it as UTF-8.")
+    if read.encoding == GUESSED:
+        line = re.split(r"[^\0-\x7f]", read.text)[0].count("\n") + 1
+        raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8.")
+    return read.text
 
 
 def read_table(text: str) -> Table:
-    if "\0" in text:
-        raise InputError("not TOML: it is binary, or UTF-16 with no mark. Save it as UTF-8 text.")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         return parsed(text)

@@ -11,12 +11,14 @@ from balance.experiment.model import Experiment
 from balance.experiment.paths import into
 from balance.experiment.writing import experiment_toml
 from balance.exports.box import Selection, box_of
-from balance.exports.cards import required
+from balance.exports.cards import required, sheets_of
 from balance.exports.data import deck_csv, design_json
 from balance.exports.markdown import design_markdown
+from balance.exports.own_sheet import own_sheet
 
-FORMATS = ("toml", "json", "csv", "md", "pdf", "tts")
-NOT_TEXT = {"pdf": "deck.pdf", "tts": "deck.json"}  # with an example of --out
+FORMATS = ("toml", "json", "csv", "xlsx", "ods", "md", "pdf", "tts")
+# Each with an example of --out.
+NOT_TEXT = {"pdf": "deck.pdf", "tts": "deck.json", "xlsx": "cards.xlsx", "ods": "cards.ods"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def find_format(name: str | None, options: Options) -> str:
         ("--base-url", options.base_url, ["tts"]),
         ("--qty-column", options.qty_column, ["csv"]),
         ("--no-apostrophe", None if options.apostrophe else True, ["csv"]),
-        ("--sheet", selection.sheet, ["md", "pdf", "tts"]),
+        ("--sheet", selection.sheet, ["csv", "xlsx", "ods", "md", "pdf", "tts"]),
         ("--omit", selection.omitted or None, ["md", "pdf", "tts"]),
         ("--changed", selection.changed or None, ["md", "pdf", "tts"]),
         ("--no-faces", None if selection.faces else True, ["pdf"]),
@@ -71,15 +73,19 @@ def exported(
     `verdict` goes with the cards, which travel without the run. `original` is the design whose
     cards the reader owns already.
     """
-    out = options.out
+    out, sheet = options.out, options.selection.sheet
     match format_name:
         case "toml":
             return experiment_toml(experiment, move=into(out.parent if out else Path()))
         case "json":
             return design_json(experiment)
-        case "csv":
+        case "csv" if sheet is None and not sheets_of(experiment.game, experiment.design):
             qty_column = "qty" if options.qty_column is None else options.qty_column
             return deck_csv(experiment, qty_column, guard=options.apostrophe)
+        case "csv" | "xlsx" | "ods":
+            if options.qty_column is not None:
+                raise InputError("your own sheet keeps its headings.", "--qty-column")
+            return own_sheet(experiment, format_name, sheet, out, options.apostrophe)
     box = box_of(experiment, options.selection, original)
     if format_name == "md":
         return design_markdown(box)

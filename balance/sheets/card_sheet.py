@@ -19,6 +19,11 @@ class CardSheet:
     notes: tuple[str, ...] = ()  # what was left out or assumed
     name_heading: str = "name"
     tab: str = ""  # in a workbook
+    row_numbers: Mapping[str, int] = field(default_factory=dict)  # in the file, from 0
+    column_numbers: Mapping[str, int] = field(default_factory=dict)
+
+    def place(self, key: CellKey) -> tuple[int, int]:
+        return self.row_numbers[key[0]], self.column_numbers[key[1]]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from openpyxl.utils import get_column_letter
-
 from balance.base.errors import InputError, unknown
 from balance.base.validation import check_name, shown
 
@@ -20,6 +18,7 @@ HEADING_ROWS = 30  # how far down a header row is looked for
 
 TOTALS = {"total", "totals", "sum", "grandtotal", "totalcards", "subtotal"}
 NAME_HEADINGS = ("name", "cardname", "card", "title")
+QUANTITY_HEADINGS = ("qty", "quantity", "copies", "duplication", "count", "amount", "num")
 TYPE_HEADINGS = ("type", "cardtype", "element", "kind", "suit", "types", "typename")
 
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
@@ -42,13 +41,14 @@ class Cell:
     fault: str = ""  # why it cannot be read, should it be needed
     stored: str | int | float | bool = ""  # text as it was typed, or a workbook's number or flag
     is_formula: bool = False
+    is_merged: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.text)
 
     @property
     def place(self) -> str:
-        return self.path or f"cell {get_column_letter(self.column + 1)}{self.row + 1}"
+        return self.path or f"cell {column_letter(self.column)}{self.row + 1}"
 
     @cached_property
     def key(self) -> str:
@@ -58,6 +58,16 @@ class Cell:
     def heading(self) -> str:
         """Its letters alone, so that `Loses to:` and `loses_to` are one heading."""
         return re.sub(r"[\W_]", "", self.key)
+
+    @property
+    def is_total(self) -> bool:
+        return self.heading in TOTALS
+
+    def one_too_many(self) -> InputError:
+        return self.error(
+            f"{shown(self.text)} is a cell too many. Is there a decimal comma in this row, or "
+            "another comma that needs quotes?"
+        )
 
     def error(self, problem: str) -> InputError:
         return InputError(problem, self.place)
@@ -101,12 +111,14 @@ class Sheet:
     rows: Sequence[Row]  # empty rows are left out
     name: str = ""
     notes: list[str] = field(default_factory=list)  # what was assumed in reading it
+    hidden: list[str] = field(default_factory=list)  # notes on what a workbook does not show
+    separator: str = ""  # of CSV
 
     def skip(self, row: Row) -> None:
         self.notes.append(f"Skipped row {row.number + 1}: {shown(row.filled[0].text)}.")
 
 
-def sheet_of(rows: Iterable[Sequence[Cell]], name: str = "") -> Sheet:
+def sheet_of(rows: Iterable[Sequence[Cell]]) -> Sheet:
     kept: list[Row] = []
     cells = 0
     for row in rows:
@@ -114,7 +126,7 @@ def sheet_of(rows: Iterable[Sequence[Cell]], name: str = "") -> Sheet:
         check_size(cells=cells, rows=len(kept), columns=len(row))
         if any(row):
             kept.append(Row(row))
-    return Sheet(kept, name)
+    return Sheet(kept)
 
 
 def check_size(*, cells: int = 0, rows: int = 0, columns: int = 0) -> None:
@@ -123,6 +135,11 @@ def check_size(*, cells: int = 0, rows: int = 0, columns: int = 0) -> None:
             f"too large: a sheet has at most {MOST_ROWS:,} rows, {MOST_COLUMNS} columns and "
             f"{MOST_CELLS:,} cells"
         )
+
+
+def column_letter(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
 
 
 def tidy(text: str) -> str:

@@ -11,6 +11,7 @@ from balance.sheets.cells import (
     HEADING_ROWS,
     LONGEST_NAME,
     NAME_HEADINGS,
+    QUANTITY_HEADINGS,
     TOTALS,
     TYPE_HEADINGS,
     Cell,
@@ -22,7 +23,6 @@ from balance.sheets.cells import (
 from balance.sheets.entries import number
 from balance.sheets.files import read_file
 
-QUANTITY_HEADINGS = ("qty", "quantity", "copies", "count", "amount", "num")
 WANTED = (
     "deck list. That is a column of names and one headed qty, quantity, count, num or copies; "
     "a row for each card; or lines such as 13 Fire."
@@ -65,9 +65,7 @@ def _with_quantities(sheet: Sheet, known: Names) -> Counts | None:
         name = _name_column(named or worded, body, known)
         for row in body:
             for cell in row.after(len(header.cells) - 1):
-                raise cell.error(
-                    f"{shown(cell.text)} is a cell too many. Does a comma in this row need quotes?"
-                )
+                raise cell.one_too_many()
         sheet.notes.append(f"Names are under {_title(name)}, quantities under {_title(quantity)}.")
         return _counts(sheet, _lines(sheet, body, name.column, quantity.column, known), known)
     return None

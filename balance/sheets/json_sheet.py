@@ -80,4 +80,5 @@ def _cell(value: Any, row: int, column: int, path: str) -> Cell:
         return Cell(", ".join(items), row, column, path, items)
     if isinstance(value, list | dict):
         return Cell("…", row, column, path, fault="expected a name, a number or a list of names")
-    return Cell("" if value is None else tidy(str(value)), row, column, path)
+    stored = "" if value is None else str(value)
+    return Cell(tidy(stored), row, column, path, stored=stored)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from balance.base.validation import shown
 from balance.sheets.cells import HEADING_ROWS, TOTALS, Names, Row, Sheet
 from balance.sheets.entries import Entry, is_entry, multipliers
 from balance.sheets.matchups import TypeChart
@@ -57,7 +56,7 @@ def _chart(
             sheet.skip(row)
             continue
         for cell in row.after(width - 1):
-            raise cell.error(f"{shown(cell.text)} is a cell too many. Is it a decimal comma?")
+            raise cell.one_too_many()
         pairs.append((names.add(row[attacker]), row))
     attackers = len(names.all)
     entries = [Entry(name, names.add(row[defender]), row[factor]) for name, row in pairs]

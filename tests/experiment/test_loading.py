@@ -20,8 +20,9 @@ TEXT = 'game = "war"\n[design]\ncounts = { "é" = 3, "火" = 5 }\n'
         TEXT.replace("\n", "\r").encode(),
         codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT.encode("utf-16-le"),
     ],
-    ids=["plain", "mark", "crlf", "cr", "utf-16-le", "utf-16-be"],
+    ids=["plain", "mark", "crlf", "cr", "utf-16-le", "utf-16-be", "no mark"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(folder, data):
     Path("deck.toml").write_bytes(data)
@@ -33,7 +34,7 @@ def test_a_file_reads_the_same_however_it_was_saved(folder, data):
     ("data", "message"),
     [
         (b'game = "war"\n# caf\xe9', "line 2 is not UTF-8"),
-        ('game = "war"'.encode("utf-16-le"), "UTF-16"),
+        (bytes(range(256)), "not text"),
         (b"#" * (MOST_BYTES + 1), "too large"),
         (b"game = " + b"[" * 5000, "not valid TOML"),
         (b"game = " + b"9" * 5000, "not valid TOML"),

@@ -58,7 +58,7 @@ def test_two_charts_need_a_choice_even_if_one_has_a_fault(book):
 
 def test_a_formula_gives_its_stored_result(book):
     book["Deck"]["B2"] = "=3+4"
-    stored = saved(book, b"<f>3+4</f><v />", b"<f>3+4</f><v>7</v>")
+    stored = saved(book, b"<f>3+4</f><v></v>", b"<f>3+4</f><v>7</v>")
     assert read_deck(stored)[0]["Fire"] == 7
 
 

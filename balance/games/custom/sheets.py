@@ -11,6 +11,7 @@ from balance.games.custom.design import CustomDesign
 from balance.players.rows import Row
 from balance.sheets.card_reading import attribute_of, read_card_sheet
 from balance.sheets.card_sheet import CardSheet, TunedSheet
+from balance.sheets.files import file_and_tab
 from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 from balance.workers.scripts import Script
 
@@ -38,11 +39,16 @@ def read_sheets(
     """The script with its sheets' files, the sheets, and a setting for each tuned cell."""
     sheets, settings = {}, dict[str, Setting]()
     for name, each in declared.items():
-        script = script.with_file(each.file, f"SHEETS.{name}.file")
-        with blaming(each.file):
-            data = script.file(each.file)
+        file, tab = file_and_tab(each.file)
+        script = script.with_file(file, f"SHEETS.{name}.file")
+        with blaming(file):
             sheets[name] = sheet = read_card_sheet(
-                data, each.file, name_column=each.name, tab=each.tab, tuned=list(each.tune)
+                script.file(file),
+                file,
+                name_column=each.name,
+                tab=each.tab or tab,
+                tuned=list(each.tune),
+                usual_tab=name,
             )
         columns = {attribute_of(heading): column for heading, column in each.tune.items()}
         settings |= _cell_settings(name, sheet, columns)

@@ -1,0 +1,98 @@
+"""The designer's own sheet, as a design has it."""
+
+import io
+import logging
+import re
+from pathlib import Path
+
+from balance.base.errors import InputError, unknown
+from balance.base.text import decoded
+from balance.base.words import counted, listed
+from balance.experiment.model import Experiment
+from balance.exports.cards import sheets_of
+from balance.runs.spreadsheets import csv_text
+from balance.sheets.card_sheet import Stat, TunedSheet
+
+log = logging.getLogger("balance")
+
+
+def own_sheet(
+    experiment: Experiment, format_name: str, name: str | None, out: Path | None, guard: bool
+) -> str | dict[Path, bytes]:
+    """In its file's own format, that very file. In another, the cells that were read."""
+    from balance.sheets.card_writing import format_of, rewritten
+
+    sheets = sheets_of(experiment.game, experiment.design)
+    if not sheets:
+        problem = f"{experiment.game.info.title} has no sheets of cards"
+        raise InputError(problem, "--format" if name is None else "--sheet")
+    if name is not None and name not in sheets:
+        raise unknown("sheet", name, sheets, "--sheet")
+    chosen = sheets[name or next(iter(sheets))]
+    is_own = format_of(chosen.sheet) == format_name
+    # A workbook comes back with the changes to all its tabs.
+    given = [each for each in sheets.values() if each.sheet.file == chosen.sheet.file]
+    given = given if is_own else [chosen]
+    if name is None and len(given) < len(sheets):
+        choices = listed([f"--sheet {each}" for each in sheets], "or")
+        raise InputError(f"this game has several sheets. Add {choices}.")
+    changed = sum(len(each.changed) for each in given)
+    log.info("%s, with %s changed.", chosen.sheet.file, counted(changed, "cell"))
+    if is_own:
+        data = rewritten(given)
+    elif format_name == "csv":
+        data = csv_text(_rows(chosen), guard=guard).encode()
+    else:
+        data = (_new_xlsx if format_name == "xlsx" else _new_ods)(_rows(chosen))
+    if out:
+        return {out: data}
+    read = decoded(data)
+    assert read is not None  # a workbook needs `out`
+    return read.text
+
+
+def _rows(tuned: TunedSheet) -> list[list[Stat]]:
+    from balance.sheets.files import sheets_in
+
+    cards = tuned.sheet
+    numbers = {
+        cards.place((name, attribute)): stat if stat % 1 else int(stat)
+        for name in cards.rows
+        for attribute, stat in tuned.row(name).items()
+        if isinstance(stat, int | float) and not isinstance(stat, bool)
+    }
+    sheet = sheets_in(cards.data, cards.file, cards.tab)[0]
+    return [
+        [numbers.get((c.row, c.column), c.stored if c else None) for c in row.cells]
+        for row in sheet.rows
+    ]
+
+
+def _new_xlsx(rows: list[list[Stat]]) -> bytes:
+    from openpyxl import Workbook
+
+    book, file = Workbook(), io.BytesIO()
+    for number, row in enumerate(rows, 1):
+        for column, stat in enumerate(row, 1):
+            cell = book.worksheets[0].cell(number, column, _fit_for_xml(stat))
+            if isinstance(stat, str):
+                cell.data_type = "s"  # even if it starts with =
+    book.save(file)
+    return file.getvalue()
+
+
+def _new_ods(rows: list[list[Stat]]) -> bytes:
+    from odfdo import Document, Table
+
+    document, table, file = Document("spreadsheet"), Table("Sheet"), io.BytesIO()
+    table.set_values([list(map(_fit_for_xml, row)) for row in rows])
+    document.body.clear()
+    document.body.append(table)
+    document.save(file)
+    return file.getvalue()
+
+
+def _fit_for_xml(stat: Stat) -> Stat:
+    return (
+        re.sub("[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]", " ", stat) if isinstance(stat, str) else stat
+    )
