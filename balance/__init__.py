@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from balance.api.outputs import plot, write_page
     from balance.api.ranking import Tournament, tournament
     from balance.api.replaying import Replay, replay
+    from balance.api.revising import revise
     from balance.api.simulating import Simulation, simulate
     from balance.api.sweeping import Sweep, sweep
     from balance.api.tuning import tune
@@ -50,6 +51,7 @@ __all__ = [
     "open_run",
     "plot",
     "replay",
+    "revise",
     "simulate",
     "sweep",
     "tournament",
@@ -65,6 +67,7 @@ _NAMES_BY_MODULE = {
     "api.outputs": ["plot", "write_page"],
     "api.ranking": ["Tournament", "tournament"],
     "api.replaying": ["Replay", "replay"],
+    "api.revising": ["revise"],
     "api.simulating": ["Simulation", "simulate"],
     "api.sweeping": ["Sweep", "sweep"],
     "api.tuning": ["tune"],

@@ -33,7 +33,7 @@ Source = str | os.PathLike[str]
 log = logging.getLogger("balance")
 
 
-class _Arguments(Strict):
+class Arguments(Strict):
     games: int | None = Field(None, ge=1, le=MOST_GAMES)
     seat: int | None = Field(None, ge=1)
     index: int = Field(0, ge=0, le=LARGEST_SEED)
@@ -88,8 +88,8 @@ def not_a_file(thing: object, example: str) -> str:
     )
 
 
-def checked(**arguments: object) -> _Arguments:
-    return _checked(_Arguments, **arguments)
+def checked(**arguments: object) -> Arguments:
+    return _checked(Arguments, **arguments)
 
 
 def _checked(model: type[Model], **arguments: object) -> Model:

@@ -5,28 +5,36 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from balance.api.arguments import (
+    Arguments,
     Source,
     budgeted,
     checked,
     experiment_of,
     loaded,
+    log,
     warn_about,
     warn_of_hopeless_targets,
     warn_of_idle_targets,
 )
 from balance.base.errors import TimeUp, blaming
 from balance.base.progress import Progress, silent
+from balance.base.shell import command_line
 from balance.experiment.loading import to_resume
 from balance.experiment.model import Experiment
 from balance.model.audit import CanBeAudited
+from balance.runs import layout
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.measurement import views_of
 from balance.stats.streams import Stream
+
+if TYPE_CHECKING:
+    from balance.runs.revisions import Inheritance
 
 
 def tune(
@@ -54,28 +62,77 @@ def tune(
     """
     given = checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
     deadline = None if given.timeout is None else time.monotonic() + given.timeout
-    folder = None if out is None else Path(out)
     if resume and isinstance(source, str | os.PathLike):
-        source = to_resume(os.fspath(source), folder)
+        source = to_resume(os.fspath(source), None if out is None else Path(out))
     source = budgeted(loaded(source), max_changes, max_cost)
     experiment = experiment_of(source, needs_targets=True, deadline=deadline)
+    check_searchable(experiment)
+    warn_if_tuned(experiment)
+    return stored_search(
+        experiment,
+        given,
+        out=out,
+        force=force,
+        resume=resume,
+        scheduler=scheduler,
+        deadline=deadline,
+        progress=progress,
+        on_start=on_start,
+    )
+
+
+def check_searchable(experiment: Experiment) -> None:
     with blaming(experiment.source):
         experiment.across.check_not_searched(experiment.game, experiment.space)
         experiment.space.check_feasible()
 
+
+def warn_if_tuned(experiment: Experiment) -> None:
+    file = Path(experiment.source)
+    if file.name in layout.FIXES and (file.parent / layout.MANIFEST).exists():
+        log.warning(
+            "this search starts from the tuned design in %s, so its changes, their cost and "
+            '"current" count from there. To count from the original design, use `%s`, or give '
+            "its %s as the source.",
+            file,
+            command_line(["balance", "revise", file.parent]),
+            layout.EXPERIMENT,
+        )
+
+
+def stored_search(
+    experiment: Experiment,
+    given: Arguments,
+    *,
+    out: Source | None,
+    force: bool,
+    scheduler: str | None,
+    progress: Progress,
+    on_start: Callable[[Path], None] | None = None,
+    deadline: float | None = None,
+    resume: bool = False,
+    inheritance: "Inheritance | None" = None,
+) -> Run:
     # Optuna and the charts take longer to import than a simulation takes to run.
     from balance.report.pages.run import write_report
     from balance.runs.folder import start_run
     from balance.search import tuning
 
+    unsaid = {"trials", "seed", "sampler"} - given.model_fields_set
     usual = experiment.judge.workload(experiment.design).default_trials
-    options = SearchOptions(
-        usual if trials is None else given.trials, given.seed, given.sampler, given.timeout
-    )
-    unsaid = {"seed", "sampler"} - given.model_fields_set
+    trials = usual if "trials" in unsaid else given.trials
+    options = SearchOptions(trials, given.seed, given.sampler, given.timeout)
     with (
         connected(scheduler) as cluster,
-        start_run(folder, experiment, options, force=force, resume=resume, keep=unsaid) as started,
+        start_run(
+            None if out is None else Path(out),
+            experiment,
+            options,
+            force=force,
+            resume=resume,
+            keep=unsaid - {"trials"},
+            inheritance=inheritance,
+        ) as started,
     ):
         if on_start:
             on_start(started.path)
@@ -83,7 +140,9 @@ def tune(
         warn_of_hopeless_targets(experiment)
         warn_of_idle_targets(experiment)
         simulator = Simulator(experiment.judge, given.jobs, progress, cluster, deadline)
-        outcome = tuning.tune(started.experiment, started.options, simulator, started.journal)
+        outcome = tuning.tune(
+            started.experiment, started.options, simulator, started.journal, started.lessons
+        )
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
         before, after = (views_of(experiment.judge, each, stream) for each in ends)
         audit = None

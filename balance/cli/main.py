@@ -19,6 +19,7 @@ from balance.cli import (
     init,
     replay,
     report,
+    revise,
     runs,
     simulate,
     sweep,
@@ -37,6 +38,7 @@ app = typer.Typer(
 )
 for command in (
     tune.tune,
+    revise.revise,
     simulate.simulate,
     sweep.sweep,
     compare.compare,

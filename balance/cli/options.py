@@ -32,6 +32,14 @@ Across = Annotated[
         help="Judge the design under each of these, such as players=2..4. May be repeated.",
     ),
 ]
+Trials = Annotated[
+    int | None,
+    Option(metavar="N", help="Designs to try, in all.  [default: 500, or 100 with a learner]"),
+]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="End after about this long.")]
+RunFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="The run's folder.  [default: new, in results/]")
+]
 MaxChanges = Annotated[int | None, Option(metavar="N", help="Make at most this many changes.")]
 MaxCost = Annotated[float | None, Option(metavar="COST", help="Spend at most this on changes.")]
 Games = Annotated[

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from balance.runs.stored import Run
 
 ResultT = TypeVar("ResultT", bound="Described")
+DrawnT = TypeVar("DrawnT", bound="Described | Run")
 
 
 def show_result(
@@ -27,12 +28,31 @@ def show_result(
     csv: Path | None = None,
     in_full: bool = False,
 ) -> ResultT:
-    """Call `play(progress=…)`. The files are claimed first, so that a bad path wastes no games."""
-    from balance.api.outputs import page_of
     from balance.report.printing import print_description
 
+    with _output_file(csv, force) as rows:
+        result = with_files(play, force=force, plot=plot, charts=charts, html=html)
+        if rows:
+            result._write_csv(rows)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        print_description(console(), result._describe(), in_full=in_full)
+    return result
+
+
+def with_files(
+    play: Callable[..., DrawnT],
+    *,
+    force: bool,
+    plot: Path | None,
+    charts: Sequence[str] | None = None,
+    html: Path | None = None,
+) -> DrawnT:
+    """Call `play(progress=…)`. The files are claimed first, so that a bad path wastes no games."""
+    from balance.api.outputs import page_of
+
     with (
-        _output_file(csv, force) as rows,
         plot_file(plot, charts, force) as draw,
         _output_file(html, force) as page,
         progress_bar() as progress,
@@ -41,12 +61,6 @@ def show_result(
         draw(result)
         if page:
             page.write(page_of(result).encode())
-        if rows:
-            result._write_csv(rows)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print_description(console(), result._describe(), in_full=in_full)
     return result
 
 

@@ -73,6 +73,8 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
 
 
 def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str]:
+    if record.summary.revision and reason.change in record.summary.revision.kept.values():
+        return ["not tried, since it is kept"]
     if reason.needed_by_limits:
         return ["the design is outside the limits"]
     effects = [_shown(record, name, figure, named) for name, figure in reason.breaks.items()]

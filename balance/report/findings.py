@@ -6,6 +6,7 @@ from balance.base.words import counted, listed
 from balance.model.views import DesignViews, Figure
 from balance.report.conditions import binding_sentences
 from balance.report.figures import Shown, band, show
+from balance.report.steering import revision_sentence
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
 from balance.stats.targets import Verdict
@@ -78,6 +79,8 @@ def verdict_sentence(record: RunRecord, pick: int = 1) -> str:
 def ending_sentences(record: RunRecord) -> list[str]:
     """The kind of failure or how settled the success is, and what a timeout left undone."""
     summary, sentences = record.summary, []
+    if summary.revision:
+        sentences.append(revision_sentence(summary, summary.revision))
     if summary.failure:
         sentences.append(f"Result: {summary.failure.kind}. {summary.failure.text}")
     sentences += binding_sentences(summary.best, record.details.metrics, summary.reasons)

@@ -100,12 +100,14 @@ def print_table(console: Console, header: Iterable[str], rows: Iterable[Iterable
         console.print(table)
 
 
-def print_list(console: Console, heading: str, lines: Iterable[str]) -> None:
+def print_list(
+    console: Console, heading: str, lines: Iterable[str], *, numbered: bool = False
+) -> None:
     items = Table.grid()
-    items.add_column(width=4)
+    items.add_column(no_wrap=True)
     items.add_column(overflow="fold")
-    for line in lines:
-        items.add_row("  - ", Text(line))
+    for number, line in enumerate(lines, 1):
+        items.add_row(f"{number:>3}. " if numbered else "  - ", Text(line))
     if items.row_count:
         console.print(Text(f"\n{heading}", "bold"))
         console.print(items)

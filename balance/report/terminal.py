@@ -16,6 +16,7 @@ from balance.report.findings import (
     verdict_sentence,
 )
 from balance.report.printing import Entry, new_table, print_list, print_table, print_wide_table
+from balance.report.steering import revise_advice, revision_rows
 from balance.runs import layout, records
 from balance.runs.stored import Run, RunRecord, last_changed, record_of
 from balance.stats.metrics import MetricName
@@ -52,7 +53,9 @@ def print_run(console: Console, run: Run) -> None:
     console.print(Text(verdict_sentence(record), "bold green" if run.met else "bold red"))
     for sentence in ending_sentences(record):
         console.print(Text(sentence))
-    print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes)
+    print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes, numbered=True)
+    rows = ((what, "\n".join(lines)) for what, lines in revision_rows(record.summary).items())
+    print_table(console, ["Against the last run", ""], rows)
     targets = (
         (row.target.metric, row.band, row.before.shown, row.after.shown, row.after.verdict)
         for row in target_rows(record)
@@ -73,6 +76,9 @@ def print_run(console: Console, run: Run) -> None:
     if audit := record.summary.audit:
         told = [audit.headline] * (not audit.answers or not audit.findings) + [*audit.findings]
         print_list(console, "The audit of this design", told)
+    if again := revise_advice(run.path, record.summary):
+        console.print(Text(f"\n{again[0]}"))
+        console.print(Text(f"  {again[1]}"), soft_wrap=True)
     console.print(Text("\nFiles", "bold"))
     for label, name in _FILES.items():
         if (run.path / name).exists():
@@ -95,6 +101,6 @@ def print_runs(console: Console, runs: Sequence[Run]) -> None:
 def _print_menu(console: Console, record: RunRecord) -> None:
     fixes = record.summary.fixes
     for number, fix in enumerate(fixes[1:], 2):
-        print_list(console, f"Or fix {number}: {advice.fix_title(fix)}", fix.changes)
+        print_list(console, f"Or fix {number}: {advice.fix_title(fix)}", fix.changes, numbered=True)
     if note := advice.menu_note(record):
         console.print(Text(f"\n{note}", "dim"))

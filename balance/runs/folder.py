@@ -19,10 +19,13 @@ from balance.runs import layout, records
 from balance.runs.copies import Copies
 from balance.runs.lock import locked
 from balance.runs.resuming import check_unchanged, method_changes, on_its_own_grid, unchecked_files
+from balance.runs.revisions import Inheritance, inheritance_in
 from balance.runs.schema import FORMAT, GRID_VERSION, Manifest, StoredAudit
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
 from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcome
+from balance.search.standings import Lessons
+from balance.space.limits import Grid
 from balance.version import __version__
 from balance.workers.belongings import collecting
 
@@ -38,11 +41,17 @@ class ActiveRun:
     options: SearchOptions
     copies: Copies
     caveats: Sequence[str] = ()
+    inheritance: Inheritance | None = None
 
     @property
     def journal(self) -> Path:
         """Where the search keeps its Optuna study."""
         return self.path / layout.JOURNAL
+
+    @property
+    def lessons(self) -> Lessons | None:
+        knobs = self.experiment.space.knobs
+        return self.inheritance.lessons(self.path, knobs) if self.inheritance else None
 
     def finish(
         self, outcome: SearchOutcome, views: Sequence[Sequence[View]], audit: StoredAudit | None
@@ -51,6 +60,8 @@ class ActiveRun:
         designs = [fix.measurement.design for fix in (outcome.best, *outcome.others)]
         details = records.details(self.experiment, self.options, outcome, views)
         summary = records.summary(self.path, self.experiment, outcome, self.caveats, audit)
+        if self.inheritance:
+            summary = summary.model_copy(update={"revision": self.inheritance.revision})
         files = {
             layout.TRIALS: trials_csv(outcome.trials),
             **{
@@ -81,6 +92,7 @@ def start_run(
     force: bool,
     resume: bool,
     keep: Collection[str] = (),
+    inheritance: Inheritance | None = None,
 ) -> Iterator[ActiveRun]:
     """Claim `out`, or a new folder under results/, until the block ends.
 
@@ -104,7 +116,7 @@ def start_run(
             copies.recall(began.files or {})
             now = _manifest(experiment, options, copies)
             check_unchanged(folder, began, now)
-            experiment = on_its_own_grid(experiment, began)
+            experiment, inheritance = on_its_own_grid(experiment, began), inheritance_in(folder)
             caveats = [*method_changes(began), *unchecked_files(began, now)]
             for caveat in caveats:
                 _log.warning("%s", caveat)
@@ -112,13 +124,15 @@ def start_run(
             _make_room(folder, experiment, copies, force)
             if resume:  # it may have been killed before it stored anything
                 _log.info("There is no run in %s to resume, so it starts now.", folder)
+            if inheritance:
+                write_whole(folder / layout.REVISION, inheritance.model_dump_json(), force=True)
             _write_manifest(folder, _manifest(experiment, options, copies))
         belongings.on_new = partial(_keep_copies, folder, copies)
         _keep_copies(folder, copies)
         if not (folder / layout.EXPERIMENT).exists():
             write_whole(folder / layout.EXPERIMENT, text, force=True)
         try:
-            yield ActiveRun(folder, experiment, options, copies, caveats)
+            yield ActiveRun(folder, experiment, options, copies, caveats, inheritance)
         except InputError:
             if made:  # bad input leaves nothing behind, even when only the search could tell
                 _remove(folder, *layout.OWN_FILES, *copies.python, *copies.files)
@@ -154,7 +168,7 @@ def _manifest(experiment: Experiment, options: SearchOptions, copies: Copies) ->
         format=FORMAT,
         program_version=__version__,
         rules_version=experiment.game.info.rules_version,
-        grid_version=GRID_VERSION,
+        grid_version=GRID_VERSION if experiment.space.tables.grid is Grid.USUAL else 1,
         seed=options.seed,
         sampler=options.sampler,
         sampler_version=SAMPLER_VERSIONS[options.sampler],

@@ -8,6 +8,7 @@ RESULTS = Path("results")
 
 MANIFEST = "run.json"
 EXPERIMENT = EXPERIMENT_FILE
+REVISION = "revision.json"
 JOURNAL = "study.journal"
 TRIALS = "trials.csv"
 BEST = BEST_FILE
@@ -17,4 +18,4 @@ PAGE = "report.html"
 FIXES = (BEST, "fix-2.toml", "fix-3.toml", "fix-4.toml")  # the menu, in order
 
 # In the order of removal, so that a half-cleared folder is still an unfinished run.
-OWN_FILES = (SUMMARY, PAGE, DETAILS, *FIXES, TRIALS, JOURNAL, EXPERIMENT, MANIFEST)
+OWN_FILES = (SUMMARY, PAGE, DETAILS, *FIXES, TRIALS, JOURNAL, EXPERIMENT, MANIFEST, REVISION)

@@ -2,9 +2,9 @@
 
 import json
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -25,23 +25,36 @@ MOST_DIFFERENCES_LISTED = 8
 
 def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
     """Raise InputError, saying what differs, unless the run in `folder` began like this."""
+    differences = chain(
+        _differences(_settings(then), _settings(now)),
+        _edits(then.inputs, now.inputs),
+        _changed_files(folder, then, now),
+    )
+    _refuse("resume", folder, differences)
+    _refuse("resume", folder, _edits_inside(folder, then, now))
+
+
+def check_unedited(folder: Path, began: Manifest) -> None:
+    """A revision starts from the run's own copies, so they must be what its trials played."""
+    _refuse("revise", folder, _edits_inside(folder, began, began))
+
+
+def _refuse(verb: str, folder: Path, found: Iterable[str]) -> None:
     try:
-        differences = [
-            *_differences(_settings(then), _settings(now)),
-            *_edits(then.inputs, now.inputs),
-            *_changed_files(then, now, has_played=_holds_trials(folder)),
-        ] or [
-            f"in the run's folder, {edit}"
-            for edit in (*_edits(then.inputs, _copies(folder, now)), *_edited_files(folder, then))
-        ]
+        differences = list(found)
     except (OSError, ValueError) as error:
         raise damaged(folder / layout.EXPERIMENT, error) from error
     if differences:
         told = differences[:MOST_DIFFERENCES_LISTED]
         if unlisted := len(differences) - len(told):
             told.append(f"and {unlisted} more")
-        problem = f"cannot resume, because {'; '.join(told)}. Undo that, or start a new run."
+        problem = f"cannot {verb}, because {'; '.join(told)}. Undo that, or start a new run."
         raise InputError(problem, source=str(folder))
+
+
+def _edits_inside(folder: Path, then: Manifest, now: Manifest) -> Iterator[str]:
+    for edit in (*_edits(then.inputs, _copies(folder, now)), *_edited_files(folder, then)):
+        yield f"in the run's folder, {edit}"
 
 
 def method_changes(began: Manifest) -> list[str]:
@@ -83,8 +96,9 @@ def _holds_trials(folder: Path) -> bool:
         return bool(lines.readline() and lines.readline())
 
 
-def _changed_files(then: Manifest, now: Manifest, *, has_played: bool) -> Iterator[str]:
+def _changed_files(folder: Path, then: Manifest, now: Manifest) -> Iterator[str]:
     """Had the game read a new file all along, the run would know it by the time of a trial."""
+    has_played = _holds_trials(folder)
     for place, old in (then.files or {}).items():
         new = (now.files or {}).get(place, old)
         yield from (f"{name} is missing" for name in old if name not in new)

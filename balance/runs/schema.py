@@ -123,6 +123,18 @@ class StoredAudit(Stored):
     method: str = ""
 
 
+class Revision(Stored):
+    """The fix that a run revises, and what was asked of it."""
+
+    of: str  # the earlier run's folder
+    pick: int
+    change_cost: int | float
+    changes: tuple[str, ...]
+    vetoed: dict[str, str]  # by setting, the change; earlier revisions' too
+    kept: dict[str, str]
+    edits: dict[str, str]  # whatever else is new in the experiment
+
+
 class Summary(Stored):
     """summary.json, which is also what `tune --json` prints."""
 
@@ -146,6 +158,13 @@ class Summary(Stored):
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     caveats: tuple[str, ...] = ()
     audit: StoredAudit | None = Field(default=None, exclude_if=lambda audit: audit is None)
+    revision: Revision | None = None
+
+    @property
+    def offered(self) -> Sequence[StoredFix]:
+        """What `--pick` numbers: the menu, or else the nearest design alone."""
+        own = {"kinds": (), "change_cost": self.change_cost, "changes": self.changes}
+        return self.fixes or [StoredFix.model_validate(dict(self.best) | own)]
 
     @property
     def every_target(self) -> Sequence[Judged]:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from balance.base.errors import InputError
 from balance.base.shell import command_line
 from balance.runs import layout
-from balance.runs.schema import FORMAT, Details, Manifest, Stored, Summary
+from balance.runs.schema import FORMAT, Details, Manifest, Stored, StoredFix, Summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,10 +91,7 @@ class Run:
         """Like `best`, for any fix on the menu. They are numbered from 1, which is the best."""
         from balance.experiment.loading import load_experiment
 
-        choices = max(1, len(self._record.summary.fixes))
-        if not isinstance(number, int) or not 1 <= number <= choices:
-            menu = f"fixes 1 to {choices}" if choices > 1 else "only its best design, number 1"
-            raise InputError(f"this run has {menu}, not {number}", "pick", str(self.path))
+        picked(self, number)
         return load_experiment(self.path / layout.FIXES[number - 1])
 
 
@@ -112,6 +109,14 @@ def record_of(run: Run) -> RunRecord:
     return run._record
 
 
+def picked(run: Run, number: int) -> StoredFix:
+    offered = record_of(run).summary.offered
+    if not isinstance(number, int) or not 1 <= number <= len(offered):
+        menu = f"fixes 1 to {len(offered)}" if offered[1:] else "only its best design, number 1"
+        raise InputError(f"this run has {menu}, not {number}", "pick", str(run.path))
+    return offered[number - 1]
+
+
 def open_run(path: str | os.PathLike[str]) -> Run:
     """The finished run in a folder."""
     folder = Path(path)
@@ -122,8 +127,8 @@ def open_run(path: str | os.PathLike[str]) -> Run:
             f"with --resume --out {command_line([folder])}"
         )
         raise UnfinishedRunError(problem, source=str(folder))
-    summary = _read(folder / layout.SUMMARY, Summary)
-    details = _read(folder / layout.DETAILS, Details)
+    summary = read_stored(folder / layout.SUMMARY, Summary)
+    details = read_stored(folder / layout.DETAILS, Details)
     for target in summary.every_target:
         if target.metric not in details.metrics or target.metric not in details.baseline.verdicts:
             raise damaged(folder / layout.DETAILS, ValueError(f"it lacks {target.metric}"))
@@ -169,7 +174,7 @@ def read_manifest(folder: Path) -> Manifest:
         there = os.path.lexists(folder)
         problem = f"this is not a run: it has no {layout.MANIFEST}." if there else "no such run."
         raise InputError(problem, source=str(folder))
-    return _read(folder / layout.MANIFEST, Manifest)
+    return read_stored(folder / layout.MANIFEST, Manifest)
 
 
 def damaged(file: Path, error: Exception) -> InputError:
@@ -193,7 +198,7 @@ def _try_to_open(folder: Path) -> Run | UnreadableRun:
         return UnreadableRun(folder, error, datetime.fromtimestamp(folder.stat().st_mtime, UTC))
 
 
-def _read(file: Path, model: type[StoredT]) -> StoredT:
+def read_stored(file: Path, model: type[StoredT]) -> StoredT:
     try:
         data = json.loads(file.read_bytes())
         # A newer format may have any shape, so its number is read before all else.

@@ -2,9 +2,8 @@
 
 from bisect import insort
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from balance.search.lessons import Lessons
 from balance.search.racing import Trial
 from balance.space.knobs import FixKind, Knob, Point
 
@@ -17,6 +16,14 @@ def rank(kind: FixKind, knobs: Sequence[Knob], point: Point, cost: float, miss: 
     """Break ties by the number of free changes."""
     moves = (knob.costs[at] for knob, at in zip(knobs, point, strict=True) if at != knob.home)
     return miss, kind.unspared(point), cost, sum(not price for price in moves)
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """From an earlier search, to teach the models. They may break this one's limits."""
+
+    trials: Sequence[Trial] = ()
+    first: Sequence[Point] = ()  # to try before anything else
 
 
 class Standings:

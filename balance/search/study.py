@@ -11,7 +11,6 @@ import optuna
 from balance.base.errors import TimeUp
 from balance.search import parameters
 from balance.search.journal import Journal, as_trial, note_observation
-from balance.search.lessons import Lessons
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
@@ -19,7 +18,7 @@ from balance.search.samplers import (
     SAMPLERS,
     NothingLeftError,
 )
-from balance.search.standings import Standings
+from balance.search.standings import Lessons, Standings
 from balance.space.knobs import FixKind
 from balance.space.space import Space
 

@@ -14,7 +14,6 @@ from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, ob
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.learning.effects import effects
-from balance.search.lessons import Lessons
 from balance.search.outcome import (
     FailureKind,
     Fix,
@@ -28,6 +27,7 @@ from balance.search.outcome import (
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
+from balance.search.standings import Lessons
 from balance.search.study import mark_answer, run_trials
 from balance.simulation.batches import Allowance, OutOfGames, Simulator
 from balance.simulation.measurement import Measurement

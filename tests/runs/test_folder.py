@@ -13,7 +13,10 @@ def contents(folder):
 
 
 def test_a_run_holds_its_own_files_and_the_whole_experiment(ring, ring_run):
-    assert contents(ring_run.path).keys() == set(layout.OWN_FILES) - set(layout.FIXES[1:])
+    assert contents(ring_run.path).keys() == set(layout.OWN_FILES) - {
+        *layout.FIXES[1:],
+        layout.REVISION,
+    }
     assert balance.load(ring_run.path / "experiment.toml") == balance.load(ring)
 
 

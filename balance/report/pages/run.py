@@ -23,6 +23,7 @@ from balance.report.findings import (
 from balance.report.pages.gauges import Gauge, gauge
 from balance.report.pages.rendering import render, sections
 from balance.report.pages.result import in_words
+from balance.report.steering import revise_advice, revision_rows
 from balance.runs import layout
 from balance.runs.stored import Run, RunRecord, record_of
 from balance.space.knobs import ChangeKind
@@ -58,7 +59,11 @@ def run_page(record: RunRecord) -> str:
         changes={
             heading: group
             for kind, heading in CHANGE_HEADINGS.items()
-            if (group := [change for change in details.changes if change.kind is kind])
+            if (
+                group := [
+                    (at, each) for at, each in enumerate(details.changes, 1) if each.kind is kind
+                ]
+            )
         },
         scores=[_targets_met(notes.verdicts) for notes in (details.baseline, details.best)],
         conditions=in_words(run_conditions(record)),
@@ -67,6 +72,8 @@ def run_page(record: RunRecord) -> str:
             for row in target_rows(record)
             if not best.across or row.target in tightest_targets(best)
         ],
+        revision=revision_rows(record.summary),
+        again=revise_advice(record.summary.run, record.summary),
         menu_note=advice.menu_note(record),
         reasons=advice.reasons(record, label),
         obstacles=advice.obstacles(record, label),

@@ -155,8 +155,8 @@ class WarSpace(Space[WarDesign]):
 
     def limits(self) -> Sequence[str]:
         types, by_words = self.start.types, dict[str, list[str]]()
-        for kind in self.counted:
-            by_words.setdefault(numbers_in_words(self.counts_allowed(kind)), []).append(types[kind])
+        for kind, knob in zip(self.counted, self.knobs, strict=False):
+            by_words.setdefault(numbers_in_words(knob.values), []).append(types[kind])
         lines = [
             f"Cards of {'each type' if len(names) == len(types) else ', '.join(names)}: {words}"
             for words, names in by_words.items()
