@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import learner, pit, playouts, realtime, search, startup, war
+from benchmarks import learner, pit, playouts, realtime, search, startup, table, war
 from benchmarks.suite import runner
 
 
@@ -12,6 +12,7 @@ def main() -> None:
         "war": lambda: war.run(options.peer),
         "realtime": realtime.run,
         "pit": pit.run,
+        "table": table.run,
         "learner": learner.run,
         "playouts": lambda: playouts.run(options.python_peers),
         "startup": startup.run,

@@ -1,24 +1,22 @@
 """How well the learner plays the worked games, how much its training seed matters, and its cost."""
 
 import pickle
-import runpy
 import statistics
 import time
-from collections.abc import Collection
 from functools import partial
-from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 from typing import Any
 
+from balance.games.rules.playing import BoundRules
 from balance.players.learner import DEFAULT_CHOICES, Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
 from balance.players.search import SearchPlayer
 from balance.players.simple import RandomPlayer, Strategy
-from balance.players.table import Player, Table, TooLong, payoff
+from balance.players.table import Player, Table, payoff
+from balance.stats.streams import Stream
 from benchmarks.timing import best_times, show
+from benchmarks.worked_games import worked_game
 
-EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 POLICIES = 4
 MATCHES = (  # the game, the rival, games for each policy, and the least share of wins
     ("pig", "hold_at_20", 5_000, 0.5),
@@ -27,26 +25,10 @@ MATCHES = (  # the game, the rival, games for each policy, and the least share o
 )
 
 
-class WorkedGame:
-    """For two seats, at its default settings."""
-
-    seats = 2
-
-    def __init__(self, name: str) -> None:
-        self.names = runpy.run_path(str(EXPERIMENTS / f"{name}.py"))
-        self._settings = SimpleNamespace(**_defaults(self.names["SETTINGS"]))
-
-    def winners(self, table: Any) -> Collection[int]:
-        try:
-            winner = self.names["rules"](self._settings, table).get("winner")
-        except TooLong:
-            return ()
-        return [winner] if winner else []
-
-
 def run() -> None:
     for name, rival, games, wanted in MATCHES:
-        game = WorkedGame(name)
+        worked, design = worked_game(name, {})
+        game = BoundRules(worked.setup(design, Stream(0)), 0)
         started = time.process_time()
         policies = [train(game, DEFAULT_CHOICES, seed) for seed in range(POLICIES)]
         seconds = (time.process_time() - started) / POLICIES
@@ -66,15 +48,15 @@ def run() -> None:
         show(f"{name}: a learners' game ÷ a random one", f"{learning / at_random:.1f}", "")
 
 
-def win_rate(game: WorkedGame, policy: Policy, rival: str, games: int, seed: int) -> float:
+def win_rate(game: BoundRules, policy: Policy, rival: str, games: int, seed: int) -> float:
     """Seats alternate, and a draw counts half."""
     rng, total = Random(seed), 0.0
     for index in range(games):
         seat, other = (2, 1) if index % 2 else (1, 2)
         log: list[Event] = []
         players: dict[int, Player] = {seat: Learner(policy, seat, rng)}
-        if rival in game.names:
-            players[other] = Strategy(game.names[rival], rng)
+        if hasattr(game.module, rival):
+            players[other] = Strategy(getattr(game.module, rival), rng)
             table = Table([players[1], players[2]], rng)
         else:
             playouts = int(rival.removeprefix("search:"))
@@ -84,14 +66,6 @@ def win_rate(game: WorkedGame, policy: Policy, rival: str, games: int, seed: int
     return total / games
 
 
-def _play(game: WorkedGame, players: list[Any], rng: Random) -> None:
+def _play(game: BoundRules, players: list[Any], rng: Random) -> None:
     for _ in range(500):
         game.winners(Table(players, rng))
-
-
-def _defaults(declared: Any) -> Any:
-    if not isinstance(declared, dict):
-        return declared
-    if "default" in declared:
-        return declared["default"]
-    return {name: _defaults(each) for name, each in declared.items()}

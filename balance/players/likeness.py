@@ -10,11 +10,13 @@ from enum import Enum
 from types import MappingProxyType
 from typing import Any
 
+from balance.players.rows import Row
 from balance.players.table import Deck, Table
 
 DEPTH = 2  # of objects within objects, which may lead in a circle, as from a card to its owner
 
-_PLAIN = (str, int, bool, type(None))
+_PLAIN = frozenset({str, Row, int, bool, type(None)})
+_SEQUENCES = (list, tuple)
 _OPAQUE = (Iterator, Table)
 
 
@@ -24,7 +26,9 @@ def snapshot(value: Any, depth: int = DEPTH) -> Any:
     if kind in _PLAIN or kind is float:
         return value
     if kind is list or kind is tuple:
-        return kind([each if type(each) in _PLAIN else snapshot(each, depth) for each in value])
+        if _PLAIN.issuperset(map(type, value)):
+            return value[:]
+        return kind([snapshot(each, depth) for each in value])
     if isinstance(value, dict | MappingProxyType):
         return {key: snapshot(each, depth) for key, each in value.items()}
     if isinstance(value, MappingView):
@@ -45,8 +49,10 @@ def likeness(value: Any, depth: int = DEPTH) -> Hashable:
     key: Hashable = value
     if kind in _PLAIN:
         return key
-    if isinstance(value, list | tuple):
-        return tuple([each if type(each) in _PLAIN else likeness(each, depth) for each in value])
+    if isinstance(value, _SEQUENCES):
+        if _PLAIN.issuperset(map(type, value)):
+            return tuple(value)
+        return tuple([likeness(each, depth) for each in value])
     if isinstance(value, float):
         return key if value == value else "not a number"
     if isinstance(value, Deck):
@@ -90,7 +96,7 @@ def place_of(value: Any, values: Sequence[Any]) -> int | None:
 
 
 def _is_fixed(value: Any) -> bool:
-    """Whether it cannot change, like a row, or cannot be copied."""
+    """Whether it cannot change, like a frozen card, or cannot be copied."""
     if callable(value) or isinstance(value, (Enum, *_OPAQUE)) or type(value) is object:
         return True
     kind: Any = type(value)

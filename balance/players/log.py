@@ -67,7 +67,7 @@ class LoggedTable(Table):
     ) -> Option:
         if isinstance(options, Iterable) and not isinstance(options, str):
             options = list(options)
-        option = self._chosen(seat, options, view)
+        option = super().choose(seat, options, **view)
         self._note(Event(call, seat, snapshot(option), to, snapshot(options), snapshot(view)))
         return option
 

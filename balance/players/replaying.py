@@ -7,7 +7,7 @@ raise an exception in it, the fault is theirs.
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import log
+from math import floor, log
 from random import Random
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
@@ -91,7 +91,7 @@ class ReplayTable(Table):
         guess = self._next_guess(offered)
         at = place_of(guess.value, offered) if guess else None
         if at is None:
-            at = int(self._random() * len(offered))
+            at = floor(self._random() * len(offered))
         self._guessed(Guess(snapshot(offered[at]), snapshot(offered)), at, (seat,))
         return offered[at]
 
@@ -156,7 +156,7 @@ class ReplayTable(Table):
     def _offered(self, seat: int, options: Any) -> list[Option]:
         offered = options if type(options) is list else listed_options(options)
         if not offered or seat not in self._players:
-            self._chosen(seat, offered, {})  # which says what is wrong
+            super().choose(seat, offered)  # which says what is wrong
         return offered
 
     def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
@@ -173,7 +173,7 @@ class ReplayTable(Table):
             guess = stacked.get(draw) if stacked else self._proposal.guesses.get((draw, CARD))
             at = place_of(guess.value, cards) if guess else None
             if at is None:
-                at = int(self._random() * len(cards))
+                at = floor(self._random() * len(cards))
             self._history.guesses[draw, CARD] = Guess(snapshot(cards[at]))
             if seat is not None:
                 self._history.secrets.append(((seat,), likeness(cards[at])))
@@ -204,7 +204,7 @@ class ReplayTable(Table):
                     self._stop(Misfit())
         for draw in unseen:
             if spare and draw not in stacked:
-                stacked[draw] = Guess(spare.pop(int(self._random() * len(spare))))
+                stacked[draw] = Guess(spare.pop(floor(self._random() * len(spare))))
         return stacked
 
     def _next_event(

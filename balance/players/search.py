@@ -7,7 +7,7 @@ seen, until one tries something new. The rest of the game is played at random.
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from math import log, sqrt
+from math import floor, log, sqrt
 from random import Random
 from typing import Any
 
@@ -129,7 +129,7 @@ class _PlayoutTable(Table):
             raise TooLong
         if self._node or not options:
             return self._in_tree(seat, options, None)
-        return options[int(self._random() * len(options))]
+        return options[floor(self._random() * len(options))]
 
     def choose_secretly(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
         if self._answers or not self._node:
@@ -167,7 +167,7 @@ class _PlayoutTable(Table):
 
     def _in_tree(self, seat: int, options: list[Option], to: Audience) -> Option:
         if not self._node or not options or seat not in self._players:
-            return self._chosen(seat, options, {})  # which says what is wrong
+            return super().choose(seat, options)  # which says what is wrong
         if not self._taken:
             mine = self._options[self._picked(seat, range(len(self._options)), self._present)]
             at = place_of(mine, options)
@@ -179,7 +179,7 @@ class _PlayoutTable(Table):
             try:
                 option = self._picked(seat, options, arms)
             except TypeError:
-                return self._chosen(seat, options, {})  # which says what is wrong
+                return super().choose(seat, options)  # which says what is wrong
         else:
             option = options[0]
         self._happened(option, to)
@@ -189,7 +189,7 @@ class _PlayoutTable(Table):
         """By UCB1, among the options of this playout. An untried one ends the tree."""
         untried = [option for option in options if option not in arms]
         if untried:
-            best = untried[int(self._random() * len(untried))]
+            best = untried[floor(self._random() * len(untried))]
             arms[best] = _Arm(offered=len(options))
             self._node = None
         else:

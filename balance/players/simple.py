@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import floor
 from random import Random
 from typing import Any
 
@@ -17,7 +18,7 @@ class RandomPlayer:
     rng: Random
 
     def choose(self, options: Sequence[Option], view: View) -> Option:
-        return options[int(self.rng.random() * len(options))]
+        return options[floor(self.rng.random() * len(options))]
 
 
 class _NamedView(dict[str, Any]):

@@ -1,6 +1,7 @@
 """The `table` that a designer's rules call for every choice and all chance. Seats count from 1."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from math import floor  # twice as quick as int()
 from numbers import Integral, Real
 from random import Random
 from typing import Any, NoReturn, Protocol, TypeAlias
@@ -13,6 +14,8 @@ MOST_CHOICES = 10_000  # in one game, which is then unfinished
 Option: TypeAlias = Any  # hashable
 View: TypeAlias = Mapping[str, Any]
 Audience: TypeAlias = int | Iterable[int] | None  # None is everyone
+Choice: TypeAlias = tuple[int, tuple[Option, ...], Option]  # a seat, its options and its pick
+Draw: TypeAlias = tuple[int, Any]  # a seat and its card
 
 
 class TooLong(BaseException):
@@ -53,23 +56,45 @@ class Table:
     def __init__(self, players: Sequence[Player], chance: Random) -> None:
         self._players = dict(enumerate(players, 1))
         self._random = chance.random
-        self._choices = 0
+        self._asked = 0
+        self._choices: list[Choice] = []
+        self._draws: list[Draw] = []
 
     def choose(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
-        return self._chosen(seat, options, view)
+        if type(options) is not list:
+            options = listed_options(options)
+        offered = tuple(options)
+        try:
+            player = self._players[seat]
+            hash(offered)
+        except (KeyError, TypeError):
+            self._check_seat(seat)
+            raise _unhashable(options) from None
+        self._asked += 1
+        if self._asked > MOST_CHOICES:
+            raise TooLong
+        if len(offered) > 1:
+            option = player.choose(offered, view)
+        elif offered:
+            option = offered[0]
+        else:
+            raise RulesError(
+                f'seat {seat} has no options. Skip its turn, or always offer one such as "pass"'
+            )
+        self._choices.append((seat, offered, option))
+        return option
 
-    def choose_secretly(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
-        return self._chosen(seat, options, view)
+    choose_secretly = choose  # only a log tells them apart
 
     def roll(self, sides: int, to: Audience = None) -> int:
         if type(sides) is not int or sides < 1:
             sides = _sides(sides)
         if to is not None:
             self._audience(to)
-        return 1 + int(self._random() * sides)
+        return 1 + floor(self._random() * sides)
 
     def chance(self, p: float, to: Audience = None) -> bool:
-        if not isinstance(p, float | int | Real) or not 0 <= p <= 1:
+        if not (type(p) is float or isinstance(p, Real)) or not 0 <= p <= 1:
             raise RulesError(f"a chance is a number from 0 to 1, such as 0.25, not {shown(p)}")
         if to is not None:
             self._audience(to)
@@ -83,26 +108,6 @@ class Table:
             self._audience(to)
         return value
 
-    def _chosen(self, seat: int, options: Any, view: View) -> Option:
-        if type(options) is not list:
-            options = listed_options(options)
-        try:
-            player = self._players[seat]
-            hash(tuple(options))
-        except (KeyError, TypeError):
-            self._check_seat(seat)
-            raise _unhashable(options) from None
-        self._choices += 1
-        if self._choices > MOST_CHOICES:
-            raise TooLong
-        if len(options) > 1:
-            return player.choose(options, view)
-        if options:
-            return options[0]
-        raise RulesError(
-            f'seat {seat} has no options. Skip its turn, or always offer one such as "pass"'
-        )
-
     def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
         """A deck is shuffled as it is dealt, since most games never reach the bottom."""
         if not cards:
@@ -110,13 +115,18 @@ class Table:
                 "this deck is empty. Test `if deck:` first, and end the game or shuffle the "
                 "discards into a new table.deck(…)"
             )
-        at = int(self._random() * len(cards))
-        cards[at], cards[-1] = cards[-1], cards[at]
-        return cards.pop()
+        at = floor(self._random() * len(cards))
+        card, cards[at] = cards[at], cards[-1]
+        cards.pop()
+        if seat is not None:
+            self._draws.append((seat, card))
+        return card
 
     def _audience(self, to: Audience) -> tuple[int, ...] | None:
         if to is None:
             return None
+        if type(to) is int and to in self._players:
+            return (to,)
         seats: tuple[Any, ...] = tuple(to) if isinstance(to, Iterable) else (to,)
         for seat in seats:
             self._check_seat(seat)
@@ -131,7 +141,9 @@ class Table:
 
 class Deck:
     def __init__(self, table: Table, cards: Iterable[Any]) -> None:
-        if isinstance(cards, Mapping) or not isinstance(cards, Iterable):
+        if type(cards) is not list and (
+            isinstance(cards, Mapping) or not isinstance(cards, Iterable)
+        ):
             raise RulesError(
                 f'a deck needs a list with each card in it, such as ["Ace"] * 4, not {shown(cards)}'
             )
@@ -154,7 +166,11 @@ class Deck:
 
 def choices_made(table: Table) -> int:
     """No method of the table, whose methods are what designers may call."""
-    return table._choices
+    return table._asked
+
+
+def choices_and_draws(table: Table) -> tuple[list[Choice], list[Draw]]:
+    return table._choices, table._draws
 
 
 def _sides(sides: object) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any, TextIO, cast
+from typing import Any, NamedTuple, TextIO, cast
 
 import numpy as np
 
@@ -23,10 +23,10 @@ from balance.workers.activity import now_playing
 from balance.workers.scripts import Script, replay_command
 
 NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
+_TEAMS = (list, tuple, set, frozenset, range)
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     winners: tuple[int, ...]  # seats, counted from 1
     turns: int
     unfinished: bool
@@ -56,6 +56,8 @@ def settings_of(
     """Makes each game its own copy."""
     table = {**dump(design), **sheets}
     groups = [name for name, value in table.items() if isinstance(value, dict)]
+    if not groups:
+        return lambda: _Settings(table.copy())
     return lambda: _Settings(table | {name: dict(table[name]) for name in groups})
 
 
@@ -159,7 +161,7 @@ def checked_result(
     if "winner" not in returned and not unfinished:
         raise ValueError("needs a winner, which is None for a draw")
     winner, has_rules = returned.get("winner"), choices is not None
-    is_team = has_rules and isinstance(winner, list | tuple | set | frozenset | range)
+    is_team = has_rules and isinstance(winner, _TEAMS)
     winners: list[Any] = list(returned["winner"]) if is_team else [winner] * (winner is not None)
     for seat in winners:
         if unfinished or not _is_whole(seat, 1, players):
@@ -170,17 +172,16 @@ def checked_result(
     turns: Any = returned.get("turns", 0 if unfinished else choices)
     if not _is_whole(turns, 0, LARGEST):
         raise ValueError(f"turns must be a whole number from 0, not {shown(turns)}")
-    values = tuple(
-        None
-        if has_rules and returned.get(name) is None
-        else _figure(name, returned.get(name), unfinished)
-        for name in figures
-    )
-    return Result(tuple(sorted(set(map(int, winners)))), int(turns), unfinished, values)
+    values = []
+    for name in figures:
+        value = returned.get(name)
+        values.append(None if has_rules and value is None else _figure(name, value, unfinished))
+    side = (winner,) if type(winner) is int else tuple(sorted(set(map(int, winners))))
+    return Result(side, int(turns), unfinished, tuple(values))
 
 
 def _is_whole(value: Any, low: int, high: int) -> bool:
-    whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    whole = type(value) is int or (isinstance(value, int | np.integer) and type(value) is not bool)
     return whole and bool(low <= value <= high)
 
 

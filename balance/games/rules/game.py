@@ -26,6 +26,7 @@ from balance.games.rules.side_games import Shares, SideGame, every_side_game
 from balance.games.rules.space import RulesSpace
 from balance.games.rules.story import tell_game
 from balance.games.rules.survey import Survey, take_survey
+from balance.games.rules.usage import Usage
 from balance.model.audit import Deal, Offer, Outline, Probe
 from balance.model.game import Columns, Workload
 from balance.model.players import Bout
@@ -180,6 +181,8 @@ class RulesGame(CustomGame):
             each.name for side in side_games for each in side.metrics(seats) if not each.parts
         ]
 
+        usage = Usage(played, self._known)
+
         def tally(places: Sequence[int]) -> Tally:
             parts = factions.pairing_parts(self.factions, [played[at] for at in places])
             fair = [] if self.focus else places  # games of chosen pairings would skew all else
@@ -191,7 +194,8 @@ class RulesGame(CustomGame):
                     **parts,
                     **factions.faction_parts(self.factions, some, cooperative),
                     **scoring.tally_of(design, self.declaration.figures, results, at).parts,
-                    **own_scoring.parts_of(some, shares, side_names, self._known, seats),
+                    **own_scoring.parts_of(some, shares, side_names, seats),
+                    **usage.parts(fair),
                 },
             )
 

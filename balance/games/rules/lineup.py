@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import TypeVar
 
 from balance.base.errors import InputError, unknown
@@ -50,10 +51,7 @@ def seating(items: Sequence[Item], seats: int, index: int, drift: int = 1) -> li
     The seatings are taken in long strides, so that any stretch of them is a fair sample.
     """
     count, enough = len(items), len(items) >= seats
-    total = math.perm(count, seats) if enough else count**seats - count
-    stride = round(total * (math.sqrt(5) - 1) / 2)
-    while math.gcd(stride, total) != 1:
-        stride += 1
+    total, stride = _seatings_and_stride(count, seats)
     # Each round of the seatings starts further on, so it is in step with no other rotation.
     code, left, seated = (index + index // total * drift) * stride % total, list(items), []
     if not enough:  # skip the codes that seat one item everywhere
@@ -62,3 +60,12 @@ def seating(items: Sequence[Item], seats: int, index: int, drift: int = 1) -> li
         code, at = divmod(code, len(left))
         seated.append(left.pop(at) if enough else left[at])
     return seated
+
+
+@cache
+def _seatings_and_stride(count: int, seats: int) -> tuple[int, int]:
+    total = math.perm(count, seats) if count >= seats else count**seats - count
+    stride = round(total * (math.sqrt(5) - 1) / 2)
+    while math.gcd(stride, total) != 1:
+        stride += 1
+    return total, stride

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -20,14 +19,15 @@ from balance.players.rows import Row
 from balance.players.search import DEFAULT_PLAYOUTS, SearchPlayer
 from balance.players.simple import RandomPlayer, Strategy
 from balance.players.table import (
-    Audience,
+    Choice,
+    Draw,
     Option,
     Player,
     Table,
     TooLong,
     View,
+    choices_and_draws,
     choices_made,
-    listed_options,
 )
 from balance.stats.streams import Purpose, Stream
 from balance.workers.activity import now_playing
@@ -37,8 +37,6 @@ from balance.workers.scripts import Script
 # Policies take turns in a block of games, and each block of the first few has its own.
 POLICIES_A_BLOCK, POLICIES_FOR_TRIALS, BLOCKS = 10, 2, 4
 SIMULATIONS_A_BLOCK = 2
-
-_AS_IT_IS = nullcontext()
 
 Wrap = Callable[[Player], Player]
 
@@ -106,7 +104,7 @@ class BoundRules:
         declared = setup.declaration
         tuned = tuned_sheets(declared.sheets, setup.design)
         sheets = {name: rows_of(sheet) for name, sheet in tuned.items()}
-        self._settings, self._figures = settings_of(setup.design, sheets), declared.figures
+        self.settings, self._figures = settings_of(setup.design, sheets), declared.figures
         self._rows = list(sheets[declared.factions].values()) if declared.factions else []
         self.factions: Mapping[int, Row] = {}
         self.seat_factions(first)
@@ -125,8 +123,11 @@ class BoundRules:
         if self._rows:
             table.factions = self.factions
         try:
-            with silenced() if self.is_told else _AS_IT_IS:
-                returned = self._rules(self._settings(), table)
+            if self.is_told:
+                with silenced():
+                    returned = self._rules(self.settings(), table)
+            else:
+                returned = self._rules(self.settings(), table)
         except TooLong:
             return ()
         if type(returned) is dict and returned.get("winner") in range(1, self.seats + 1):
@@ -137,7 +138,7 @@ class BoundRules:
         if self._rows:
             table.factions = self.factions
         try:
-            returned = self._rules(self._settings(), table)
+            returned = self._rules(self.settings(), table)
         except TooLong:
             returned = {"unfinished": True}
         return self._checked(returned, choices_made(table))
@@ -149,36 +150,16 @@ class BoundRules:
             raise RulesError(f"what rules returned: {error}") from None
 
 
-@dataclass
+@dataclass(slots=True)
 class Played:
     """One game, and what was chosen and drawn in it."""
 
-    choices: list[tuple[int, tuple[Option, ...], Option]] = field(default_factory=list)
-    draws: list[tuple[int, Any]] = field(default_factory=list)
-    factions: tuple[str, ...] = ()  # by seat
-    result: Result = field(init=False)
+    result: Result
+    factions: tuple[str, ...]  # by seat
+    choices: list[Choice]
+    draws: list[Draw]
     searches: int = 0  # choices made by the search player
     misfits: int = 0  # those for which it found no hidden cards that fit
-
-
-class _Counting(Table):
-    played: Played
-
-    def _chosen(self, seat: int, options: Any, view: View) -> Option:
-        options = options if type(options) is list else listed_options(options)
-        option = Table._chosen(self, seat, options, view)
-        self.played.choices.append((seat, tuple(options), option))
-        return option
-
-    def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
-        card = Table._dealt(self, cards, seat, to)
-        if seat is not None:
-            self.played.draws.append((seat, card))
-        return card
-
-
-class _CountingAndLogging(LoggedTable, _Counting):
-    pass
 
 
 class _Seat:
@@ -200,6 +181,7 @@ class Dealer:
     def __init__(self, setup: Setup, first: int) -> None:
         self.setup, self.rules = setup, BoundRules(setup, first)
         self.lineup, self._key = lineup_of(setup.design), setup.stream.key
+        self._searches = any(map(is_search, self.lineup))
         self._policies: dict[int, Policy] = {}
 
     def play(
@@ -211,27 +193,29 @@ class Dealer:
     ) -> Played:
         """`wraps` change how some seats play."""
         names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
-        if log is None and any(map(is_search, names)):
+        searches = any(map(is_search, lineup)) if lineup else self._searches
+        if log is None and searches:
             log = []
         self.rules.seat_factions(index)
-        seed, played = index << 64 | self._key, Played(factions=tuple(self.rules.factions.values()))
         seats = [
             _Seat(partial(self._player, name, at, index, log)) for at, name in enumerate(names, 1)
         ]
         players: list[Player] = list(seats)
-        for seat, wrap in (wraps or {}).items():
+        for seat, wrap in wraps.items() if wraps else ():
             players[seat - 1] = wrap(players[seat - 1])
-        chance = Random(seed << 4)
-        table = (
-            _Counting(players, chance) if log is None else _CountingAndLogging(players, chance, log)
-        )
-        table.played = played
+        chance = Random((index << 64 | self._key) << 4)
+        table = Table(players, chance) if log is None else LoggedTable(players, chance, log)
         now_playing(occasion)
-        with self.setup.script.blamed(occasion):
-            played.result = self.rules.result(table)
-        searchers = [each.player for each in seats if isinstance(each.player, SearchPlayer)]
-        played.searches = sum(each.choices for each in searchers)
-        played.misfits = sum(each.misfits for each in searchers)
+        try:
+            result = self.rules.result(table)
+        except BaseException:
+            with self.setup.script.blamed(occasion):  # too slow to enter for every game
+                raise
+        played = Played(result, tuple(self.rules.factions.values()), *choices_and_draws(table))
+        for each in seats if searches else ():
+            if isinstance(each.player, SearchPlayer):
+                played.searches += each.player.choices
+                played.misfits += each.player.misfits
         return played
 
     def _player(self, name: str, seat: int, index: int, log: list[Event] | None) -> Player:

@@ -1,7 +1,6 @@
 """The metrics that games with choices add, and their parts of a tally."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -45,7 +44,6 @@ def parts_of(
     games: Sequence[Played],
     sides: Sequence[Shares],
     side_names: Iterable[str],
-    survey: Survey,
     players: int,
 ) -> dict[str, Any]:
     """`sides` has an entry for each game."""
@@ -59,40 +57,15 @@ def parts_of(
     for seat in range(1, players + 1):
         leads = [((seat in each) * players - len(each), players) for each in won]
         parts[f"lead of seat_win_rate.{seat}"] = _ratio(leads)
-    shares = [_picks(each, survey) | _draws(each, survey) for each in games]
-    for family, names in ("pick_rate", survey.options), ("holder_win_rate", survey.cards):
-        by_name: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        for each in shares:
-            for name, pair in each[family].items():
-                by_name[name].append(pair)
-        for name in names:
-            parts[MetricName.of(family, name)] = _ratio(by_name[name], len(games))
     return parts | {name: _ratio([each[name] for each in sides]) for name in side_names}
 
 
-def _picks(game: Played, survey: Survey) -> dict[str, Mapping[str, tuple[int, int]]]:
-    offered, taken = Counter[Any](), Counter(option for _, _, option in game.choices)
-    if survey.options:
-        for options, times in Counter(options for _, options, _ in game.choices).items():
-            for option in set(options):
-                offered[option] += times
-    return {"pick_rate": {name: (taken[name], times) for name, times in offered.items()}}
-
-
-def _draws(game: Played, survey: Survey) -> dict[str, Mapping[str, tuple[int, int]]]:
-    winners = game.result.winners
-    draws = [each for each in game.draws if isinstance(each[1], str)] if winners else []
-    held, drawn = Counter(c for seat, c in draws if seat in winners), Counter(c for _, c in draws)
-    return {"holder_win_rate": {name: (held[name], times) for name, times in drawn.items()}}
-
-
-def _ratio(pairs: Sequence[tuple[int, int]], games: int | None = None) -> Ratio:
-    """Games beyond the pairs add nothing to either sum."""
+def _ratio(pairs: Sequence[tuple[int, int]]) -> Ratio:
     x = y = xx = xy = yy = 0
-    for top, bottom in pairs:  # most lists are short or empty, and numpy would be slower
+    for top, bottom in pairs:  # most lists are short, and numpy would be slower
         x, y = x + top, y + bottom
         xx, xy, yy = xx + top * top, xy + top * bottom, yy + bottom * bottom
-    return Ratio(len(pairs) if games is None else games, x, y, xx, xy, yy)
+    return Ratio(len(pairs), x, y, xx, xy, yy)
 
 
 def _beside_the_others(rate: Metric, players: int) -> Metric:
