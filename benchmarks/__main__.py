@@ -12,6 +12,7 @@ def main() -> None:
         "war": lambda: war.run(options.peer),
         "realtime": realtime.run,
         "pit": pit.run,
+        "pit-python": pit.run_python_players,
         "table": table.run,
         "learner": learner.run,
         "playouts": lambda: playouts.run(options.python_peers),

@@ -14,6 +14,7 @@ import balance
 
 HERE = Path(__file__).parent
 BASIC_PLAYER = f"{HERE.parents[1] / 'experiments' / 'basic_player.py'}:Basic"
+WITNESS = f"{HERE / 'witness.py'}:Witness"
 CASES = {
     "war": ("war", {}),
     "war-loops": ("war", {"pickup": "table-order", "ranks": 7}),
@@ -24,6 +25,7 @@ CASES = {
     "pit": ("pit", {}),
     "pit-mixed": ("pit", {"lineup": "basic,collector,shark,basic,caller", "bull_bear": False}),
     "pit-python": ("pit", {"lineup": [BASIC_PLAYER, *["basic"] * 4], "winning_score": 100}),
+    "pit-seen": ("pit", {"lineup": [WITNESS, "shark", WITNESS, "caller"], "winning_score": 90}),
     "own-game": (HERE / "dice.py", {}),
 }
 SEED, GAMES = 7, 20

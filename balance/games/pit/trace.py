@@ -5,6 +5,7 @@ from itertools import islice
 
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.cards import kinds, unpacked
+from balance.games.pit.kernel.pausing import DEALT, HAPPENED, SCORED
 from balance.games.pit.kernel.state import (
     GOING,
     NOBODY,
@@ -14,7 +15,7 @@ from balance.games.pit.kernel.state import (
     TRADED,
     PitState,
 )
-from balance.games.pit.python.loop import Moment, bout_of, moments, started
+from balance.games.pit.python.loop import bout_of, started
 from balance.model.players import Bout
 from balance.stats.streams import Stream
 
@@ -81,9 +82,9 @@ def trace_game(
     design: PitDesign, stream: Stream, index: int, most_moments: int | None = None
 ) -> PitTrace:
     """With a scripted player this runs the user's Python, so only a worker may call it."""
-    (state, scripted), trace = started(design, stream, index), PitTrace(design)
-    notes = {Moment.DEALT: trace.dealt, Moment.EVENT: trace.happened, Moment.SCORED: trace.scored}
-    for moment in islice(moments(state, scripted), most_moments):
-        notes[moment](state)
-    trace.bout = bout_of(state.score, scripted.faults)
+    game, trace = started(design, stream, index), PitTrace(design)
+    notes = {DEALT: trace.dealt, HAPPENED: trace.happened, SCORED: trace.scored}
+    for moment in islice(game.moments(watched=True), most_moments):
+        notes[moment](game.state)
+    trace.bout = bout_of(game.state.score, game.faults)
     return trace

@@ -34,7 +34,18 @@ ORDER_BITS = 48  # plenty for the 8! orders of a cycle's actions
 
 
 @step
-def is_legal(state: PitState, seat: int, kind: int, number: int, caller: int, cards: int) -> bool:
+def submit(state: PitState, seat: int, kind: int, number: int, caller: int, cards: int) -> bool:
+    """At most once a cycle, for a seat that is asked. An illegal action is a pass, and counted."""
+    if not _is_legal(state, seat, kind, number, caller, cards):
+        state.score.illegal_moves[seat] += 1
+        return False
+    if kind != PASS:
+        enter(state, seat, kind, number, caller, cards)
+    return True
+
+
+@step
+def _is_legal(state: PitState, seat: int, kind: int, number: int, caller: int, cards: int) -> bool:
     """Responding to an offer that is not open is legal, and is refused when its turn comes."""
     if kind == OFFER:
         return 1 <= number <= MOST_TRADED

@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.games.compiling import step
-from balance.games.pit.kernel.actions import begin_next, settle
+from balance.games.pit.kernel.actions import begin_next, can_give, settle
 from balance.games.pit.kernel.basic import basic_acts, basic_match
 from balance.games.pit.kernel.bits import lowest_bit, roll
 from balance.games.pit.kernel.cards import can_win
@@ -49,12 +49,23 @@ def carry_out(state: PitState) -> int:
         settle(state, _confirmation(state, state.event.other, state.event.number))
         status = CARRIED_OUT
     if status == CARRIED_OUT:
-        tell_sharks(state)
+        _tell_sharks(state)
     return status
 
 
 @step
-def tell_sharks(state: PitState) -> None:
+def confirm(state: PitState, cards: int) -> bool:
+    """The awaited caller's cards, or 0 to decline. Illegal cards decline, and are counted."""
+    caller = state.event.other
+    legal = not cards or can_give(state, caller, state.event.number, cards)
+    state.score.illegal_moves[caller] += not legal
+    settle(state, cards if legal else 0)
+    _tell_sharks(state)
+    return legal
+
+
+@step
+def _tell_sharks(state: PitState) -> None:
     sharks = state.rules.sharks & state.event.hearers
     while sharks:
         shark_hears(state, lowest_bit(sharks))

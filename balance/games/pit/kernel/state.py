@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balance.games.pit.design import (
     BUILT_INS,
@@ -50,6 +51,7 @@ RULES = _record(
     ("max_cycles", np.int64),
     ("bull_bear", np.bool_),
     ("sharks", np.int64),  # their seats
+    ("scripted", np.int64),  # likewise
     ("styles", np.int64, MOST_PLAYERS),
     ("worth", np.int64, MOST_PLAYERS),  # of each commodity
 )
@@ -121,6 +123,7 @@ STATE = _record(
     ("order", np.uint8, MOST_PLAYERS),
     ("actions", ACTION, MOST_PLAYERS),
     ("event", EVENT),  # the latest
+    ("untold", np.int64),  # how many events wait to be handed to Python
     ("score", SCORE),
     ("rules", RULES),
     ("memories", MEMORY, MOST_PLAYERS),
@@ -130,7 +133,12 @@ STATE = _record(
 
 def new_state(design: PitDesign) -> PitState:
     """A state for one thread."""
-    return np.frombuffer(bytearray(_blank_state(design)), STATE)[0]
+    return new_table(design)[0]
+
+
+def new_table(design: PitDesign) -> NDArray[Any]:
+    """An array of one new state."""
+    return np.frombuffer(bytearray(_blank_state(design)), STATE)
 
 
 @lru_cache(maxsize=64)
@@ -142,10 +150,11 @@ def _blank_state(design: PitDesign) -> bytes:
     states = np.zeros(1, STATE)
     rules = states[0]["rules"]
     for name in RULES.names or ():
-        if name not in ("sharks", "styles", "worth"):
+        if name not in ("sharks", "scripted", "styles", "worth"):
             rules[name] = getattr(design, name)
     styles = [BUILT_INS.index(each) if each in BUILT_INS else SCRIPTED for each in design.lineup]
     rules["styles"][:players] = styles
-    rules["sharks"] = sum(1 << seat for seat, style in enumerate(styles) if style == SHARK)
+    for name, wanted in (("sharks", SHARK), ("scripted", SCRIPTED)):
+        rules[name] = sum(1 << seat for seat, style in enumerate(styles) if style == wanted)
     rules["worth"][:players] = [value for _, value in design.commodities]
     return states.tobytes()

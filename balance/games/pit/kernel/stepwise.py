@@ -1,10 +1,10 @@
-"""The steps of a game, for a loop in Python to call one at a time. The package shows the loop."""
+"""The steps of a game, for Python to call one at a time, as the real-time engine does."""
 
 import numpy as np
 
 from balance.games.compiling import lean_kernel
 from balance.games.pit.kernel import actions, cards, players, rounds
-from balance.games.pit.kernel.state import PASS, PitState
+from balance.games.pit.kernel.state import PitState
 
 
 @lean_kernel
@@ -24,13 +24,7 @@ def ask_built_ins(state: PitState) -> int:
 
 @lean_kernel
 def submit(state: PitState, seat: int, kind: int, number: int, caller: int, given: int) -> bool:
-    """At most once a cycle, for a seat that is asked. An illegal action is a pass, and counted."""
-    if not actions.is_legal(state, seat, kind, number, caller, given):
-        state.score.illegal_moves[seat] += 1
-        return False
-    if kind != PASS:
-        actions.enter(state, seat, kind, number, caller, given)
-    return True
+    return actions.submit(state, seat, kind, number, caller, given)
 
 
 @lean_kernel
@@ -45,13 +39,7 @@ def carry_out(state: PitState) -> int:
 
 @lean_kernel
 def confirm(state: PitState, given: int) -> bool:
-    """The awaited caller's cards, or 0 to decline. Illegal cards decline, and are counted."""
-    caller = state.event.other
-    legal = not given or actions.can_give(state, caller, state.event.number, given)
-    state.score.illegal_moves[caller] += not legal
-    actions.settle(state, given if legal else 0)
-    players.tell_sharks(state)
-    return legal
+    return players.confirm(state, given)
 
 
 @lean_kernel

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+# Makes a named tuple from all its fields, in half the time of a call to its class.
+quickly = tuple.__new__
+
 
 class Offer(NamedTuple):
     caller: int
@@ -59,11 +62,11 @@ class Seat:
 
     def offer(self, number: int) -> Move:
         """The move that offers to trade one to four cards."""
-        return Call(number)
+        return quickly(Call, (number,))
 
     def respond(self, offer: Offer, cards: Iterable[str]) -> Move:
         """The move that answers one of `offers` with as many cards."""
-        return Response(offer, cards)
+        return quickly(Response, (offer, cards))
 
     def ring(self) -> Move:
         """The move that rings the bell."""

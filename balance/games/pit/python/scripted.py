@@ -1,17 +1,30 @@
-"""The Python players of one synchronous game, between the kernel's steps."""
+"""One synchronous game and its Python players, who are told and asked at the kernel's pauses."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from struct import Struct
 
 import numpy as np
 
-from balance.games.pit.design import PitDesign, ScriptedPlayer
-from balance.games.pit.kernel import stepwise
+from balance.games.pit.design import MOST_PLAYERS, MOST_TRADED, PitDesign, ScriptedPlayer
 from balance.games.pit.kernel.cards import kinds
-from balance.games.pit.kernel.state import OFFERED, REFUSED, TRADED, PitState
-from balance.games.pit.python.moves import Action, in_words
+from balance.games.pit.kernel.pausing import DEALT, ILLEGAL, TO_ACT, TO_CONFIRM, pauses
+from balance.games.pit.kernel.state import EVENT, OFFERED, REFUSED, TRADED, new_table
+from balance.games.pit.python.moves import PASSING, in_words
+from balance.games.pit.python.player import Offer, quickly
 from balance.games.pit.python.seated_player import SeatedPlayer
 from balance.stats.streams import Stream
+
+# Reading and writing an array's bytes is many times quicker than indexing it.
+ANSWER, EVENT_FIELDS = Struct("4q"), Struct(f"{EVENT.itemsize // 8}q")
+
+
+def _members(bits: int) -> list[int]:
+    return [at for at in range(bits.bit_length()) if bits >> at & 1]
+
+
+NUMBERS = [frozenset(_members(bits)) for bits in range(2 << MOST_TRADED)]
+SEATS = [_members(bits) for bits in range(1 << MOST_PLAYERS)]
 
 
 def seed_shared_generators(seed: str) -> None:
@@ -20,20 +33,17 @@ def seed_shared_generators(seed: str) -> None:
     np.random.seed(random.getrandbits(32))
 
 
-class ScriptedSeats:
-    """With any seat to fill, only a worker may make one."""
+class ScriptedGame:
+    """With any Python player, only a worker may make one."""
 
     def __init__(
-        self,
-        design: PitDesign,
-        state: PitState,
-        stream: Stream,
-        index: int,
-        occasion: Callable[[], str],
+        self, design: PitDesign, stream: Stream, index: int, occasion: Callable[[], str]
     ) -> None:
+        self._design, self._stream, self._index = design, stream, index
+        self._table = new_table(design)
+        self.state = self._table[0]
+        self._score, self._hands = self._table["score"], self._table["hands"][0]
         self.faults: dict[int, str] = {}  # each seat's first illegal move
-        self._design, self._state = design, state
-        self._hands, self._event = state["hands"], state["event"]
         seed = f"{stream.key}:{index}"
         if design.scripts:
             seed_shared_generators(seed)
@@ -42,42 +52,54 @@ class ScriptedSeats:
             for seat, entrant in enumerate(design.lineup)
             if isinstance(entrant, ScriptedPlayer)
         }
+        self._seats = sum(1 << seat for seat in self._players)
 
-    def show_hands(self) -> None:
-        score = self._state["score"]
-        points = score["points"][: self._design.players].tolist()
+    def moments(self, *, watched: bool) -> Iterator[int]:
+        """Play, and yield DEALT and SCORED as they come. If `watched`, yield each HAPPENED too."""
+        answer, heard = np.zeros(4, np.int64), np.zeros(MOST_PLAYERS, EVENT)
+        key = np.uint64(self._stream.key)
+        game = pauses(self._table, key, self._index, answer, heard, watched)
+        answer_bytes, heard_bytes = answer.view(np.uint8).data, heard.view(np.uint8).data
+        players, action, last_cycle = self._players, PASSING, 0
+        for reason, events, cycle, seat, hand, numbers, responder, number in game:
+            if events:
+                self._tell(heard_bytes[: events * EVENT_FIELDS.size], last_cycle)
+            last_cycle = cycle
+            if reason == TO_ACT:
+                action = players[seat].act(hand, cycle, NUMBERS[numbers])
+            elif reason == TO_CONFIRM:
+                action = players[seat].confirm(hand, cycle, NUMBERS[numbers], responder, number)
+            elif reason == ILLEGAL:
+                if seat not in self.faults:
+                    self.faults[seat] = in_words(action, hand, kinds(self._design))
+            else:
+                if reason == DEALT:
+                    self._show_hands()
+                yield reason
+            ANSWER.pack_into(answer_bytes, 0, *action[:4])
+
+    def _show_hands(self) -> None:
+        number = self._score["rounds"].item() + 1
+        points = self._score["points"][0, : self._design.players].tolist()
         for seat, player in self._players.items():
-            player.new_round(int(score["rounds"]) + 1, points, self._hands.item(seat))
+            player.new_round(number, points, self._hands.item(seat))
 
-    def ask(self, seats: int) -> None:
-        cycle = int(self._state["cycle"])
-        for seat, player in self._players.items():
-            if seats >> seat & 1:
-                action = player.act(self._hands.item(seat), cycle)
-                if not stepwise.submit(self._state, seat, *action[:4]):
-                    self._note(seat, action)
-
-    def confirm(self) -> None:
-        _, responder, caller, number, *_ = self._event.item()
-        hand, cycle = self._hands.item(caller), int(self._state["cycle"])
-        action = self._players[caller].confirm(hand, cycle, responder, number)
-        if not stepwise.confirm(self._state, action.cards):
-            self._note(caller, action)
-
-    def hear(self) -> None:
-        kind, actor, caller, number, given, taken, hearers = self._event.item()
-        cycle = int(self._state["cycle"])
-        for seat, player in self._players.items():
-            if not hearers >> seat & 1:
-                continue
+    def _tell(self, events: memoryview, cycle: int) -> None:
+        players = self._players
+        for kind, actor, caller, number, given, taken, hearers in EVENT_FIELDS.iter_unpack(events):
             if kind == OFFERED:
-                player.hear_offer(actor, number, cycle)
+                offer = quickly(Offer, (actor + 1, number, cycle))
+                for seat in SEATS[hearers & self._seats & ~(1 << actor)]:
+                    players[seat].hear_offer(offer)
             elif kind == TRADED:
-                seen = {actor: (given, taken), caller: (taken, given)}.get(seat, (0, 0))
-                player.hear_trade(caller, actor, number, cycle, *seen)
+                for seat in SEATS[hearers & self._seats]:
+                    gave, got = (
+                        (given, taken)
+                        if seat == actor
+                        else (taken, given)
+                        if seat == caller
+                        else (0, 0)
+                    )
+                    players[seat].hear_trade(caller, actor, number, cycle, gave, got)
             elif kind == REFUSED:
-                player.hear_refusal(caller, number)
-
-    def _note(self, seat: int, illegal: Action) -> None:
-        if seat not in self.faults:
-            self.faults[seat] = in_words(illegal, self._hands.item(seat), kinds(self._design))
+                players[actor].hear_refusal(caller, number)

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from inspect import isclass
 from random import Random
 
 from balance.base.errors import InputError, unknown
 from balance.games.pit.design import PitDesign, ScriptedPlayer
-from balance.games.pit.kernel.cards import kinds, unpacked
+from balance.games.pit.kernel.cards import kinds
 from balance.games.pit.kernel.state import RESPOND
 from balance.games.pit.kernel.stepwise import can_win
-from balance.games.pit.python.moves import PASSING, Action, action_of, giving, named
-from balance.games.pit.python.player import Offer, Player, Response, Seat, Trade
+from balance.games.pit.python.moves import PASSING, Action, CardNames, action_of, giving
+from balance.games.pit.python.player import Offer, Player, Response, Seat, Trade, quickly
 
 
 def player_class(entrant: ScriptedPlayer) -> type[Player]:
@@ -33,86 +34,99 @@ def player_class(entrant: ScriptedPlayer) -> type[Player]:
     return players[name]
 
 
+@lru_cache(maxsize=8)
+def _card_names(design: PitDesign) -> CardNames:
+    return CardNames(kinds(design))
+
+
 class SeatedPlayer:
-    """Its own arguments count seats from 0 and pack cards, as the kernel does."""
+    """Its own numbers count seats from 0 and pack cards, as the kernel does."""
 
     def __init__(
         self, design: PitDesign, seat: int, seed: str, occasion: Callable[[], str]
     ) -> None:
         entrant = design.lineup[seat]
         assert isinstance(entrant, ScriptedPlayer)
-        self._design, self._seat, self._script = design, seat, entrant.script
-        self._kinds, self._random = kinds(design), Random(f"{seed}:{seat}")
-        self._occasion = lambda: f"{design.styles[seat]} in seat {seat + 1}{occasion()}"
-        self._hand, self._named_hand, self._can_ring = 0, Counter[str](), False
+        self._number, self._lifetime = seat + 1, design.offer_lifetime
+        self._names, self._values = _card_names(design), dict(design.commodities)
+        self._random = Random(f"{seed}:{seat}")
+        self._blamed = partial(
+            entrant.script.blamed, lambda: f"{design.styles[seat]} in seat {seat + 1}{occasion()}"
+        )
+        self._hand, self._named_hand, self._can_ring = 0, dict[str, int](), False
+        self._offers: list[Offer] = []
+        self.hear_offer = self._offers.append  # of another seat
         kind = player_class(entrant)
-        with self._script.blamed(self._occasion):
+        with self._blamed():
             self._player = kind()
 
     def new_round(self, number: int, scores: Sequence[int], hand: int) -> None:
         self._round, self._scores = number, dict(enumerate(scores, 1))
-        self._offers: list[Offer] = []
+        self._offers.clear()
         self._answered: dict[tuple[int, int], Offer] = {}
-        self._offered_at: dict[int, int] = {}
         self._trades: tuple[Trade, ...] = ()
         self._refused: tuple[Offer, ...] = ()
-        with self._script.blamed(self._occasion):
-            self._player.new_round(self._view(hand, 0))
-
-    def hear_offer(self, caller: int, number: int, cycle: int) -> None:
-        if caller == self._seat:
-            self._offered_at[number] = cycle
-        else:
-            self._offers.append(Offer(caller + 1, number, cycle))
+        with self._blamed():
+            self._player.new_round(self._view(hand, 0, frozenset()))
 
     def hear_trade(
         self, caller: int, responder: int, number: int, cycle: int, gave: int, got: int
     ) -> None:
-        if caller == self._seat:
-            self._offered_at.pop(number, None)
-        cards = named(gave, self._kinds), named(got, self._kinds)
-        self._trades += (Trade(caller + 1, responder + 1, number, cycle, *cards),)
+        listed = self._names.listed
+        trade = quickly(
+            Trade, (caller + 1, responder + 1, number, cycle, listed(gave), listed(got))
+        )
+        self._trades += (trade,)
 
     def hear_refusal(self, caller: int, number: int) -> None:
         if offer := self._answered.pop((caller, number), None):
             self._refused += (offer,)
 
-    def has_open(self, number: int, cycle: int) -> bool:
-        made = self._offered_at.get(number)
-        return made is not None and cycle <= made + self._design.offer_lifetime
-
-    def act(self, hand: int, cycle: int) -> Action:
-        with self._script.blamed(self._occasion):
-            move = self._player.act(self._view(hand, cycle))
-            action = action_of(move, self._kinds)
-        if action.kind == RESPOND and isinstance(move, Response):
-            self._answered[action.other, action.number] = move.offer
-            self._offers = [each for each in self._offers if each != move.offer]
+    def act(self, hand: int, cycle: int, my_offers: frozenset[int]) -> Action:
+        try:
+            move = self._player.act(self._view(hand, cycle, my_offers))
+            action = action_of(move, self._names)
+        except BaseException:
+            with self._blamed():  # entered only now, as that takes longer than most moves
+                raise
+        if isinstance(move, Response) and action.kind == RESPOND:
+            offer = self._answered[action.other, action.number] = move.offer
+            while offer in self._offers:
+                self._offers.remove(offer)
         return action
 
-    def confirm(self, hand: int, cycle: int, responder: int, number: int) -> Action:
-        with self._script.blamed(self._occasion):
-            cards = self._player.confirm(self._view(hand, cycle), responder + 1, number)
-            declined = cards is None or (isinstance(cards, list | tuple) and not cards)
-            return PASSING if declined else giving(cards, number, responder, self._kinds)
+    def confirm(
+        self, hand: int, cycle: int, my_offers: frozenset[int], responder: int, number: int
+    ) -> Action:
+        try:
+            cards = self._player.confirm(self._view(hand, cycle, my_offers), responder + 1, number)
+            declined = cards is None or (isinstance(cards, (list, tuple)) and not cards)
+            return PASSING if declined else giving(cards, number, responder, self._names)
+        except BaseException:
+            with self._blamed():
+                raise
 
-    def _view(self, hand: int, cycle: int) -> Seat:
+    def _view(self, hand: int, cycle: int, my_offers: frozenset[int]) -> Seat:
         if hand != self._hand:
             self._hand, self._can_ring = hand, can_win(hand)
-            self._named_hand = Counter(unpacked(hand, self._kinds))
-        oldest = cycle - self._design.offer_lifetime
-        self._offers = [each for each in self._offers if each.cycle >= oldest]
+            self._named_hand = self._names.counted(hand)
+        offers, oldest = self._offers, cycle - self._lifetime
+        while offers and offers[0].cycle < oldest:
+            del offers[0]
+        # Counter's own ways to copy are written in Python, and take five times as long.
+        named_hand = dict.__new__(Counter)
+        dict.update(named_hand, self._named_hand)
         return Seat(
-            number=self._seat + 1,
-            hand=self._named_hand.copy(),
-            can_ring=self._can_ring,
-            offers=tuple(self._offers),
-            my_offers=frozenset([n for n, made in self._offered_at.items() if made >= oldest]),
-            trades=self._trades,
-            refused=self._refused,
-            cycle=cycle,
-            round=self._round,
-            scores=self._scores.copy(),
-            values=dict(self._design.commodities),
-            random=self._random,
+            self._number,
+            named_hand,
+            self._can_ring,
+            tuple(offers),
+            my_offers,
+            self._trades,
+            self._refused,
+            cycle,
+            self._round,
+            self._scores.copy(),
+            self._values.copy(),
+            self._random,
         )

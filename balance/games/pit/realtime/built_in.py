@@ -24,6 +24,7 @@ from balance.games.pit.kernel.state import (
     new_state,
 )
 from balance.games.pit.python.moves import PASSING, Action
+from balance.games.pit.python.player import Offer
 
 
 class BuiltIn:
@@ -47,8 +48,8 @@ class BuiltIn:
         self._responses: dict[tuple[int, int], int] = {}
         shark_sits_down(self._state, self._seat)  # again, now that it has its real hand
 
-    def hear_offer(self, caller: int, number: int, cycle: int) -> None:
-        self._act_out(self._at(cycle), caller, OFFER, number, NOBODY, 0)
+    def hear_offer(self, offer: Offer) -> None:
+        self._act_out(self._at(offer.cycle), offer.caller - 1, OFFER, offer.number, NOBODY, 0)
 
     def hear_trade(
         self, caller: int, responder: int, number: int, cycle: int, gave: int, got: int
@@ -67,10 +68,7 @@ class BuiltIn:
             self._state["open_until"][caller, number] = NEVER
             self._act_out(self._state, self._seat, RESPOND, number, caller, cards)
 
-    def has_open(self, number: int, cycle: int) -> bool:
-        return bool(cycle <= self._state["open_until"][self._seat, number])
-
-    def act(self, hand: int, cycle: int) -> Action:
+    def act(self, hand: int, cycle: int, _: frozenset[int]) -> Action:
         state = self._at(cycle)
         state["hands"][self._seat] = hand
         state["submitted"], state["listening"] = 0, 1 << self._seat
@@ -79,9 +77,13 @@ class BuiltIn:
             return PASSING
         kind, _, number, caller, cards = state["actions"][0].item()
         self._responses[caller, number] = cards
+        if kind == OFFER:
+            self.hear_offer(Offer(self._seat + 1, number, cycle))
         return Action(kind, number, caller, cards)
 
-    def confirm(self, hand: int, cycle: int, responder: int, number: int) -> Action:
+    def confirm(
+        self, hand: int, cycle: int, _: frozenset[int], responder: int, number: int
+    ) -> Action:
         """On a copy of the state, as the trade may yet fall through."""
         trial = self._at(cycle).copy()
         trial["hands"][self._seat] = hand
@@ -125,6 +127,6 @@ def load_kernels() -> None:
     player = BuiltIn(design, 0, "")
     player.new_round(1, [0] * design.players, SET_SIZE)
     player.hear_trade(1, 2, 1, 0, 0, 0)
-    player.act(SET_SIZE, 1)
+    player.act(SET_SIZE, 1, frozenset())
     stepwise.can_win(SET_SIZE)
     stepwise.end_round(new_state(design))

@@ -10,6 +10,7 @@ from balance.base.errors import BalanceError
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.state import OFFER, RESPOND
 from balance.games.pit.python.moves import Action
+from balance.games.pit.python.player import Offer
 from balance.games.pit.python.scripted import seed_shared_generators
 from balance.games.pit.python.seated_player import SeatedPlayer
 from balance.games.pit.realtime.built_in import BuiltIn, load_kernels
@@ -37,7 +38,7 @@ def serve(wire: Wire, compiled: bool) -> None:
         message = wire.await_message()
         try:
             if isinstance(message, Seating):
-                trader = _Trader(message.seat, _player(*message))
+                trader = _Trader(message)
                 wire.send(READY)
             else:
                 wire.send(trader.answer(message))
@@ -54,38 +55,47 @@ def _player(design: PitDesign, seat: int, seed: str) -> SeatedPlayer | BuiltIn:
 
 
 class _Trader:
-    def __init__(self, seat: int, player: SeatedPlayer | BuiltIn) -> None:
-        self._seat, self._player = seat, player
+    def __init__(self, seating: Seating) -> None:
+        self._seat, self._player = seating.seat, _player(*seating)
+        self._lifetime = seating.design.offer_lifetime
+        self._offered_at: dict[int, int] = {}  # the cycle, by number
         self._round = self._cycle = 0
 
     def answer(self, news: News) -> Answer:
         if news.round != self._round:
             self._round, self._cycle = news.round, 0
+            self._offered_at.clear()
             self._player.new_round(news.round, news.scores, news.hand)
         self._hear(news)
         actions = self._confirmations(news)
         if not news.pending and not actions:
             self._cycle += 1
-            actions = [self._player.act(news.hand, self._cycle)]
+            actions = [self._player.act(news.hand, self._cycle, self._my_offers())]
             if actions[0].kind == OFFER:
-                self._player.hear_offer(self._seat, actions[0].number, self._cycle)
+                self._offered_at[actions[0].number] = self._cycle
         return news.ignored, actions
 
     def _hear(self, news: News) -> None:
         for caller, number, *trade in news.heard:
             if trade:
                 responder, gave, got = trade
+                if caller == self._seat:
+                    self._offered_at.pop(number, None)
                 self._player.hear_trade(caller, responder, number, self._cycle, gave, got)
             else:
-                self._player.hear_offer(caller, number, self._cycle)
+                self._player.hear_offer(Offer(caller + 1, number, self._cycle))
         for caller, number in news.ignored:
             self._player.hear_refusal(caller, number)
 
     def _confirmations(self, news: News) -> list[Action]:
         """At most one, as its cards are then locked. The other offers go unanswered."""
         for responder, number in news.asked:
-            if self._player.has_open(number, self._cycle):
-                action = self._player.confirm(news.hand, self._cycle, responder, number)
+            if number in (mine := self._my_offers()):
+                action = self._player.confirm(news.hand, self._cycle, mine, responder, number)
                 if action.kind == RESPOND or action.fault:
                     return [action]
         return []
+
+    def _my_offers(self) -> frozenset[int]:
+        oldest = self._cycle - self._lifetime
+        return frozenset(number for number, made in self._offered_at.items() if made >= oldest)
