@@ -19,6 +19,7 @@ def main() -> None:
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,
+        "across": search.run_across,
         "samplers": search.run_samplers,
         "quality": search.run_quality,
         "suite": lambda: runner.run(options),

@@ -1,5 +1,7 @@
 """How quick the search is, and how good its fixes are."""
 
+from collections.abc import Callable
+from pathlib import Path
 from random import Random
 
 import optuna
@@ -14,6 +16,7 @@ from benchmarks.timing import best_times, run_python, show
 
 TRIALS, FAR_MORE_TRIALS = 500, 5_000
 DECKS, DECKS_FOR_SAMPLERS = 20, 8
+FAMILY_DECK = Path(__file__).resolve().parents[1] / "experiments" / "elemental-family.toml"
 
 
 def run_speed() -> None:
@@ -32,6 +35,17 @@ def run_speed() -> None:
         detail,
     )
     show("5,000 trials ÷ 500", f"{longer / times[0]:.1f}×", "at most 15", f"{longer:.0f} s")
+
+
+def run_across() -> None:
+    def job(*options: str) -> Callable[[], object]:
+        return lambda: run_python(["-m", "balance", "tune", str(FAMILY_DECK), *options])
+
+    job("--trials=40")()  # compiles
+    separate = [job(f"--set=players={players}") for players in (2, 3, 4)]
+    together, *apart = best_times(job(), *separate, rounds=2)
+    detail = f"{together:.1f} s against {sum(apart):.1f} s"
+    show("2, 3 and 4 players at once ÷ apart", f"{together / sum(apart):.2f}×", "at most 1", detail)
 
 
 def run_samplers() -> None:

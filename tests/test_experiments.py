@@ -1,6 +1,7 @@
 """Each file in experiments/ gives the figures of its study, or has the flaw that it names."""
 
 import math
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,19 @@ def test_the_elemental_deck():
     metrics = balance.simulate(EXPERIMENTS / "elemental-deck.toml", GAMES).metrics
     assert_agrees(metrics["mean_turns"], 404.08, 10_000)
     assert_agrees(metrics["tie_rate"], 0.541, 10_000)
+
+
+def test_the_family_deck_is_tuned_for_every_table_within_its_limits(folder):
+    source = EXPERIMENTS / "elemental-family.toml"
+    run, start = balance.tune(source, 200, jobs=1, out="run"), balance.load(source).design
+    best, limits = run.best.design, tomllib.loads(source.read_text("utf-8"))["search"]
+    added = [[start.types[at] for at in pair] for pair in best.beats - start.beats]
+    assert run.met
+    assert all(pair in limits["beats"]["only"] for pair in added)
+    assert all(new <= old for new, old in zip(best.counts, start.counts, strict=True))
+    for players in (2, 3, 4):
+        alone = balance.load("run", settings={"players": players})
+        assert balance.simulate(alone, check=True, seed=1, jobs=1).met
 
 
 def figures(name, games, **settings):

@@ -151,7 +151,9 @@ def _metric_tables(figures: Measured, notes: Mapping[str, MetricNote]) -> list[R
 
 def _by_condition(figures: Measured, notes: Mapping[str, MetricNote]) -> list[ResultTable]:
     labels, cells = [each.label for each in figures.across], dict[str, dict[str, str | Shown]]()
-    for name in map(MetricName, notes):
+    # The condition with the most metrics sets their order, so a family stays together.
+    sizes = {each.label: len(each.metrics) for each in figures.across}
+    for name in sorted(map(MetricName, notes), key=lambda name: -sizes[name.condition]):
         row = cells.setdefault(name.under(""), dict.fromkeys(labels, ""))
         row[name.condition] = metric_shown(figures, name, notes[name])
     rows = [[Key(name), *row.values()] for name, row in cells.items()]

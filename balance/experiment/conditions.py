@@ -121,8 +121,8 @@ def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
         return {key: list(texts) for key, texts in found.items()}
 
     own, possible = values(some), values(every)
-    if math.prod(map(len, own.values())) > len(some):
-        return ", or ".join(in_words([each], every) for each in some)
+    if math.prod(map(len, own.values())) > len({each.label for each in some}):
+        return ", or ".join(dict.fromkeys(in_words([each], every) for each in some))
     apart = {key: listed(own[key], "or") for key in own if len(own[key]) < len(possible[key])}
     return listed([f"{apart[k]} players" if k == "players" else f"{k} {apart[k]}" for k in apart])
 
@@ -151,8 +151,9 @@ def across_of(game: Game[Any], design: Any, axes: Mapping[str, Sequence[Any]]) -
             amended(game, design, settings)
         except InputError as error:
             key = (error.key or "").removeprefix("design.")
-            problem = f"{error.problem} (under {condition.label})"
-            raise InputError(problem, f"across.{key}".rstrip("."), error.source) from None
+            is_own = any(f"{key}.".startswith(f"{each}.") for each in axes)
+            blamed = f"across.{key}" if is_own else error.key or "across"
+            raise InputError(_under(condition.label, error), blamed, error.source) from None
         if any(each.label == condition.label for each in conditions):
             raise InputError(f"two conditions are both {condition.label}", "across")
         conditions.append(condition)
@@ -177,13 +178,20 @@ def read_selected(
     for selector, table in tables.items():
         pairs = zip(across.conditions, catalogue.variants, strict=True)
         if meant := [variant for condition, variant in pairs if condition.is_meant_by(selector)]:
-            found[selector] = read_targets(table, Catalogue(*meant[0], catalogue.space, meant))
+            try:
+                found[selector] = read_targets(table, Catalogue(*meant[0], catalogue.space, meant))
+            except InputError as error:
+                raise InputError(_under(selector, error), error.key) from None
         elif strictly and not across.conditions:
             raise InputError("is for a condition, and there is no [across]", f"targets.{selector}")
         elif strictly:
             terms = dict.fromkeys(term for each in across.conditions for term in each.terms)
             raise unknown("condition", selector, terms, f"targets.{selector}")
     return found
+
+
+def _under(label: str, error: InputError) -> str:
+    return f"under {label}, {error.problem}"
 
 
 def _has(catalogue: Catalogue, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,6 +23,8 @@ Axes: TypeAlias = Mapping[str, Any] | Iterable[str]
 
 _NUMBER = r"\s*(-?\d{1,15}(?:\.\d{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_LIST = r"\[([^\[\]]+)\]"
+_LISTS = re.compile(rf"\s*{_LIST}(?:\s*,\s*{_LIST})*\s*")
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,9 @@ def read_axes(axes: Axes) -> dict[str, list[Any]]:
         pairs = list(axes.items())
     else:
         pairs = [_split(text) for text in ([axes] if isinstance(axes, str) else axes)]
-    if len(dict(pairs)) < len(pairs):
-        raise InputError("is given twice", pairs[0][0])
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise InputError("is given twice", key)
     return {key: _values(key, given) for key, given in pairs}
 
 
@@ -83,13 +87,15 @@ def _values(key: str, given: object) -> list[Any]:
 
 
 def _typed_values(key: str, text: str) -> Iterator[Any]:
-    """A list in TOML's own spelling, or else words, numbers and ranges between commas."""
+    """A list in TOML's own spelling, or else words, numbers, ranges or [lists] between commas."""
     whole = _value(f"[{text}]")
     if isinstance(whole, list):
         yield from whole
-        return
-    for word in text.split(","):
-        yield from _range(key, word) if ".." in word else [_value(word)]
+    elif _LISTS.fullmatch(text):
+        yield from (list(map(_value, each.split(","))) for each in re.findall(_LIST, text))
+    else:
+        for word in text.split(","):
+            yield from _range(key, word) if ".." in word else [_value(word)]
 
 
 def _value(word: str) -> object:

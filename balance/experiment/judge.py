@@ -4,6 +4,7 @@ The search and confirmation then need know nothing of conditions. Each game is p
 every condition, and the conditions share each interval's chance of error.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,7 @@ from balance.model.game import Columns, Focuses, Game, LeavesOut, Prepares, Work
 from balance.model.guide import Explains, Guide, Guided, Sample
 from balance.model.views import HasViews, View
 from balance.space.space import Space
-from balance.stats.intervals import Estimate
+from balance.stats.intervals import UNDEFINED, Estimate
 from balance.stats.metrics import Metric, MetricName
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
@@ -45,12 +46,13 @@ class AcrossGame:
         return getattr(self.game, name)
 
     def designs(self, design: Any) -> Mapping[str, Any]:
-        """By label. A condition that this design cannot be played under has no metrics."""
+        """By label. There are none if some condition cannot be played, as with too few cards."""
         if (found := self._designs.get(design)) is None:
             found = {}
-            for condition in self.conditions:
-                with suppress(InputError):
-                    found[condition.label] = amended(self.game, design, condition.settings)
+            with suppress(InputError):
+                found = {
+                    at.label: amended(self.game, design, at.settings) for at in self.conditions
+                }
             if len(self._designs) >= DESIGNS_REMEMBERED:
                 self._designs.clear()
             self._designs[design] = found
@@ -58,9 +60,15 @@ class AcrossGame:
 
     def variants(self, design: Any) -> list[Variant]:
         designs, pairs = self.designs(design), zip(self.conditions, self.games, strict=True)
-        return [(at.label, game, designs[at.label]) for at, game in pairs if at.label in designs]
+        return [(at.label, game, designs[at.label]) for at, game in pairs if designs]
 
     def metrics(self, design: Any) -> Sequence[Metric]:
+        if not self.designs(design):  # undefined, since a family's band excuses absent ones
+            return [
+                Metric(each.name.under(at.label), each.unit, each.meaning, _undefined, exact=True)
+                for at in self.conditions
+                for each in self.game.metrics(design)
+            ]
         return [
             self._under(label, metric)
             for label, game, each in self.variants(design)
@@ -90,17 +98,14 @@ class AcrossGame:
         self, design: Any, undecided: Sequence[Target], tally: Tally, alpha: float
     ) -> "AcrossGame":
         """A condition rests once it is decided, unless rare games could yet move a mean."""
-        resting, games = (
-            set(),
-            dict(zip((c.label for c in self.conditions), self.games, strict=True)),
-        )
-        for label, game, each in self.variants(design):
+        resting, games = set(), list(self.games)
+        for at, (label, game, each) in enumerate(self.variants(design)):
             if not (own := targets_under(label, undecided)):
                 if undecided and not any(metric.tail for metric in game.metrics(each)):
                     resting.add(label)
             elif isinstance(game, Focuses):
-                games[label] = game.focused(each, own, tally.parts[label], alpha / len(games))
-        return replace(self, games=tuple(games.values()), resting=frozenset(resting))
+                games[at] = game.focused(each, own, tally.parts[label], alpha / len(games))
+        return replace(self, games=tuple(games), resting=frozenset(resting))
 
     def rows(self, design: Any, stream: Stream, games: range) -> Columns:
         """A row for each game under each condition. A column that one lacks is blank there."""
@@ -203,7 +208,8 @@ class AcrossGame:
         for sentence in sorted(labels, key=lambda each: len(labels[each]) < len(self.conditions)):
             some = [each for each in self.conditions if each.label in labels[sentence]]
             words = in_words(some, self.conditions)
-            yield f"With {words}: {sentence}" if words else sentence
+            says_so = not words or re.search(rf"\b{re.escape(words)}\b", sentence)
+            yield sentence if says_so else f"With {words}: {sentence}"
 
     def _under(self, label: str, metric: Metric) -> Metric:
         def estimate(tally: Tally, alpha: float) -> Estimate:
@@ -216,6 +222,10 @@ class AcrossGame:
             tail=metric.tail and replace(metric.tail, within=label, share=1 / len(self.conditions)),
             parts=[self._under(label, part) for part in metric.parts],
         )
+
+
+def _undefined(_tally: Tally, _alpha: float) -> Estimate:
+    return UNDEFINED
 
 
 def targets_under(label: str, targets: Sequence[Target]) -> list[Target]:

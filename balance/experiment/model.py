@@ -51,10 +51,8 @@ class Experiment:
 
     def targets_for(self, design: Any) -> tuple[Target, ...]:
         """Of another design, played as it is written."""
-        catalogue, condition = (
-            Catalogue(self.game, design),
-            self.across.condition_of(self.game, design),
-        )
+        catalogue = Catalogue(self.game, design)
+        condition = self.across.condition_of(self.game, design)
         return targets_of(self.across.bands_under(condition, self.bands, catalogue), catalogue)
 
     def with_tables(self, **changes: Any) -> "Experiment":

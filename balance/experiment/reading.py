@@ -14,6 +14,7 @@ from balance.base.validation import shown
 
 MOST_KEY_PARTS = 100
 _QUOTED = re.compile(r"""\"(?:[^"\\]|\\.)*+"|'[^']*+'""")
+_BARE_CONDITION = re.compile(r'\s*\[targets\.([^"\]=]+=[^"\]]+)\]')
 _DECIMAL_COMMA = re.compile(r"=\s*([-+]?\d+),(\d+)")
 
 
@@ -66,6 +67,8 @@ def _culprit(text: str, error: tomllib.TOMLDecodeError) -> str:
         return f" in {shown(line)}. Write a digit before the point: {point[1]}0{point[2]}"
     if percentage := after.startswith("%") and re.search(r"[\d.]+$", before):
         return f' in {shown(line)}. Put a percentage in quotes: "{percentage[0]}%"'
+    if condition := _BARE_CONDITION.match(line):
+        return f' in {shown(line)}. Put a condition in quotes: [targets."{condition[1]}"]'
     if word := _unquoted_word(before, after):
         return f' in {shown(line)}. Put a name or a word like that in quotes: "{word}"'
     if letter.isascii():

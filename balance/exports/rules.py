@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from balance.base.tables import flattened, written
-from balance.experiment.conditions import Across, Condition, in_words
+from balance.experiment.conditions import Condition, in_words
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.exports.cards import boxed_cards, cards_of, designs_of, sheets_of
@@ -24,9 +24,11 @@ def rules_of(experiment: Experiment) -> RuleSheet:
             return {**setup, **game.rule_sheet(design)}
         return {**setup, "Rules in force": game.assumptions(design)}
 
-    sheets = list(map(sheet, designs_of(experiment)))
+    conditions, sheets = experiment.across.conditions, list(map(sheet, designs_of(experiment)))
+    if isinstance(game, HasRuleSheet):
+        conditions = tuple(map(_at_the_table, conditions))
     merged = {
-        heading: list(_merged([each.get(heading, ()) for each in sheets], experiment.across))
+        heading: list(_merged([each.get(heading, ()) for each in sheets], conditions))
         for heading in dict.fromkeys(heading for each in sheets for heading in each)
     }
     return {heading: sentences for heading, sentences in merged.items() if sentences}
@@ -48,17 +50,26 @@ def settings_of(experiment: Experiment) -> Mapping[str, str]:
     return {key: " or ".join(each) for key, each in values.items()}
 
 
-def _merged(versions: Sequence[Sequence[str]], across: Across) -> Iterator[str]:
+def _at_the_table(condition: Condition) -> Condition:
+    """To people who read the rules, a lineup is only a number of players."""
+    settings, terms = dict[str, Any](), []
+    for (key, value), term in zip(condition.settings.items(), condition.terms, strict=True):
+        settings |= {"players": len(value)} if key == "lineup" else {key: value}
+        terms.append(f"players={len(value)}" if key == "lineup" else term)
+    return Condition(settings, tuple(terms))
+
+
+def _merged(versions: Sequence[Sequence[str]], every: Sequence[Condition]) -> Iterator[str]:
     """The sentences that all share, with what each condition says between them."""
     shared = [each for each in versions[0] if all(each in other for other in versions)]
     passages = [_passages(each, shared) for each in versions]
     for at, sentence in enumerate([*shared, None]):
         conditions: dict[str, list[Condition]] = {}
-        for condition, own in zip(across.conditions, passages, strict=bool(across.conditions)):
+        for condition, own in zip(every, passages, strict=bool(every)):
             if own[at]:
                 conditions.setdefault(" ".join(own[at]), []).append(condition)
         for passage, some in conditions.items():
-            yield f"With {in_words(some, across.conditions)}: {passage}"
+            yield f"With {in_words(some, every)}: {passage}"
         if sentence:
             yield sentence
 

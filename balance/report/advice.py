@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from balance.base.words import counted, listed
 from balance.model.views import Figure
+from balance.report.conditions import once_each
 from balance.report.figures import show
 from balance.report.findings import target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
 from balance.search.outcome import FailureKind
+from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
 
 Naming = Callable[[str], str]  # how a metric is written
@@ -42,17 +44,18 @@ def obstacles(record: RunRecord, named: Naming = str) -> list[str]:
     unlucky = summary.unfinished or any(each.key == "trials" for each in summary.relaxations)
     verb = "is missed" if unlucky else "binds"
     for row in target_rows(record):
-        name, shown = named(row.target.metric), row.after.shown
+        metric, shown = MetricName(row.target.metric), row.after.shown
         if row.after.figure is None:
-            lines.append(f"{name} is missed: the nearest design has no such figure.")
+            problem = "is missed: the nearest design has no such figure"
         elif row.after.verdict is Verdict.MISSED:
-            lines.append(
-                f"{name} {verb}: the nearest design has {shown.value}, against {row.band}."
-            )
+            problem = f"{verb}: the nearest design has {shown.value}, against {row.band}"
         elif row.after.verdict is Verdict.UNDECIDED:
-            games = counted(record.summary.best.games, "game")
-            lines.append(f"{name} is {shown}: {games} do not show it to be {row.band}.")
-    return [*lines, *record.summary.obstacles]
+            games = counted(summary.best.games, "game")
+            problem = f"is {shown}: {games} do not show it to be {row.band}"
+        else:
+            continue
+        lines.append((metric, f"{named(metric.under(''))} {problem}"))
+    return [*(f"{line}." for line in once_each(lines, summary.best)), *summary.obstacles]
 
 
 def relaxations(record: RunRecord) -> list[tuple[str, str]]:
@@ -64,7 +67,8 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
             found = each.failure or FailureKind.NOT_FOUND
             rows.append((each.text, f"{found}; {each.note}" if each.note else str(found)))
         elif table == "targets":
-            figure = _shown(record, name, each.fix.figure(name))
+            shown = _shown(record, name, each.fix.figure(name))
+            (figure,) = once_each([(name, shown)], record.summary.best)
             cost = each.fix.change_cost
             rows.append((each.text, f"the rest are met at cost {cost:,.10g}, with {figure}"))
         else:
@@ -77,8 +81,10 @@ def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str
         return ["not tried, since it is kept"]
     if reason.needed_by_limits:
         return ["the design is outside the limits"]
-    effects = [_shown(record, name, figure, named) for name, figure in reason.breaks.items()]
-    return effects or ["no target was shown to break"]
+    effects = [
+        (name, _shown(record, name, figure, named)) for name, figure in reason.breaks.items()
+    ]
+    return once_each(effects, record.summary.best) or ["no target was shown to break"]
 
 
 def _shown(record: RunRecord, name: str, figure: Figure | None, named: Naming = str) -> str:
@@ -87,7 +93,9 @@ def _shown(record: RunRecord, name: str, figure: Figure | None, named: Naming = 
     edges = [edge for band in bands for edge in band if edge is not None]
     note = record.details.metrics[name]
     shown = show(figure, note.unit, exact=note.exact, edges=edges)
-    return f"{named(name)} {shown.value if shown.interval == 'exact' else shown}"
+    return (
+        f"{named(MetricName(name).under(''))} {shown.value if shown.interval == 'exact' else shown}"
+    )
 
 
 def _quoted(kinds: tuple[str, ...]) -> str:

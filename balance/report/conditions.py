@@ -1,4 +1,4 @@
-"""Which condition of `[across]` binds."""
+"""The conditions of `[across]` in words, and which of them binds."""
 
 import math
 from collections import Counter
@@ -10,6 +10,17 @@ from balance.stats.metrics import MetricName
 from balance.stats.targets import Target, Verdict
 
 _WORST_FIRST = (Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET)
+
+
+def once_each(remarks: Iterable[tuple[str, str]], measured: Measured) -> list[str]:
+    """Remarks on metrics, each with its conditions, unless it holds under them all."""
+    labels: dict[str, list[str]] = {}
+    for name, remark in remarks:
+        labels.setdefault(remark, []).append(MetricName(name).condition)
+    return [
+        f"{remark}, when {listed(some, 'or')}" if len(some) < len(measured.across) else remark
+        for remark, some in labels.items()
+    ]
 
 
 def by_band(measured: Measured) -> list[list[Judged]]:

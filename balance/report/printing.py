@@ -147,7 +147,10 @@ def print_wide_table(console: Console, table: ResultTable) -> None:
             groups.append(list(range(table.naming_columns)))
         groups[-1].append(column)
     for group in groups:
-        rows = ([line[at] for at in group] for line in lines[1:])
+        filled = (
+            line for line in lines[1:] if any(line[at] for at in group[table.naming_columns :])
+        )
+        rows = ([line[at] for at in group] for line in filled)
         print_table(console, [table.header[at] for at in group], rows)
 
 

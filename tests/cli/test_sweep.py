@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,6 +39,29 @@ def test_the_csv_is_the_pandas_table_and_a_metric_may_be_absent(cli):
 )
 def test_ways_to_give_values(axis, values):
     assert balance.sweep("war", axis, 1).table().iloc[:, 0].tolist() == values
+
+
+def test_each_cell_has_the_verdict_of_its_worst_target(cli, folder):
+    (folder / "a.toml").write_text('game = "war"\ndesign.ranks = 4\ntargets.seat_gap.max = 0.02')
+    sweep = ("sweep", "a.toml", "players=2,3", "--set", "pickup=shuffled", "--games")
+    for games, verdicts in (20, ["undecided", "undecided"]), (40_000, ["met", "missed"]):
+        assert [cell["verdict"] for cell in cli(*sweep, games, "--json").json["cells"]] == verdicts
+    printed = cli(*sweep, 40_000, "--html", "a.html").out
+    assert re.findall(r"^(\d) +(\w+) ", printed, re.M) == [("2", "met"), ("3", "missed")]
+    assert "Designs that meet every target: 1 of 2." in printed
+    assert 'class="verdict missed"' in (folder / "a.html").read_text("utf-8")
+
+
+def test_a_cell_that_is_a_condition_has_its_own_bands(folder):
+    bands = 'targets = { mean_battles.min = 1, "players=3".mean_battles.min = 9000 }'
+    (folder / "a.toml").write_text(f'game = "war"\nacross.players = [2, 3]\n{bands}')
+    cells = balance.sweep("a.toml", "players=2..4", 200).to_json()["cells"]
+    assert [cell["targets"][0]["min"] for cell in cells] == [1, 9000, 1]
+
+
+@pytest.mark.parametrize(("axis", "shown"), [("players=2,3", True), ("war_size=0,1", False)])
+def test_the_first_player_out_is_shown_where_there_are_three(cli, axis, shown):
+    assert ("median_first_out_minutes" in cli("sweep", "war", axis, "--games", 20).out) == shown
 
 
 def test_progress_runs_once_through_all_cells():

@@ -84,7 +84,7 @@ def test_the_rules_cover_every_condition():
 
 def test_the_box_has_enough_cards_for_every_condition():
     page = text(balance.load("pit", across={"lineup": [["basic"] * 4, ["basic"] * 5]}), "md")
-    (last,) = re.findall(r"With lineup basic,basic,basic,basic: Take out 9 × (\w+)\.", page)
+    (last,) = re.findall(r"With 4 players: Take out 9 × (\w+)\.", page)
     assert f"| {last} | 9 |" in page
 
 
