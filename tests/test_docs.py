@@ -172,7 +172,9 @@ def test_the_python_example_runs(folder):
     assert (folder / "sizes.svg").exists()
 
 
-@pytest.mark.parametrize(("page", "head"), [("experiment-file", ""), ("pit", 'game = "pit"\n')])
+@pytest.mark.parametrize(
+    ("page", "head"), [("experiment-file", ""), ("across", ""), ("pit", 'game = "pit"\n')]
+)
 def test_the_experiment_files_load(folder, page, head):
     (example,) = blocks(page, "toml")
     (folder / "mine.toml").write_text(head + example, "utf-8")

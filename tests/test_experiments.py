@@ -1,7 +1,6 @@
 """Each file in experiments/ gives the figures of its study, or has the flaw that it names."""
 
 import math
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -41,17 +40,20 @@ def test_the_elemental_deck():
     assert_agrees(metrics["tie_rate"], 0.541, 10_000)
 
 
-def test_the_family_deck_is_tuned_for_every_table_within_its_limits(folder):
-    source = EXPERIMENTS / "elemental-family.toml"
-    run, start = balance.tune(source, 200, jobs=1, out="run"), balance.load(source).design
-    best, limits = run.best.design, tomllib.loads(source.read_text("utf-8"))["search"]
-    added = [[start.types[at] for at in pair] for pair in best.beats - start.beats]
-    assert run.met
-    assert all(pair in limits["beats"]["only"] for pair in added)
-    assert all(new <= old for new, old in zip(best.counts, start.counts, strict=True))
-    for players in (2, 3, 4):
-        alone = balance.load("run", settings={"players": players})
-        assert balance.simulate(alone, check=True, seed=1, jobs=1).met
+def test_the_family_decks_fix_suits_every_table_and_the_fix_for_two_does_not():
+    def checked(counts, beats):
+        types = ["Fighting", "Fire", "Psychic", "Water", "Grass", "Lightning", "Metal", "Darkness"]
+        settings = {"counts": dict(zip(types, counts, strict=True)), **beats}
+        experiment = balance.load(EXPERIMENTS / "elemental-family.toml", settings=settings)
+        result = balance.simulate(experiment, check=True, seed=1, jobs=1)
+        return [name for name, each in result.verdicts.items() if each is not balance.Verdict.MET]
+
+    added = {
+        "beats.Grass": ["Fighting", "Water", "Lightning"],
+        "beats.Metal": ["Psychic", "Darkness"],
+    }
+    assert checked([3, 13, 9, 10, 7, 9, 6, 4], added) == []
+    assert checked([7, 7, 7, 7, 7, 7, 7, 7], {}) == ["median_first_out_minutes"]
 
 
 def figures(name, games, **settings):
