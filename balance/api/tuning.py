@@ -29,6 +29,7 @@ from balance.runs import layout
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions
 from balance.simulation.batches import Simulator
+from balance.simulation.belongings import belongings_of
 from balance.simulation.cluster import connected
 from balance.simulation.measurement import views_of
 from balance.stats.streams import Stream
@@ -124,10 +125,12 @@ def stored_search(
     options = SearchOptions(trials, given.seed, given.sampler, given.timeout)
     with (
         connected(scheduler) as cluster,
+        belongings_of(experiment.game, experiment.design, deadline) as belongings,
         start_run(
             None if out is None else Path(out),
             experiment,
             options,
+            belongings,
             force=force,
             resume=resume,
             keep=unsaid - {"trials"},

@@ -41,7 +41,7 @@ class AcrossGame:
     _designs: dict[Any, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("info", "dump", "parse", "relocated", "scripts"):
+        if name not in ("info", "dump", "parse", "relocated", "scripts", "rehearse"):
             raise AttributeError(name)
         return getattr(self.game, name)
 

@@ -27,7 +27,7 @@ from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcom
 from balance.search.standings import Lessons
 from balance.space.limits import Grid
 from balance.version import __version__
-from balance.workers.belongings import collecting
+from balance.workers.belongings import Belongings
 
 _log = logging.getLogger(__name__)
 
@@ -88,6 +88,7 @@ def start_run(
     out: Path | None,
     experiment: Experiment,
     options: SearchOptions,
+    belongings: Belongings,
     *,
     force: bool,
     resume: bool,
@@ -105,12 +106,11 @@ def start_run(
     made = out is None or not os.path.lexists(out)
     folder = _new_folder(experiment.game.info.name) if out is None else _named_folder(out)
     caveats: Sequence[str] = ()
-    with locked(folder), collecting() as belongings:
+    with locked(folder):
         _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
         is_resumed = resume and os.path.lexists(folder / layout.MANIFEST)
         began = read_manifest(folder) if is_resumed else None
         copies = Copies.of(experiment, belongings, began)
-        text = copies.toml(experiment)
         if began:
             options = replace(options, **{name: getattr(began, name) for name in keep})
             copies.recall(began.files or {})
@@ -130,7 +130,7 @@ def start_run(
         belongings.on_new = partial(_keep_copies, folder, copies)
         _keep_copies(folder, copies)
         if not (folder / layout.EXPERIMENT).exists():
-            write_whole(folder / layout.EXPERIMENT, text, force=True)
+            write_whole(folder / layout.EXPERIMENT, copies.toml(experiment), force=True)
         try:
             yield ActiveRun(folder, experiment, options, copies, caveats, inheritance)
         except InputError:

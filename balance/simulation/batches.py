@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from balance.base.errors import TimeUp
 from balance.base.progress import Progress, silent
 from balance.model.game import Columns, Game, Prepares
+from balance.simulation.belongings import find_belongings
 from balance.simulation.cluster import Cluster
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
@@ -93,6 +94,8 @@ class Simulator:
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls: Iterator[tuple[Any, ...]] = ((design, stream, batch) for batch in batches)
+        if self.cluster and workload.runs_users_python:
+            find_belongings(self.game, design, self.cluster.belongings, self.deadline)
         if isinstance(game := self.game, Prepares):
             ready = self._prepared(game.preparations(design, stream, indices(games)), task)
             calls = (

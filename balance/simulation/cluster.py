@@ -20,8 +20,11 @@ from typing import Any, TypeVar, cast
 
 from balance.base.errors import BalanceError, ClusterError, InputError, blaming
 from balance.base.validation import shown
+from balance.workers.belongings import Belongings, collecting, heard
+from balance.workers.homes import Errand, reporting
 from balance.workers.lookout import Lookout
 from balance.workers.pool import HASH_SEED, in_workers
+from balance.workers.scripts import NotFoundError
 
 Result = TypeVar("Result")
 
@@ -50,6 +53,7 @@ class Cluster:
 
     address: str
     client: Any
+    belongings: Belongings
 
     def each(
         self,
@@ -62,20 +66,33 @@ class Cluster:
         from balance.simulation.relay import relayed_to
 
         at_once = jobs or BATCHES_AHEAD_A_THREAD * max(self._threads(), 2)
-        wanted, sent = _wanted(), deque[Any]()
+        wanted, sent = _wanted(), deque[tuple[Any, tuple[Any, ...]]]()
+
+        def submit(call: tuple[Any, ...]) -> Any:
+            errand = Errand(self.belongings.command, self.belongings.opened)
+            # As bytes, so that the scheduler need not unpickle a design.
+            batch = wanted, pickle.dumps((errand, work, *call)), topic
+            with self._scheduler_needed():
+                return self.client.submit(_on_worker, *batch, pure=False)
+
+        def first_result() -> Any:
+            future, call = sent.popleft()
+            try:
+                return self._result(future, lookout)
+            except NotFoundError:  # playing it here shows which file was still to be sent
+                list(in_workers(work, [call], 1, lookout=lookout))
+                return self._result(submit(call), lookout)
+
         with ExitStack() as stack:
             with self._scheduler_needed():
                 topic = stack.enter_context(relayed_to(lookout, self.client)) if lookout else None
             stack.callback(_release, sent)
             for call in calls:
-                # As bytes, so that the scheduler need not unpickle a design.
-                batch = wanted, pickle.dumps((work, call)), topic
-                with self._scheduler_needed():
-                    sent.append(self.client.submit(_on_worker, *batch, pure=False))
+                sent.append((submit(call), call))
                 if len(sent) >= at_once:
-                    yield self._result(sent.popleft(), lookout)
+                    yield first_result()
             while sent:
-                yield self._result(sent.popleft(), lookout)
+                yield first_result()
 
     def _result(self, future: Any, lookout: Lookout | None) -> Any:
         """In short waits: Dask's own has no end if the scheduler is silent or has no workers."""
@@ -91,7 +108,7 @@ class Cluster:
                 seconds *= 2
         if isinstance(outcome, BalanceError):
             raise outcome
-        return pickle.loads(outcome)
+        return heard(*pickle.loads(outcome))
 
     def _outcome_within(self, future: Any, seconds: float) -> bytes | BalanceError | None:
         with self._scheduler_needed():
@@ -147,14 +164,15 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
         try:
             with blaming("--scheduler"):
                 _check_workers(client, address)
-            yield Cluster(address, client)
+            with collecting() as belongings:
+                yield Cluster(address, client, belongings)
         finally:
             with suppress(OSError):
                 client.close(SECONDS_TO_CLOSE)
 
 
-def _release(futures: Iterable[Any]) -> None:
-    for future in futures:
+def _release(sent: Iterable[tuple[Any, object]]) -> None:
+    for future, _ in sent:
         future.release()
 
 
@@ -247,5 +265,4 @@ def _answer_apart(call: bytes, topic: str) -> bytes:
 
 
 def _answer(call: bytes) -> bytes:
-    work, arguments = pickle.loads(call)
-    return pickle.dumps(work(*arguments))
+    return pickle.dumps(reporting(*pickle.loads(call)))

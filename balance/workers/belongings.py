@@ -12,8 +12,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
+from typing import TypeVar
 
 from balance.base.errors import InputError, RunError
+
+Result = TypeVar("Result")
 
 MOST_BYTES = 50_000_000  # of all the files that belong to one script
 
@@ -36,7 +39,7 @@ class Belongings:
             self.on_new()
 
     def hear(self, report: Mapping[Path, Digests]) -> None:
-        """This comes before the result that it came with, which may be of another game."""
+        """Games that were played with another version of a file must not be counted."""
         for script, digests in report.items():
             self.opened.setdefault(script, {})
             for name, seen in digests.items():
@@ -57,6 +60,13 @@ def collecting() -> Iterator[Belongings]:
         yield belongings
     finally:
         current.reset(before)
+
+
+def heard(result: Result, report: Mapping[Path, Digests]) -> Result:
+    """A worker's result, once what came with it has been collected."""
+    if belongings := current.get():
+        belongings.hear(report)
+    return result
 
 
 def read_beside(script: Path, name: str, held: Files, key: str | None = None) -> bytes:

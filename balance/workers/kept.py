@@ -28,6 +28,10 @@ def kept(job: Callable[[], Made]) -> Made:
     return result
 
 
+def forget() -> None:
+    _results.clear()
+
+
 def packed(job: Job) -> bytes:
     return pickle.dumps(job())
 

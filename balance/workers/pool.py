@@ -13,12 +13,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
 from balance.base.errors import RunError
 from balance.base.startup import collect_seldom
+from balance.workers import belongings
 from balance.workers.activity import Sighting, keep_reporting, watched
+from balance.workers.homes import Errand, reporting, start_listening
 from balance.workers.interrupts import children_deaf_to_ctrl_c, ctrl_c_held_back
 from balance.workers.lookout import Lookout
 
@@ -26,7 +29,6 @@ Result = TypeVar("Result")
 
 HASH_SEED = "6640"  # Dask's own default, so that its workers agree with these
 IDLE_SECONDS = 30
-PARENT_CHECK_SECONDS = 0.5
 CTRL_C_CHECK_SECONDS = 0.05
 
 _ONE_READER = threading.Lock()
@@ -58,20 +60,22 @@ def in_workers(
         processes or max(cores, cpu_count()),
         timeout=IDLE_SECONDS,
         initializer=_settle_in,
-        initargs=(os.getpid(), _pipe()[1]),
+        initargs=(_lifeline()[0], _pipe()[1]),
         env={"PYTHONHASHSEED": HASH_SEED},
     )
     # With every worker in use, a call in waiting keeps each busy. With some idle, it would start.
     at_once = 2 * cores if cores >= cpu_count() else cores
-    running: deque[Future[Result]] = deque()
+    running: deque[Future[Any]] = deque()
+    collection = belongings.current.get()
+    errand = Errand(collection.command if collection else None)
     try:
         for arguments in calls:
             with ctrl_c_held_back(), children_deaf_to_ctrl_c():
-                running.append(pool.submit(watched, work, *arguments))
+                running.append(pool.submit(watched, reporting, errand, work, *arguments))
             if len(running) >= at_once:
-                yield _first_result(running, lookout)
+                yield belongings.heard(*_first_result(running, lookout))
         while running:
-            yield _first_result(running, lookout)
+            yield belongings.heard(*_first_result(running, lookout))
     except BrokenExecutor:
         raise RunError("a worker process died while running your Python file.") from None
     finally:
@@ -102,6 +106,12 @@ def _pipe() -> tuple[Any, Any]:
     return multiprocessing.Pipe(duplex=False)
 
 
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """Nothing is sent. Only this process holds the writing end, which closes however it ends."""
+    return multiprocessing.Pipe(duplex=False)
+
+
 def _sightings() -> list[Sighting]:
     reports, found = _pipe()[0], []
     with _ONE_READER:
@@ -125,15 +135,16 @@ def settle_in_background() -> None:
     collect_seldom()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.stdout = sys.stderr
+    start_listening()
 
 
-def _settle_in(parent: int, reports: Any) -> None:
+def _settle_in(lifeline: Any, reports: Any) -> None:
     settle_in_background()
-    threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()
+    threading.Thread(target=_outlive_nobody, args=(lifeline,), daemon=True).start()
     threading.Thread(target=keep_reporting, args=(reports.send,), daemon=True).start()
 
 
-def _outlive_nobody(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(PARENT_CHECK_SECONDS)
+def _outlive_nobody(lifeline: Any) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv()
     os._exit(1)

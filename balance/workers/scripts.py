@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, runtime_checkable
@@ -20,13 +20,17 @@ from balance.base.shell import command_line, set_option
 from balance.base.tables import Table, toml_value
 from balance.stats.streams import Purpose, Stream
 from balance.workers.belongings import Files, inner_name, read_beside
+from balance.workers.homes import Home, home_of
+from balance.workers.importing import own_paths
 
 D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
 ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
 
-_paths: dict[str, str] = {}  # by label, of the files that this process has run
+
+class NotFoundError(RunError):
+    """The user's code wanted a file or a module, which another machine might have."""
 
 
 @dataclass(frozen=True)
@@ -70,20 +74,23 @@ class Script:
     def file(self, relative: str) -> bytes:
         return self.files[inner_name(relative)]
 
-    @property
+    @cached_property
     def location(self) -> Path:
         return self.folder / self.path
 
     def module(self) -> ModuleType:
         """The file, run once in this process. Only a worker may call this."""
-        _paths[self._label] = self.path
+        own_paths[self._label] = self.path
         with self.blamed("while loading it"):
-            return _module(self, self._label)
+            home = self._home()
+            home.module = home.module or self._run(home)
+            return home.module
 
     @contextmanager
     def blamed(self, occasion: str | Callable[[], str]) -> Iterator[None]:
         """Turn an exception in the user's code into one message, with their line and `occasion`."""
         try:
+            self._home().enter()
             yield
         except (Exception, SystemExit) as error:
             own = own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
@@ -92,10 +99,11 @@ class Script:
             what = f"{type(error).__name__}: {error}".removesuffix(": ")
             if isinstance(error, RulesError):
                 what = str(error)
-            if isinstance(error, ModuleNotFoundError):
-                what += ". Only installed packages can be imported, not files beside this one"
             when = occasion if isinstance(occasion, str) else occasion()
-            raise RunError(f"{own or self.path}: {what} ({when})") from None
+            is_missing = isinstance(error, FileNotFoundError | ImportError)
+            raise (NotFoundError if is_missing else RunError)(
+                f"{own or self.path}: {what} ({when})"
+            ) from None
 
     @cached_property
     def version(self) -> str:
@@ -109,26 +117,24 @@ class Script:
         """Unlike the path, it is the same for every copy, and differs between versions."""
         return f"{self.version}/{self.name}"
 
+    def _home(self) -> Home:
+        make = partial(Home, self.folder, self.path, self.source, self.files)
+        return home_of((self.version, self.location), make)
 
-@cache
-def _module(script: Script, label: str) -> ModuleType:
-    module = ModuleType("balance_script_" + label.partition("/")[0])
-    module.__file__ = str(script.folder / script.path)
-    linecache.cache[label] = (len(script.source), None, script.source.splitlines(True), label)
-    sys.modules[module.__name__] = module  # where dataclasses look for it
-    exec(compile(script.source, label, "exec", dont_inherit=True), module.__dict__)
-    return module
-
-
-def forget_modules() -> None:
-    """Each file is run afresh when it is next needed."""
-    _module.cache_clear()
+    def _run(self, home: Home) -> ModuleType:
+        module, label = ModuleType(f"balance_script_{self.version}"), self._label
+        module.__file__ = str(home.script)
+        linecache.cache[label] = (len(self.source), None, self.source.splitlines(True), label)
+        sys.modules[module.__name__] = module  # where dataclasses look for it
+        home.module_names.add(module.__name__)
+        exec(compile(self.source, label, "exec", dont_inherit=True), module.__dict__)
+        return module
 
 
 def own_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:
     """The first that is in a user's file, as "mine.py, line 9, in play"."""
     for frame, line in frames:
-        if path := _paths.get(frame.f_code.co_filename):
+        if path := own_paths.get(frame.f_code.co_filename):
             # Python has no line for some jumps, such as the one that repeats a loop.
             return f"{path}, line {line or _line_before(frame)}, in {frame.f_code.co_name}"
     return None
@@ -154,6 +160,9 @@ class UsesScripts(Protocol[D_contra]):
     """A game whose designs can name Python files. `parse` and `dump` give `Script.path`."""
 
     def scripts(self, design: D_contra) -> Sequence[Script]: ...
+
+    def rehearse(self, design: D_contra) -> None:
+        """Play one game, cheaply, to show which files it opens. Only a worker may call this."""
 
     def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
         """A `[design]` table, valid or not, with each path in it moved."""

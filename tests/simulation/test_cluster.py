@@ -16,6 +16,9 @@ from distributed import Client
 
 import balance
 from balance.simulation import cluster as clusters
+from balance.simulation.batches import Simulator
+from balance.simulation.belongings import find_belongings
+from balance.stats.streams import Stream
 from balance.workers import lookout
 from balance.workers.pool import HASH_SEED
 
@@ -46,6 +49,22 @@ game = "trees.py"
 search.edge = { min = 0, max = 3 }
 targets.seat_gap = { max = 0.15 }
 """
+FAR_FILES = {
+    "far.py": """
+import os
+from bonus import BONUS
+
+SETTINGS = {"deck": 1}
+BASE = int(open("base.txt").read()) if os.path.exists("base.txt") else 0
+
+def play(settings, rng):
+    return {"winner": 1, "turns": BASE + BONUS + int(open(f"deck{settings.deck}.txt").read())}
+""",
+    "bonus.py": "BONUS = 10",
+    "base.txt": "100",
+    "deck1.txt": "1",
+    "deck2.txt": "2",
+}
 
 
 class LocalCluster:
@@ -160,6 +179,24 @@ def test_a_cluster_gives_one_machines_results(cli, trees, pair, calls, command):
     assert not calls
     assert cli(*command.split(), "--json", "--scheduler", pair.address) == here
     assert calls
+
+
+def test_workers_are_sent_the_files_beside_a_game(pair, folder):
+    """These workers share our disk, so an edit is what makes them use what they were sent."""
+    for name, text in FAR_FILES.items():
+        Path(name).write_text(text)
+    experiment = balance.load("far.py")
+    with clusters.connected(pair.address) as cluster:
+        simulator = Simulator(experiment.game, cluster=cluster)
+
+        def turns(deck):
+            design = experiment.design.changed({"deck": deck})
+            return list(next(simulator.rows(design, Stream(0), range(2)))["turns"])
+
+        find_belongings(experiment.game, experiment.design, cluster.belongings, None)
+        Path("bonus.py").write_text("BONUS = 90")
+        assert turns(1) == [111, 111]
+        assert turns(2) == [112, 112]  # its file was not known to be needed
 
 
 def test_the_games_table_connects_again(trees, pair, calls):
@@ -278,7 +315,8 @@ def test_an_endless_game_is_named_and_ctrl_c_frees_its_worker(pair, trees, monke
         if first:
             _thread.interrupt_main()
 
-    Path("stuck.py").write_text("def play(settings, rng):\n    while True: pass\n")
+    on_the_cluster = "'DASK_TEMPORARY_DIRECTORY' in __import__('os').environ"
+    Path("stuck.py").write_text(f"def play(settings, rng):\n    while {on_the_cluster}: pass\n")
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(lookout.Lookout, "see", press_ctrl_c_once_seen)

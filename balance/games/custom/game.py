@@ -55,6 +55,9 @@ class CustomGame:
     def scripts(self, design: CustomDesign) -> Sequence[Script]:
         return [self.script]
 
+    def rehearse(self, design: CustomDesign) -> None:
+        self.play(design, Stream(0), range(1))
+
     def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
         return table
 

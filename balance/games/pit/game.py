@@ -53,6 +53,9 @@ class PitGame:
     def scripts(self, design: PitDesign) -> Sequence[Script]:
         return design.scripts
 
+    def rehearse(self, design: PitDesign) -> None:
+        self.play(design, Stream(0), range(1))
+
     def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
         return tables.relocated(table, move)
 

@@ -66,6 +66,9 @@ class RulesGame(CustomGame):
         (survey,) = in_workers(take_survey, [(setup,)], None, lookout=Lookout(deadline))
         return replace(self, survey=survey)
 
+    def rehearse(self, design: CustomDesign) -> None:
+        self._played(design.changed({"lineup": RANDOM}), Stream(0), range(1))
+
     def setup(self, design: CustomDesign, stream: Stream) -> Setup:
         return Setup(self.script, self.declaration, design, stream)
 

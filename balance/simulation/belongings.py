@@ -1,0 +1,30 @@
+"""Finding the files that scripts open, before a run stores them or a cluster needs them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from balance.base.errors import RunError
+from balance.workers.belongings import Belongings, collecting
+from balance.workers.lookout import Lookout
+from balance.workers.pool import in_workers
+from balance.workers.scripts import UsesScripts
+
+
+@contextmanager
+def belongings_of(game: object, design: Any, deadline: float | None) -> Iterator[Belongings]:
+    """Those that one game shows. Any that later games open are added until the block ends."""
+    with collecting() as belongings:
+        if isinstance(game, UsesScripts):
+            find_belongings(game, design, belongings, deadline)
+        yield belongings
+
+
+def find_belongings(game: Any, design: Any, belongings: Belongings, deadline: float | None) -> None:
+    """For a game that `UsesScripts`. Its faults are left for the real games to name."""
+    scripts = [each for each in game.scripts(design) if each.location not in belongings.opened]
+    if scripts:
+        with suppress(RunError):
+            list(in_workers(game.rehearse, [(design,)], 1, lookout=Lookout(deadline)))
+    for script in scripts:
+        belongings.opened.setdefault(script.location, {})
