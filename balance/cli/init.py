@@ -21,10 +21,11 @@ def init(
     ],
     beats: Annotated[
         str | None,
-        Option(metavar="CHART", help="Your type chart: CSV, Markdown, JSON or .xlsx."),
+        Option(metavar="CHART", help="Your type chart: CSV, Markdown, JSON, YAML, xlsx or ods."),
     ] = None,
     deck: Annotated[
-        str | None, Option(metavar="LIST", help="Your deck list: CSV, text, JSON or .xlsx.")
+        str | None,
+        Option(metavar="LIST", help="Your deck list: CSV, text, JSON, YAML, xlsx or ods."),
     ] = None,
     cards: Annotated[
         int | None,
@@ -41,6 +42,14 @@ def init(
         ListSide | None,
         Option(help="What a type is doing in lists such as 'weaknesses' and 'effective'."),
     ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="HEADING=ROLE",
+            help="What a heading means: name, qty, beats, loses_to or ignore. May be repeated.",
+        ),
+    ] = None,
     out: options.OutFile = None,
     force: options.Force = False,
 ) -> None:
@@ -51,6 +60,8 @@ def init(
 
     if beats is None and (transpose or reading or lists):
         raise InputError("--transpose, --reading and --lists need a chart: add --beats.")
+    if columns and (game == CUSTOM or not (beats or deck)):
+        raise InputError("--column is for the chart or the deck list of `balance init elemental`.")
     if deck is not None and cards is not None:
         raise InputError("--deck already says how many cards there are: leave out --cards.")
     if game == CUSTOM and (beats or cards):
@@ -67,7 +78,7 @@ def init(
         if beats is None
         else ChartFile(beats, reading or ChartReading.HIGHER, lists, transpose)
     )
-    start = start_experiment(find_game(game), chart, deck, cards)
+    start = start_experiment(find_game(game), chart, deck, cards, columns or ())
     for line in start.understood:
         tell(line)
     deliver(start.toml, out, force=force)

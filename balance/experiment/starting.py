@@ -13,6 +13,7 @@ from balance.sheets.chart import read_chart
 from balance.sheets.deck import read_deck
 from balance.sheets.matchups import Matchups
 from balance.sheets.readings import ChartReading, ListSide
+from balance.sheets.roles import Answers
 
 USUAL_CARDS = 60
 MOST_NOTES = 12
@@ -33,27 +34,32 @@ class Start:
 
 
 def start_experiment(
-    game: Game[Any], chart: ChartFile | None, deck: str | None, cards: int | None
+    game: Game[Any],
+    chart: ChartFile | None,
+    deck: str | None,
+    cards: int | None,
+    columns: Sequence[str] = (),
 ) -> Start:
     if not isinstance(game, StartsFromChart):
         raise InputError(
             f"{game.info.title} takes no --beats, --deck or --cards. Try: balance init elemental"
         )
-    beats, understood = game.default_beats(), []
+    beats, understood, answers = game.default_beats(), [], Answers(columns)
     if chart:
-        found, notes = read_chart(chart.source, chart.reading, chart.side, chart.transpose)
+        found, notes = read_chart(chart.source, chart.reading, chart.side, chart.transpose, answers)
         beats, understood = found.beats, _chart_lines(chart.source, found, notes)
     if deck is None:
         counts = _shared(list(beats), cards)
         understood += _deck_lines("No deck list, so equal shares", counts, [])
     else:
-        counts, notes = read_deck(deck, list(beats) if chart else ())
+        counts, notes = read_deck(deck, list(beats) if chart else (), answers)
         if chart:
             counts = {name: counts.get(name, 0) for name in beats}
         else:
             beats, note = _without_chart(list(counts), beats)
             notes = [note, *notes]
         understood += _deck_lines(deck, counts, notes)
+    answers.check_all_used()
     try:
         return Start(game.experiment_for(counts, beats), understood)
     except InputError as error:

@@ -14,8 +14,6 @@ from balance.sheets.card_sheet import CardSheet, Stat
 from balance.sheets.cells import (
     HEADING_ROWS,
     LONGEST_NAME,
-    NAME_HEADINGS,
-    QUANTITY_HEADINGS,
     Cell,
     Row,
     Sheet,
@@ -23,6 +21,7 @@ from balance.sheets.cells import (
     tidy,
 )
 from balance.sheets.files import placing, sheets_in
+from balance.sheets.roles import NAME_HEADINGS, QUANTITY_HEADINGS
 
 MOST_CARDS = 2_000
 MOST_CELLS_NAMED = 3

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from balance.base.text import decoded
 from balance.sheets.card_reading import NUMBER, decimal_mark
 from balance.sheets.card_sheet import CardSheet, TunedSheet
-from balance.sheets.files import sheets_in
+from balance.sheets.files import ZIP_START, sheets_in
 from balance.sheets.workbook import ODS_CONTENT, unpacked
 
 Numbers = Mapping[tuple[int, int], int | float]  # by row and column
@@ -18,9 +18,9 @@ Numbers = Mapping[tuple[int, int], int | float]  # by row and column
 
 def format_of(cards: CardSheet) -> str | None:
     """None for a file that cannot be written back, such as JSON."""
-    if cards.tab:
+    if cards.data.startswith(ZIP_START):
         return "ods" if ODS_CONTENT in unpacked(cards.data) else "xlsx"
-    return "csv" if sheets_in(cards.data, cards.file)[0].separator else None
+    return "csv" if sheets_in(cards.data, cards.file, cards.tab)[0].separator else None
 
 
 def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
@@ -32,8 +32,8 @@ def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
             tabs.setdefault(each.sheet.tab, {})[each.sheet.place(key)] = value
     if not tabs:
         return cards.data
-    if not cards.tab:
-        return _text_with(cards, tabs[""])
+    if format_of(cards) == "csv":
+        return _text_with(cards, {at: n for tab in tabs.values() for at, n in tab.items()})
     patch = _ods_parts if format_of(cards) == "ods" else _xlsx_parts
     parts, file = unpacked(cards.data) | dict(patch(cards.data, tabs)), io.BytesIO()
     with ZipFile(io.BytesIO(cards.data)) as old, ZipFile(file, "w") as new:
@@ -44,7 +44,7 @@ def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
 
 def _text_with(cards: CardSheet, numbers: Numbers) -> bytes:
     """The csv module keeps no quotes or spaces, so the numbers are spliced into the text."""
-    sheet, read = sheets_in(cards.data, cards.file)[0], decoded(cards.data)
+    sheet, read = sheets_in(cards.data, cards.file, cards.tab)[0], decoded(cards.data)
     assert read is not None
     mark = decimal_mark(sheet) or ("," if sheet.separator == ";" else ".")
     separator = re.escape(sheet.separator)

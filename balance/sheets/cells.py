@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from balance.base.errors import InputError, unknown
@@ -16,14 +17,16 @@ MOST_NAMES = 250
 LONGEST_NAME = 100
 HEADING_ROWS = 30  # how far down a header row is looked for
 
-TOTALS = {"total", "totals", "sum", "grandtotal", "totalcards", "subtotal"}
-NAME_HEADINGS = ("name", "cardname", "card", "title")
-QUANTITY_HEADINGS = ("qty", "quantity", "copies", "duplication", "count", "amount", "num")
-TYPE_HEADINGS = ("type", "cardtype", "element", "kind", "suit", "types", "typename")
-
+_TOTAL = re.compile(
+    r"(grand|sub|deck)?total(s|e|cards|count)?|sum(me|a)?|gesamt|somme|totaal|итого|合計|合计"
+)
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 # The apostrophe that keeps a spreadsheet from running text as a formula.
 _GUARD = re.compile(r"^'(?=\s*[=+\-@])")
+_EMOJI = "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]{1,9}"
+_ADORNED = re.compile(
+    rf"{_EMOJI} (\w[^;,]{{0,99}})|(?:^|(?<=[;,] )|(?<=[;,]))(\w[^;,]{{0,99}}) {_EMOJI}"
+)
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?|0\d[-/]\d\d|\d\d?:\d\d(:\d\d)?"
     r"|\d\d?[-. ]+(jan|feb|mar|apr|ma[iy])\w*\.?|(jan|feb|mar|apr|may)[- ]\d\d?",
@@ -42,6 +45,7 @@ class Cell:
     stored: str | int | float | bool = ""  # text as it was typed, or a workbook's number or flag
     is_formula: bool = False
     is_merged: bool = False
+    role: str = ""  # as `--column` gave it
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -57,11 +61,11 @@ class Cell:
     @cached_property
     def heading(self) -> str:
         """Its letters alone, so that `Loses to:` and `loses_to` are one heading."""
-        return re.sub(r"[\W_]", "", self.key)
+        return re.sub(r"[\W_]", "", self.role or self.key)
 
     @property
     def is_total(self) -> bool:
-        return self.heading in TOTALS
+        return bool(_TOTAL.fullmatch(self.heading))
 
     def one_too_many(self) -> InputError:
         return self.error(
@@ -102,8 +106,9 @@ class Row:
         return [cell for cell in self.filled if cell.column > column]
 
     def headed(self, headings: Iterable[str]) -> list[Cell]:
-        """The cells that hold these headings, in the headings' order."""
-        return [cell for heading in headings for cell in self.filled if cell.heading == heading]
+        """The cells that hold these headings, in the headings' order, but answers first."""
+        found = [cell for heading in headings for cell in self.filled if cell.heading == heading]
+        return sorted(found, key=lambda cell: not cell.role)
 
 
 @dataclass
@@ -114,8 +119,17 @@ class Sheet:
     hidden: list[str] = field(default_factory=list)  # notes on what a workbook does not show
     separator: str = ""  # of CSV
 
-    def skip(self, row: Row) -> None:
-        self.notes.append(f"Skipped row {row.number + 1}: {shown(row.filled[0].text)}.")
+    def below(self, header: Row | None) -> list[Row]:
+        """Without totals."""
+        top = header.number if header else -1
+        return [row for row in self.rows if row.number > top and not row.filled[0].is_total]
+
+    def with_cells(self, changed: Callable[[Cell], Cell]) -> "Sheet":
+        rows = (list(map(changed, row.cells)) for row in self.rows)
+        return replace(self, rows=[Row(row) for row in rows if any(row)])
+
+    def skip(self, *rows: Row) -> None:
+        self.notes += [f"Skipped row {r.number + 1}: {shown(r.filled[0].text)}." for r in rows]
 
 
 def sheet_of(rows: Iterable[Sequence[Cell]]) -> Sheet:
@@ -158,6 +172,16 @@ class Names:
     def __init__(self, names: Iterable[str] = ()) -> None:
         self.spellings = {folded(name): name for name in names}
 
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> "Names":
+        names = cls()
+        for cell in cells:
+            names.add(cell)
+        return names
+
+    def has(self, keys: Iterable[str]) -> bool:
+        return not self.spellings.keys().isdisjoint(keys)
+
     def __contains__(self, name: str) -> bool:
         return folded(name) in self.spellings
 
@@ -185,3 +209,27 @@ def stranger(cell: Cell, names: Collection[str], context: str = "") -> InputErro
     if cell.fault or not cell:
         return cell.is_not("a type's name")
     return cell.error(context + unknown("type", cell.text[:LONGEST_NAME], names).problem)
+
+
+def without_emoji(sheet: Sheet, known: Iterable[str] = ()) -> Sheet:
+    """`🔥 Ember` is Ember, if that is mentioned elsewhere and no other name would become it."""
+    cells = [cell for row in sheet.rows for cell in row.filled]
+    found = [(c, each) for c in cells if not c.text.isascii() for each in _ADORNED.finditer(c.text)]
+    plain = {folded(each) for cell in cells for each in re.split("[;,]", cell.text) if found}
+    plain.update(map(folded, known))
+    forms = defaultdict[str, set[str]](set)
+    whole = {(cell.column, cell.key) for cell in cells if found}
+    for cell, each in found:
+        bare = folded(each[1] or each[2])
+        is_neighbour = each[0] == cell.text and (cell.column, bare) in whole
+        forms[bare] |= {folded(each[0]), *[bare] * is_neighbour}
+
+    def stripped(each: re.Match[str]) -> str:
+        bare = each[1] or each[2]
+        return bare if folded(bare) in plain and len(forms[folded(bare)]) == 1 else each[0]
+
+    def cleaned(cell: Cell) -> Cell:
+        items = cell.items and tuple(_ADORNED.sub(stripped, each) for each in cell.items)
+        return replace(cell, text=_ADORNED.sub(stripped, cell.text), items=items)
+
+    return sheet.with_cells(cleaned) if found else sheet

@@ -1,13 +1,14 @@
 """Reading a type chart of any shape."""
 
 from balance.base.errors import InputError
-from balance.sheets.cells import Sheet
+from balance.sheets.cells import Sheet, without_emoji
 from balance.sheets.files import read_file
 from balance.sheets.lists import read_bare_lists, read_lists
 from balance.sheets.long_form import read_bare_long_form, read_long_form
 from balance.sheets.matchups import Matchups, TypeChart, matchups
 from balance.sheets.matrix import read_bare_matrix, read_matrix
 from balance.sheets.readings import ChartReading, ListSide
+from balance.sheets.roles import Answers, without_ignored
 
 WANTED = (
     "type chart. That is a matrix with the same names down its side and across its top; rows of "
@@ -20,16 +21,23 @@ def read_chart(
     reading: ChartReading = ChartReading.HIGHER,
     side: ListSide | None = None,
     transpose: bool = False,
+    answers: Answers | None = None,
 ) -> tuple[Matchups, list[str]]:
     """Who beats whom, and notes on what was assumed."""
 
     def headed(sheet: Sheet) -> TypeChart | None:
-        return read_matrix(sheet) or read_long_form(sheet) or read_lists(sheet, side)
+        if chart := read_matrix(sheet := without_emoji(sheet)):
+            return chart
+        sheet = without_ignored(sheet)
+        chart = read_long_form(sheet) or read_bare_long_form(sheet, needs_header=True)
+        return chart or read_lists(sheet, side, reading)
 
     def bare(sheet: Sheet) -> TypeChart | None:
-        return read_bare_long_form(sheet) or read_bare_lists(sheet) or read_bare_matrix(sheet)
+        kept = without_ignored(sheet := without_emoji(sheet))
+        chart = read_bare_long_form(kept, needs_header=False)
+        return chart or read_bare_lists(kept, side, reading) or read_bare_matrix(sheet)
 
-    chart, notes = read_file(source, [headed, bare], WANTED)
+    chart, notes = read_file(source, [headed, bare], WANTED, answers)
     if transpose:
         chart = chart.transposed()
         notes.append("Then attackers and defenders were swapped, by --transpose.")

@@ -1,7 +1,8 @@
 """Reading a deck list: a table with quantities, a row for each card, or lines such as `13 Fire`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,19 +11,28 @@ from balance.base.validation import shown
 from balance.sheets.cells import (
     HEADING_ROWS,
     LONGEST_NAME,
-    NAME_HEADINGS,
-    QUANTITY_HEADINGS,
-    TOTALS,
-    TYPE_HEADINGS,
     Cell,
     Names,
     Row,
     Sheet,
     stranger,
+    without_emoji,
 )
 from balance.sheets.entries import number
 from balance.sheets.files import read_file
+from balance.sheets.lists import LIST_HEADINGS
+from balance.sheets.roles import (
+    NAME_HEADINGS,
+    QUANTITY_HEADINGS,
+    TYPE_HEADINGS,
+    Answers,
+    is_stat,
+    option,
+    which_column,
+    without_ignored,
+)
 
+FEWEST_SERIAL_NUMBERS = 4  # 1, 2 and 3 could well be quantities
 WANTED = (
     "deck list. That is a column of names and one headed qty, quantity, count, num or copies; "
     "a row for each card; or lines such as 13 Fire."
@@ -40,10 +50,25 @@ Counts = dict[str, int]
 Line = tuple[Cell, Cell]  # a name and its quantity
 
 
-def read_deck(source: str, types: Sequence[str] = ()) -> tuple[Counts, list[str]]:
+def read_deck(
+    source: str, types: Sequence[str] = (), answers: Answers | None = None
+) -> tuple[Counts, list[str]]:
     """The cards of each type, and notes on what was assumed. Given `types`, there is no other."""
-    shapes = (_with_quantities, _two_columns, _row_per_card, _plain_lines)
-    counts, notes = read_file(source, [partial(s, known=Names(types)) for s in shapes], WANTED)
+
+    def read(shape: Callable[[Sheet, Names], Counts | None], sheet: Sheet) -> Counts | None:
+        return shape(without_emoji(without_ignored(sheet), types), Names(types))
+
+    def is_rival(other: Sheet, found: Sheet) -> bool:
+        """A side sheet of icons may have quantities, while the cards have none."""
+        is_chart = any(row.headed(LIST_HEADINGS) for row in other.rows[:HEADING_ROWS])
+        with suppress(InputError):
+            is_named = re.search("deck|card", found.name, re.IGNORECASE)
+            return not (is_named or is_chart) and bool(read(_row_per_card, other))
+        return False
+
+    shapes = (_with_quantities, _two_columns, _row_per_card, _plain_lines, _unfamiliar)
+    readers = [partial(read, shape) for shape in shapes]
+    counts, notes = read_file(source, readers, WANTED, answers, is_rival)
     if not any(counts.values()):
         raise InputError("this list has no cards", source=source)
     return counts, notes
@@ -52,23 +77,39 @@ def read_deck(source: str, types: Sequence[str] = ()) -> tuple[Counts, list[str]
 def _with_quantities(sheet: Sheet, known: Names) -> Counts | None:
     for top, header in enumerate(sheet.rows[:HEADING_ROWS]):
         quantities, body = header.headed(QUANTITY_HEADINGS), sheet.rows[top + 1 :]
-        others = [cell for cell in header.cells if cell not in quantities]
-        if not quantities or not others or any(number(cell) is not None for cell in others):
+        if not quantities or any(number(cell) is not None for cell in header.filled):
             continue
-        quantity = quantities[0]
-        if len(header.headed([quantity.heading])) > 1:
-            raise quantities[1].error(f"two columns are headed {shown(quantity.text)}. Keep one.")
         named = header.headed([*NAME_HEADINGS, *TYPE_HEADINGS])
-        worded = [c for c in others if any(_is_word(row[c.column]) for row in body[:HEADING_ROWS])]
-        if not named and not worded:
+        if (name := _name_column(header, named, body, known)) is None:
             continue
-        name = _name_column(named or worded, body, known)
+        quantity = _quantity_column(quantities, body)
         for row in body:
             for cell in row.after(len(header.cells) - 1):
                 raise cell.one_too_many()
         sheet.notes.append(f"Names are under {_title(name)}, quantities under {_title(quantity)}.")
-        return _counts(sheet, _lines(sheet, body, name.column, quantity.column, known), known)
+        lines = _lines(sheet, body, name.column, quantity.column, known)
+        if quantity.key == "duplication":  # CardMaker's, where a blank is 1
+            lines = [(card, qty if qty or card.is_total else _one(card)) for card, qty in lines]
+        return _counts(sheet, lines, known)
     return None
+
+
+def _quantity_column(headings: Sequence[Cell], body: Sequence[Row]) -> Cell:
+    first, *others = headings
+    for cell in others:
+        if cell.key == first.key:
+            raise cell.error(f"two columns are headed {shown(first.text)}. Keep one.")
+    rivals = [
+        cell
+        for cell in others
+        if cell.role or not (first.role or cell.heading in ("amount", "num"))  # often stats
+        if any(row[cell.column] and row[cell.column].key != row[first.column].key for row in body)
+    ]
+    if rivals:
+        raise which_column([first, *rivals], "qty")
+    if first.heading == "num" and _is_serial(first, body):
+        raise which_column([first], "qty", f", or for one card a row {option(first, 'ignore')}")
+    return first
 
 
 def _two_columns(sheet: Sheet, known: Names) -> Counts | None:
@@ -82,30 +123,59 @@ def _two_columns(sheet: Sheet, known: Names) -> Counts | None:
         return None
     name, quantity = sorted(pairs[0].filled, key=_is_word, reverse=True)
     body = sheet.rows[start:]
-    serial = all(row[quantity.column].text == str(at) for at, row in enumerate(body, 1))
-    if (serial and len(body) > 3) or any(len(row.filled) > 2 for row in body):
+    if _is_serial(quantity, body) or any(len(row.filled) > 2 for row in body):
         raise quantity.error('are these quantities? Add a header row, with "name" and "qty".')
-    for row in sheet.rows[:start]:
-        sheet.skip(row)
+    sheet.skip(*sheet.rows[:start])
     return _counts(sheet, _lines(sheet, body, name.column, quantity.column, known), known)
 
 
 def _row_per_card(sheet: Sheet, known: Names) -> Counts | None:
-    for top, header in enumerate(sheet.rows[:HEADING_ROWS]):
-        named = header.headed([*TYPE_HEADINGS, *NAME_HEADINGS])
-        body = [row for row in sheet.rows[top + 1 :] if row.filled[0].heading not in TOTALS]
-        if not named or not body or any(cell.text in known for cell in header.filled):
-            continue
-        name = _name_column(named, body, known)
-        cards = [row[name.column] for row in body]
-        numbers = [cell for cell in body[0].filled if not _is_word(cell) and cell is not cards[0]]
-        if numbers and len({cell.key for cell in cards}) == len(cards):
-            raise header[numbers[0].column].error(
-                'if this column holds quantities, head it "qty". If not, add such a column.'
-            )
-        sheet.notes.append(f"No quantities, so each row is one card, named under {_title(name)}.")
-        return _counts(sheet, [(cell, replace(cell, text="1")) for cell in cards], known)
-    return None
+    headings = [*TYPE_HEADINGS, *NAME_HEADINGS]
+    header = next((row for row in sheet.rows[:HEADING_ROWS] if row.headed(headings)), None)
+    return _one_a_row(sheet, header, header.headed(headings), known) if header else None
+
+
+def _unfamiliar(sheet: Sheet, known: Names) -> Counts | None:
+    """A table with numbers in it, and no heading that says which column is which."""
+    widest = max(len(row.filled) for row in sheet.rows)
+    header = next(row for row in sheet.rows if len(row.filled) > widest / 2)
+    if widest > 1 and not all(map(_is_word, header.filled)):
+        raise header.filled[0].error(
+            "this table has no header row to say which column is which. Add one, with name over "
+            "the names and qty over any quantities, as in name,qty,cost."
+        )
+    has_numbers = not all(_is_word(cell) for row in sheet.below(header) for cell in row.filled)
+    is_answered = any(cell.role for cell in header.filled)
+    return _one_a_row(sheet, header, [], known) if has_numbers or is_answered else None
+
+
+def _one_a_row(sheet: Sheet, header: Row, named: Sequence[Cell], known: Names) -> Counts | None:
+    body = sheet.below(header)
+    types = {row[0].key for row in body}.union(known.spellings)
+    if any(cell.key in types for cell in header.filled):  # a chart
+        return None
+    if (name := _name_column(header, named, body, known)) is None:
+        return None
+    for row in body:
+        for cell in row.after(len(header.cells) - 1):
+            raise cell.one_too_many()
+    if unread := [c for c in header.cells if c is not name and _could_be_quantities(c, body)]:
+        ignoring = " ".join(option(cell, "ignore") for cell in unread if cell)
+        raise which_column(unread, "qty", f", or for one card a row {ignoring}")
+    sheet.notes.append(f"No quantities, so each row is one card, named under {_title(name)}.")
+    return _counts(sheet, [(row[name.column], _one(row[name.column])) for row in body], known)
+
+
+def _could_be_quantities(heading: Cell, body: Sequence[Row]) -> bool:
+    values = [number(row[heading.column]) for row in body if row[heading.column]]
+    whole = [value for value in values if value is not None and value >= 0 and not value % 1]
+    is_plain = is_stat(heading) or _is_serial(heading, body) or set(whole) == {1}
+    return 2 * len(whole) > len(values) and not is_plain
+
+
+def _is_serial(heading: Cell, body: Sequence[Row]) -> bool:
+    numbers = [number(row[heading.column]) for row in body]
+    return len(body) >= FEWEST_SERIAL_NUMBERS and numbers == list(range(1, len(body) + 1))
 
 
 def _plain_lines(sheet: Sheet, known: Names) -> Counts | None:
@@ -116,13 +186,13 @@ def _plain_lines(sheet: Sheet, known: Names) -> Counts | None:
     lines = [_split(cell, known) for cell in cells]
     if not all(_split(cell, known) for row in rows if row.filled[1:] for cell in row.filled):
         return None
-    counted = any(line and line[0].heading not in TOTALS for line in lines)
+    counted = any(line and not line[0].is_total for line in lines)
     for cell, line in zip(cells, lines, strict=True):
         if not line and not known.all and (counted or _NUMBER_LAST.fullmatch(cell.text)):
             raise cell.is_not("a line such as 13 Fire or Fire x13")
     if not counted:
         sheet.notes.append("No quantities, so each line is one card.")
-    filled = [line or (c, replace(c, text="1")) for c, line in zip(cells, lines, strict=True)]
+    filled = [line or (c, _one(c)) for c, line in zip(cells, lines, strict=True)]
     return _counts(sheet, filled, known)
 
 
@@ -139,7 +209,7 @@ def _split(cell: Cell, known: Names) -> Line | None:
     for pattern in (*_LINES, _NUMBER_LAST):
         if found := pattern.fullmatch(cell.text):
             name = replace(cell, text=found["name"])
-            if pattern is not _NUMBER_LAST or name.text in known or name.heading in TOTALS:
+            if pattern is not _NUMBER_LAST or name.text in known or name.is_total:
                 return name, replace(cell, text=found["qty"])
     return None
 
@@ -152,15 +222,32 @@ def _title(heading: Cell) -> str:
     return shown(heading.text) if heading else heading.place
 
 
-def _name_column(candidates: Sequence[Cell], body: Sequence[Row], known: Names) -> Cell:
+def _one(card: Cell) -> Cell:
+    return replace(card, text="1")
+
+
+def _name_column(
+    header: Row, named: Sequence[Cell], body: Sequence[Row], known: Names
+) -> Cell | None:
     """A list may have both a card's name and its type. The chart tells which is wanted."""
-    return max(candidates, key=lambda cell: sum(row[cell.column].text in known for row in body))
+
+    def matches(heading: Cell) -> int:
+        return sum(row[heading.column].text in known for row in body)
+
+    others = [c for c in header.cells if c.heading not in (*QUANTITY_HEADINGS, *LIST_HEADINGS)]
+    worded = [c for c in others if 2 * sum(_is_word(row[c.column]) for row in body) > len(body)]
+    typed = list(filter(matches, worded))
+    if named and (named[0].role or not typed or any(map(matches, named))):
+        return max(named, key=lambda cell: (bool(cell.role), matches(cell))) if body else None
+    if named or len(typed or worded) > 1:
+        raise which_column(typed or worded, "name")
+    return next(iter(typed or worded), None)
 
 
 def _lines(sheet: Sheet, body: Sequence[Row], name: int, quantity: int, known: Names) -> list[Line]:
     lines, below_total = [], False
     for row in body:
-        totals = [cell for cell in row.filled[:2] if cell.heading in TOTALS]
+        totals = [cell for cell in row.filled[:2] if cell.is_total]
         if totals and row[name].text not in known and (row[name] in totals or not row[name]):
             below_total = True
             lines.append((totals[0], row[quantity]))
@@ -176,7 +263,8 @@ def _counts(sheet: Sheet, lines: Iterable[Line], known: Names) -> Counts:
     counts: Counts = {}
     repeated = {}
     for name, quantity in lines:
-        if name.heading in TOTALS and name.text not in known:
+        is_sum = re.search(r"\btotal\b", name.text, re.IGNORECASE) and number(quantity) == cards
+        if (name.is_total or is_sum) and name.text not in known:
             sums = (cards, cards - at_last_total)
             if quantity and not quantity.fault and _quantity(quantity) not in sums:
                 raise quantity.error(

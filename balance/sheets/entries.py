@@ -19,6 +19,7 @@ _RESULTS = {
     **dict.fromkeys(["l", "lose", "loses", "loss", "lost"], LOSS),
 }
 _SIGNS = {"+": STRONG, "/": WEAK}
+_USUAL = {Fraction(each, 4) for each in (1, 2, 3, 4, 6, 8, 16)}
 _BLANKS = {"", "-", "–", "—", "−", "n/a"}
 _NUMBER = re.compile(
     r"[x×*]?([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]\d\d)?|[1-9]/[1-9]\d?)([x×%]?)", re.ASCII
@@ -53,6 +54,13 @@ def is_entry(cell: Cell) -> bool:
     return cell.key in _RESULTS or cell.key in _SIGNS or number(cell) is not None
 
 
+def are_factors(cells: Sequence[Cell]) -> bool:
+    """Whether a column looks like a chart's entries, whatever its heading."""
+    values = [number(cell) for cell in cells if not is_blank(cell)]
+    is_usual = all(each in _USUAL or each / 100 in _USUAL for each in values if each)
+    return bool(values) and is_usual and all(is_entry(c) or is_blank(c) for c in cells)
+
+
 def multipliers(entries: Sequence[Entry], notes: list[str]) -> Multipliers:
     """A win counts as a multiplier of 2."""
     given = [
@@ -67,6 +75,10 @@ def multipliers(entries: Sequence[Entry], notes: list[str]) -> Multipliers:
     words = sum(entry.cell.key in _RESULTS for entry in given)
     if 2 * words > len(given) or {WIN, LOSS} <= numbers <= {WIN, DRAW, LOSS}:
         return _from_results(given, in_words=words > 0)
+    values = [number(each.cell) or 0 for each in entries]
+    if min(values, default=0) < 0 and values.count(1) <= values.count(0) and None not in numbers:
+        notes.append("Read the numbers as bonuses: above 0 is strong, and below 0 is weak.")
+        return _from_bonuses(given)
     blanks = [
         each.cell for each in entries if is_blank(each.cell) and each.attacker != each.defender
     ]
@@ -111,6 +123,14 @@ def _from_numbers(given: Sequence[Entry], notes: list[str]) -> Multipliers:
                 f"a {'percentage' if in_percent else 'multiplier'} like the rest"
             )
         record(table, entry, value / 100 if in_percent else value)
+    return table
+
+
+def _from_bonuses(given: Sequence[Entry]) -> Multipliers:
+    table: Multipliers = {}
+    for entry in given:
+        bonus = number(entry.cell) or Fraction(0)
+        record(table, entry, 1 + bonus if bonus > 0 else 1 / (1 - bonus))
     return table
 
 

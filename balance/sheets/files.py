@@ -12,39 +12,55 @@ from balance.base.text import GUESSED, decoded
 from balance.base.validation import shown
 from balance.base.words import listed
 from balance.sheets.cells import Sheet, folded
-from balance.sheets.json_sheet import json_sheet
-from balance.sheets.text_sheet import text_sheet
+from balance.sheets.roles import Answers
+from balance.sheets.text_sheet import text_sheets
 
 T = TypeVar("T")
 Reader = Callable[[Sheet], T | None]  # None if the sheet has some other shape
+
+ZIP_START = b"PK\x03\x04"
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # around text pasted from Markdown
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read_file(source: str, readers: Sequence[Reader[T]], wanted: str) -> tuple[T, list[str]]:
+def read_file(
+    source: str,
+    readers: Sequence[Reader[T]],
+    wanted: str,
+    answers: Answers | None,
+    is_rival: Callable[[Sheet, Sheet], bool] = lambda other, found: False,
+) -> tuple[T, list[str]]:
     """What the first reader to recognise a sheet makes of it, and the notes on that sheet.
 
-    `source` is a path, or `book.xlsx#Sheet`.
+    `source` is a path, or `book.xlsx#Sheet`. A rival could be the one too, by some later reader.
     """
     with blaming(source):
         file, tab = file_and_tab(source)
         sheets = sheets_in(read_bytes(Path(file), "a chart or a deck list"), file, tab)
+        sheets = list(map(answers.given, sheets)) if answers else sheets
         for read in readers:
-            found = [(sheet, _attempt(read, sheet)) for sheet in sheets]
-            recognised = [(sheet, result) for sheet, result in found if result is not None]
-            if len(recognised) > 1:
-                names = [sheet.name for sheet, _ in recognised]
-                raise InputError(
-                    f"the sheets {listed([shown(name) for name in names])} could each be the one. "
-                    f"Name it after the file: {shown(f'{Path(source).name}#{names[0]}')}."
-                )
-            for sheet, result in recognised:
+            tried = [(sheet, _attempt(read, sheet)) for sheet in sheets]
+            for sheet, result in ((s, result) for s, result in tried if result is not None):
+                names = [
+                    other.name
+                    for other, its in tried
+                    if other is sheet or (is_rival(other, sheet) if its is None else its != result)
+                ]
+                if names[1:]:
+                    raise InputError(
+                        f"the sheets {listed([shown(name) for name in names])} could each be the "
+                        f"one. Name it after the file: {shown(f'{Path(file).name}#{names[0]}')}."
+                    )
                 if isinstance(result, InputError):
                     raise result
                 which = [f"Read the sheet {shown(sheet.name)}."] if len(sheets) > 1 else []
                 return result, which + sheet.hidden + sheet.notes
+        for cell in (c for row in sheets[0].rows for c in row.filled if c.path and c.fault):
+            raise InputError(
+                f"{shown(sheets[0].rows[0][cell.column].text)}: {cell.fault}", cell.path
+            )
         raise InputError(" ".join([f"found no {wanted}", *sheets[0].hidden]))
 
 
@@ -71,23 +87,28 @@ def placing(sheet: Sheet) -> Iterator[None]:
 
 def file_and_tab(source: str) -> tuple[str, str | None]:
     """Of `book.xlsx#Deck`."""
-    named = re.fullmatch(r"(.*\.(?:xls[xm]|ods))#(.+)", source, re.IGNORECASE)
+    named = re.fullmatch(r"(.*?\.(?:xls[xm]|ods|md|[ct]sv|txt|json|ya?ml))#([^/]+)", source, re.I)
     return (named[1], named[2]) if named else (source, None)
 
 
 def sheets_in(data: bytes, file: str, tab: str | None = None) -> list[Sheet]:
     if data.startswith(_OLD_OFFICE):
         raise InputError("this is an .xls file, or has a password. Save it as .xlsx or CSV.")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP_START):
         from balance.sheets.workbook import workbook_sheets
 
         sheets = workbook_sheets(data)
     elif read := decoded(data):
         text = _FENCE.sub("", read.text)
-        is_json = file.lower().endswith(".json") or _JSON_START.match(text)
-        sheets = [json_sheet(text) if is_json else text_sheet(text)]
-        if read.encoding == GUESSED:
-            sheets[0].notes.append("Not UTF-8, so read as Windows-1252: check the accents.")
+        is_yaml = file.lower().endswith((".yml", ".yaml"))
+        if is_yaml or file.lower().endswith(".json") or _JSON_START.match(text):
+            from balance.sheets.documents import document_sheets
+
+            sheets = document_sheets(text, is_yaml)
+        else:
+            sheets = text_sheets(text)
+        for sheet in sheets if read.encoding == GUESSED else []:
+            sheet.notes.append("Not UTF-8, so read as Windows-1252: check the accents.")
     else:
         raise InputError("this is not text in a known encoding. Save it as UTF-8 CSV, or as .xlsx.")
     if tab:

@@ -2,46 +2,76 @@
 
 from collections.abc import Sequence
 
-from balance.sheets.cells import HEADING_ROWS, TOTALS, Names, Row, Sheet
-from balance.sheets.entries import Entry, is_entry, multipliers
+from balance.base.validation import shown
+from balance.base.words import listed
+from balance.sheets.cells import HEADING_ROWS, Cell, Names, Row, Sheet
+from balance.sheets.entries import Entry, are_factors, is_entry, multipliers
+from balance.sheets.lists import LIST_HEADINGS
 from balance.sheets.matchups import TypeChart
-from balance.sheets.roles import attacks
+from balance.sheets.roles import QUANTITY_HEADINGS, attacks, is_stat, option, which_way
 
 FACTOR_WORDS = ("factor", "mult", "effect", "damage", "modifier", "result", "outcome", "value")
 FEWEST_BARE_ROWS = 4  # three rows of three could be a matrix
 
+_ATTACKS_BY_ROLE = {"loses_to": True, "beats": False}
+
 
 def read_long_form(sheet: Sheet) -> TypeChart | None:
-    for top, header in enumerate(sheet.rows[:HEADING_ROWS]):
+    for header in sheet.rows[:HEADING_ROWS]:
         sides = {attacks(cell): cell.column for cell in reversed(header.filled)}
-        others = [cell for cell in header.filled if attacks(cell) is None]
-        factors = [cell for cell in others if any(word in cell.key for word in FACTOR_WORDS)]
-        if True in sides and False in sides and others:
-            if len(factors or others) > 1:
-                raise (factors or others)[1].error(
-                    'which column holds the factors? Keep one, and head it "factor".'
-                )
-            columns = sides[True], sides[False], (factors or others)[0].column
-            return _chart(sheet, sheet.rows[top + 1 :], columns, len(header.cells))
+        others = [c for c in header.filled if attacks(c) is None and c.role != "ignore"]
+        factors = list(filter(_heads_factors, others)) or others
+        if True in sides and False in sides and factors:
+            if factors[1:]:
+                options = listed([option(each, "ignore") for each in factors], "or")
+                raise factors[1].error(f"which column holds the factors? Leave one, with {options}")
+            columns = sides[True], sides[False], factors[0].column
+            return _chart(sheet, sheet.below(header), columns, len(header.cells))
     return None
 
 
-def read_bare_long_form(sheet: Sheet) -> TypeChart | None:
-    """Three columns with no headings that say which is which."""
-    triples = [row for row in sheet.rows if len(row.filled) == 3 and is_entry(row.filled[2])]
-    if not triples or 2 * len(triples) <= len(sheet.rows):
+def read_bare_long_form(sheet: Sheet, *, needs_header: bool) -> TypeChart | None:
+    """Two columns that share their names and one of factors, under any headings or none."""
+    triples = [row for row in sheet.rows if len(row.filled) == 3 and any(map(is_entry, row.filled))]
+    if not triples or 2 * len(triples) < len(sheet.rows):
         return None
-    first, second, factor = (cell.column for cell in triples[0].filled)
-    shared = {row[first].key for row in triples} & {row[second].key for row in triples}
+    keys = {c.column: {row[c.column].key for row in triples} for c in triples[0].filled}
+    a, b, c = keys
+    orders = [each for each in [(a, b, c), (a, c, b), (b, c, a)] if is_entry(triples[0][each[2]])]
+    first, second, factor = max(orders, key=lambda each: len(keys[each[0]] & keys[each[1]]))
+    shared = keys[first] & keys[second]
     if not shared or (len(triples) < FEWEST_BARE_ROWS and is_entry(triples[0][first])):
         return None
-    body = [
-        row
-        for row in sheet.rows
-        if row.number >= triples[0].number or shared & {row[first].key, row[second].key}
-    ]
-    sheet.notes.append("Took the columns to be attacker, defender and factor.")
-    return _chart(sheet, body, (first, second, factor), factor + 1)
+    start = next(r for r in sheet.rows if r is triples[0] or shared & {r[first].key, r[second].key})
+    body = [row for row in sheet.below(None) if row.number >= start.number]
+    above = [row for row in sheet.rows if row.number < start.number and row[first] and row[second]]
+    columns, width = (first, second, factor), max(len(row.cells) for row in above or triples[:1])
+    if not above:
+        if needs_header:
+            return None
+        sheet.notes.append("Took the columns to be attacker, defender and factor.")
+        return _chart(sheet, body, columns, max(columns) + 1)
+    own, other, entries = (above[-1][at] for at in columns)
+    has_lists = any(not each.role for each in above[-1].headed(LIST_HEADINGS))
+    is_known = is_stat(entries) or entries.heading in QUANTITY_HEADINGS
+    is_likely = len(keys[first]) < len(triples) or are_factors([row[factor] for row in triples])
+    if entries.heading != "multiplier" and (
+        has_lists or not (_heads_factors(entries) or (is_likely and not is_known))
+    ):
+        return None
+    chart = _chart(sheet, body, columns, width)
+    sheet.notes.append(f"The factors are under {shown(entries.text)}.")
+    said = [_ATTACKS_BY_ROLE.get(each.role, attacks(each)) for each in (own, other)]
+    if said == [None, None] and "name" in (own.role, other.role):
+        said[0] = own.role == "name"
+    if said[0] == said[1] and (pair := chart.example()):
+        ignoring = f" If the table has no factors, add {option(entries, 'ignore')}" * bool(entries)
+        raise which_way(other, pair, ignoring)
+    return chart.transposed() if said[0] is False or said[1] else chart
+
+
+def _heads_factors(heading: Cell) -> bool:
+    return any(word in heading.key for word in FACTOR_WORDS)
 
 
 def _chart(
@@ -50,8 +80,6 @@ def _chart(
     attacker, defender, factor = columns
     names, pairs = Names(), []
     for row in body:
-        if row.filled[0].heading in TOTALS:
-            continue
         if len(row.filled) == 1 and row.filled[0].text not in names:
             sheet.skip(row)
             continue

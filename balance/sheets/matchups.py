@@ -18,6 +18,11 @@ class TypeChart:
             self.types, {(b, a): factor for (a, b), factor in self.multipliers.items()}
         )
 
+    def example(self) -> tuple[str, str] | None:
+        """A winner and its loser."""
+        beats = matchups(self, ChartReading.HIGHER).beats
+        return next(((name, losers[0]) for name, losers in beats.items() if losers), None)
+
 
 @dataclass(frozen=True)
 class Matchups:

@@ -1,25 +1,21 @@
 """Charts with a row and a column for each type."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
-from balance.sheets.cells import (
-    HEADING_ROWS,
-    TOTALS,
-    Cell,
-    Names,
-    Row,
-    Sheet,
-    stranger,
-)
+from balance.sheets.cells import HEADING_ROWS, Cell, Names, Row, Sheet, stranger
 from balance.sheets.entries import Entry, is_blank, is_entry, multipliers, number
 from balance.sheets.matchups import TypeChart
-from balance.sheets.roles import attacks, corner_rows_attack
+from balance.sheets.roles import attacks, is_understood, option, rows_attack_by, which_way
 
 LABEL_COLUMNS = 8  # how far to the right the rows' names are looked for
-ASIDES = TOTALS | {"average", "avg", "notes", "comment", "comments"}
+
+_ASIDE = re.compile(
+    r"ignore|average|avg|notes|comments?|(offen[cs]\w+|defen[cs]\w+)(total|score)|"
+    r"(total|average|avg)(offen[cs]\w+|defen[cs]\w+|attack|damage\w*|score|wins|losses)"
+)
 
 
 def read_matrix(sheet: Sheet) -> TypeChart | None:
@@ -28,32 +24,29 @@ def read_matrix(sheet: Sheet) -> TypeChart | None:
         return None
     top, left = corner
     header, body = sheet.rows[top], sheet.rows[top + 1 :]
-    names, columns = Names(), {}
+    names, columns, asides = Names(), {}, set()
     for cell in header.after(left):
-        if cell.heading in ASIDES or _holds_remarks(cell, body, left):
+        if _is_aside(cell) or _holds_remarks(cell, body, left) or _holds_sums(cell, body, left):
             sheet.notes.append(f"Left out the column {shown(cell.text)}.")
+            asides.add(cell.key)
         elif cell.text in names:
             raise cell.error(f"{shown(cell.text)} heads two columns.")
         else:
             columns[cell.column] = names.add(cell)
-    rows = _type_rows(sheet, body, left, names)
+    rows = _type_rows(sheet, [row for row in body if row[left].key not in asides], left, names)
     for column, name in columns.items():
         if name not in rows:
-            raise stranger(header[column], rows, "this column has no row of the same name: ")
+            raise _unpaired(header[column], rows, "this column has no row")
     for row in rows.values():
         for cell in row.after(left):
             if not header[cell.column]:
-                raise cell.error(
-                    f"{shown(cell.text)} has no heading above it. Is there a cell too many in "
-                    "this row, or a decimal comma without quotes?"
-                )
-    by_row = _rows_attack(sheet.rows[:top], header, body, left)
-    return _chart(sheet, rows, columns, by_row)
+                raise cell.one_too_many()
+    return _turned(sheet, _chart(sheet, rows, columns), sheet.rows[:top], header, body, left)
 
 
 def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
     """With no header row, or one of abbreviations, the columns are in the order of the rows."""
-    body = [row for row in sheet.rows if row.filled[0].heading not in ASIDES]
+    body = [row for row in sheet.rows if not _is_aside(row.filled[0])]
     scored = [row for row in body if any(map(is_entry, row.filled[1:]))]
     if len(scored) < 2 or 2 * len(scored) < len(body) or max(len(r.cells) for r in scored) < 3:
         return None
@@ -62,9 +55,13 @@ def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
         raise scored[0][left].error("each row must start with the name of its type.")
     above = [row for row in body if row.number < scored[0].number]
     body = body[len(above) :]
-    names = Names()
-    for row in body:
-        names.add(row[left])
+    names = Names.of(row[left] for row in body)
+    for cell in scored[0].after(left):
+        if cell.text in names and not is_entry(cell):
+            raise cell.error(
+                "this row has names and factors side by side. Give each pair a row of its own, "
+                "under the headings attacker,defender,factor: Fire,Grass,2."
+            )
     rows = _type_rows(sheet, body, left, names)
     columns = dict(enumerate(rows, left + 1))
     for row in body:
@@ -86,8 +83,8 @@ def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
             if not cell or not rows[name][left].key.startswith(cell.key.rstrip(".")):
                 raise cell.is_not(f"{name}, the type in that place among the rows")
     sheet.notes.append("Took the columns to be in the order of the rows.")
-    blank = Row([Cell("", 0, 0)])
-    return _chart(sheet, rows, columns, _rows_attack(above, header or blank, body, left))
+    header = header or Row([Cell("", 0, 0)])
+    return _turned(sheet, _chart(sheet, rows, columns), above, header, body, left)
 
 
 def _corner(rows: Sequence[Row]) -> tuple[int, int] | None:
@@ -96,7 +93,7 @@ def _corner(rows: Sequence[Row]) -> tuple[int, int] | None:
     for left in range(LABEL_COLUMNS):
         last_row = {row[left].key: at for at, row in enumerate(rows) if row[left]}
         for top, row in enumerate(rows[:HEADING_ROWS]):
-            headings = [cell for cell in row.after(left) if cell.heading not in ASIDES]
+            headings = [cell for cell in row.after(left) if not _is_aside(cell)]
             shared = {cell.key for cell in headings if last_row.get(cell.key, -1) > top}
             if len(shared) < most or 2 * len(shared) < len(headings):
                 continue
@@ -114,6 +111,30 @@ def _corner(rows: Sequence[Row]) -> tuple[int, int] | None:
     return best
 
 
+def _is_aside(cell: Cell) -> bool:
+    return cell.is_total or bool(_ASIDE.fullmatch(cell.heading))
+
+
+def _unpaired(cell: Cell, names: Collection[str], problem: str) -> InputError:
+    error = stranger(cell, names, f"{problem} of the same name: ")
+    error.problem += f" If it is no type, add {option(cell, 'ignore')}" * bool(cell)
+    return error
+
+
+def _holds_sums(heading: Cell, body: Sequence[Row], left: int) -> bool:
+    """Totals, in whatever language."""
+    rows = [row for row in body[:HEADING_ROWS] if number(row[heading.column])]
+    return (
+        len(rows) > 2
+        and all(
+            number(row[heading.column]) == sum(terms) and sum(map(bool, terms)) > 1
+            for row in rows
+            for terms in [[number(cell) or 0 for cell in row.cells[left + 1 : heading.column]]]
+        )
+        and not any(row.after(heading.column) for row in rows)
+    )
+
+
 def _holds_remarks(heading: Cell, body: Sequence[Row], left: int) -> bool:
     below = [row[heading.column] for row in body]
     has_row = any(row[left].key == heading.key for row in body)
@@ -127,19 +148,28 @@ def _type_rows(sheet: Sheet, body: Sequence[Row], left: int, names: Names) -> di
         if label.text in names:
             if rows.setdefault(names.find(label), row) is not row:
                 raise label.error(f"{shown(label.text)} has two rows.")
-        elif any(cell.heading in ASIDES for cell in row.cells[: left + 1]):
+        elif any(map(_is_aside, row.cells[: left + 1])):
             continue
         elif sum(map(is_entry, row.after(left))) > (len(rows) == len(names.all)):
-            raise stranger(label, names.all, "this row has no column of the same name: ")
+            raise _unpaired(label, names.all, "this row has no column")
         elif attacks(row.filled[0]) is None:
             sheet.skip(row)
     return rows
 
 
-def _rows_attack(above: Sequence[Row], header: Row, body: Sequence[Row], left: int) -> bool:
-    beside = [cell for row in [header, *body] for cell in row.cells[:left]]
+def _turned(
+    sheet: Sheet,
+    chart: TypeChart,
+    above: Sequence[Row],
+    header: Row,
+    body: Sequence[Row],
+    left: int,
+) -> TypeChart:
+    """The way round that its corner and its banners say."""
+    corner, titles = header[left], [cell for row in above for cell in row.filled]
+    beside = [cell for row in [header, *body] for cell in row.cells[:left] if cell]
     votes = [(cell, attacks(cell)) for cell in beside]
-    votes.append((header[left], corner_rows_attack(header[left])))
+    votes.append((corner, rows_attack_by(corner) if is_understood(corner) else None))
     for row in above:
         banners = [(cell, side) for cell in row.filled if (side := attacks(cell)) is not None]
         # A banner on its own spans the columns, wherever it starts.
@@ -147,18 +177,31 @@ def _rows_attack(above: Sequence[Row], header: Row, body: Sequence[Row], left: i
             (cell, side if cell.column <= left and len(banners) > 1 else not side)
             for cell, side in banners
         ]
+    answers = [c for c in (corner, *beside, *titles) if c.role in ("beats", "loses_to")]
+    votes = [(cell, cell.role == "beats") for cell in answers] or votes
     said = {vote: cell for cell, vote in votes if vote is not None}
     if len(said) > 1:
         raise InputError(
             f"the banners disagree: by {shown(said[True].text)} in {said[True].place} the rows "
             f"attack, and by {shown(said[False].text)} in {said[False].place} the columns do."
         )
-    return False not in said
+    labels = [corner, *(above[-1].after(left) if above else [])]
+    labels += [c for c in beside if all(o.key == c.key for o in beside if o.column == c.column)]
+    unclear = [
+        cell for cell in labels if not is_understood(cell) or rows_attack_by(cell) is not None
+    ]
+    unclear += [cell for cell in titles if rows_attack_by(cell) is False]
+    unclear = [cell for cell in unclear if not cell.role]
+    if unclear and not said and (pair := chart.example()):
+        raise which_way(unclear[0], pair)
+    by_row = False not in said
+    sheet.notes.append("Rows attack columns." if by_row else "Columns attack rows, by its banner.")
+    return chart if by_row else chart.transposed()
 
 
-def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str], by_row: bool) -> TypeChart:
+def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str]) -> TypeChart:
     entries = [
-        Entry(own, other, row[column]) if by_row else Entry(other, own, row[column])
+        Entry(own, other, row[column])
         for own, row in rows.items()
         for column, other in columns.items()
     ]
@@ -167,5 +210,4 @@ def _chart(sheet: Sheet, rows: dict[str, Row], columns: dict[int, str], by_row: 
         for name, row in rows.items():
             if any(column >= len(row.cells) for column in columns if columns[column] != name):
                 raise row[len(row.cells)].error(f"the row of {name} ends early: a cell is missing.")
-    sheet.notes.append("Rows attack columns." if by_row else "Columns attack rows, by its banner.")
     return TypeChart(list(rows), multipliers(entries, sheet.notes))

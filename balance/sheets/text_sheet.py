@@ -1,14 +1,15 @@
-"""CSV with any separator, Markdown tables and plain lines, as a sheet."""
+"""CSV with any separator, Markdown tables and plain lines, as sheets: one for each table."""
 
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from balance.base.errors import InputError
-from balance.sheets.cells import Cell, Sheet, check_size, sheet_of, tidy
+from balance.sheets.cells import Cell, Row, Sheet, check_size, sheet_of, tidy
+from balance.sheets.entries import is_entry
+from balance.sheets.roles import QUANTITY_HEADINGS
 
 SEPARATORS = "\t,;|"
 SPARE_COLUMNS = 20
@@ -16,10 +17,10 @@ SPARE_COLUMNS = 20
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;| ]*', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\n\t,;| ])"(?:[^"]++|"")*+"')
 _RULE = re.compile(r"[ \t|:-]+")
-_EMPHASIS = re.compile(r"(\*\*|__|\*|`)(.+)\1")
+_EMPHASIS = re.compile(r"(?<![\w\\])(\*\*|__|\*|`)(.{1,200}?)\1(?!\w)")
 
 
-def text_sheet(text: str) -> Sheet:
+def text_sheets(text: str) -> list[Sheet]:
     lines = re.split(r"\r\n|\r|\n", text.removesuffix("\x1a"))
     check_size(rows=len(lines))
     separator = ""
@@ -39,7 +40,31 @@ def text_sheet(text: str) -> Sheet:
         for number, row in enumerate(rows)
         if any(row)
     )
-    return replace(sheet, separator=separator)
+    tops = {at - 1 for at, line in enumerate(lines) if _is_rule(line) and not separator}
+    tables: list[list[Row]] = [[]]
+    for at, row in enumerate(sheet.rows):
+        is_apart = row.number in tops or _starts_a_table(sheet.rows, at)
+        if is_apart and sum(len(each.filled) > 1 for each in tables[-1]) > 1:
+            before, last = tables[-1][-2:]
+            has_title = len(last.filled) == 1 and last.number > before.number + 1
+            tables.append([tables[-1].pop()] if has_title else [])
+        tables[-1].append(row)
+    return [
+        Sheet(table, str(number) if tables[1:] else "", separator=separator)
+        for number, table in enumerate(tables, 1)
+    ]
+
+
+def _starts_a_table(rows: Sequence[Row], at: int) -> bool:
+    """After a gap and perhaps a title: a deck list's header, a chart's, or a matrix's own names."""
+    row, before = rows[at], rows[max(0, at - 1)]
+    if row.number <= before.number + 1 and len(before.filled) > 1:
+        return False
+    names = {each.filled[0].key for each in rows[at + 1 : at + len(row.cells)]}
+    is_matrix = len(names) > 1 and names == {c.key for c in row.after(0)}
+    is_matrix = is_matrix and any(map(is_entry, rows[at + 1].filled))
+    is_headed = len(row.filled) > 1 and row.headed([*QUANTITY_HEADINGS, "beats", "losesto"])
+    return bool(is_matrix or is_headed) and not any(map(is_entry, row.filled))
 
 
 def _separator(lines: Sequence[str]) -> str:
@@ -73,8 +98,5 @@ def _markdown_row(line: str) -> list[str]:
     if "|" not in line or _RULE.fullmatch(line):
         return []
     entries = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
-    plain = (
-        found[2] if (found := _EMPHASIS.fullmatch(each)) else each
-        for each in map(str.strip, entries)
-    )
+    plain = (_EMPHASIS.sub(r"\2", re.sub("<br ?/?>", "; ", each.strip())) for each in entries)
     return [re.sub(r"\\([^\w\s])", r"\1", entry) for entry in plain]

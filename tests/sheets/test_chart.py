@@ -138,16 +138,14 @@ def test_readings_mutual_pairs_and_self_matchups():
     assert strict.mutual == [("Ice", "Oak"), ("Ice", "Elk")]
 
 
-@pytest.mark.parametrize(
-    ("key", "side"), [("effective", ListSide.ATTACKING), ("weaknesses", ListSide.DEFENDING)]
-)
-def test_ambiguous_lists_wait_for_the_option(key, side):
+@pytest.mark.parametrize("side", ListSide)
+def test_ambiguous_lists_wait_for_the_option(side):
     lists = (
         BEATS
         if side is ListSide.ATTACKING
         else {a: [b for b in BEATS if a in BEATS[b]] for a in BEATS}
     )
-    content = json.dumps([{"name": name, key: each} for name, each in lists.items()])
+    content = json.dumps([{"name": name, "effective": each} for name, each in lists.items()])
     with pytest.raises(InputError, match=r"ambiguous.*--lists attacking.*--lists defending"):
         read(content)
     assert read(content, side=side).beats == BEATS

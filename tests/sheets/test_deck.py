@@ -52,7 +52,7 @@ def test_the_chart_gives_the_spelling_and_picks_the_column():
         ("name,qty\nFire,\nGrass,2", "cell B2: an empty cell"),
         ("name,qty\nFire,1900-01-13", "cell B2: .* is a date"),
         ("name,qty\nFire,3\nGrass,2\nTotal,6", "cell B4: the total is 6, but .* 5"),
-        ("name,stock\nFire,3\nGrass,2", 'cell B1: .*head it "qty"'),
+        ("name,stock\nFire,3\nGrass,2", "cell B1: .*--column stock=qty"),
         ("name,qty\nFire,0", "no cards"),
     ],
 )

@@ -1,6 +1,5 @@
 from datetime import date
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -8,6 +7,7 @@ from openpyxl import Workbook
 from balance.base.errors import InputError
 from balance.sheets.chart import read_chart
 from balance.sheets.deck import read_deck
+from tests.sheets.books import book_of, ods, xlsx
 
 BEATS = {"Fire": ["Grass", "Metal"], "Grass": [], "Metal": ["Grass"]}
 
@@ -30,12 +30,8 @@ def book(folder):
     return book
 
 
-def saved(book, old=b"", new=b""):
-    """The workbook's path, with an edit to its XML that openpyxl would not make."""
-    book.save("plain.xlsx")
-    with ZipFile("plain.xlsx") as plain, ZipFile("game.xlsx", "w", ZIP_DEFLATED) as edited:
-        for name in plain.namelist():
-            edited.writestr(name, plain.read(name).replace(old, new))
+def saved(book, *edits):
+    Path("game.xlsx").write_bytes(xlsx(book, *edits))
     return "game.xlsx"
 
 
@@ -60,6 +56,45 @@ def test_a_formula_gives_its_stored_result(book):
     book["Deck"]["B2"] = "=3+4"
     stored = saved(book, b"<f>3+4</f><v></v>", b"<f>3+4</f><v>7</v>")
     assert read_deck(stored)[0]["Fire"] == 7
+
+
+def test_a_stored_zero_is_no_result_if_the_workbook_was_never_calculated(book):
+    book["Deck"]["B2"] = "=3-3"
+    zero = b"<f>3-3</f><v></v>", b"<f>3-3</f><v>0</v>"
+    with pytest.raises(InputError, match=r"cell B2: .*no stored result"):
+        read_deck(saved(book, *zero))
+    assert read_deck(saved(book, *zero, b' fullCalcOnLoad="1"', b""))[0]["Fire"] == 0
+
+
+def test_a_hidden_column_or_row_is_left_out_and_named(folder):
+    rows = [["name", "qty", "count"], ["Fire", 9, 3], ["Oak", 9, 1], ["Grass", 9, 2]]
+    book = book_of(Deck=rows)
+    book["Deck"].column_dimensions["B"].hidden = book["Deck"].row_dimensions[3].hidden = True
+    columns = '<table:table-column/><table:table-column table:visibility="collapse"/>'
+    filtered = (
+        '<table:table-row table:visibility="filter">'
+        "<table:table-cell><text:p>Oak</text:p></table:table-cell></table:table-row>"
+    )
+    Path("game.ods").write_bytes(ods(Deck=[columns, *rows[:2], filtered, rows[3]]))
+    for file in saved(book), "game.ods":
+        counts, notes = read_deck(file)
+        assert counts == {"Fire": 3, "Grass": 2}
+        assert notes[:2] == ["Left out the hidden row 3.", 'Left out the hidden column B ("qty").']
+
+
+def test_a_side_sheet_with_quantities_is_not_taken_for_the_cards(folder):
+    cards, icons = [["Type", "Name"], ["tool", "Rake"]], [["Name", "Amount"], ["reed", 4]]
+    with pytest.raises(InputError, match=r'"Karten" and "Icons".*game\.xlsx#Karten'):
+        read_deck(saved(book_of(Karten=cards, Icons=icons)))
+    assert read_deck("game.xlsx#Karten")[0] == {"tool": 1}
+    assert read_deck(saved(book_of(Icons=cards, Deck=icons)))[0] == {"reed": 4}
+
+
+def test_ods_repeats_a_cell_no_further_than_the_limit(folder):
+    cell = '<table:table-cell table:number-columns-repeated="999999999"><text:p>a</text:p>'
+    Path("game.ods").write_bytes(ods(Deck=[[cell + "</table:table-cell>"]]))
+    with pytest.raises(InputError, match="too large"):
+        read_deck("game.ods")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,141 @@
+"""JSON and YAML as the sheets that say the same, each with a header row."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import yaml
+
+from balance.base.errors import InputError
+from balance.base.validation import shown
+from balance.sheets.cells import MOST_COLUMNS, MOST_ROWS, Cell, Sheet, check_size, sheet_of, tidy
+from balance.sheets.entries import is_blank, is_entry
+from balance.sheets.roles import QUANTITY_HEADINGS, is_stat
+
+MOST_YAML = 400_000  # letters, since its parser is slow
+WRAPPERS = ("cards", "types", "chart", "deck", "data")  # which say nothing of what they hold
+NESTED = 'this holds objects, where a list of names is needed, as in {"Fire": ["Grass"]}.'
+
+Record = tuple[str, Mapping[str, Any]]  # where it stands, and its fields
+
+
+class _Loader(yaml.BaseLoader):
+    """The usual loaders read a type called No as false, and keep the last of two equal keys."""
+
+    def construct_scalar(self, node: Any) -> Any:
+        if not node.style and re.fullmatch(r"null|[1-9]\d*(\.0)?|0", node.value, re.ASCII):
+            return json.loads(node.value)
+        return node.value
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        pairs = ((key.value, self.construct_object(value, deep)) for key, value in node.value)
+        return _without_repeats(pairs)
+
+
+def document_sheets(text: str, is_yaml: bool) -> list[Sheet]:
+    if is_yaml and len(text) > MOST_YAML:
+        raise InputError(f"too large: YAML has at most {MOST_YAML:,} letters. Save it as JSON.")
+    try:
+        if is_yaml:
+            document = yaml.load(text, _Loader)
+        else:
+            document = json.loads(text, object_pairs_hook=_without_repeats)
+        return [_sheet(table, key) for key, table in _tables(document).items()]
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"not valid JSON: {error.msg}", place) from None
+    except yaml.YAMLError as error:
+        raise InputError(f"not valid YAML: {' '.join(str(error).split())}") from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError("a number is too long or a list too deep") from None
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if not isinstance(key, str) or key in table:
+            raise InputError(f"the key {shown(key)} is given twice, or is no name")
+        table[key] = value
+    return table
+
+
+def _tables(document: Any) -> dict[str, Any]:
+    """By the keys that wrap them, or else the whole document."""
+    if not isinstance(document, dict):
+        return {"": document}
+    tables = {key: v for key, v in document.items() if isinstance(v, dict) or _all_objects(v)}
+    if {"format", "design", "cards"} <= document.keys():  # our own export
+        return {"": document["cards"]}
+    is_wrapper = any(
+        key in (*WRAPPERS, "counts")
+        or _all_objects(table if isinstance(table, list) else list(table.values()))
+        or table.keys() & {each for value in table.values() for each in _words(value)}
+        for key, table in tables.items()
+        if isinstance(table, list) or not table.keys() & document.keys()
+    )
+    return tables if is_wrapper else {"": document}
+
+
+def _all_objects(values: Any) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(v, dict) for v in values)
+
+
+def _sheet(table: Any, name: str) -> Sheet:
+    records = list(islice(_records(table, "" if name in WRAPPERS else name), MOST_ROWS + 1))
+    keys = list(dict.fromkeys(key for _, fields in records for key in fields))
+    check_size(cells=len(records) * len(keys), rows=len(records), columns=len(keys))
+    header = [Cell(tidy(key), 0, column, f"key {shown(key)}") for column, key in enumerate(keys)]
+    body = (
+        [_cell(fields.get(key), row, column, path) for column, key in enumerate(keys)]
+        for row, (path, fields) in enumerate(records, 1)
+    )
+    return Sheet(sheet_of([header, *body]).rows, name)
+
+
+def _records(table: Any, heading: str) -> Iterator[Record]:
+    """`heading` is the key around the table, which may say what its values mean."""
+    if _all_objects(table):
+        yield from ((f"entry {number}", each) for number, each in enumerate(table, 1))
+    elif not isinstance(table, dict):
+        raise InputError("this must be an object with a key for each type, or a list of objects")
+    elif not _all_objects(objects := [each for each in table.values() if each]):
+        for name, value in table.items():
+            usual = "qty" if isinstance(value, int | float) else "beats"
+            yield f"entry {shown(name)}", {"name": name, heading or usual: value}
+    elif any(table.keys() & each.keys() for each in objects) or _are_factors(objects[0]):
+        sides = ("name", heading) if heading else ("attacker", "defender")
+        for name, factors in table.items():
+            for other, factor in (factors or {name: None}).items():
+                fields = {sides[0]: name, sides[1]: other, "multiplier": factor}
+                yield f"entry {shown(name)}, {shown(other)}", fields
+    else:
+        yield from ((f"entry {shown(n)}", {**(each or {}), "name": n}) for n, each in table.items())
+
+
+def _are_factors(fields: Mapping[str, Any]) -> bool:
+    keys, values = ([_cell(each, 0, 0, "") for each in part] for part in (fields, fields.values()))
+    is_headed = any(is_stat(key) or key.heading in QUANTITY_HEADINGS for key in keys)
+    return not is_headed and all(v.items is None and (is_entry(v) or is_blank(v)) for v in values)
+
+
+def _cell(value: Any, row: int, column: int, path: str) -> Cell:
+    if not isinstance(value, list | dict):
+        stored = "" if value is None else str(value)
+        return Cell(tidy(stored), row, column, path, stored=stored)
+    check_size(columns=len(value))
+    items = tuple(filter(None, map(tidy, _words(value))))
+    if value and (isinstance(value, dict) or any(isinstance(v, list | dict) for v in value)):
+        return Cell("…", row, column, path, items, NESTED)
+    return Cell(", ".join(items), row, column, path, items)
+
+
+def _words(value: Any) -> Iterator[str]:
+    """The first keys and values in it, at any depth. YAML's aliases can make that endless."""
+    yield "" if value is None or isinstance(value, list | dict) else str(value)
+    if isinstance(value, list | dict):
+        inside = [*value, *value.values()] if isinstance(value, dict) else value
+        yield from islice((word for each in inside for word in _words(each)), MOST_COLUMNS)
