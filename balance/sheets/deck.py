@@ -235,7 +235,8 @@ def _name_column(
         return sum(row[heading.column].text in known for row in body)
 
     others = [c for c in header.cells if c.heading not in (*QUANTITY_HEADINGS, *LIST_HEADINGS)]
-    worded = [c for c in others if 2 * sum(_is_word(row[c.column]) for row in body) > len(body)]
+    words = {cell: sum(_is_word(row[cell.column]) for row in body) for cell in others}
+    worded = [cell for cell, count in words.items() if 2 * count > max(words.values())]
     typed = list(filter(matches, worded))
     if named and (named[0].role or not typed or any(map(matches, named))):
         return max(named, key=lambda cell: (bool(cell.role), matches(cell))) if body else None
@@ -263,8 +264,9 @@ def _counts(sheet: Sheet, lines: Iterable[Line], known: Names) -> Counts:
     counts: Counts = {}
     repeated = {}
     for name, quantity in lines:
-        is_sum = re.search(r"\btotal\b", name.text, re.IGNORECASE) and number(quantity) == cards
+        is_sum = len(counts) > 1 and "total" in name.key and number(quantity) == cards
         if (name.is_total or is_sum) and name.text not in known:
+            sheet.notes += [f"Took {shown(name.text)} for a total."] * (not name.is_total)
             sums = (cards, cards - at_last_total)
             if quantity and not quantity.fault and _quantity(quantity) not in sums:
                 raise quantity.error(

@@ -71,7 +71,7 @@ def _tables(document: Any) -> dict[str, Any]:
     if {"format", "design", "cards"} <= document.keys():  # our own export
         return {"": document["cards"]}
     is_wrapper = any(
-        key in (*WRAPPERS, "counts")
+        key in (*WRAPPERS, "beats", "counts")
         or _all_objects(table if isinstance(table, list) else list(table.values()))
         or table.keys() & {each for value in table.values() for each in _words(value)}
         for key, table in tables.items()

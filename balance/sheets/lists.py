@@ -87,7 +87,10 @@ def read_lists(sheet: Sheet, side: ListSide | None, reading: ChartReading) -> Ty
 def read_bare_lists(sheet: Sheet, side: ListSide | None, reading: ChartReading) -> TypeChart | None:
     """Rows such as `Fire,Grass;Metal`, with no header or with an unfamiliar one."""
     rows = sheet.below(None)
-    words = [{key for cell in row.filled for key in _words(cell)} for row in rows]
+    words = [
+        set().union(*map(_words, row.filled)) if row.filled[1:] else {row.filled[0].key}
+        for row in rows
+    ]
     rows_with = Counter(key for keys in words for key in keys)
     # A title or a header shares no name with the rest.
     start = next((at for at, keys in enumerate(words) if any(rows_with[k] > 1 for k in keys)), 0)

@@ -97,6 +97,7 @@ def test_every_table_reads_alike_however_it_is_saved(shape, saved):
     [
         MATRIX.encode("cp1252"),
         f"```csv\n{LISTS}```\n",
+        f"Fire and Water\n{LISTS}",
         MATRIX.replace("0.5", "5E-01"),
         MATRIX.replace("\n", ",Remarks\n"),
         "# Chart\n\n| | Fire | Water | Grass | Métal |\n|-|:--:|--|--|--|\n"

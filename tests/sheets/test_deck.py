@@ -23,6 +23,7 @@ def read(text, types=()):
         *(f"Name,{h}\nFire,3\nDeep Sea,2" for h in ("qty", "Quantity", "COUNT", "num", "Copies")),
         "My deck;;\n\nCopies;Art;Element\n3,0;a.png;Fire\n;;\n2;b.png;Deep Sea\n5;;Total\n\nBy me",
         "name,qty\nFire,1\nDeep Sea,2\nfire,2\n,5",
+        "name,qty\nFire,3\nDeep Sea,2\nTotal in the box,5",
         "Fire\t3\nDeep Sea\t2",
         "name,type,power\nImp,Fire,1\nAsh,Fire,4\nEel,Deep Sea,1\nSun,Fire,2\nRay,Deep Sea,9",
         "Fire\nFire\nDeep Sea\nFire\nDeep Sea",
