@@ -12,7 +12,17 @@ from hypothesis import strategies as st
 from balance.games.pit.game import PIT
 from balance.games.pit.kernel import stepwise
 from balance.games.pit.kernel.cards import kinds, packed
-from balance.games.pit.kernel.state import CYCLE_OVER, OFFER, RESPOND, new_state
+from balance.games.pit.kernel.pausing import pauses
+from balance.games.pit.kernel.state import (
+    CYCLE_OVER,
+    EVENT,
+    OFFER,
+    RANG,
+    RESPOND,
+    SCRIPTED,
+    new_state,
+    new_table,
+)
 from balance.games.pit.trace import trace_game
 from balance.stats.streams import Stream
 from tests.games.pit import plain
@@ -101,6 +111,19 @@ def test_a_shark_acts_alike_whatever_the_others_hold_or_have_offered_unheard():
                 assert before == remembered or event["hearers"] & 1 or event["other"] == 0
             stepwise.end_cycle(table)
     assert compared > 100
+
+
+def test_no_more_is_heard_between_two_pauses_than_there_are_seats():
+    """Kernels check no bounds, and Python makes room for just that many."""
+    design = PIT.parse({"lineup": ["collector"] * 8, "offer_duration": 2, "trade_duration": 1})
+    offer, heard, most = np.array([OFFER, 1, 0, 0]), np.zeros(100, EVENT), 0
+    for index in range(5):
+        table = new_table(design)
+        table["rules"]["styles"][0, 0], table["rules"]["scripted"] = SCRIPTED, 1
+        for _, events, *_ in pauses(table, np.uint64(1), index, offer, heard, False):
+            most = max(most, events)
+            assert RANG not in heard["kind"][:events]
+    assert most == 8
 
 
 def test_a_game_that_nobody_can_win_is_capped():

@@ -13,7 +13,7 @@ from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED
 from balance.games.pit.kernel import actions, players, rounds
 from balance.games.pit.kernel.bits import lowest_bit
-from balance.games.pit.kernel.state import AWAITING, CYCLE_OVER, GOING, NOBODY, PitState
+from balance.games.pit.kernel.state import AWAITING, CYCLE_OVER, GOING, NOBODY, RANG, PitState
 
 # Why it pauses. The first two are questions for a seat, and ILLEGAL follows a bad answer.
 TO_ACT, TO_CONFIRM, ILLEGAL, DEALT, HAPPENED, SCORED = range(6)
@@ -36,9 +36,9 @@ def pauses(
 
     After a question, `answer` must hold an action's kind, number, caller and cards.
 
-    `heard` gets the events that SCRIPTED seats have heard since the last pause. They are all of
-    that pause's cycle, as a seat hears nothing in a cycle in which it is asked nothing. So there
-    are no more of them than seats.
+    `heard` gets the events that SCRIPTED seats have heard since the last pause, but for the bell.
+    They are all of that pause's cycle, as a seat hears nothing else in a cycle in which it is
+    asked nothing. So there are no more of them than seats.
 
     The state is `table[0]`. Under a name of its own, numba would copy it at each pause.
     """
@@ -73,7 +73,7 @@ def pauses(
 
 @step
 def _keep_event(state: PitState, heard: NDArray[Any]) -> None:
-    if state.event.hearers & state.rules.scripted:
+    if state.event.hearers & state.rules.scripted and state.event.kind != RANG:
         heard[state.untold] = state.event
         state.untold += 1
 

@@ -15,8 +15,7 @@ from balance.games.pit.python.player import Offer, quickly
 from balance.games.pit.python.seated_player import SeatedPlayer
 from balance.stats.streams import Stream
 
-# Reading and writing an array's bytes is many times quicker than indexing it.
-ANSWER, EVENT_FIELDS = Struct("4q"), Struct(f"{EVENT.itemsize // 8}q")
+EVENT_FIELDS = Struct(f"{EVENT.itemsize // 8}q")
 
 
 def _members(bits: int) -> list[int]:
@@ -42,6 +41,7 @@ class ScriptedGame:
         self._design, self._stream, self._index = design, stream, index
         self._table = new_table(design)
         self.state = self._table[0]
+        # Views of the fields, since looking one up in a record is slow.
         self._score, self._hands = self._table["score"], self._table["hands"][0]
         self.faults: dict[int, str] = {}  # each seat's first illegal move
         seed = f"{stream.key}:{index}"
@@ -59,7 +59,8 @@ class ScriptedGame:
         answer, heard = np.zeros(4, np.int64), np.zeros(MOST_PLAYERS, EVENT)
         key = np.uint64(self._stream.key)
         game = pauses(self._table, key, self._index, answer, heard, watched)
-        answer_bytes, heard_bytes = answer.view(np.uint8).data, heard.view(np.uint8).data
+        # Python reads and writes a memoryview many times quicker than an array.
+        reply, heard_bytes = answer.data, heard.view(np.uint8).data
         players, action, last_cycle = self._players, PASSING, 0
         for reason, events, cycle, seat, hand, numbers, responder, number in game:
             if events:
@@ -76,7 +77,7 @@ class ScriptedGame:
                 if reason == DEALT:
                     self._show_hands()
                 yield reason
-            ANSWER.pack_into(answer_bytes, 0, *action[:4])
+            reply[0], reply[1], reply[2], reply[3], _ = action
 
     def _show_hands(self) -> None:
         number = self._score["rounds"].item() + 1
@@ -92,14 +93,9 @@ class ScriptedGame:
                 for seat in SEATS[hearers & self._seats & ~(1 << actor)]:
                     players[seat].hear_offer(offer)
             elif kind == TRADED:
+                seen = {actor: (given, taken), caller: (taken, given)}
                 for seat in SEATS[hearers & self._seats]:
-                    gave, got = (
-                        (given, taken)
-                        if seat == actor
-                        else (taken, given)
-                        if seat == caller
-                        else (0, 0)
-                    )
+                    gave, got = seen.get(seat, (0, 0))
                     players[seat].hear_trade(caller, actor, number, cycle, gave, got)
             elif kind == REFUSED:
                 players[actor].hear_refusal(caller, number)

@@ -11,6 +11,7 @@ import os
 import signal
 import socket
 import sys
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -96,6 +97,7 @@ class Processes:
         with theirs:
             process = _spawn(_play, theirs, owner is None)
         self._running.append(PlayerProcess(owner, process, Wire(ours)))
+        weakref.finalize(self._running[-1], ours.close)  # at exit, if it is still waiting then
         self._tell_keeper()
         return self._running[-1]
 
