@@ -14,6 +14,7 @@ import pickle
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from functools import cached_property, update_wrapper
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
@@ -35,6 +36,8 @@ LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}  # known by
 
 def lean_kernel(function: Function) -> Function:
     """Compiled on first use and kept on disk. It makes no arrays, so it counts no references."""
+    if function.__closure__:  # machine code is found by name, so each of a family needs its own
+        function.__qualname__ += _digest(*_baked_in(function, (), set()))
     # Left unsaid, `forceinline` would be inherited from a step that calls this.
     kernel = _compiled(function, forceinline=False)
     kernel._cache = _DiskCache(kernel)
@@ -43,13 +46,29 @@ def lean_kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A small part of a kernel, copied into each caller. It makes and returns no arrays."""
-    return cast(Function, _compiled(function, forceinline=True))
+    return cast(Function, _Step(function))
 
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
     # The numpy error model leaves out the test for zero before each division.
     jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
     return jit(function)
+
+
+class _Step:
+    """Most are never called from Python, so the way in from there is compiled only on demand."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._inlined = _compiled(function, forceinline=True, no_cpython_wrapper=True)
+        self._numba_type_ = numba.types.Dispatcher(self._inlined)
+
+    @cached_property
+    def _callable(self) -> Any:
+        return _compiled(self._inlined.py_func)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._callable(*arguments)
 
 
 class _DiskCache(NullCache):  # type: ignore[misc]
@@ -83,11 +102,15 @@ class _DiskCache(NullCache):  # type: ignore[misc]
         versions = sys.version, numba.__version__, np.__version__
         processor = self._kernel.targetctx.codegen().magic_tuple()
         settings = numba.config.BOUNDSCHECK, numba.config.OPT
-        parts = versions, processor, settings, *_baked_in((self._kernel, signature), (), set())
-        name = hashlib.blake2b(repr(parts).encode(), digest_size=10).hexdigest()
+        code = _baked_in((self._kernel, signature), (), set())
+        name = _digest(versions, processor, settings, *code)
         beside = Path(inspect.getfile(self._kernel.py_func)).with_name("__pycache__")
         folders = numba.config.CACHE_DIR, beside, user_cache_dir("balance", False)
         return [Path(folder, f"{name}.kernel") for folder in folders if folder]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=10).hexdigest()
 
 
 def _baked_in(value: Any, names: Collection[str], seen: set[object]) -> Iterator[object]:

@@ -29,6 +29,12 @@ from toy.helper import bonus
 def score(points):
     return points + bonus()
 """
+FAMILY = """
+from balance.games.compiling import lean_kernel
+
+def times(factor):
+    return lean_kernel(lambda points: points * factor)
+"""
 SCRIPT = """
 import logging, sys
 logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="%(message)s")
@@ -64,6 +70,15 @@ def test_the_cache_serves_a_second_process_until_a_helper_or_a_constant_changes(
     assert run(toy) == [COMPILING, "12"]
     (toy.parent / "rules.py").write_text("BONUS = 3")
     assert run(toy) == [COMPILING, "16"]
+
+
+def test_kernels_of_one_family_from_separate_processes_stay_apart(toy):
+    (toy / "family.py").write_text(FAMILY)
+    run(toy)
+    first = "from toy.family import times; print(*[times(n)(7) for n in {}])"
+    assert run(toy, first.format([2])) == ["14", "11"]
+    assert run(toy, first.format([3])) == ["21", "11"]
+    assert run(toy, first.format([2, 3])) == ["14 21", "11"]
 
 
 def test_a_package_that_cannot_be_written_to_uses_the_users_cache(toy):

@@ -61,7 +61,7 @@ class WarGame:
 
     def workload(self, design: WarDesign) -> Workload:
         turns = min(design.cards**2 // 8 + 1, design.max_turns)  # roughly, as a random walk
-        batch = min(TURNS_A_BATCH // (turns * (design.players - 1) ** 2) + 1, LARGEST_BATCH)
+        batch = min(2 * TURNS_A_BATCH // (turns * design.players) + 1, LARGEST_BATCH)
         return Workload(False, batch, default_games=100_000, most_games=2_000_000)
 
     def play(self, design: WarDesign, stream: Stream, games: range) -> Tally:

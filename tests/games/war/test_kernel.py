@@ -16,8 +16,9 @@ from balance.games.war.game import ELEMENTAL, WAR
 from balance.games.war.kernel import games
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.loops import clear_mark
-from balance.games.war.kernel.sprint import sprint
-from balance.games.war.kernel.state import GOING, OUTCOMES, new_state
+from balance.games.war.kernel.melee import melee_for
+from balance.games.war.kernel.sprint import sprint_for
+from balance.games.war.kernel.state import GOING, MELEE_TYPES, OUTCOMES, new_state, order_of_pot
 from balance.games.war.kernel.turns import play_turn
 from balance.stats.streams import Purpose, Stream
 from tests.games.war.agreement import check_games, check_seeds, kernel_rows, random_design
@@ -39,6 +40,25 @@ def test_it_agrees_with_the_plain_rules_under_every_house_rule(players):
 def test_it_agrees_when_large_wars_put_players_out_and_others_play_on(pickup):
     table = {"ranks": 6, "copies": 8, "players": 4, "war_size": 5, "max_turns": 300}
     check_games(WAR.parse(table | {"pickup": pickup}), seed=0, games=40)
+
+
+@pytest.mark.parametrize("ranks", [MELEE_TYPES, MELEE_TYPES + 1])
+def test_it_agrees_on_either_side_of_the_most_types_that_a_melee_knows(ranks):
+    table = {"ranks": ranks, "copies": 2, "players": 3, "upsets": [[1, ranks]], "max_turns": 500}
+    check_games(WAR.parse(table), seed=0)
+
+
+@pytest.mark.parametrize("war_size", [0, 1, 40])
+def test_it_agrees_when_one_of_six_holds_most_of_the_largest_deck(war_size):
+    table = {"ranks": 8, "copies": 125, "players": 6, "hand_sizes": [90, 90, 520, 100, 100, 100]}
+    rules = {"pickup": "table-order", "war_size": war_size, "max_turns": 5_000}
+    check_games(WAR.parse(table | rules), seed=0, games=2)
+
+
+@pytest.mark.parametrize("pickup", Pickup)
+def test_it_agrees_when_many_players_go_on_past_the_first_mark(pickup):
+    table = {"ranks": 40, "copies": 8, "players": 4, "pickup": pickup, "max_turns": 5_000}
+    check_games(WAR.parse(table | {"war_size": 1}), seed=0, games=1)
 
 
 def test_it_agrees_on_random_designs_and_given_hands():
@@ -92,8 +112,9 @@ def test_no_card_is_made_or_lost():
         for move in range(60):
             if table["score"]["outcome"] != GOING:
                 break
-            may_sprint = table["remaining"] == 2 and not table["at_war"] and not table["waiting"]
-            (sprint if may_sprint and move % 5 == 4 else play_turn)(table)
+            hurries = move % 5 == 4 and not table["at_war"] and not table["waiting"]
+            fast_way = sprint_for if table["remaining"] == 2 else melee_for
+            (fast_way(order_of_pot(design)) if hurries else play_turn)(table)
             assert cards_anywhere(table) == dealt, (seed, move)
 
 
@@ -127,14 +148,14 @@ def test_no_deal_is_repeated_across_batches_seeds_or_purposes():
 
 def test_a_batch_of_long_games_returns_to_python_often(monkeypatch):
     design = WAR.parse({"ranks": 125, "copies": 8, "war_size": 0, "max_turns": 200_000})
-    play, turns = games._play_games, []
+    play, turns = games._kernel_for(design), []
 
     def watched(table, key, indices, scores, sums):
         played = play(table, key, indices, scores, sums)
         turns.append(scores["turns"][:played].sum())
         return played
 
-    monkeypatch.setattr(games, "_play_games", watched)
+    monkeypatch.setattr(games, "_kernel_for", lambda _: watched)
     whole = WAR.play(design, Stream(0), range(90))
     assert len(turns) > 1
     assert max(turns) < games.TURNS_PER_CALL + design.max_turns

@@ -1,6 +1,6 @@
 """The compiled rules of War.
 
 `state` lays out the state. `dealing`, `turns` and `pickups` are the rules, `loops` proves a game
-endless, and `sprint` is a faster way through the common battles of two players, which `trail`
-then scores. `games` plays whole games and sums them up.
+endless, and `games` plays whole games and sums them up. There are two faster ways through common
+battles: `melee` for three players or more, and for two `sprint`, which `trail` then scores.
 """

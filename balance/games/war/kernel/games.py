@@ -1,6 +1,8 @@
 """Whole games, and the sums over a batch of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,23 +11,32 @@ from numpy.typing import NDArray
 from balance.games.compiling import lean_kernel, step
 from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, MOST_TYPES, WarDesign
 from balance.games.war.kernel.dealing import deal
-from balance.games.war.kernel.loops import clear_mark, mark_for_second_pass, watch_for_loop
-from balance.games.war.kernel.sprint import sprint
+from balance.games.war.kernel.loops import (
+    clear_mark,
+    mark_for_second_pass,
+    needs_second_pass,
+    watch_for_loop,
+)
+from balance.games.war.kernel.melee import melee_for
+from balance.games.war.kernel.sprint import sprint_for
 from balance.games.war.kernel.state import (
     CAPPED,
     DRAW,
     GOING,
+    MELEE_TYPES,
     OUTCOMES,
     SCORE,
     WIN,
     Hands,
     WarState,
     new_state,
+    order_of_pot,
 )
 from balance.games.war.kernel.turns import play_turn
 from balance.stats.streams import Stream
 
 Sums = Any  # a record of SUMS
+PlayGames = Callable[..., int]
 
 # The figures of a finished game whose products are summed, pair by pair.
 ONE, TURNS, BATTLES, WARS, TIES, LEAD_CHANGES = range(6)
@@ -60,7 +71,7 @@ class Batch:
 
 def play_batch(design: WarDesign, stream: Stream, games: range) -> Batch:
     indices = np.arange(games.start, games.stop, games.step, dtype=np.int64)
-    return _play(new_state(design), design.counts, stream, indices)
+    return _play(design, new_state(design), design.counts, stream, indices)
 
 
 def play_one(design: WarDesign, stream: Stream, index: int, hands: Hands | None = None) -> Any:
@@ -68,62 +79,83 @@ def play_one(design: WarDesign, stream: Stream, index: int, hands: Hands | None 
     counts = design.counts
     if hands is not None:
         counts = tuple(sum(hand.count(card) for hand in hands) for card in range(len(counts)))
-    return _play(new_state(design, hands), counts, stream, np.array([index], np.int64)).scores[0]
+    return _play(
+        design, new_state(design, hands), counts, stream, np.array([index], np.int64)
+    ).scores[0]
 
 
 def _play(
-    state: WarState, counts: tuple[int, ...], stream: Stream, indices: NDArray[np.int64]
+    design: WarDesign,
+    state: WarState,
+    counts: tuple[int, ...],
+    stream: Stream,
+    indices: NDArray[np.int64],
 ) -> Batch:
     scores, sums = np.empty(len(indices), SCORE), np.zeros(1, SUMS)[0]
     sums["zero_copies"][1 : len(counts)] = np.cumsum(np.add(counts[:-1], 1))
-    key, played = np.uint64(stream.key), 0
+    play_games, key, played = _kernel_for(design), np.uint64(stream.key), 0
     while played < len(indices):
-        played += _play_games(state, key, indices[played:], scores[played:], sums)
+        played += play_games(state, key, indices[played:], scores[played:], sums)
     return Batch(indices, scores, sums)
 
 
-@lean_kernel
-def _play_games(
-    state: WarState, key: np.uint64, indices: NDArray[np.int64], scores: NDArray[Any], sums: Sums
-) -> int:
-    """Play the first of these games, one at least, and say how many."""
-    game = turns = 0
-    while game < len(indices) and turns < TURNS_PER_CALL:
-        index = np.uint64(indices[game])
-        deal(state, key, index)
+def _kernel_for(design: WarDesign) -> PlayGames:
+    """Only the fast ways that the design can take are compiled, so that a first run starts soon."""
+    has_melees = design.players > 2 and len(design.types) <= MELEE_TYPES
+    return _kernel_with(order_of_pot(design), has_melees)
+
+
+@cache
+def _kernel_with(order: int, has_melees: bool) -> PlayGames:
+    sprint, melee = sprint_for(order), melee_for(order)
+
+    @lean_kernel
+    def play_games(
+        state: WarState,
+        key: np.uint64,
+        indices: NDArray[np.int64],
+        scores: NDArray[Any],
+        sums: Sums,
+    ) -> int:
+        """Play the first of these games, one at least, and say how many."""
+        score, game, turns = state.score, 0, 0
         clear_mark(state)
-        _play_out(state)
-        # A moving mark can be late to notice a loop, so a capped game gets a second look.
-        if state.score.outcome == CAPPED and state.rules.can_loop and not state.waiting:
-            mark_for_second_pass(state)
-            deal(state, key, index)
-            _play_out(state)
-        scores[game] = state.score
-        sums.outcomes[state.score.outcome] += 1
-        if state.score.outcome in (WIN, DRAW):
-            _add_lengths(sums, state.score)
-        if state.score.outcome == WIN:
-            _add_win(sums, state)
-        turns += state.score.turns
-        game += 1
-    return game
+        while game < len(indices) and turns < TURNS_PER_CALL:
+            deal(state, key, np.uint64(indices[game]))
+            while score.outcome == GOING:
+                if not state.at_war and not state.waiting:
+                    if has_melees:
+                        melee(state)
+                    if state.remaining == 2:
+                        sprint(state)
+                    if score.outcome == GOING:
+                        watch_for_loop(state)
+                    if score.outcome != GOING:
+                        break
+                if score.turns < state.rules.max_turns:
+                    play_turn(state)
+                else:
+                    score.outcome = CAPPED
+            if needs_second_pass(state):
+                mark_for_second_pass(state)
+                continue
+            scores[game] = score
+            _add_game(sums, state)
+            clear_mark(state)
+            turns += score.turns
+            game += 1
+        return game
+
+    return play_games
 
 
-@lean_kernel
-def _play_out(state: WarState) -> None:
-    score = state.score
-    while score.outcome == GOING:
-        if not state.at_war and not state.waiting:
-            if state.remaining == 2:
-                sprint(state)
-            if score.outcome == GOING:
-                watch_for_loop(state)
-            if score.outcome != GOING:
-                break
-        if score.turns < state.rules.max_turns:
-            play_turn(state)
-        else:
-            score.outcome = CAPPED
+@step
+def _add_game(sums: Sums, state: WarState) -> None:
+    sums.outcomes[state.score.outcome] += 1
+    if state.score.outcome in (WIN, DRAW):
+        _add_lengths(sums, state.score)
+    if state.score.outcome == WIN:
+        _add_win(sums, state)
 
 
 @step

@@ -5,9 +5,12 @@ from numpy.typing import NDArray
 
 from balance.games.compiling import lean_kernel, step
 from balance.games.splitmix import shuffle
-from balance.games.war.kernel.state import SLIDE_AFTER, STRETCH, WarState
+from balance.games.war.kernel.state import RESERVE, SLIDE_AFTER, STRETCH, WarState
 
 Cards = NDArray[np.uint8]
+
+SIGN = 63  # shifting by this gives the mask of "is negative": -1 (all bits) for yes and 0 for no
+WORD = 8  # cards that fit in a register
 
 
 @step
@@ -43,6 +46,13 @@ def copy(source: Cards, start: int, target: Cards, to: int, count: int) -> None:
         target[np.uint64(to + at)] = source[np.uint64(start + at)]
 
 
+@step
+def put(cards: Cards, at: int, word: int, count: int) -> None:
+    """The word's lowest bytes, a card each. The compiler makes one move of them."""
+    for place in range(count):
+        cards[np.uint64(at + place)] = word >> 8 * place
+
+
 @lean_kernel
 def shuffle_cards(state: WarState, start: int, stop: int) -> None:
     state.random = shuffle(state.random, state.cards[start:stop])
@@ -53,6 +63,14 @@ def refill(state: WarState, seat: int) -> None:
     """Shuffle the reserve where it lies, and call it the hand."""
     shuffle_cards(state, state.hand_end[seat], state.tail[seat])
     state.hand_end[seat] = state.tail[seat]
+
+
+@step
+def move_on(state: WarState, seat: int, head: int, tail: int) -> None:
+    """After the battles of a sprint or a melee."""
+    state.head[seat], state.tail[seat] = head, tail
+    if state.rules.pickup != RESERVE:
+        state.hand_end[seat] = tail
 
 
 @step

@@ -5,11 +5,12 @@ loop, and the first return to it gives the period.
 """
 
 from balance.games.compiling import lean_kernel, step
-from balance.games.war.kernel.state import LOOP, WarState
+from balance.games.war.kernel.state import CAPPED, LOOP, WarState
 
 # In place of the battle at which the marked position stood.
 NO_MARK = -2
 NOT_YET_SEEN = -1
+UNMARKED = -(2**31)  # in place of anything else that is known of it
 
 FIRST_MARK_TURN = 1_024  # most games are over by then, and never pay for a mark
 NEVER = 2**62
@@ -19,6 +20,12 @@ NEVER = 2**62
 def clear_mark(state: WarState) -> None:
     state.mark.battle = NO_MARK
     state.mark.renew_at_turn = FIRST_MARK_TURN if state.rules.can_loop else NEVER
+
+
+@step
+def needs_second_pass(state: WarState) -> bool:
+    """A moving mark can be late to notice a loop, so a capped game gets a second look."""
+    return state.score.outcome == CAPPED and state.mark.renew_at_turn != NEVER and not state.waiting
 
 
 @step
@@ -45,6 +52,13 @@ def watch_for_loop(state: WarState) -> None:
         _mark_position(state)
         mark.battle = score.battles
         mark.renew_at_turn = 2 * score.turns
+
+
+@step
+def turns_in_the_clear(state: WarState) -> int:
+    """How many may be played before the mark must move or the game must stop."""
+    turns: int = min(state.rules.max_turns, state.mark.renew_at_turn) - state.score.turns
+    return turns
 
 
 @lean_kernel

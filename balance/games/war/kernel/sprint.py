@@ -5,22 +5,37 @@ position that may be the marked one, the turn limit, the end of a stretch. It ge
 
 - One `head` for both hands, since both lay the same number of cards.
 - No branch on who won, which no processor can predict. The pot is written behind both hands, and
-  only the winner's tail moves past it. A mask is -1 (all bits) for yes and 0 for no.
+  only the winner's tail moves past it, by a mask: see `SIGN`.
 - A copy of each loop for each rule that it tests, so that the copy need not test it.
 - No counting: see `trail`.
 - Unsigned indices, which spare numba's test for negative ones.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from balance.games.compiling import lean_kernel, step
 from balance.games.splitmix import draw, insert, skip, two_places
-from balance.games.war.kernel.hands import Cards, edge_of, held, pair_of, refill, room
-from balance.games.war.kernel.loops import NO_MARK
+from balance.games.war.kernel.hands import (
+    SIGN,
+    WORD,
+    Cards,
+    edge_of,
+    held,
+    move_on,
+    pair_of,
+    put,
+    refill,
+    room,
+)
+from balance.games.war.kernel.loops import NO_MARK, UNMARKED, turns_in_the_clear
 from balance.games.war.kernel.state import (
     LOSER_FIRST,
     NEWEST_FIRST,
     NOBODY,
+    REARRANGED,
     RESERVE,
     SEAT_ORDER,
     SHUFFLED,
@@ -30,37 +45,32 @@ from balance.games.war.kernel.state import (
 from balance.games.war.kernel.trail import Seats, score_trail, start_trail
 from balance.games.war.kernel.turns import take_stock
 
-SIGN = 63  # shifting by this gives the mask of "is negative"
-UNMARKED = -(2**31)
-WORD = 8  # cards that fit in a register
 
+@cache
+def sprint_for(order: int) -> Callable[[WarState], None]:
+    """The loops for other orders of the pot are not even compiled."""
 
-@lean_kernel
-def sprint(state: WarState) -> None:
-    """To be called between battles, with two players left and no pot waiting."""
-    if state.leader != NOBODY and not state.contending[state.leader]:
-        return  # the trail cannot show the lead passing from a third player
-    seats, pickup, has_face_down = _two_seats(state), state.rules.pickup, state.rules.war_size > 0
-    turns = min(state.rules.max_turns, state.mark.renew_at_turn) - state.score.turns
-    stop = min(turns, room(state, seats[0]), room(state, seats[1]))
-    first_card = state.head[seats[0]]
-    start_trail(state, seats)
-    if pickup == RESERVE:
-        _run_with_reserves(state, seats, stop)
-    elif pickup == SHUFFLED and has_face_down:
-        _run_pair_by_pair(state, seats, stop, SHUFFLED, True)
-    elif pickup == SHUFFLED:
-        _run_pair_by_pair(state, seats, stop, SHUFFLED, False)
-    elif pickup == TABLE_ORDER and has_face_down:
-        _run_pair_by_pair(state, seats, stop, TABLE_ORDER, True)
-    elif pickup == TABLE_ORDER:
-        _run_pair_by_pair(state, seats, stop, TABLE_ORDER, False)
-    elif pickup == NEWEST_FIRST and state.rules.small_pots:
-        _run_pair_by_pair(state, seats, stop, NEWEST_FIRST, False)
-    else:
-        _run_battle_by_battle(state, seats, stop)
-    score_trail(state, seats, state.head[seats[0]] - first_card)
-    take_stock(state)
+    @step
+    def sprint(state: WarState) -> None:
+        """To be called between battles, with two players left and no pot waiting."""
+        if state.leader != NOBODY and not state.contending[state.leader]:
+            return  # the trail cannot show the lead passing from a third player
+        seats = _two_seats(state)
+        stop = min(turns_in_the_clear(state), room(state, seats[0]), room(state, seats[1]))
+        first_card = state.head[seats[0]]
+        start_trail(state, seats)
+        if order == RESERVE:
+            _run_with_reserves(state, seats, stop)
+        elif order == REARRANGED:
+            _run_rearranging(state, seats, stop)
+        elif state.rules.war_size:
+            _run_pair_by_pair(state, seats, stop, order, True)
+        else:
+            _run_pair_by_pair(state, seats, stop, order, False)
+        score_trail(state, seats, state.head[seats[0]] - first_card)
+        take_stock(state)
+
+    return sprint
 
 
 @step
@@ -70,6 +80,14 @@ def _two_seats(state: WarState) -> Seats:
         if state.contending[seat]:
             left, right = right, seat
     return left, right
+
+
+@step
+def _run_rearranging(state: WarState, seats: Seats, stop: int) -> None:
+    if state.rules.pickup == NEWEST_FIRST and state.rules.small_pots:
+        _run_pair_by_pair(state, seats, stop, NEWEST_FIRST, False)
+    else:
+        _run_battle_by_battle(state, seats, stop)
 
 
 @step
@@ -109,13 +127,13 @@ def _run_pair_by_pair(
         elif margin == marked_margin and pair == state.mark.pair:
             break
         elif order == TABLE_ORDER:
-            _put(left, left_tail + pot, pair, 2)
-            _put(right, right_tail + pot, pair, 2)
+            put(left, left_tail + pot, pair, 2)
+            put(right, right_tail + pot, pair, 2)
         elif pot < WORD:  # newest first: the pot is kept in a register, in each one's order
             left_word = left_word << 16 | pair
             right_word = right_word << 16 | pair_of(right_card, left_card)
-            _put(left, left_tail, left_word, WORD)
-            _put(right, right_tail, right_word, WORD)
+            put(left, left_tail, left_word, WORD)
+            put(right, right_tail, right_word, WORD)
         else:
             break
         edge = edge_of(state, pair)
@@ -135,7 +153,7 @@ def _run_pair_by_pair(
     played = head - pot // 2  # a war that is still open is left for the general rules
     if order == SHUFFLED:
         state.random = skip(state.random, played)
-    _move_on(state, seats, played, (left_tail, right_tail), end)
+    _move_both_on(state, seats, played, (left_tail, right_tail), end)
     return played
 
 
@@ -155,8 +173,8 @@ def _run_battle_by_battle(state: WarState, seats: Seats, stop: int) -> None:
         edge, size = edge_of(state, pair), 1
         if edge:
             swapped = pair_of(right_card, left_card)
-            _put(left, left_tail, swapped if left_behind else pair, 2)
-            _put(right, right_tail, pair if right_behind else swapped, 2)
+            put(left, left_tail, swapped if left_behind else pair, 2)
+            put(right, right_tail, pair if right_behind else swapped, 2)
         else:
             size, edge = _fight_war(state, left, right, head, min(stop, left_tail, right_tail))
             if edge > 0:
@@ -170,7 +188,7 @@ def _run_battle_by_battle(state: WarState, seats: Seats, stop: int) -> None:
         right_tail += size * (1 - edge)
         state.trail[np.uint64(end)] = left_tail - right_tail
         end += 1
-    _move_on(state, seats, head, (left_tail, right_tail), end)
+    _move_both_on(state, seats, head, (left_tail, right_tail), end)
 
 
 @step
@@ -202,13 +220,6 @@ def _take_war(
 
 
 @step
-def _put(hand: Cards, at: int, word: int, cards: int) -> None:
-    """The word's lowest bytes, a card each. The compiler makes one move of them."""
-    for place in range(cards):
-        hand[np.uint64(at + place)] = word >> 8 * place
-
-
-@step
 def _marked_margin(state: WarState, seats: Seats) -> int:
     """Left's lead at the mark. With the top cards, that tells most positions from the mark."""
     mark = state.mark
@@ -217,11 +228,10 @@ def _marked_margin(state: WarState, seats: Seats) -> int:
 
 
 @step
-def _move_on(state: WarState, seats: Seats, played: int, tails: tuple[int, int], end: int) -> None:
+def _move_both_on(
+    state: WarState, seats: Seats, played: int, tails: tuple[int, int], end: int
+) -> None:
     state.trail_end = end
     for side in range(2):
-        seat = seats[side]
-        state.tail[seat] = state.head[seat] + tails[side]
-        state.head[seat] += played
-        if state.rules.pickup != RESERVE:
-            state.hand_end[seat] = state.tail[seat]
+        head = state.head[seats[side]]
+        move_on(state, seats[side], head + played, head + tails[side])

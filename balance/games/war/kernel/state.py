@@ -45,6 +45,7 @@ PICKUPS = {
     Pickup.WINNER_FIRST: WINNER_FIRST,
     Pickup.LOSER_FIRST: LOSER_FIRST,
 }
+REARRANGED = -1  # stands for any pickup after the first three: see `order_of_pot`
 
 LOSE, SHORTEN, LAST_CARD = range(3)
 SHORT_WARS = {ShortWar.LOSE: LOSE, ShortWar.SHORTEN: SHORTEN, ShortWar.LAST_CARD: LAST_CARD}
@@ -52,6 +53,9 @@ SHORT_WARS = {ShortWar.LOSE: LOSE, ShortWar.SHORTEN: SHORTEN, ShortWar.LAST_CARD
 SLIDE_AFTER = 4_000
 STRETCH = SLIDE_AFTER + 2 * MOST_CARDS  # room to hold every card and to win every card
 TRAIL_BLOCK = 64  # battles that are scored at once
+MELEE_TYPES = 64  # a set of so many types fits in a register
+LANE_BITS = MOST_CARDS.bit_length()
+MELEE_LAYERS = 2**LANE_BITS // MOST_PLAYERS  # a lane can count all the cards of so many
 MOST_POTS = MOST_PLAYERS // 2  # a pot waits only when two players or more go out
 
 
@@ -63,7 +67,7 @@ RULES = _record(
     ("players", np.int64),
     ("types", np.int64),
     ("war_sizes", np.int64, MOST_TYPES),  # by the type that ties
-    ("war_size", np.int64),  # for a sprint: see `_blank_state`
+    ("war_size", np.int64),  # for a sprint or a melee: see `_blank_state`
     ("pickup", np.int64),
     ("short_war", np.int64),
     ("max_turns", np.int64),
@@ -78,6 +82,7 @@ RULES = _record(
     ("free_count", np.int64),
     ("free", np.uint8, MOST_CARDS),  # the cards that are dealt at random
     ("edge", np.int8, MOST_TYPES << 8),  # by pair of cards: see `edge_of`
+    ("victims", np.int64, MELEE_TYPES),  # by card: a bit for each type that it beats
 )
 
 SCORE = _record(
@@ -101,6 +106,12 @@ MARK = _record(
     ("hands", np.uint8, (MOST_PLAYERS, MOST_CARDS)),
 )
 
+# A seat that is in a melee, and where its cards lay at the start.
+LANE = _record(("seat", np.int64), ("head", np.int64), ("tail", np.int64))
+
+# How a melee stood after a battle.
+STANDING = _record(("cards", np.int64), ("laid", np.int64), ("layers", np.int64))
+
 STATE = _record(
     ("score", SCORE),
     ("random", np.uint64),
@@ -123,9 +134,17 @@ STATE = _record(
     ("cards", np.uint8, MOST_PLAYERS * STRETCH),
     ("trail", np.int16, SLIDE_AFTER + 2 * TRAIL_BLOCK),
     ("trail_end", np.int64),
+    ("lanes", LANE, MOST_PLAYERS),
+    ("standings", STANDING, MELEE_LAYERS + 1),  # the first is its start, with nothing laid
     ("mark", MARK),
     ("rules", RULES),
 )
+
+
+def order_of_pot(design: WarDesign) -> int:
+    """As much of the pickup as a sprint or a melee is compiled for."""
+    pickup = PICKUPS[design.pickup]
+    return pickup if pickup in (TABLE_ORDER, SHUFFLED, RESERVE) else REARRANGED
 
 
 def new_state(design: WarDesign, hands: Hands | None = None) -> WarState:
@@ -146,7 +165,7 @@ def _blank_state(design: WarDesign) -> bytes:
     rules["players"] = design.players
     rules["types"] = len(design.types)
     rules["war_sizes"][: len(design.types)] = design.war_sizes
-    # A sprint knows one size, and leaves the wars that no hand can pay for to the general turn.
+    # The fast ways know one size, and leave the wars that no hand can pay for to `turns`.
     rules["war_size"] = MOST_WAR_SIZE if design.war_size == BY_RANK else design.war_size
     rules["pickup"] = PICKUPS[design.pickup]
     rules["short_war"] = SHORT_WARS[design.short_war]
@@ -157,6 +176,8 @@ def _blank_state(design: WarDesign) -> bytes:
     winners, losers = np.array(list(design.beats), np.intp).reshape(-1, 2).T
     rules["edge"][winners | losers << 8] = 1
     rules["edge"][losers | winners << 8] = -1
+    if len(design.types) <= MELEE_TYPES:
+        np.bitwise_or.at(rules["victims"], winners, 1 << losers)
 
     types = np.arange(len(design.types))
     sure = [np.repeat(types, counts).tolist() for counts in design.dealt]

@@ -10,6 +10,7 @@ import numpy as np
 from balance.games.compiling import step
 from balance.games.war.kernel.hands import held
 from balance.games.war.kernel.state import TRAIL_BLOCK, WarState
+from balance.games.war.kernel.turns import count_battles
 
 Seats = tuple[int, int]  # the two who remain, called left and right, in seat order
 
@@ -46,10 +47,5 @@ def score_trail(state: WarState, seats: Seats, played: int) -> None:
         state.leader = seats[0] if lead > 0 else seats[1]
     state.fewest[seats[0]] = min(state.fewest[seats[0]], (cards + least) // 2)
     state.fewest[seats[1]] = min(state.fewest[seats[1]], (cards - most) // 2)
-    ties = (played - battles) // (state.rules.war_size + 1)
-    score = state.score
-    score.turns += battles + ties
-    score.battles += battles
-    score.wars += wars
-    score.ties += ties
-    score.lead_changes += changes
+    state.score.lead_changes += changes
+    count_battles(state, battles, int(wars), played)

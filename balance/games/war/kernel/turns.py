@@ -151,8 +151,7 @@ def take_stock(state: WarState) -> None:
     state.at_war = False
     state.remaining = remaining
     if leader != NOBODY:
-        score.lead_changes += state.leader not in (NOBODY, leader)
-        state.leader = leader
+        note_leader(state, leader)
     if remaining < state.rules.players and not score.first_out_turn:
         score.first_out_turn = score.turns
     if remaining == 1:
@@ -161,3 +160,20 @@ def take_stock(state: WarState) -> None:
         score.comeback = state.fewest[leader] <= state.rules.comeback_cards
     elif remaining == 0:
         score.outcome = DRAW
+
+
+@step
+def note_leader(state: WarState, seat: int) -> None:
+    state.score.lead_changes += (state.leader != NOBODY) & (state.leader != seat)
+    state.leader = seat
+
+
+@step
+def count_battles(state: WarState, battles: int, wars: int, layers: int) -> None:
+    """Those of a sprint or a melee. Each laid one layer of cards, and more for each tie."""
+    ties = (layers - battles) // (state.rules.war_size + 1)
+    score = state.score
+    score.turns += battles + ties
+    score.battles += battles
+    score.wars += wars
+    score.ties += ties
