@@ -6,9 +6,9 @@ from typing import Any
 
 from balance.base.errors import InputError, unknown
 from balance.experiment.model import Experiment
-from balance.model.cards import Card, CardSet, HasCards, HasSheets
+from balance.model.cards import Card, CardSet, CardStat, HasCards, HasSheets
 from balance.model.game import Game
-from balance.sheets.card_sheet import Stat, TunedSheet
+from balance.sheets.card_sheet import TunedSheet
 
 
 def sheets_of(game: Game[Any], design: Any) -> Mapping[str, TunedSheet]:
@@ -63,22 +63,18 @@ def narrowed(experiment: Experiment, sheet: str | None, omitted: Sequence[str]) 
             raise unknown("column", name, dict.fromkeys(headings.values()), "--omit")
     unwanted = {headings[name.casefold()].casefold() for name in omitted}
     return [
-        replace(card, stats=tuple(s for s in card.stats if s[0].casefold() not in unwanted))
+        replace(card, stats=tuple(s for s in card.stats if s.heading.casefold() not in unwanted))
         for card in boxed_cards(experiment)
         if sheet in (None, card.sheet)
     ]
-
-
-def stat_text(stat: Stat) -> str:
-    if isinstance(stat, bool):
-        return "yes" if stat else "no"
-    return "" if stat is None else f"{stat:.12g}" if isinstance(stat, float) else str(stat)
 
 
 def _rows(name: str, tuned: TunedSheet) -> Iterator[Card]:
     headings, quantity = tuned.sheet.headings, tuned.sheet.quantity_attribute
     for row in tuned.sheet.rows:
         stats = (
-            (headings[each], stat) for each, stat in tuned.row(row).items() if each != quantity
+            CardStat(headings[each], stat, tuned.text(row, each))
+            for each, stat in tuned.row(row).items()
+            if each != quantity
         )
         yield Card(row, max(0, tuned.quantity(row)), sheet=name, stats=tuple(stats))

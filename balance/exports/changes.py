@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from balance.base.words import listed
-from balance.exports.cards import stat_text
 from balance.model.cards import Card, CardSet
 
 
@@ -47,6 +46,6 @@ def _edits(old: Card, new: Card, kept: dict[str, Card]) -> Iterator[str]:
         yield f"now ties with {listed(tied)}"
     if old.points != new.points:
         yield f"points {old.points} → {new.points}"
-    for (heading, first), (_, second) in zip(old.stats, new.stats, strict=True):
-        if first != second:
-            yield f"{heading} {stat_text(first)} → {stat_text(second)}"
+    for first, second in zip(old.stats, new.stats, strict=True):
+        if first.value != second.value:
+            yield f"{first.heading} {first.text} → {second.text}"

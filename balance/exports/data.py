@@ -41,6 +41,9 @@ def deck_csv(experiment: Experiment, qty_column: str, *, guard: bool) -> str:
 def _entry(card: Card) -> dict[str, object]:
     entry: dict[str, object] = {"name": card.name, "qty": card.qty}
     if card.sheet:
-        return entry | {"sheet": card.sheet, "stats": dict(card.stats)}
+        return entry | {
+            "sheet": card.sheet,
+            "stats": {each.heading: each.value for each in card.stats},
+        }
     points = {} if card.points is None else {"points": card.points}
     return entry | {"beats": card.beats, "loses_to": card.loses_to} | points

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from balance.exports.box import CHANGES, Box
-from balance.exports.cards import stat_text
 from balance.model.cards import CardSet
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
@@ -35,8 +34,8 @@ def _contents(cards: CardSet) -> str:
     if any(card.points is not None for card in cards):
         rows = ([card.name, str(card.qty), str(card.points or "–")] for card in cards)
         return _table(["Card", "Copies", "Points"], rows)
-    rows = ([c.name, str(c.qty), *(stat_text(stat) for _, stat in c.stats)] for c in cards)
-    return _table(["Card", "Copies", *(_escaped(heading) for heading, _ in cards[0].stats)], rows)
+    rows = ([c.name, str(c.qty), *(stat.text for stat in c.stats)] for c in cards)
+    return _table(["Card", "Copies", *(_escaped(stat.heading) for stat in cards[0].stats)], rows)
 
 
 def _bullets(sentences: Iterable[str]) -> str:

@@ -22,7 +22,7 @@ def rules_of(experiment: Experiment) -> RuleSheet:
         setup = {SETUP: box_changes(box, cards_of(game, design)).sentences}
         if isinstance(game, HasRuleSheet):
             return {**setup, **game.rule_sheet(design)}
-        return {**setup, "Rules in force": game.assumptions(design)}
+        return {**setup, "The figures assume": game.assumptions(design)}
 
     conditions, sheets = experiment.across.conditions, list(map(sheet, designs_of(experiment)))
     if isinstance(game, HasRuleSheet):

@@ -10,6 +10,15 @@ D_contra = TypeVar("D_contra", contravariant=True)
 
 
 @dataclass(frozen=True)
+class CardStat:
+    """A cell of a card's row."""
+
+    heading: str
+    value: Stat
+    text: str  # as it is printed: "+2"
+
+
+@dataclass(frozen=True)
 class Card:
     """One kind of card, and how many of it the box holds."""
 
@@ -19,7 +28,7 @@ class Card:
     loses_to: tuple[str, ...] = ()
     points: int | None = None  # what it scores, in a game with scores
     sheet: str | None = None  # its name in `SHEETS`, for a row of a designer's sheet
-    stats: tuple[tuple[str, Stat], ...] = ()  # that row's cells, by heading
+    stats: tuple[CardStat, ...] = ()
     rank: str = ""  # as its corner shows it, in a game with ranks
 
     @property

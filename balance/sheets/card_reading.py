@@ -60,7 +60,7 @@ def read_card_sheet(
         if "name" in columns:  # which every row has already
             columns = {"name_" if key == "name" else key: cell for key, cell in columns.items()}
         cards = _cards(sheet, header, named.column)
-        mark, attributes = decimal_mark(sheet), list(map(attribute_of, tuned))
+        mark, attributes = _decimal_mark(sheet), list(map(attribute_of, tuned))
         quantity = next((each for each in QUANTITY_HEADINGS if each in columns), None)
         rows = {
             name: {
@@ -89,10 +89,19 @@ def read_card_sheet(
         sheet.name,
         {name: row.number for name, row in cards.items()},
         {attribute: cell.column for attribute, cell in columns.items()},
+        {
+            (name, attribute): cell.text
+            for name, row in cards.items()
+            for attribute, stat in rows[name].items()
+            if isinstance(stat, int | float)
+            and isinstance((cell := row[columns[attribute].column]).stored, str)
+            and cell.text != str(stat)
+        },
+        mark or ("," if sheet.separator == ";" else "."),
     )
 
 
-def decimal_mark(sheet: Sheet) -> str:
+def _decimal_mark(sheet: Sheet) -> str:
     """The one that its numbers show, if any does."""
     texts = (c.text for row in sheet.rows for c in row.filled if isinstance(c.stored, str))
     numbers = (NUMBER.fullmatch(text) for text in texts if not _THOUSAND_OR_ONE.fullmatch(text))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import TypeAlias
 
 Stat: TypeAlias = int | float | bool | str | None  # None is a blank cell
@@ -21,6 +22,8 @@ class CardSheet:
     tab: str = ""  # in a workbook
     row_numbers: Mapping[str, int] = field(default_factory=dict)  # in the file, from 0
     column_numbers: Mapping[str, int] = field(default_factory=dict)
+    typed: Mapping[CellKey, str] = field(default_factory=dict)  # numbers and flags such as "+2"
+    decimal_mark: str = "."
 
     def place(self, key: CellKey) -> tuple[int, int]:
         return self.row_numbers[key[0]], self.column_numbers[key[1]]
@@ -37,7 +40,28 @@ class TunedSheet:
         stats = self.sheet.rows[name].items()
         return {attribute: self.changed.get((name, attribute), stat) for attribute, stat in stats}
 
+    def text(self, name: str, attribute: str) -> str:
+        """A cell as the designer would have typed it."""
+        key, stat = (name, attribute), self.sheet.rows[name][attribute]
+        typed = self.sheet.typed.get(key, "")
+        if key in self.changed:
+            return typed_like(typed, self.changed[key], self.sheet.decimal_mark)
+        if typed or stat is None:
+            return typed
+        if isinstance(stat, bool):
+            return "yes" if stat else "no"
+        return f"{stat:.12g}" if isinstance(stat, float) else str(stat)
+
     def quantity(self, name: str) -> int:
         """How many copies of this card the box holds."""
         written = self.sheet.quantities.get(name, 1)
         return int(self.changed.get((name, self.sheet.quantity_attribute or ""), written))
+
+
+def typed_like(old: str, number: int | float, mark: str) -> str:
+    """With its plus sign, and at least as many decimal places."""
+    exact = Decimal(f"{number:.15g}")
+    places = max(len(old.partition(mark)[2]), len(f"{exact:f}".partition(".")[2]))
+    places += places == 3 and mark not in old  # 1.125 could pass for a thousand
+    sign = "+" if old.startswith("+") else "-"
+    return f"{exact:{sign}.{places}f}".replace(".", mark)

@@ -3,13 +3,12 @@
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 from zipfile import ZipFile
 
 from balance.base.text import decoded
-from balance.sheets.card_reading import NUMBER, decimal_mark
-from balance.sheets.card_sheet import CardSheet, TunedSheet
+from balance.sheets.card_reading import NUMBER
+from balance.sheets.card_sheet import CardSheet, TunedSheet, typed_like
 from balance.sheets.files import ZIP_START, sheets_in
 from balance.sheets.workbook import ODS_CONTENT, unpacked
 
@@ -46,27 +45,17 @@ def _text_with(cards: CardSheet, numbers: Numbers) -> bytes:
     """The csv module keeps no quotes or spaces, so the numbers are spliced into the text."""
     sheet, read = sheets_in(cards.data, cards.file, cards.tab)[0], decoded(cards.data)
     assert read is not None
-    mark = decimal_mark(sheet) or ("," if sheet.separator == ";" else ".")
     separator = re.escape(sheet.separator)
     fields = rf'( *"(?:[^"]++|"")*+" *|[^{separator}\r\n]*)({separator}|\r\n?|\n|\Z)'
     pieces, row, column = [], 0, 0
     for field, end in re.findall(fields, read.text):
         if (row, column) in numbers and (old := NUMBER.search(field)):
-            new = _typed_like(old[0], numbers[row, column], mark)
+            new = typed_like(old[0], numbers[row, column], cards.decimal_mark)
             field = field.replace(old[0], new, 1)
             field = f'"{field}"' if sheet.separator in new and '"' not in field else field
         pieces += [field, end]
         row, column = (row, column + 1) if end == sheet.separator else (row + 1, 0)
     return read.encoded("".join(pieces), like=cards.data)
-
-
-def _typed_like(old: str, number: int | float, mark: str) -> str:
-    """With its plus sign, and at least as many decimal places."""
-    exact = Decimal(f"{number:.15g}")
-    places = max(len(old.partition(mark)[2]), len(f"{exact:f}".partition(".")[2]))
-    places += places == 3 and mark not in old  # 1.125 could pass for a thousand
-    sign = "+" if old.startswith("+") else "-"
-    return f"{exact:{sign}.{places}f}".replace(".", mark)
 
 
 def _xlsx_parts(data: bytes, tabs: Mapping[str, Numbers]) -> Iterator[tuple[str, bytes]]:

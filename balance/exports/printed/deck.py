@@ -7,7 +7,6 @@ from pathlib import Path
 
 from balance.base.errors import InputError
 from balance.exports.box import Box
-from balance.exports.cards import stat_text
 from balance.exports.printed.emblems import MOST_SHAPES, Emblem, shapes, tiles
 from balance.exports.printed.lettering import Lettering
 from balance.model.cards import Card, CardSet
@@ -53,10 +52,10 @@ def deck_of(box: Box, fonts: Sequence[Path]) -> PrintedDeck:
     for card in box.faces:
         _check_stats(card, lettering)
     prose = {
-        (card.sheet, heading)
+        (card.sheet, stat.heading)
         for card in box.cards
-        for heading, stat in card.stats
-        if isinstance(stat, str) and (len(stat) > LONGEST_STAT or "\n" in stat)
+        for stat in card.stats
+        if isinstance(stat.value, str) and (len(stat.text) > LONGEST_STAT or "\n" in stat.text)
     }
     # New cards match those that are owned already.
     every, ranked = {card.key: card for card in (*box.owned, *box.cards)}, _is_ranked(box.cards)
@@ -65,13 +64,13 @@ def deck_of(box: Box, fonts: Sequence[Path]) -> PrintedDeck:
 
 
 def _check_stats(card: Card, lettering: Lettering) -> None:
-    for heading, stat in card.stats:
+    for stat in card.stats:
         try:
-            for text in (heading, stat_text(stat)) if stat is not None else ():
+            for text in (stat.heading, stat.text) if stat.text else ():
                 lettering.check(text)
         except InputError as error:
             problem = f"{error.problem}. Or leave that column out, with --omit"
-            raise InputError(problem, f"{card.name}, {heading}") from None
+            raise InputError(problem, f"{card.name}, {stat.heading}") from None
 
 
 def _is_ranked(cards: CardSet) -> bool:
@@ -93,5 +92,7 @@ def _emblems(cards: CardSet, *, ranked: bool) -> list[Emblem]:
 
 
 def _kind(card: Card) -> str:
-    stats = {heading.casefold(): stat for heading, stat in card.stats if isinstance(stat, str)}
+    stats = {
+        each.heading.casefold(): each.text for each in card.stats if isinstance(each.value, str)
+    }
     return next((stats[each] for each in KIND_HEADINGS if each in stats), "")

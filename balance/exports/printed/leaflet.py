@@ -70,7 +70,7 @@ def _contents(pen: Pen, deck: PrintedDeck, verdict: Sequence[str], width: float)
 def _rules(pen: Pen, deck: PrintedDeck, width: float) -> list[_Block]:
     sections = list(deck.box.rules.items())
     if not deck.box.states_its_rules:
-        sections += [("Settings", [": ".join(each) for each in deck.box.settings.items()])]
+        sections.insert(0, ("Settings", [": ".join(each) for each in deck.box.settings.items()]))
     for card in warn_of_cut_cards(pen, deck, "the pages after the cards"):
         sections += [(card.name, [": ".join(each) for each in entries_of(card.stats)])]
     return [block for section in sections for block in _prose(pen, *section, width)]

@@ -5,13 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.exports.cards import stat_text
 from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.emblems import Emblem
 from balance.exports.printed.faces import EDGE, HEIGHT, WIDTH
 from balance.exports.printed.pen import CENTRE, INK, LEADING, MUTED, RIGHT, WHITE, Pen
-from balance.model.cards import Card
-from balance.sheets.card_sheet import Stat
+from balance.model.cards import Card, CardStat
 
 BAND, GAP = 36, 3
 LEFT, TOP, BOTTOM = EDGE + 7, EDGE + BAND + 6, HEIGHT - EDGE - 7
@@ -85,15 +83,19 @@ def is_cut_short(pen: Pen, deck: PrintedDeck, card: Card) -> bool:
     return bool(card.stats) and _fitted(pen, deck, card).cut
 
 
-def entries_of(stats: Sequence[tuple[str, Stat]]) -> list[Entry]:
+def entries_of(stats: Sequence[CardStat]) -> list[Entry]:
     """A blank cell is left out."""
-    found = ((" ".join(heading.split()), stat_text(stat).strip()) for heading, stat in stats)
+    found = ((" ".join(each.heading.split()), each.text.strip()) for each in stats)
     return [entry for entry in found if entry[1]]
 
 
 def _fitted(pen: Pen, deck: PrintedDeck, card: Card) -> _Layout:
     """Large print with a picture, or else the largest that fits, or else as much as fits."""
-    prose = [(h, s) for h, s in card.stats if isinstance(s, str) and (card.sheet, h) in deck.prose]
+    prose = [
+        each
+        for each in card.stats
+        if isinstance(each.value, str) and (card.sheet, each.heading) in deck.prose
+    ]
     stats, texts = entries_of([each for each in card.stats if each not in prose]), entries_of(prose)
     cost = next((entry for entry in stats if entry[0].casefold() == "cost"), None)
     stats = [entry for entry in stats if entry is not cost]

@@ -58,6 +58,21 @@ def test_changed_cards_have_their_new_values(folder):
     assert "Add 1 × Unused. Silver: Cost 3 → 2." in page_words("a.pdf")[-1]
 
 
+def test_numbers_are_printed_as_they_were_typed_even_when_tuned(folder):
+    rows = ["Name;Bonus;Price;Odds;Flying", "Axe;+2;1,50;0,5;TRUE", "Bow;−1;2;;no"]
+    Path("cards.csv").write_text("\n".join(rows), "utf-8")
+    sheets = {"cards": {"file": "cards.csv", "tune": {"bonus": {"within": 2}}}}
+    Path("mine.py").write_text(f"SHEETS = {sheets}\ndef rules(settings, table): ...\n")
+    balance.export("mine.py", "all.pdf")
+    assert "Axe +2 Bonus 1,50 Price 0,5 Odds TRUE Flying Bow −1 Bonus" in page_words("all.pdf")[0]
+    tuned = balance.load("mine.py", settings={"cards.Axe.bonus": 3})
+    balance.export(tuned, "patch.pdf", changed=True)
+    assert "+3" in words_on("patch.pdf")[0]
+    assert "Axe: Bonus +2 → +3." in page_words("patch.pdf")[-1]
+    stats = json.loads(balance.export(tuned, format="json"))["cards"][0]["stats"]
+    assert stats == {"Bonus": 3, "Price": 1.5, "Odds": 0.5, "Flying": True}
+
+
 def test_one_card_is_saved_as_a_card_with_its_stats_in_the_tooltip(folder):
     balance.export(game_of(cards=HEROES), "a.json", format="tts")
     (card,) = json.loads(Path("a.json").read_bytes())["ObjectStates"]
