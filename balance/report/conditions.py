@@ -71,7 +71,7 @@ def binding_sentences(
         metrics = [each.under("") for each in alike if each.condition == name.condition]
         others = list(dict.fromkeys(e.condition for e in alike if e.condition != name.condition))
         fate = "misses {}" if worst.verdict is Verdict.MISSED else "leaves {} undecided"
-        rest = f" Less badly, {listed(others)} also {'fall' if others[1:] else 'falls'} short."
+        rest = f" A target is also {worst.verdict} when {listed(others, 'or')}."
         binds = (
             f"The condition that binds is {name.condition}, which {fate.format(listed(metrics))}."
         )

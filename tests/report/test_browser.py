@@ -49,6 +49,7 @@ FIGURES = {
     "awkward": 13,
     "failed": 11,
     "pit": 6,
+    "across": 11,
     "simulate": 10,
     "sweep": 2,
     "compare": 12,
@@ -88,6 +89,7 @@ def pages(browser, ring, ring_run, tmp_path_factory):
         "eighteen": eighteen_types(),
         "failed": LOSER,
         "pit": PIT,
+        "across": f"{PIT}across.lineup = {[['answerer', 'caller'] * each for each in (2, 3)]}",
     }
     for name, text in searches.items():
         (folder / f"{name}.toml").write_text(text, "utf-8")
