@@ -16,7 +16,7 @@ from balance.base.words import counted
 from balance.experiment.grid import Axes
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides, read_settings
-from balance.experiment.paths import out_of
+from balance.experiment.paths import copies
 from balance.experiment.reading import read_table
 from balance.experiment.writing import experiment_toml
 from balance.runs import layout
@@ -117,8 +117,9 @@ class _Ruling:
 def _design(run: Run, number: int, original: Experiment) -> Any:
     """As it was measured, whatever has since been done to its file."""
     table = picked(run, number).design
+    paths = {script.name: script.path for _, script in copies(original).values()}
     with blaming(str(run.path / layout.SUMMARY)):
-        return original.game.parse(relocated(original.game, table, out_of(run.path)))
+        return original.game.parse(relocated(original.game, table, lambda n: paths.get(n, n)))
 
 
 def _rulings(

@@ -88,7 +88,9 @@ def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))  # a link stays a link
     _refuse_to_replace(path, force)
     # Missing folders are made last, so that a failure leaves none behind.
-    nearest = next(folder for folder in target.parents if folder.exists())
+    nearest = next((folder for folder in target.parents if folder.exists()), None)
+    if nearest is None:
+        raise InputError(f"there is no drive {target.drive}", source=str(path))
     _remove_abandoned_drafts(nearest)
     draft = nearest / DRAFT_PATTERN.replace("*", secrets.token_hex(8))
     try:

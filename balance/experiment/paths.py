@@ -23,7 +23,15 @@ def out_of(folder: Path) -> Move:
 
 def into(folder: Path) -> Move:
     """For writing a file in `folder`."""
-    return lambda path: Path(os.path.relpath(os.path.realpath(path), folder.resolve())).as_posix()
+
+    def move(path: str) -> str:
+        full = os.path.realpath(path)
+        try:
+            return Path(os.path.relpath(full, folder.resolve())).as_posix()
+        except ValueError:  # no relative path leads to another of Windows' drives
+            return Path(full).as_posix()
+
+    return move
 
 
 def relocated_axes(game: Game[Any], axes: Mapping[str, Sequence[Any]], move: Move) -> Table:

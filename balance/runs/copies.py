@@ -12,7 +12,14 @@ from balance.experiment.paths import copies
 from balance.experiment.writing import experiment_toml
 from balance.runs import layout
 from balance.runs.schema import Manifest
-from balance.workers.belongings import Belongings, Digests, digest, digest_on_disk, inner_name
+from balance.workers.belongings import (
+    COPY_ENDING,
+    Belongings,
+    Digests,
+    digest,
+    digest_on_disk,
+    inner_name,
+)
 from balance.workers.scripts import Script
 
 
@@ -26,7 +33,7 @@ class Copies:
         """A script with files gets a folder, where none of the run's can pass for one of them."""
         scripts = {}
         for path, (place, script) in copies(experiment).items():
-            apart = f"{PurePosixPath(place).with_suffix('')}-files/{script.name}"
+            apart = f"{PurePosixPath(place).with_suffix('')}{COPY_ENDING}/{script.name}"
             has_files = script.files or belongings.opened.get(script.location)
             is_apart = place not in began.inputs if began else has_files
             scripts[path] = apart if is_apart else place, script

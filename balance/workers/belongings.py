@@ -19,6 +19,7 @@ from balance.base.errors import InputError, RunError
 Result = TypeVar("Result")
 
 MOST_BYTES = 50_000_000  # of all the files that belong to one script
+COPY_ENDING = "-files"  # of the name of a folder that holds a copy of them
 
 Files = Mapping[str, bytes]  # by their paths from the script's own folder
 Digests = Mapping[str, str]  # likewise

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import source_from_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from typing import Any, TypeVar
 
 from balance.workers import kept
 from balance.workers.belongings import (
+    COPY_ENDING,
     Digests,
     Files,
     changed_in_play,
@@ -65,7 +67,7 @@ class Home:
         self._spellings = Path(os.path.normpath(own)), own.resolve()
         self._listed = {own: _last_changed(own)}
         self.working = working if working.is_dir() else _worker.first_folder
-        self._start = _starting_folder(source, own, self.working)
+        self._start = str(_starting_folder(source, self.script, self.working))
 
     def suits(self, errand: Errand) -> bool:
         """Within a command, what was loaded stays. Without one, an edit takes effect at once."""
@@ -84,7 +86,8 @@ class Home:
             sys.modules.update(self.modules)
             sys.path, _worker.home = self.search_path, self
             kept.forget()  # equal scripts may have read different files
-        _worker.go_to(self._start)
+        if _worker.folder != self._start:  # a Pit player comes here for every move
+            _worker.go_to(self._start)
 
     def find(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         """None leaves a module that is not the script's own to Python."""
@@ -105,7 +108,7 @@ class Home:
         """Just before a file is opened. A relative path is tried beside the script first."""
         if not path.is_absolute():
             is_beside = reading and os.path.lexists(self.script.parent / path)
-            _worker.go_to(base := self.script.parent if is_beside else self.working)
+            _worker.go_to(str(base := self.script.parent if is_beside else self.working))
             path = base / path
         if path.parent.name == "__pycache__":  # of a module that was loaded by its path
             with suppress(ValueError):
@@ -145,7 +148,7 @@ class Home:
         return all(digest_on_disk(self.script.parent / n) == digests[n] for n in digests)
 
     def _move_to_a_copy(self, files: Files) -> None:
-        self._copy = TemporaryDirectory(prefix="balance-", ignore_cleanup_errors=True)
+        self._copy = TemporaryDirectory(COPY_ENDING, "balance-", ignore_cleanup_errors=True)
         self.script = Path(self._copy.name, self.script.name)
         for name, data in files.items():
             (self.script.parent / name).parent.mkdir(parents=True, exist_ok=True)
@@ -162,7 +165,7 @@ class _Worker:
         self.visited: dict[Hashable, Home] = {}  # during this call
         self.search_path, self.first_folder = sys.path, Path()
         self.is_listening = False
-        self._folder: Path | None = None
+        self.folder = ""
 
     def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
         return self.home.find(name, path) if self.home else None
@@ -180,9 +183,9 @@ class _Worker:
         finally:
             self.is_listening = before
 
-    def go_to(self, folder: Path) -> None:
-        if self.is_listening and folder is not self._folder and folder != self._folder:
-            self._folder = folder
+    def go_to(self, folder: str) -> None:
+        if self.is_listening and folder != self.folder:
+            self.folder = folder
             with suppress(OSError):  # it has been deleted, and the game will hear of that
                 os.chdir(folder)
 
@@ -222,7 +225,7 @@ def reporting(
     errand: Errand, work: Callable[..., Result], *arguments: Any
 ) -> tuple[Result, dict[Path, Digests]]:
     """With the files that each script in it has read, since it was loaded."""
-    _worker.errand = errand
+    _worker.errand, _worker.folder = errand, ""  # a game may have changed folder by itself
     try:
         result = work(*arguments)
         for home in _worker.visited.values():
@@ -232,21 +235,23 @@ def reporting(
         while _worker.visited:
             _, home = _worker.visited.popitem()
             home.read_lately.clear()
-            _worker.go_to(home.working)  # Windows cannot move a folder that a process is in
+            _worker.go_to(str(home.working))  # Windows cannot move a folder that a process is in
 
 
-def _starting_folder(source: str, own: Path, working: Path) -> Path:
-    """Where `os.path.exists("base.csv")` looks, and others of which no hook hears.
+def _starting_folder(source: str, script: Path, working: Path) -> Path:
+    """Where relative paths start for `exists`, `glob` and others that a hook cannot steer.
 
-    That is the script's own folder, unless the script names only things in the working one.
+    It is the first folder that holds something which the script names, such as "*.csv".
     """
     texts = (each.value for each in ast.walk(ast.parse(source)) if isinstance(each, ast.Constant))
     names = {each.removeprefix("./").partition("/")[0] for each in texts if isinstance(each, str)}
-    with suppress(OSError):
-        is_own, is_working = (any(at.name in names for at in f.iterdir()) for f in (own, working))
-        if is_working and not is_own:
-            return working
-    return own
+    patterns = [name for name in names if "*." in name]
+    for folder in script.parent, working:
+        with suppress(OSError):
+            for name in {each.name for each in folder.iterdir()} - {script.name}:
+                if name in names or any(fnmatchcase(name, each) for each in patterns):
+                    return folder
+    return script.parent if script.parent.name.endswith(COPY_ENDING) else working
 
 
 def _last_changed(folder: Path) -> int | None:

@@ -82,7 +82,7 @@ class Script:
         """The file, run once in this process. Only a worker may call this."""
         own_paths[self._label] = self.path
         with self.blamed("while loading it"):
-            home = self._home()
+            home = self.home()
             home.module = home.module or self._run(home)
             return home.module
 
@@ -90,7 +90,7 @@ class Script:
     def blamed(self, occasion: str | Callable[[], str]) -> Iterator[None]:
         """Turn an exception in the user's code into one message, with their line and `occasion`."""
         try:
-            self._home().enter()
+            self.home().enter()
             yield
         except (Exception, SystemExit) as error:
             own = own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
@@ -100,10 +100,8 @@ class Script:
             if isinstance(error, RulesError):
                 what = str(error)
             when = occasion if isinstance(occasion, str) else occasion()
-            is_missing = isinstance(error, FileNotFoundError | ImportError)
-            raise (NotFoundError if is_missing else RunError)(
-                f"{own or self.path}: {what} ({when})"
-            ) from None
+            kind = NotFoundError if isinstance(error, FileNotFoundError | ImportError) else RunError
+            raise kind(f"{own or self.path}: {what} ({when})") from None
 
     @cached_property
     def version(self) -> str:
@@ -117,7 +115,8 @@ class Script:
         """Unlike the path, it is the same for every copy, and differs between versions."""
         return f"{self.version}/{self.name}"
 
-    def _home(self) -> Home:
+    def home(self) -> Home:
+        """To be entered before its code runs, as `blamed` does. Only a worker may call this."""
         make = partial(Home, self.folder, self.path, self.source, self.files)
         return home_of((self.version, self.location), make)
 

@@ -138,6 +138,28 @@ def test_a_path_from_the_working_folder_still_works(folder, reading):
     assert turns("games/mine.py") == 4
 
 
+def test_a_game_with_no_files_stays_in_the_working_folder(folder):
+    play = "def play(settings, rng):\n    return {'winner': 1, 'turns': len(os.getcwd())}"
+    write("games", {"mine.py": f"import os\n{play}"})
+    assert turns("games/mine.py") == len(str(Path.cwd()))
+
+
+def test_two_pit_players_each_have_their_own_module(folder):
+    player = (
+        "from balance import Player\n"
+        "class Mine(Player):\n"
+        "    confirm = lambda *_: None\n"
+        "    def act(self, seat):\n"
+        "        import style\n"
+        "        assert style.NAME == open('name.txt').read() == {!r}\n"
+    )
+    for name in "ab":
+        files = {"p.py": player.format(name), "style.py": f"NAME = {name!r}", "name.txt": name}
+        write(name, files)
+    lineup = {"lineup": ["a/p.py:Mine", "b/p.py:Mine", "basic"], "max_cycles": 20}
+    assert balance.simulate(balance.load("pit", settings=lineup), 1).games == 1
+
+
 def test_a_run_from_before_files_were_kept_resumes_and_says_so(cli, copied):
     shutil.move("run/mine-files/mine.py", "run")
     shutil.rmtree("run/mine-files")

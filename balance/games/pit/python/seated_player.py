@@ -57,6 +57,7 @@ class SeatedPlayer:
         self._offers: list[Offer] = []
         self.hear_offer = self._offers.append  # of another seat
         kind = player_class(entrant)
+        self._enter_home = entrant.script.home().enter
         with self._blamed():
             self._player = kind()
 
@@ -83,6 +84,7 @@ class SeatedPlayer:
             self._refused += (offer,)
 
     def act(self, hand: int, cycle: int, my_offers: frozenset[int]) -> Action:
+        self._enter_home()
         try:
             move = self._player.act(self._view(hand, cycle, my_offers))
             action = action_of(move, self._names)
@@ -98,6 +100,7 @@ class SeatedPlayer:
     def confirm(
         self, hand: int, cycle: int, my_offers: frozenset[int], responder: int, number: int
     ) -> Action:
+        self._enter_home()
         try:
             cards = self._player.confirm(self._view(hand, cycle, my_offers), responder + 1, number)
             declined = cards is None or (isinstance(cards, (list, tuple)) and not cards)
