@@ -14,7 +14,8 @@ from balance.stats.targets import Target
 
 
 def test_the_preset_is_met_cheaply_and_its_export_passes_on_another_seed(cli, folder):
-    tuned = cli("tune", "pit", "--trials", 100, "--json")
+    """A longer search begins with the same trials, so a few are the harder test."""
+    tuned = cli("tune", "pit", "--trials", 20, "--json")
     assert (tuned.code, tuned.json["met"]) == (0, True)
     assert tuned.json["change_cost"] <= 8
     assert cli("export", "--out", "best.toml").code == 0

@@ -24,7 +24,6 @@ from loky.backend import get_context
 
 from balance.base.errors import RunError
 from balance.games.pit.design import Entrant, ScriptedPlayer
-from balance.games.pit.realtime.seat import serve
 from balance.games.pit.realtime.wire import Wire, WireError
 from balance.workers.pool import settle_in_background
 
@@ -95,7 +94,7 @@ class Processes:
     def _start(self, owner: ScriptedPlayer | None) -> PlayerProcess:
         ours, theirs = socket.socketpair()
         with theirs:
-            process = _spawn(_play, theirs, owner is None)
+            process = _spawn(_play, theirs)
         self._running.append(PlayerProcess(owner, process, Wire(ours)))
         weakref.finalize(self._running[-1], ours.close)  # at exit, if it is still waiting then
         self._tell_keeper()
@@ -121,11 +120,13 @@ def _spawn(work: Callable[..., None], *arguments: Any) -> BaseProcess:
     return process
 
 
-def _play(end: socket.socket, compiled: bool) -> None:
+def _play(end: socket.socket) -> None:
     _stand_apart()
+    from balance.games.pit.realtime.seat import serve  # and numba, which the keeper does without
+
     current_process().daemon = False  # or the player could not use `multiprocessing`
     with suppress(WireError):
-        serve(Wire(end, most_bytes=math.inf), compiled)
+        serve(Wire(end, most_bytes=math.inf))
     _kill_families([os.getpid()])  # once it has gone, the keeper cannot trace what it started
 
 

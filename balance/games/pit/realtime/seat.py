@@ -30,7 +30,7 @@ class Seating(NamedTuple):
     seed: str
 
 
-def serve(wire: Wire, compiled: bool) -> None:
+def serve(wire: Wire) -> None:
     """Game after game, until the engine goes. An error is the last answer of its game."""
     load_kernels()
     wire.send(READY)

@@ -116,7 +116,8 @@ def test_a_game_that_everyone_forfeits_has_no_winner(cli):
 
 
 def test_a_class_that_is_not_there_is_bad_input_and_no_forfeit(cli):
-    failed = cli("tournament", "--player", written("class Mime(Idle): pass"), "--realtime")
+    mime = written("class Mime(Idle): pass")
+    failed = cli("tournament", "--player", mime, *["--player", "basic"] * 2, "--realtime")
     assert failed.code == 2 and 'Did you mean "Mime"?' in failed.err
 
 
@@ -145,12 +146,13 @@ def test_no_process_is_left_behind(folder, stop, code):
     # It starts a process of its own, then spins where no thread or handler could interrupt it.
     mine = acting(f"{SLEEPER}; open('in', 'w'); sum(range(10**14))")
     command = [sys.executable, "-m", "balance", "tournament", "--realtime", "--player", mine]
+    command += ["--player", "basic"] * 2
     with subprocess.Popen(
         command, start_new_session=True, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c
     ) as parent:
         try:
             eventually(Path("in").exists)
-            assert len(running_in(parent.pid)) > 7
+            assert len(running_in(parent.pid)) > 6  # with a worker, the keeper and three players
             (os.killpg if stop == signal.SIGINT else os.kill)(parent.pid, stop)
             assert parent.wait(120) == code
             eventually(lambda: not running_in(parent.pid))
