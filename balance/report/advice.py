@@ -67,8 +67,9 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
             found = each.failure or FailureKind.NOT_FOUND
             rows.append((each.text, f"{found}; {each.note}" if each.note else str(found)))
         elif table == "targets":
-            shown = _shown(record, name, each.fix.figure(name))
-            (figure,) = once_each([(name, shown)], record.summary.best)
+            dropped = (at for at in record.details.metrics if MetricName(at).is_meant_by(name))
+            shown = [(at, _shown(record, at, each.fix.figure(at))) for at in dropped]
+            figure = "; ".join(once_each(shown, record.summary.best))
             cost = each.fix.change_cost
             rows.append((each.text, f"the rest are met at cost {cost:,.10g}, with {figure}"))
         else:

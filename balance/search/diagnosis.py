@@ -22,7 +22,6 @@ from balance.space.moves import carried
 from balance.space.space import LooserLimit, Space
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
-from balance.stats.targets import Verdict
 
 # All what-if searches together, as shares of the run's own trials and of their games.
 SHARE_OF_TRIALS, SHARE_OF_GAMES = 1 / 3, 2 / 3
@@ -115,11 +114,14 @@ class WhatIf:
         targets = self._problem.targets
         stopped = [each for each in self._trials if each.observed.games and each.observed.miss]
         missed_first = sorted(targets, key=lambda e: (not nearest.misses([e]), nearest.meets([e])))
-        for target in missed_first if len(targets) > 1 else ():
-            rest = [each for each in targets if each != target]
+        names = list(dict.fromkeys(each.metric.under("") for each in missed_first))
+        if len(names) == 1:  # it can still be dropped under one condition
+            names = [each.metric for each in missed_first]
+        for name in names if len(names) > 1 else ():
+            rest = [each for each in targets if not each.metric.is_meant_by(name)]
             alone = any(not judged_on(rest, each).observed.miss for each in stopped)
-            if alone or nearest.verdict(target) is not Verdict.MET:
-                key, text = f"targets.{target.metric}", f"Drop the target on {target.metric}"
+            if alone or not nearest.meets(each for each in targets if each not in rest):
+                key, text = f"targets.{name}", f"Drop the target on {name}"
                 yield Question(key, text, replace(self._problem, targets=rest))
 
     def _with_each_limit_looser(self) -> Iterator[Question]:

@@ -227,7 +227,8 @@ def _up_to_date(answer: Relaxation, problem: Problem, fresh: FreshGames) -> Rela
     """A later question may have played more games of an earlier one's design."""
     if not answer.fix or not (look := fresh.latest_look(answer.fix.measurement.design)):
         return answer
-    if look.meets(each for each in problem.targets if answer.key != f"targets.{each.metric}"):
+    dropped = answer.key.removeprefix("targets.") if answer.key.startswith("targets.") else ""
+    if look.meets(each for each in problem.targets if not each.metric.is_meant_by(dropped)):
         return replace(answer, fix=replace(answer.fix, measurement=look))
     return replace(answer, fix=None, failure=FailureKind.TOO_CLOSE)
 

@@ -48,6 +48,10 @@ class MetricName(str):
         found = _CONDITION.search(self)
         return found[1] if found else ""
 
+    def is_meant_by(self, name: str) -> bool:
+        """A name with no condition means the figure under each."""
+        return name in (self, self.under(""))
+
     def under(self, condition: str) -> "MetricName":
         """The same figure under another condition, or under none."""
         plain = _CONDITION.sub("", self)

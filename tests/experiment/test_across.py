@@ -138,6 +138,16 @@ def test_a_users_game_is_tuned_for_its_largest_table_and_the_run_says_so(cli, so
     assert len(cli("simulate", "run", "--json", "--jobs", 1).json["across"]) == 3
 
 
+def test_a_failure_asks_what_dropping_a_target_under_every_condition_would_buy(cli):
+    tune = ("tune", saved(LAPS, "laps.py"), "--across", "players=2,4", "--jobs", 1)
+    result = cli(*tune, "--target", "median_turns=..1", "--target", "seat_gap=..30%")
+    assert result.code == 1
+    assert (
+        "Drop the target on median_turns: the rest are met at cost 0, with median_turns 12, "
+        "when players=2; median_turns 24, when players=4"
+    ) in result.out
+
+
 def test_a_condition_of_pit_is_a_lineup(cli):
     lineups = "lineup=[basic,basic,shark],[caller,answerer,caller,answerer]"
     targets = ("--target", "style_gap=..1%")
