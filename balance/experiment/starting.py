@@ -8,10 +8,11 @@ from balance.base.errors import InputError
 from balance.base.words import counted, listed
 from balance.model.game import Game
 from balance.model.type_charts import Beats, StartsFromChart
-from balance.sheets.cells import Names, folded
+from balance.sheets.cells import folded
 from balance.sheets.chart import read_chart
 from balance.sheets.deck import read_deck
 from balance.sheets.matchups import Matchups
+from balance.sheets.names import Names
 from balance.sheets.readings import ChartReading, ListSide
 from balance.sheets.roles import Answers
 

@@ -12,6 +12,7 @@ from balance.games.custom.starters import duel_starter, sheet_starter
 from balance.games.registry import own_game
 from balance.model.game import Game
 from balance.sheets.card_reading import read_card_sheet
+from balance.sheets.files import file_and_tab
 from balance.workers.scripts import Script
 
 
@@ -31,12 +32,14 @@ def starter_files(experiment: Path, deck: Path | None) -> dict[Path, bytes]:
     """
     python, source, sheets, copies = experiment.with_suffix(".py"), duel_starter(), {}, {}
     if deck is not None:
+        file, tab = file_and_tab(str(deck))
+        deck = Path(file)
         folder, place = experiment.parent.resolve(), deck.resolve()
         is_inside = place.is_relative_to(folder)
         name = place.relative_to(folder).as_posix() if is_inside else deck.name
         with blaming(str(deck)):
             data = read_bytes(deck, "a sheet of cards")
-            sheet = read_card_sheet(data, name, name_column=None, tab=None, tuned=[])
+            sheet = read_card_sheet(data, name, name_column=None, tab=tab, tuned=[])
         source, sheets = sheet_starter(sheet), {name: data}
         copies = {} if is_inside else {experiment.parent / name: data}
     game = own_game(Script(python.name, source, python.name, files=sheets))

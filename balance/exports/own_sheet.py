@@ -52,19 +52,20 @@ def own_sheet(
 
 
 def _rows(tuned: TunedSheet) -> list[list[Stat]]:
-    from balance.sheets.files import sheets_in
+    from balance.sheets.card_reading import grid_of
 
     cards = tuned.sheet
-    numbers = {
+    numbers: dict[tuple[int, int], Stat] = {
         cards.place((name, attribute)): stat if stat % 1 else int(stat)
         for name in cards.rows
         for attribute, stat in tuned.row(name).items()
         if isinstance(stat, int | float) and not isinstance(stat, bool)
     }
-    sheet = sheets_in(cards.data, cards.file, cards.tab)[0]
+    signed = (key for key, typed in cards.typed.items() if typed.startswith("+"))
+    numbers |= {cards.place(key): tuned.text(*key) for key in signed}
     return [
         [numbers.get((c.row, c.column), c.stored if c else None) for c in row.cells]
-        for row in sheet.rows
+        for row in grid_of(cards).rows
     ]
 
 

@@ -25,9 +25,13 @@ from balance.sheets.roles import NAME_HEADINGS, QUANTITY_HEADINGS
 
 MOST_CARDS = 2_000
 MOST_CELLS_NAMED = 3
-NUMBER = re.compile(r"[-+−]?(?:\d{0,15}([.,])\d{1,20}|\d{1,15})(?:E[-+]\d\d)?", re.ASCII)
 
-_THOUSAND_OR_ONE = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_NUMBER = re.compile(
+    r"[-+]?(?:\d{0,15}([.,])\d{1,20}|\d{1,15}|"
+    r"[1-9]\d?\d?([., '’])\d{3}(?:\2\d{3}){0,3}(?:(?!\2)([.,])\d{1,20})?)(?:e[-+]\d\d)?"
+)
+_THOUSAND_OR_ONE = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
+_PLAIN = str.maketrans("−－＋．，", "--+.,")  # noqa: RUF001
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -52,7 +56,7 @@ def read_card_sheet(
 ) -> CardSheet:
     """`usual_tab` settles which is meant, where several of a workbook's have the columns."""
     wanted = {attribute_of(each): each for each in filter(None, [name_column, *tuned])}
-    sheet = _chosen(sheets_in(data, file, tab), wanted, usual_tab)
+    sheet = _chosen(sheets_in(data, file, tab, join_alike=True), wanted, usual_tab, file)
     with placing(sheet):
         header = _header(sheet, wanted)
         columns = _columns(header, wanted)
@@ -71,7 +75,11 @@ def read_card_sheet(
         for attribute in attributes:
             if not any(_is_number(stats.get(attribute)) for stats in rows.values()):
                 heading = columns.get(attribute, named)
-                raise heading.error(f"the column {shown(heading.text)} has no numbers to tune.")
+                texts = [row[heading.column] for row in cards.values() if row[heading.column]]
+                only = f", only text: {_named(texts)}" * bool(texts)
+                raise heading.error(
+                    f"the column {shown(heading.text)} has no numbers to tune{only}."
+                )
     for attribute, heading in columns.items():
         stats = {row[heading.column]: rows[name][attribute] for name, row in cards.items()}
         roles = attribute in attributes, attribute == quantity, bool(attributes)
@@ -101,15 +109,19 @@ def read_card_sheet(
     )
 
 
+def grid_of(cards: CardSheet) -> Sheet:
+    return sheets_in(cards.data, cards.file, cards.tab, join_alike=True)[0]
+
+
 def _decimal_mark(sheet: Sheet) -> str:
     """The one that its numbers show, if any does."""
-    texts = (c.text for row in sheet.rows for c in row.filled if isinstance(c.stored, str))
-    numbers = (NUMBER.fullmatch(text) for text in texts if not _THOUSAND_OR_ONE.fullmatch(text))
-    marks = Counter(found[1] for found in numbers if found and found[1])
+    cells = (c for row in sheet.rows for c in row.filled if isinstance(c.stored, str))
+    numbers = (_digits(c) for c in cells if not _THOUSAND_OR_ONE.fullmatch(c.text))
+    marks = Counter(mark for found in numbers if found and (mark := found[1] or found[3]))
     return max(marks, key=marks.__getitem__, default="")
 
 
-def _chosen(sheets: Sequence[Sheet], wanted: Mapping[str, str], usual: str) -> Sheet:
+def _chosen(sheets: Sequence[Sheet], wanted: Mapping[str, str], usual: str, file: str) -> Sheet:
     def fit(sheet: Sheet) -> tuple[int, bool, bool]:
         found = max(_matches(row, wanted) for row in sheet.rows[:HEADING_ROWS])
         is_table = sum(len(row.filled) > 1 for row in sheet.rows) > 1
@@ -121,7 +133,7 @@ def _chosen(sheets: Sequence[Sheet], wanted: Mapping[str, str], usual: str) -> S
         names = listed([shown(sheet.name) for sheet in (first, *others)])
         raise InputError(
             f"the sheets {names} could each hold the cards. Name one after the file's name, as in "
-            f"{shown(f'book.xlsx#{first.name}')}."
+            f"{shown(f'{file}#{first.name}')}."
         )
     return first
 
@@ -137,7 +149,7 @@ def _header(sheet: Sheet, wanted: Mapping[str, str]) -> Row:
 
     def fit(row: Row) -> tuple[int, bool, bool, bool]:
         is_wide = 2 * len(row.filled) > widest
-        is_worded = not any(NUMBER.fullmatch(cell.text) for cell in row.filled)
+        is_worded = not any(_digits(cell) for cell in row.filled)
         is_named = bool(row.headed(NAME_HEADINGS)) and (is_worded or row is tops[0])
         return _matches(row, wanted), is_wide and is_named, is_wide, is_worded
 
@@ -169,7 +181,7 @@ def _names_heading(sheet: Sheet, header: Row) -> Cell:
 
     def has_words(heading: Cell) -> bool:
         cells = [row[heading.column] for row in body]
-        return 2 * sum(bool(c) and not NUMBER.fullmatch(c.text) for c in cells) > len(cells)
+        return 2 * sum(bool(c) and not _digits(c) for c in cells) > len(cells)
 
     return max(header.headed(NAME_HEADINGS) or header.filled, key=has_words)
 
@@ -202,11 +214,11 @@ def _cards(sheet: Sheet, header: Row, names: int) -> dict[str, Row]:
 def _is_card(row: Row, before: Row, header: Row, names: int) -> bool:
     """Totals, remarks, repeated headers and formulas that were filled down too far are not."""
     typed = [cell for cell in row.filled if header[cell.column] and not cell.is_formula]
-    if not (typed or row[names]) or all(c.key == header[c.column].key for c in row.filled):
+    if not (typed or row[names]) or row.repeats(header):
         return False
     first, is_alone = row.filled[0], len(row.filled) == 1 and len(header.filled) > 1
     if first.is_total and (first is row[names] or not row[names]):
-        return any(not NUMBER.fullmatch(cell.text) for cell in typed if cell is not first)
+        return any(not _digits(cell) for cell in typed if cell is not first)
     is_apart = row.number > before.number + 1 or before.filled[0].is_total
     return not (is_alone and (is_apart or first.text.startswith(("#", "//"))))
 
@@ -220,11 +232,10 @@ def _stat(cell: Cell, mark: str, is_tuned: bool) -> Stat:
         return None
     if isinstance(cell.stored, int | float):
         return _whole(cell.stored) if isinstance(cell.stored, float) else cell.stored
-    is_code = re.match(r"0\d", cell.text) and not is_tuned  # 007
-    if is_code or not NUMBER.fullmatch(cell.text):
-        lines = map(tidy, (cell.stored or cell.text).splitlines())
-        return _FLAGS.get(cell.key, "\n".join(lines).strip())
-    digits = cell.text.replace("−", "-")
+    found, is_code = _digits(cell), re.match(r"0\d", cell.text) and not is_tuned  # 007
+    if is_code or not found:
+        return _FLAGS.get(cell.key, "\n".join(map(tidy, cell.stored.splitlines())).strip())
+    digits = found[0].replace(found[2] or " ", "")
     if _THOUSAND_OR_ONE.fullmatch(digits) and mark != digits[-4]:
         whole, fraction = digits[:-4], digits[-3:]
         if not mark:
@@ -234,6 +245,10 @@ def _stat(cell: Cell, mark: str, is_tuned: bool) -> Stat:
             )
         digits = whole + fraction
     return _whole(float(digits.replace(",", ".")))
+
+
+def _digits(cell: Cell) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(cell.text.translate(_PLAIN).lower())
 
 
 def _whole(number: float) -> int | float:

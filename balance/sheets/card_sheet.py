@@ -1,5 +1,6 @@
 """A designer's sheet of cards: a row a card, with columns of stats."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -61,7 +62,9 @@ class TunedSheet:
 def typed_like(old: str, number: int | float, mark: str) -> str:
     """With its plus sign, and at least as many decimal places."""
     exact = Decimal(f"{number:.15g}")
-    places = max(len(old.partition(mark)[2]), len(f"{exact:f}".partition(".")[2]))
+    places = max(
+        len(re.split(r"\D", old.partition(mark)[2])[0]), len(f"{exact:f}".partition(".")[2])
+    )
     places += places == 3 and mark not in old  # 1.125 could pass for a thousand
     sign = "+" if old.startswith("+") else "-"
     return f"{exact:{sign}.{places}f}".replace(".", mark)

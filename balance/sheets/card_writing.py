@@ -7,9 +7,9 @@ from typing import Any
 from zipfile import ZipFile
 
 from balance.base.text import decoded
-from balance.sheets.card_reading import NUMBER
+from balance.sheets.card_reading import grid_of
 from balance.sheets.card_sheet import CardSheet, TunedSheet, typed_like
-from balance.sheets.files import ZIP_START, sheets_in
+from balance.sheets.files import ZIP_START
 from balance.sheets.workbook import ODS_CONTENT, unpacked
 
 Numbers = Mapping[tuple[int, int], int | float]  # by row and column
@@ -19,7 +19,7 @@ def format_of(cards: CardSheet) -> str | None:
     """None for a file that cannot be written back, such as JSON."""
     if cards.data.startswith(ZIP_START):
         return "ods" if ODS_CONTENT in unpacked(cards.data) else "xlsx"
-    return "csv" if sheets_in(cards.data, cards.file, cards.tab)[0].separator else None
+    return "csv" if grid_of(cards).separator else None
 
 
 def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
@@ -43,13 +43,13 @@ def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
 
 def _text_with(cards: CardSheet, numbers: Numbers) -> bytes:
     """The csv module keeps no quotes or spaces, so the numbers are spliced into the text."""
-    sheet, read = sheets_in(cards.data, cards.file, cards.tab)[0], decoded(cards.data)
+    sheet, read = grid_of(cards), decoded(cards.data)
     assert read is not None
     separator = re.escape(sheet.separator)
     fields = rf'( *"(?:[^"]++|"")*+" *|[^{separator}\r\n]*)({separator}|\r\n?|\n|\Z)'
     pieces, row, column = [], 0, 0
     for field, end in re.findall(fields, read.text):
-        if (row, column) in numbers and (old := NUMBER.search(field)):
+        if (row, column) in numbers and (old := re.search(r"[^\s\"'](.*\d)?", field)):
             new = typed_like(old[0], numbers[row, column], cards.decimal_mark)
             field = field.replace(old[0], new, 1)
             field = f'"{field}"' if sheet.separator in new and '"' not in field else field

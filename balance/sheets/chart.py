@@ -1,12 +1,13 @@
 """Reading a type chart of any shape."""
 
 from balance.base.errors import InputError
-from balance.sheets.cells import Sheet, without_emoji
+from balance.sheets.cells import Sheet
 from balance.sheets.files import read_file
 from balance.sheets.lists import read_bare_lists, read_lists
 from balance.sheets.long_form import read_bare_long_form, read_long_form
 from balance.sheets.matchups import Matchups, TypeChart, matchups
 from balance.sheets.matrix import read_bare_matrix, read_matrix
+from balance.sheets.names import without_emoji
 from balance.sheets.readings import ChartReading, ListSide
 from balance.sheets.roles import Answers, without_ignored
 

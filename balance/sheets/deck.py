@@ -8,19 +8,11 @@ from functools import partial
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
-from balance.sheets.cells import (
-    HEADING_ROWS,
-    LONGEST_NAME,
-    Cell,
-    Names,
-    Row,
-    Sheet,
-    stranger,
-    without_emoji,
-)
+from balance.sheets.cells import HEADING_ROWS, LONGEST_NAME, Cell, Row, Sheet
 from balance.sheets.entries import number
 from balance.sheets.files import read_file
 from balance.sheets.lists import LIST_HEADINGS
+from balance.sheets.names import Names, stranger, without_emoji
 from balance.sheets.roles import (
     NAME_HEADINGS,
     QUANTITY_HEADINGS,

@@ -39,7 +39,7 @@ def document_sheets(text: str, is_yaml: bool) -> list[Sheet]:
         raise InputError(f"too large: YAML has at most {MOST_YAML:,} letters. Save it as JSON.")
     try:
         if is_yaml:
-            document = yaml.load(text, _Loader)
+            document = yaml.load(text.replace("\xa0", " "), _Loader)
         else:
             document = json.loads(text, object_pairs_hook=_without_repeats)
         return [_sheet(table, key) for key, table in _tables(document).items()]
@@ -47,7 +47,8 @@ def document_sheets(text: str, is_yaml: bool) -> list[Sheet]:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"not valid JSON: {error.msg}", place) from None
     except yaml.YAMLError as error:
-        raise InputError(f"not valid YAML: {' '.join(str(error).split())}") from None
+        line = re.findall(r"line \d+", str(error))[:1]
+        raise InputError(f"not valid YAML: {getattr(error, 'problem', error)}", *line) from None
     except InputError:
         raise
     except (ValueError, RecursionError):

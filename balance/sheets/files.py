@@ -18,6 +18,7 @@ from balance.sheets.text_sheet import text_sheets
 T = TypeVar("T")
 Reader = Callable[[Sheet], T | None]  # None if the sheet has some other shape
 
+MOST_SHEETS = 250
 ZIP_START = b"PK\x03\x04"
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
@@ -91,7 +92,7 @@ def file_and_tab(source: str) -> tuple[str, str | None]:
     return (named[1], named[2]) if named else (source, None)
 
 
-def sheets_in(data: bytes, file: str, tab: str | None = None) -> list[Sheet]:
+def sheets_in(data: bytes, file: str, tab: str | None, *, join_alike: bool = False) -> list[Sheet]:
     if data.startswith(_OLD_OFFICE):
         raise InputError("this is an .xls file, or has a password. Save it as .xlsx or CSV.")
     if data.startswith(ZIP_START):
@@ -106,11 +107,13 @@ def sheets_in(data: bytes, file: str, tab: str | None = None) -> list[Sheet]:
 
             sheets = document_sheets(text, is_yaml)
         else:
-            sheets = text_sheets(text)
+            sheets = text_sheets(text, join_alike)
         for sheet in sheets if read.encoding == GUESSED else []:
             sheet.notes.append("Not UTF-8, so read as Windows-1252: check the accents.")
     else:
         raise InputError("this is not text in a known encoding. Save it as UTF-8 CSV, or as .xlsx.")
+    if len(sheets) > MOST_SHEETS:
+        raise InputError(f"too large: a file has at most {MOST_SHEETS} sheets or tables")
     if tab:
         chosen = [sheet for sheet in sheets if folded(sheet.name) == folded(tab)]
         if not chosen:

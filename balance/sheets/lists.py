@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
-from balance.sheets.cells import HEADING_ROWS, Cell, Names, Row, Sheet, check_size, tidy
+from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet, check_size, tidy
 from balance.sheets.entries import (
     IMMUNE,
     STRONG,
@@ -23,6 +23,7 @@ from balance.sheets.entries import (
     record,
 )
 from balance.sheets.matchups import TypeChart, matchups
+from balance.sheets.names import Names
 from balance.sheets.readings import ChartReading, ListSide
 from balance.sheets.roles import (
     NAME_HEADINGS,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from balance.base.validation import shown
 from balance.base.words import listed
-from balance.sheets.cells import HEADING_ROWS, Cell, Names, Row, Sheet
+from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet
 from balance.sheets.entries import Entry, are_factors, is_entry, multipliers
 from balance.sheets.lists import LIST_HEADINGS
 from balance.sheets.matchups import TypeChart
+from balance.sheets.names import Names
 from balance.sheets.roles import QUANTITY_HEADINGS, attacks, is_stat, option, which_way
 
 FACTOR_WORDS = ("factor", "mult", "effect", "damage", "modifier", "result", "outcome", "value")

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
-from balance.sheets.cells import HEADING_ROWS, Cell, Names, Row, Sheet, stranger
+from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet
 from balance.sheets.entries import Entry, is_blank, is_entry, multipliers, number
 from balance.sheets.matchups import TypeChart
+from balance.sheets.names import Names, stranger
 from balance.sheets.roles import attacks, is_understood, option, rows_attack_by, which_way
 
 LABEL_COLUMNS = 8  # how far to the right the rows' names are looked for

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from balance.base.errors import InputError
-from balance.sheets.cells import Cell, Row, Sheet, check_size, sheet_of, tidy
+from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet, check_size, sheet_of, tidy
 from balance.sheets.entries import is_entry
 from balance.sheets.roles import QUANTITY_HEADINGS
 
@@ -16,11 +16,13 @@ SPARE_COLUMNS = 20
 
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;| ]*', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\n\t,;| ])"(?:[^"]++|"")*+"')
+_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|REF|VALUE|NUM)!)")
 _RULE = re.compile(r"[ \t|:-]+")
 _EMPHASIS = re.compile(r"(?<![\w\\])(\*\*|__|\*|`)(.{1,200}?)\1(?!\w)")
 
 
-def text_sheets(text: str) -> list[Sheet]:
+def text_sheets(text: str, join_alike: bool) -> list[Sheet]:
+    """With `join_alike`, a table goes on where its own header is repeated."""
     lines = re.split(r"\r\n|\r|\n", text.removesuffix("\x1a"))
     check_size(rows=len(lines))
     separator = ""
@@ -33,10 +35,7 @@ def text_sheets(text: str) -> list[Sheet]:
     # A spreadsheet saves every column that was ever coloured.
     width = SPARE_COLUMNS + max((at for row in rows for at, x in enumerate(row) if x), default=0)
     sheet = sheet_of(
-        [
-            Cell(tidy(entry), number, column, stored=entry)
-            for column, entry in enumerate(row[:width])
-        ]
+        [_cell(entry, number, column) for column, entry in enumerate(row[:width])]
         for number, row in enumerate(rows)
         if any(row)
     )
@@ -44,6 +43,9 @@ def text_sheets(text: str) -> list[Sheet]:
     tables: list[list[Row]] = [[]]
     for at, row in enumerate(sheet.rows):
         is_apart = row.number in tops or _starts_a_table(sheet.rows, at)
+        is_apart = is_apart and not (
+            join_alike and any(map(row.repeats, tables[-1][:HEADING_ROWS]))
+        )
         if is_apart and sum(len(each.filled) > 1 for each in tables[-1]) > 1:
             before, last = tables[-1][-2:]
             has_title = len(last.filled) == 1 and last.number > before.number + 1
@@ -53,6 +55,11 @@ def text_sheets(text: str) -> list[Sheet]:
         Sheet(table, str(number) if tables[1:] else "", separator=separator)
         for number, table in enumerate(tables, 1)
     ]
+
+
+def _cell(entry: str, row: int, column: int) -> Cell:
+    fault = f"its formula gives the error {entry}." if _ERROR.fullmatch(entry) else ""
+    return Cell(tidy(entry), row, column, fault=fault, stored=entry)
 
 
 def _starts_a_table(rows: Sequence[Row], at: int) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from tests.sheets.books import book_of, xlsx
 
 RING = "Fire,Grass;Metal\nWater,Fire\nGrass,Water\nMetal,Water;Metal\n"
 
@@ -111,3 +112,11 @@ def test_bad_options(cli, arguments, message):
 def test_too_many_cards_are_counted_as_they_were_asked_for(cli):
     refused = cli("init", "elemental", "--cards", 9_000)
     assert "--cards: a deck has at most 1,000 cards, not 9,000" in refused.err
+
+
+def test_a_starter_is_written_around_one_tab_of_a_workbook(cli):
+    tabs = {name: [["name", "cost"], [name, 1], ["Elf", 2]] for name in ("Heroes", "Foes")}
+    Path("all.xlsx").write_bytes(xlsx(book_of(**tabs)))
+    assert "#Heroes" in cli("init", "custom", "--deck", "all.xlsx").err
+    assert cli("init", "custom", "--deck", "all.xlsx#Foes", "--out", "mine.toml").code == 0
+    assert balance.load("mine.toml").space.knobs[0].name == "cards.Foes.cost"

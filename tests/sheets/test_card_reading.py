@@ -2,6 +2,8 @@ import pytest
 
 from balance.base.errors import InputError
 from balance.sheets.card_reading import attribute_of, read_card_sheet
+from balance.sheets.card_sheet import TunedSheet
+from balance.sheets.card_writing import rewritten
 from tests.sheets.books import book_of, ods, xlsx
 
 CSV = 'Name,Cost,Hit Points,Flying,Text\nImp,1,2.5,yes,"+1 Card\n+1 Buy"\nÉlan,3,,no,Runs\n'
@@ -57,6 +59,21 @@ def test_names_are_words_unless_the_game_picks_their_column():
 def test_other_numbers_show_what_a_point_means():
     assert read("name;cost\nImp;1.250\nElf;0,5").rows["Imp"]["cost"] == 1250
     assert read("name,cost\nImp,1.250\nElf,0.5").rows["Imp"]["cost"] == 1.25
+
+
+@pytest.mark.parametrize("typed", ["1,250.5", "1.250,50", "1 250,5", "1250．5", "+1.2505E+03"])  # noqa: RUF001
+def test_a_number_is_read_and_replaced_whole(typed):
+    sheet = read(f"name;cost;worth\nImp;{typed};#N/A")
+    assert sheet.rows["Imp"] == {"cost": 1250.5, "worth": None}
+    assert read(rewritten([TunedSheet(sheet, {("Imp", "cost"): 3})])).rows["Imp"]["cost"] == 3
+
+
+def test_sections_with_one_header_are_one_sheet_and_another_table_is_not():
+    heroes, foes = "name,cost,qty\nImp,1,2\n", "name,cost,qty\nOrc,3,1\n"
+    text = f"{heroes}\nFoes\n{foes}\nToken,count\nCoin,40\n"
+    sheet = read(text)
+    assert sheet.quantities == {"Imp": 2, "Orc": 1}
+    assert rewritten([TunedSheet(sheet, {("Orc", "cost"): 5})]) == text.replace("3", "5").encode()
 
 
 def test_text_among_numbers_is_kept_and_named():

@@ -181,6 +181,7 @@ def written(name, text):
         ("a.csv", "Type;Ice;Oak;Sun\nIce;0;+2;-4\nOak;-2;0;2\nSun;2;-2;0"),
         ("a.csv", "Type,Beats\nIce,Oak\nOak,Sun\nSun,Ice\n\nDrawn up in May"),
         ("a.md", f"# Notes\n\n{COUNTS}\nNow the matchups.\n\n{RESULTS}"),
+        ("a.csv", "Type,Beats\nIce,Oak\nOak,Sun\nType,Beats\nSun,Ice"),
         ("a.csv", TWO_IN_CSV),
         ("a.json", json.dumps({"v": 1, "types": {a: {"beats": b} for a, [b] in CYCLE.items()}})),
         ("a.json", json.dumps({"realms": {a: {"beats": b} for a, b in CYCLE.items()}})),
@@ -188,7 +189,7 @@ def written(name, text):
         ("a.yml", "Ice:\n  Oak: 2\nOak:\n  Sun: 2\nSun:\n  Ice: 2\n"),
         ("a.yaml", "# Mine\nIce: [Oak]\nOak:\n  - Sun\nSun: Ice\n"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_charts_as_they_are_published(name, text):
     assert read_chart(written(name, text))[0].beats == CYCLE
@@ -237,7 +238,7 @@ ALIASES = "a0: &a0 [[], []]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n"
         (read_chart, "a.md", RESULTS.replace("|  |", "| Attack → Defence |"), "=loses_to"),
         (read_chart, "a.md", f"{LISTS}\n{RESULTS.replace('W', 'D')}", r"a\.md#1"),
         (read_chart, "a.yml", "Ice: [Oak]\nIce: [Sun]", '"Ice" is given twice'),
-        (read_chart, "a.yml", "Ice: [Oak", "not valid YAML: .*line 1"),
+        (read_chart, "a.yml", "Ice: [Oak", "line 1: not valid YAML"),
         (read_chart, "a.yml", ALIASES, "holds objects"),
         (read_deck, "a.csv", "Hut;3;25;Stays\nBoat;2;X;Floats", "no header row.*name,qty"),
         (read_deck, "a.csv", "name,qty,count\nIce,4,2", "--column qty=qty or --column count=qty"),

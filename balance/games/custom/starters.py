@@ -34,7 +34,7 @@ def sheet_starter(sheet: CardSheet) -> str:
     attributes = textwrap.fill(", ".join(sheet.headings) or "none", 90)
     return Template((files(__package__) / "sheet_starter.txt").read_text("utf-8")).substitute(
         title=_literal(PurePosixPath(sheet.file).stem),
-        file=_literal(sheet.file),
+        file=_literal(f"{sheet.file}#{sheet.tab}" if sheet.tab else sheet.file),
         name=_literal(sheet.name_heading),
         tune="".join(
             f'\n{" " * 12}{_literal(each)}: {{"within": 2, "price": 1}},' for each in tuned
@@ -61,7 +61,7 @@ def _stats(sheet: CardSheet) -> list[str]:
 def _can_be_tuned(sheet: CardSheet, attribute: str) -> bool:
     """A column of formulas, for one, cannot."""
     try:
-        read_card_sheet(sheet.data, sheet.file, name_column=None, tab=None, tuned=[attribute])
+        read_card_sheet(sheet.data, sheet.file, name_column=None, tab=sheet.tab, tuned=[attribute])
     except InputError:
         return False
     return True
