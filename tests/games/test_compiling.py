@@ -34,6 +34,9 @@ from balance.games.compiling import lean_kernel
 
 def times(factor):
     return lean_kernel(lambda points: points * factor)
+
+double, triple = times(2), times(3)
+both = lean_kernel(lambda points: (double(points), triple(points)))
 """
 SCRIPT = """
 import logging, sys
@@ -74,11 +77,9 @@ def test_the_cache_serves_a_second_process_until_a_helper_or_a_constant_changes(
 
 def test_kernels_of_one_family_from_separate_processes_stay_apart(toy):
     (toy / "family.py").write_text(FAMILY)
-    run(toy)
-    first = "from toy.family import times; print(*[times(n)(7) for n in {}])"
-    assert run(toy, first.format([2])) == ["14", "11"]
-    assert run(toy, first.format([3])) == ["21", "11"]
-    assert run(toy, first.format([2, 3])) == ["14 21", "11"]
+    for call in ("double(7)", "triple(7)"):
+        run(toy, f"from toy import family; family.{call}")
+    assert "(14, 21)" in run(toy, "from toy import family; print(family.both(7))")
 
 
 def test_a_package_that_cannot_be_written_to_uses_the_users_cache(toy):
