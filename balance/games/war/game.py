@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from balance.base.tables import Table
 from balance.games.war import tables, wording
-from balance.games.war.design import WarDesign
+from balance.games.war.design import BY_RANK, WarDesign
 from balance.model.game import Columns, GameInfo, Workload
 from balance.model.guide import Proof, Sample
 from balance.space.limits import SearchTables
@@ -91,6 +91,12 @@ class WarGame:
             key not in tables.Rules.model_fields for each in conditions.values() for key in each
         )
         if not space.first_rule or changes_the_deck or space.changes_matchups_by_rule:
+            return None
+        sizes = [
+            *space.allowed("war_size"),
+            *(each.get("war_size") for each in conditions.values()),
+        ]
+        if BY_RANK in sizes:  # the guide does not know that low ranks then make longer games
             return None
         from balance.games.war.search.guide.proposals import WarGuide
 

@@ -70,6 +70,7 @@ class ElementalTable(Rules):
 
 def parse(table: Table, defaults: Table, ranked: bool) -> WarDesign:
     given: ClassicTable | ElementalTable
+    _check_house_rules(table, ranked)
     if ranked:
         given = validated(ClassicTable, {**defaults, **table}, "design")
         design = _classic(given, table)
@@ -83,6 +84,17 @@ def parse(table: Table, defaults: Table, ranked: bool) -> WarDesign:
     if design.war_size == BY_RANK:
         check_face_values(design, "design.war_size")
     return design
+
+
+def _check_house_rules(table: Table, ranked: bool) -> None:
+    """The likely slips, each with its remedy."""
+    if not ranked:
+        for key, remedy in (("jokers", "add a type to counts"), ("upsets", "change beats")):
+            if key in table:
+                raise InputError(f"is for classic War; here, {remedy} instead", f"design.{key}")
+    upsets = table.get("upsets", [])
+    if not isinstance(upsets, list) or not all(isinstance(pair, list) for pair in upsets):
+        raise InputError('must be a list of pairs, such as [["2", "A"]]', "design.upsets")
 
 
 def _classic(given: ClassicTable, table: Table) -> WarDesign:
@@ -160,6 +172,7 @@ def amend(table: Table, key: str, value: object, ranked: bool) -> Table:
     """Only the shape of the result is checked, since a later change may complete it."""
     head, dot, name = key.partition(".")
     amended = _amend_type(table, head, name, value) if dot else {**table, key: value}
+    _check_house_rules(amended, ranked)
     if ranked:
         given = validated(ClassicTable, {"ranks": 1, "copies": 1, **amended}, "design")
         if key == "copies":
@@ -178,6 +191,8 @@ def _amend_type(table: Table, head: str, name: str, value: object) -> Table:
     tables = [key for key in ("counts", "beats") if key in table]
     if head not in tables:
         raise unknown("table", head, tables, f"design.{head}.{name}")
+    if name == JOKER and name not in table["counts"] and "beats" not in table:
+        raise InputError("the number of jokers is set by jokers", f"design.{head}.{name}")
     if name not in table["counts"]:
         raise unknown("type", name, table["counts"], f"design.{head}.{name}")
     return {**table, head: {**table[head], name: value}}

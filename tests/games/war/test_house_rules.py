@@ -1,5 +1,7 @@
 """Uneven deals, jokers, upsets and wars by rank, from the table to the printed rules."""
 
+import math
+
 import pytest
 
 import balance
@@ -9,6 +11,7 @@ from balance.experiment.overrides import amended
 from balance.exports.box import Selection, box_of
 from balance.exports.printed.deck import deck_of
 from balance.games.war.game import ELEMENTAL, WAR
+from balance.games.war.search.guide.trends import PRIOR_SPREAD, SHARES, Trends
 from balance.search.learning.terms import amounts_of
 from balance.space.moves import home
 from balance.stats.streams import Stream
@@ -70,12 +73,13 @@ def test_where_every_card_is_beaten_the_highest_sets_the_size():
         (WAR, {"upsets": [["2", "2"]]}, "2 cannot beat itself"),
         (WAR, {"upsets": [["2", "Joker"]]}, 'unknown rank "Joker"'),
         (WAR, {"upsets": [["2", "3", "4"]]}, "must list at most 2"),
+        (WAR, {"upsets": ["2", "A"]}, "must be a list of pairs, such as"),
         (WAR, {"war_size": "ranks"}, 'Did you mean "rank"'),
         (WAR, {"war_size": -1}, "must be at least 0"),
         (WAR, {"war_size": "rank", "counts": {"7": 2, "Knight": 2}}, 'not "Knight"'),
         (ELEMENTAL, {"war_size": "rank"}, "is for classic War"),
-        (ELEMENTAL, {"jokers": 2}, 'unknown key "jokers"'),
-        (ELEMENTAL, {"upsets": []}, 'unknown key "upsets"'),
+        (ELEMENTAL, {"jokers": 2}, "is for classic War; here, add a type"),
+        (ELEMENTAL, {"upsets": []}, "is for classic War; here, change beats"),
     ],
 )
 def test_a_house_rule_that_cannot_be_played_is_refused(game, table, message):
@@ -89,6 +93,44 @@ def test_other_ranks_leave_the_jokers_alone_and_take_their_upsets_with_them():
     smaller = amended(WAR, design, {"ranks": 2, "copies": 5})
     assert (smaller.counts, smaller.upsets) == ((5, 5, 2), [("K", "Joker")])
     assert amended(WAR, design, {"jokers": 0}).upsets == [("2", "A")]
+
+
+def test_a_count_of_jokers_is_sent_to_its_own_key():
+    with pytest.raises(InputError, match="is set by jokers"):
+        amended(WAR, WAR.parse({"jokers": 2}), {"counts.Joker": 3})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [{"hand_sizes": [30, 46]}, {"hand_sizes": [12, 64]}, {"hand_sizes": [8, 8, 60], "players": 3}],
+)
+@pytest.mark.parametrize("metric", ["mean_turns", "median_turns", "p90_turns"])
+def test_wars_model_foresees_that_an_uneven_deal_shortens_games(table, metric):
+    experiment = balance.load("elemental", settings=table, targets={metric: {"max": 1}})
+    design, targets = experiment.design, [t for t in experiment.targets if t.metric == metric]
+    by_size, by_share = Trends(design, targets).predictions()
+    foreseen = by_size[0, design.cards] + by_share[0, round(design.decisive_share * SHARES)]
+    measured = balance.simulate(experiment, 10_000, jobs=1).metrics[metric].value
+    # The model expects its formulas to be off by this much, and corrects them from the trials.
+    assert foreseen == pytest.approx(math.log(measured), abs=PRIOR_SPREAD)
+
+
+@pytest.mark.parametrize(
+    ("design", "search", "conditions", "guided"),
+    [
+        ("jokers = 2", "war_size = [1, 3]", {}, True),
+        ('war_size = "rank"', "", {}, False),
+        ("", 'war_size = [3, "rank"]', {}, False),
+        ("", "", {"ranked": {"war_size": "rank"}}, False),
+        ("", "jokers = true", {}, False),
+        ("", 'upsets = [["2", "A"]]', {}, False),
+    ],
+)
+def test_wars_model_stands_aside_for_rules_that_it_does_not_know(
+    design, search, conditions, guided
+):
+    space = space_of(f"[design]\n{design}\n[search]\ncounts = true\n{search}", "war")
+    assert (WAR.guide(space, [], conditions) is not None) == guided
 
 
 def test_the_printed_rules_and_cards_tell_them():

@@ -28,6 +28,8 @@ DECISIVE = np.maximum(np.arange(SHARES + 1), 0.5) / SHARES
 # The time that a random walk takes to leave an interval, as a multiple of its mean.
 OF_THE_MEAN = {"mean": 1.0, "median": 0.76, "p90": 2.06}
 
+STILL_GOING = {"median": 0.5, "p90": 0.1}  # the share of games
+
 LENGTHS = {
     f"{summary}_{unit}": (summary, unit)
     for summary in OF_THE_MEAN
@@ -143,9 +145,30 @@ def walk_pace(decisive: Share, war_size: float) -> Share:
     return 1 / (decisive * (1 + 2 * stake * ties + stake**2 * ties * (1 + 2 * ties)))
 
 
+def _of_an_even_deal(hand_sizes: Sequence[int], summary: str) -> float:
+    """The length of games from these hands, as a share: a walk that starts near an end ends sooner.
+
+    The mean is in proportion to the sum of the products of each two hands. The rest follow from the
+    chance that a Brownian motion is still between 0 and 1, by the heat equation's sine series.
+    """
+    if not hand_sizes:
+        return 1
+    shares = np.divide(hand_sizes, sum(hand_sizes))
+    mean = min(1.0, float(1 - shares @ shares) / (1 - 1 / len(shares)))
+    if summary == "mean":
+        return mean
+    times, waves = np.geomspace(1e-5, 1, 200), np.pi * np.arange(1, 1_000, 2)
+    decay = np.exp(-np.outer(times, waves**2) / 2)
+
+    def length(start: float) -> float:
+        going = decay @ (4 * np.sin(waves * start) / waves)
+        return float(np.interp(-STILL_GOING[summary], -going, times))
+
+    return length((1 - math.sqrt(1 - mean)) / 2) / length(1 / 2)
+
+
 def _formula(design: WarDesign, family: str) -> tuple[Array, Array] | None:
-    war_size = sum(design.war_sizes) / len(design.types)
-    tying, turns_a_step = np.maximum(1 - DECISIVE, 1e-3), walk_pace(DECISIVE, war_size)
+    tying, turns_a_step = np.maximum(1 - DECISIVE, 1e-3), walk_pace(DECISIVE, int(design.war_size))
     units = {
         "turns": turns_a_step,
         "minutes": turns_a_step * design.seconds_per_turn / 60,
@@ -153,10 +176,11 @@ def _formula(design: WarDesign, family: str) -> tuple[Array, Array] | None:
         "wars": turns_a_step * DECISIVE * tying,
     }
     if family == "median_first_out_minutes":  # the first of several walks, each from a hand's size
-        return np.log(OF_THE_MEAN["median"] * (CARDS / design.players) ** 2 / 2), np.log(
-            units["minutes"]
-        )
+        hands = design.hand_sizes or (1,) * design.players
+        smallest = CARDS * min(hands) / sum(hands)
+        return np.log(OF_THE_MEAN["median"] * smallest**2 / 2), np.log(units["minutes"])
     if family in LENGTHS:
         summary, unit = LENGTHS[family]
-        return np.log(OF_THE_MEAN[summary] * (CARDS / 2) ** 2), np.log(units[unit])
+        scale = OF_THE_MEAN[summary] * _of_an_even_deal(design.hand_sizes, summary)
+        return np.log(scale * (CARDS / 2) ** 2), np.log(units[unit])
     return (np.zeros(len(CARDS)), np.log(tying)) if family == "tie_rate" else None
