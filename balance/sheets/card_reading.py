@@ -194,8 +194,7 @@ def _cards(sheet: Sheet, header: Row, names: int) -> dict[str, Row]:
         if not _is_card(row, before, header, names):
             sheet.skip(row)
             continue
-        for cell in row.after(len(header.cells) - 1):
-            raise cell.one_too_many()
+        row.check_width(len(header.cells))
         if not name or name.fault or len(name.text) > LONGEST_NAME:
             raise name.is_not(f"a card's name, of 1 to {LONGEST_NAME} letters")
         check_name(name.text, "card", name.place)

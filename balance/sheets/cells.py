@@ -99,6 +99,10 @@ class Row:
     def after(self, column: int) -> list[Cell]:
         return [cell for cell in self.filled if cell.column > column]
 
+    def check_width(self, width: int) -> None:
+        for cell in self.after(width - 1):
+            raise cell.one_too_many()
+
     def repeats(self, header: "Row") -> bool:
         return all(cell.key == header[cell.column].key for cell in self.filled)
 

@@ -76,8 +76,7 @@ def _with_quantities(sheet: Sheet, known: Names) -> Counts | None:
             continue
         quantity = _quantity_column(quantities, body)
         for row in body:
-            for cell in row.after(len(header.cells) - 1):
-                raise cell.one_too_many()
+            row.check_width(len(header.cells))
         sheet.notes.append(f"Names are under {_title(name)}, quantities under {_title(quantity)}.")
         lines = _lines(sheet, body, name.column, quantity.column, known)
         if quantity.key == "duplication":  # CardMaker's, where a blank is 1
@@ -149,8 +148,7 @@ def _one_a_row(sheet: Sheet, header: Row, named: Sequence[Cell], known: Names) -
     if (name := _name_column(header, named, body, known)) is None:
         return None
     for row in body:
-        for cell in row.after(len(header.cells) - 1):
-            raise cell.one_too_many()
+        row.check_width(len(header.cells))
     if unread := [c for c in header.cells if c is not name and _could_be_quantities(c, body)]:
         ignoring = " ".join(option(cell, "ignore") for cell in unread if cell)
         raise which_column(unread, "qty", f", or for one card a row {ignoring}")

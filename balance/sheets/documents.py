@@ -12,10 +12,19 @@ from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.sheets.cells import MOST_COLUMNS, MOST_ROWS, Cell, Sheet, check_size, sheet_of, tidy
 from balance.sheets.entries import is_blank, is_entry
-from balance.sheets.roles import QUANTITY_HEADINGS, is_stat
+from balance.sheets.roles import QUANTITY_HEADINGS, attacks, is_stat
 
 MOST_YAML = 400_000  # letters, since its parser is slow
-WRAPPERS = ("cards", "types", "chart", "deck", "data")  # which say nothing of what they hold
+WRAPPERS = (
+    "cards",
+    "types",
+    "chart",
+    "deck",
+    "data",
+    "matchups",
+    "elements",
+)  # which say nothing of what they hold
+ABOUT = ("title", "name", "version", "description", "author", "comment", "$schema")
 NESTED = 'this holds objects, where a list of names is needed, as in {"Fire": ["Grass"]}.'
 
 Record = tuple[str, Mapping[str, Any]]  # where it stands, and its fields
@@ -68,6 +77,10 @@ def _tables(document: Any) -> dict[str, Any]:
     """By the keys that wrap them, or else the whole document."""
     if not isinstance(document, dict):
         return {"": document}
+    if any(isinstance(value, list | dict) for value in document.values()):
+        document = {
+            k: v for k, v in document.items() if k not in ABOUT or isinstance(v, list | dict)
+        }
     tables = {key: v for key, v in document.items() if isinstance(v, dict) or _all_objects(v)}
     if {"format", "design", "cards"} <= document.keys():  # our own export
         return {"": document["cards"]}
@@ -78,6 +91,8 @@ def _tables(document: Any) -> dict[str, Any]:
         for key, table in tables.items()
         if isinstance(table, list) or not table.keys() & document.keys()
     )
+    if is_wrapper and len(document) == 1 and isinstance(inner := next(iter(tables.values())), dict):
+        return _tables(inner) if inner.keys() & WRAPPERS else tables
     return tables if is_wrapper else {"": document}
 
 
@@ -108,7 +123,10 @@ def _records(table: Any, heading: str) -> Iterator[Record]:
             usual = "qty" if isinstance(value, int | float) else "beats"
             yield f"entry {shown(name)}", {"name": name, heading or usual: value}
     elif any(table.keys() & each.keys() for each in objects) or _are_factors(objects[0]):
-        sides = ("name", heading) if heading else ("attacker", "defender")
+        side = attacks(_cell(heading or "attacker", 0, 0, ""))
+        sides = (
+            ("name", heading) if side is None else ("attacker", "defender")[:: 1 if side else -1]
+        )
         for name, factors in table.items():
             for other, factor in (factors or {name: None}).items():
                 fields = {sides[0]: name, sides[1]: other, "multiplier": factor}

@@ -74,7 +74,9 @@ _NO_TYPE = re.compile(
     r"none|no(thing|body|one|ne|types?)?|nil|null|na|empty|kein\w{0,2}|nichts|aucune?|rien|"
     r"ningun[oa]|nada|nenhuma?|nessuno|niente|geen|ingen|brak|нет|なし|无|無"
 )
-_NO_NAME = re.compile(r"all|any|every(thing|one)|(all|the|every\w*)(others?|else|rest)|tb[ad]|x")
+_NO_NAME = re.compile(
+    r"all|any|every(thing|one)|(all|the|every\w*)(others?|else|rest)|tb[ad]|x|neutral|ties?|draws?|(it)?self"
+)
 
 
 def read_lists(sheet: Sheet, side: ListSide | None, reading: ChartReading) -> TypeChart | None:
@@ -226,7 +228,7 @@ def _without_remarks(sheet: Sheet, body: Sequence[Row]) -> Sequence[Row]:
 def _words(cell: Cell) -> set[str]:
     """Whatever in it could be a type's name."""
     items = [each for each in _items(cell, Names()) if not is_entry(each)]
-    parts = (part for each in items for part in re.split(r"[/+&]|\band\b", each.text))
+    parts = (part for each in items for part in re.split(r"[/+&()]|\band\b", each.text))
     return {c.key for c in (*items, *(replace(cell, text=part) for part in parts)) if c.key}
 
 
@@ -280,6 +282,7 @@ def _check_newcomer(item: Cell, owners: Mapping[str, str]) -> None:
     if len(parts) > 1 and all(part in owners or part == "and" for part in parts):
         raise item.error(f"put a semicolon between the types in {shown(item.text)}.")
     nearest = get_close_matches(item.key, owners, n=1, cutoff=TYPO_LIKENESS)
+    nearest += [key for key in owners if key.partition("(")[0] == item.key.partition("(")[0]]
     is_odd = item.text.islower() and not any(map(str.islower, owners.values()))
     if nearest or is_odd or _NO_NAME.fullmatch(item.heading):
         hint = f'Did you mean "{owners[nearest[0]]}"?' if nearest else "List types, or nothing."

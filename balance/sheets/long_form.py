@@ -84,8 +84,7 @@ def _chart(
         if len(row.filled) == 1 and row.filled[0].text not in names:
             sheet.skip(row)
             continue
-        for cell in row.after(width - 1):
-            raise cell.one_too_many()
+        row.check_width(width)
         pairs.append((names.add(row[attacker]), row))
     attackers = len(names.all)
     entries = [Entry(name, names.add(row[defender]), row[factor]) for name, row in pairs]

@@ -14,8 +14,8 @@ from balance.sheets.roles import attacks, is_understood, option, rows_attack_by,
 LABEL_COLUMNS = 8  # how far to the right the rows' names are looked for
 
 _ASIDE = re.compile(
-    r"ignore|average|avg|notes|comments?|(offen[cs]\w+|defen[cs]\w+)(total|score)|"
-    r"(total|average|avg)(offen[cs]\w+|defen[cs]\w+|attack|damage\w*|score|wins|losses)"
+    r"ignore|average|avg|notes|comments?|(off|def|atk|att)\w*(total|score)|"
+    r"(total|average|avg)((off|def|atk|att|damage)\w*|score|wins|losses)"
 )
 
 

@@ -11,9 +11,9 @@ from balance.sheets.cells import LONGEST_NAME, Cell, Sheet, folded
 
 MOST_NAMES = 250
 
-_EMOJI = "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]{1,9}"
+_EMOJI = "(?::[a-z_]{1,30}:|[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]{1,9})"
 _ADORNED = re.compile(
-    rf"{_EMOJI} (\w[^;,]{{0,99}})|(?:^|(?<=[;,] )|(?<=[;,]))(\w[^;,]{{0,99}}) {_EMOJI}"
+    rf"{_EMOJI} ?(\w[^;,]{{0,99}})|(?:^|(?<=[;,] )|(?<=[;,]))(\w[^;,]{{0,99}}) {_EMOJI}"
 )
 
 
@@ -65,7 +65,7 @@ def stranger(cell: Cell, names: Collection[str], context: str = "") -> InputErro
 def without_emoji(sheet: Sheet, known: Iterable[str] = ()) -> Sheet:
     """`🔥 Ember` is Ember, if that is mentioned elsewhere and no other name would become it."""
     cells = [cell for row in sheet.rows for cell in row.filled]
-    found = [(c, each) for c in cells if not c.text.isascii() for each in _ADORNED.finditer(c.text)]
+    found = [(c, each) for c in cells for each in _ADORNED.finditer(c.text)]
     plain = {folded(each) for cell in cells for each in re.split("[;,]", cell.text) if found}
     plain.update(map(folded, known))
     forms = defaultdict[str, set[str]](set)

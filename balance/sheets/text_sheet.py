@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from balance.base.errors import InputError
 from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet, check_size, sheet_of, tidy
 from balance.sheets.entries import is_entry
-from balance.sheets.roles import QUANTITY_HEADINGS
+from balance.sheets.roles import QUANTITY_HEADINGS, rows_attack_by
 
 SEPARATORS = "\t,;|"
 SPARE_COLUMNS = 20
@@ -102,7 +102,10 @@ def _is_rule(line: str) -> bool:
 
 
 def _markdown_row(line: str) -> list[str]:
-    if "|" not in line or _RULE.fullmatch(line):
+    if "|" not in line:  # prose, which matters only if it says that a matrix is turned round
+        says_so = re.search(r"\b(row|column)s?\b", line, re.IGNORECASE)
+        return [line] if says_so and rows_attack_by(Cell(line, 0, 0)) is False else []
+    if _RULE.fullmatch(line):
         return []
     entries = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     plain = (_EMPHASIS.sub(r"\2", re.sub("<br ?/?>", "; ", each.strip())) for each in entries)

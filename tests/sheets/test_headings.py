@@ -182,6 +182,10 @@ def written(name, text):
         ("a.csv", "Type,Beats\nIce,Oak\nOak,Sun\nSun,Ice\n\nDrawn up in May"),
         ("a.md", f"# Notes\n\n{COUNTS}\nNow the matchups.\n\n{RESULTS}"),
         ("a.csv", "Type,Beats\nIce,Oak\nOak,Sun\nType,Beats\nSun,Ice"),
+        ("a.md", markdown("Realm | Beats", ":ice: Ice | Oak", "🌳Oak | Sun", "Sun | Ice")),
+        ("a.json", json.dumps({"title": "Demo", **CYCLE})),
+        ("a.json", json.dumps({"version": 2, "game": {"types": CYCLE}})),
+        ("a.yml", "defense:\n  Ice: {Sun: 2}\n  Oak: {Ice: 2}\n  Sun: {Oak: 2}"),
         ("a.csv", TWO_IN_CSV),
         ("a.json", json.dumps({"v": 1, "types": {a: {"beats": b} for a, [b] in CYCLE.items()}})),
         ("a.json", json.dumps({"realms": {a: {"beats": b} for a, b in CYCLE.items()}})),
@@ -189,7 +193,7 @@ def written(name, text):
         ("a.yml", "Ice:\n  Oak: 2\nOak:\n  Sun: 2\nSun:\n  Ice: 2\n"),
         ("a.yaml", "# Mine\nIce: [Oak]\nOak:\n  - Sun\nSun: Ice\n"),
     ],
-    ids=range(17),
+    ids=range(21),
 )
 def test_charts_as_they_are_published(name, text):
     assert read_chart(written(name, text))[0].beats == CYCLE
@@ -237,13 +241,15 @@ ALIASES = "a0: &a0 [[], []]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n"
         (read_chart, "a.md", f"{LISTS}| Dust | žádný |", "cell B6: .*List types, or nothing"),
         (read_chart, "a.md", RESULTS.replace("|  |", "| Attack → Defence |"), "=loses_to"),
         (read_chart, "a.md", f"{LISTS}\n{RESULTS.replace('W', 'D')}", r"a\.md#1"),
+        (read_chart, "a.md", f"Columns attack rows.\n\n{RESULTS}", "rows.=loses_to"),
+        (read_chart, "a.md", LISTS.replace("Oak |\n", "Oak (doubly) |\n"), 'Did you mean "Oak"'),
         (read_chart, "a.yml", "Ice: [Oak]\nIce: [Sun]", '"Ice" is given twice'),
         (read_chart, "a.yml", "Ice: [Oak", "line 1: not valid YAML"),
         (read_chart, "a.yml", ALIASES, "holds objects"),
         (read_deck, "a.csv", "Hut;3;25;Stays\nBoat;2;X;Floats", "no header row.*name,qty"),
         (read_deck, "a.csv", "name,qty,count\nIce,4,2", "--column qty=qty or --column count=qty"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_refusal_names_the_cause_and_a_way_on(read, name, text, message):
     with pytest.raises(InputError, match=message):
