@@ -11,11 +11,14 @@ import hashlib
 import inspect
 import logging
 import pickle
+import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cached_property, update_wrapper
+from os.path import exists
 from pathlib import Path
+from threading import Thread
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
@@ -33,6 +36,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}  # known by their versions
 
+COMPILE_TO_ORDER = """
+import pickle, pkgutil, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+name, signature = pickle.load(sys.stdin.buffer)
+pkgutil.resolve_name(name).compile(signature)
+"""
+
 
 def lean_kernel(function: Function) -> Function:
     """Compiled on first use and kept on disk. It makes no arrays, so it counts no references."""
@@ -47,6 +57,14 @@ def lean_kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """A small part of a kernel, copied into each caller. It makes and returns no arrays."""
     return cast(Function, _Step(function))
+
+
+def compile_aside(kernel: Any, *arguments: object) -> None:
+    """Compile for arguments of these types in another process, unless that was done before.
+
+    numba compiles one kernel at a time. The first call waits for the other process.
+    """
+    kernel._cache.fill(tuple(map(numba.typeof, arguments)))
 
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
@@ -78,15 +96,30 @@ class _DiskCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, kernel: Any) -> None:
         self._kernel = kernel
+        self._filling: Thread | None = None
+
+    def fill(self, signature: Any) -> None:
+        if self._filling or self._kernel.signatures or any(map(exists, self._paths(signature))):
+            return
+        name = f"{self._kernel.__module__}:{self._kernel.__name__}"
+        order = pickle.dumps(sys.path) + pickle.dumps((name, signature))
+
+        def run() -> None:
+            with suppress(OSError):  # then this process compiles it
+                command = [sys.executable, "-P", "-c", COMPILE_TO_ORDER]
+                subprocess.run(command, input=order, capture_output=True, check=False)
+
+        self._filling = Thread(target=run, daemon=True)
+        self._filling.start()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        if self._filling:
+            self._explain_the_wait()
+            self._filling.join()
         for path in self._paths(signature):
             with suppress(Exception):  # a damaged pickle can raise anything
                 return CompileResult._rebuild(context, *pickle.loads(path.read_bytes()))
-        if not _DiskCache.wait_explained:
-            _DiskCache.wait_explained = True
-            logging.getLogger("balance").info("Compiling once; later runs start sooner.")
+        self._explain_the_wait()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -96,6 +129,11 @@ class _DiskCache(NullCache):  # type: ignore[misc]
             with suppress(BalanceError, OSError):
                 write_whole(path, dumps(compiled._reduce()), force=True)
                 return
+
+    def _explain_the_wait(self) -> None:
+        if not _DiskCache.wait_explained:
+            _DiskCache.wait_explained = True
+            logging.getLogger("balance").info("Compiling once; later runs start sooner.")
 
     def _paths(self, signature: Any) -> list[Path]:
         """In order of preference. They are short, since Windows allows 260 characters."""

@@ -20,6 +20,9 @@ class Guide(Protocol):
     def unmodelled(self) -> Sequence[int]:
         """The knobs whose effects its model lacks. The search learns those."""
 
+    def get_ready(self) -> None:
+        """Start on another core whatever the first proposal would have to wait for."""
+
     def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
         """Take in a trial's targeted metrics. Its point is not to be proposed again."""
 

@@ -9,16 +9,18 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
 import optuna
+from optuna.distributions import BaseDistribution
 from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
 from optuna.trial import FrozenTrial
 
 from balance.base.errors import InputError
 from balance.base.files import writing_to
-from balance.search.parameters import point_of
+from balance.search.parameters import point_of, settings
 from balance.search.racing import Observation, Trial
 from balance.space.knobs import Knob
 from balance.stats.intervals import Estimate
@@ -43,13 +45,13 @@ class _NoLock(JournalFileOpenLock):
 
 
 class Journal:
-    """A trial is written while the next is proposed. Leaving the `with` block waits for that."""
+    """A trial is written while the next is proposed. `wait`, or leaving `with`, waits for that."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._writer = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
-        with writing_to(path), _blaming_damage(path):
+        with quiet_optuna(), writing_to(path), _blaming_damage(path):
             _cut_torn_line(path)
             storage = JournalStorage(JournalFileBackend(str(path), _NoLock(str(path))))
             if STUDY_NAME in optuna.get_all_study_names(storage):
@@ -62,7 +64,7 @@ class Journal:
 
     def __exit__(self, *_: object) -> None:
         self._writer.shutdown()
-        self._wait()
+        self.wait()
 
     def trials(self, knobs: Sequence[Knob]) -> list[tuple[FrozenTrial, Trial]]:
         with _blaming_damage(self._path):
@@ -72,6 +74,7 @@ class Journal:
     def mark_answer(self, number: int, *, met: bool) -> None:
         """Optuna's own best trial is the cheapest that its few games did not rule out."""
         answer = {"trial": number, "met": met}
+        self.wait()
         if self._study.user_attrs.get(ANSWER) != answer:
             with writing_to(self._path), ctrl_c_held_back():
                 self._study.set_user_attr(ANSWER, answer)
@@ -79,26 +82,43 @@ class Journal:
     def append(self, trial: FrozenTrial) -> None:
         marked = _with_dashboard_mark(trial)
         with ctrl_c_held_back():
-            self._wait()
+            self.wait()
             self._writing = self._writer.submit(self._study.add_trial, marked)
 
-    def _wait(self) -> None:
+    def wait(self) -> None:
         writing, self._writing = self._writing, None
         if writing:
             with writing_to(self._path):
                 writing.result()
 
 
-def note_observation(trial: optuna.Trial, observed: Observation) -> None:
-    trial.set_user_attr(GAMES, observed.games)
-    for name, estimate in observed.estimates.items():
-        trial.set_user_attr(name, _stored(estimate))
+@contextmanager
+def quiet_optuna() -> Iterator[None]:
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(verbosity)
+
+
+def as_stored(
+    trial: Trial, knobs: Sequence[Knob], space: dict[str, BaseDistribution], began: datetime
+) -> FrozenTrial:
+    observed = trial.observed
+    notes: dict[str, Any] = {GAMES: observed.games}
+    notes |= {name: _stored(estimate) for name, estimate in observed.estimates.items()}
     for gap, leads in observed.leads.items():
-        trial.set_user_attr(
-            LEADS.format(gap), {name: _stored(each) for name, each in leads.items()}
-        )
-    for name, miss in observed.misses.items():
-        trial.set_constraint(name, miss)
+        notes[LEADS.format(gap)] = {name: _stored(each) for name, each in leads.items()}
+    stored = optuna.create_trial(
+        value=float(trial.cost),
+        params=settings(knobs, trial.point),
+        distributions=space,
+        user_attrs=notes,
+        constraints=dict(observed.misses),
+    )
+    stored.number, stored.datetime_start = trial.number, began
+    return stored
 
 
 def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:

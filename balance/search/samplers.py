@@ -43,6 +43,7 @@ class NothingLeftError(Exception):
 class LimitedSampler(BaseSampler):
     """Trial 0 is the starting design. Trial n depends only on the seed and the trials before it."""
 
+    reads_the_study = False  # else the standings tell it all, and the study can stay empty
     _learns = False
 
     def __init__(self, problem: Problem, standings: Standings) -> None:
@@ -134,8 +135,10 @@ class UniformSampler(LimitedSampler):
 class ParzenSampler(LimitedSampler):
     """Optuna's TPE. It is made afresh for each trial, since its random state is not stored."""
 
+    reads_the_study = True
+
     def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
-        tpe, knobs = TPESampler(seed=rng.getrandbits(32)), self._space.knobs
+        tpe, knobs = TPESampler(seed=rng.getrandbits(32), constant_liar=False), self._space.knobs
         free = {name: each for name, each in self._distributions.items() if not each.single()}
         params = {knob.name: knob.values[0] for knob in knobs}
         params |= tpe.sample_relative(study, trial, free) or {
@@ -153,6 +156,8 @@ class GuidedSampler(LimitedSampler):
         self._guide = game.guide(space, problem.targets) if isinstance(game, Guided) else None
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
         self._taught = 0
+        if self._guide and problem.simulator.jobs != 1:
+            self._guide.get_ready()
         for each in standings.lessons.trials:
             if self._guide and (each.observed.miss or space.breaches(each.point)):
                 self._guide.learn(each.point, each.observed.estimates)  # the rest may come up again

@@ -1,16 +1,20 @@
-"""The trials of a search: Optuna asks, games answer."""
+"""The trials of a search: a sampler proposes, games answer."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import optuna
+from optuna.distributions import BaseDistribution
+from optuna.samplers import BaseSampler
+from optuna.storages import BaseStorage, InMemoryStorage
+from optuna.trial import FrozenTrial, TrialState
 
 from balance.base.errors import TimeUp
 from balance.search import parameters
-from balance.search.journal import Journal, as_trial, note_observation
+from balance.search.journal import STUDY_NAME, Journal, as_stored, as_trial, quiet_optuna
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
@@ -27,7 +31,7 @@ def run_trials(
     problem: Problem,
     kinds: Sequence[FixKind],
     options: SearchOptions,
-    path: Path | None,
+    journal: Journal | None,
     task: str,
     known: Sequence[Trial] = (),
     lessons: Lessons | None = None,
@@ -43,41 +47,53 @@ def run_trials(
     designs = _designs_at_most(problem.space)
     wanted, exhausted = min(options.trials, designs), False
     sampler = SAMPLERS[options.sampler](problem, standings)
-    with _quiet_optuna(), Journal(path) if path else nullcontext() as journal:
-        # Asking a study on disk is ten times slower, so the journal gets only finished trials.
-        study = optuna.create_study(sampler=sampler)
-        for stored, trial in journal.trials(knobs) if journal else ():
+    storage = InMemoryStorage()
+    with quiet_optuna():
+        study = optuna.create_study(study_name=STUDY_NAME, storage=storage, sampler=sampler)
+
+    def count(stored: FrozenTrial) -> None:
+        standings.add(as_trial(stored, knobs))
+        if sampler.reads_the_study:
             study.add_trial(stored)
-            standings.add(trial)
-        for trial in known:
-            standings.add(trial)
-        for number in range(len(standings.trials), wanted):
-            if number and deadline is not None and time.monotonic() > deadline:
-                break
-            try:
-                asked = study.ask(distributions)
-            except NothingLeftError as end:
-                exhausted = end.exhausted
-                break
-            point = parameters.point_of(knobs, asked.params)
+
+    for stored, _ in journal.trials(knobs) if journal else ():
+        count(stored)
+    for number, trial in enumerate(known):
+        count(as_stored(replace(trial, number=number), knobs, distributions, datetime.now()))
+    for number in range(len(standings.trials), wanted):
+        if number and deadline is not None and time.monotonic() > deadline:
+            break
+        began = datetime.now()
+        try:
+            point = parameters.point_of(knobs, _asked(sampler, storage, number, distributions))
+            problem.simulator.check_time()
             cost = problem.space.cost(point)
-            try:
-                problem.simulator.check_time()
-                note_observation(asked, sampler.observe(point, cost))
-            except TimeUp:
-                break
-            finished = study.tell(asked, cost)
-            if journal:
-                journal.append(finished)
-            standings.add(as_trial(finished, knobs))
-            problem.simulator.progress(task, number + 1, wanted)
+            trial = Trial(number, point, cost, sampler.observe(point, cost))
+        except NothingLeftError as end:
+            exhausted = end.exhausted
+            break
+        except TimeUp:
+            break
+        stored = as_stored(trial, knobs, distributions, began)
+        if journal:
+            journal.append(stored)
+        count(stored)
+        problem.simulator.progress(task, number + 1, wanted)
+    if journal:
+        journal.wait()
     standings.trials = sampler.judged_trials()
     return standings, exhausted or len(standings.trials) == designs
 
 
-def mark_answer(path: Path, number: int, *, met: bool) -> None:
-    with _quiet_optuna(), Journal(path) as journal:
-        journal.mark_answer(number, met=met)
+def _asked(
+    sampler: BaseSampler, storage: BaseStorage, number: int, space: dict[str, BaseDistribution]
+) -> dict[str, Any]:
+    """A study's own `ask` checks and copies each parameter, which outlasts the proposing."""
+    trial = optuna.create_trial(state=TrialState.RUNNING)
+    trial.number = number
+    # Opened anew, since a study shows samplers the same trials until its next `ask`.
+    study = optuna.load_study(study_name=STUDY_NAME, storage=storage, sampler=sampler)
+    return sampler.sample_relative(study, trial, space)
 
 
 def _designs_at_most(space: Space[Any]) -> int:
@@ -85,13 +101,3 @@ def _designs_at_most(space: Space[Any]) -> int:
     for knob in space.knobs:
         designs = min(designs * len(knob.indices), 2**63)
     return designs
-
-
-@contextmanager
-def _quiet_optuna() -> Iterator[None]:
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    try:
-        yield
-    finally:
-        optuna.logging.set_verbosity(verbosity)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from balance.search.confirmation import Confirmation
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, obstacles, within
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
+from balance.search.journal import Journal
 from balance.search.learning.effects import effects
 from balance.search.outcome import (
     FailureKind,
@@ -28,7 +29,7 @@ from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
 from balance.search.standings import Lessons
-from balance.search.study import mark_answer, run_trials
+from balance.search.study import run_trials
 from balance.simulation.batches import Allowance, OutOfGames, Simulator
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
@@ -79,6 +80,17 @@ def tune(
     It ends by the simulator's deadline, or else `options.timeout` from now. It raises TimeUp only
     if by then there is no measurement to report.
     """
+    with Journal(journal) if journal else nullcontext() as opened:
+        return _tuned(experiment, options, simulator, opened, lessons)
+
+
+def _tuned(
+    experiment: Experiment,
+    options: SearchOptions,
+    simulator: Simulator,
+    journal: Journal | None,
+    lessons: Lessons | None,
+) -> SearchOutcome:
     game, space, start = experiment.judge, experiment.space, experiment.design
     clock = Clock(simulator.deadline or (options.timeout and time.monotonic() + options.timeout))
     problem = Problem(space, experiment.targets, simulator, options.seed, game.workload(start))
@@ -114,7 +126,7 @@ def tune(
     baseline = outcome.best.measurement if unchanged else fresh.measurement(start) or baseline
     answer = next(each for each in (trial, *trials) if _is_best(outcome, problem, each))
     if journal and trials:
-        mark_answer(journal, answer.number, met=outcome.best.measurement.meets(problem.targets))
+        journal.mark_answer(answer.number, met=outcome.best.measurement.meets(problem.targets))
     found = None if clock.unfinished else effects(problem, trials, answer.point)
     return replace(outcome, baseline=baseline, effects=found, unfinished=tuple(clock.unfinished))
 

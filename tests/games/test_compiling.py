@@ -82,6 +82,13 @@ def test_kernels_of_one_family_from_separate_processes_stay_apart(toy):
     assert "(14, 21)" in run(toy, "from toy import family; print(family.both(7))")
 
 
+def test_a_kernel_compiled_aside_is_not_compiled_here(toy):
+    aside = "from balance.games.compiling import compile_aside\nimport toy.scoring as here\n"
+    aside += "compile_aside(here.score, 0)\nhere.score._compiler = None\n"
+    assert run(toy, "import sys; sys.path.insert(0, '.')\n" + aside) == [COMPILING, "11"]
+    assert run(toy, aside) == ["11"]
+
+
 def test_a_package_that_cannot_be_written_to_uses_the_users_cache(toy):
     (toy / "__pycache__").touch()  # a file in the way stops even the superuser
     assert run(toy) == [COMPILING, "11"]

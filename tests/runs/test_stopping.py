@@ -126,14 +126,14 @@ def test_a_signal_ends_the_workers_too_and_the_run_resumes(cli, coin, whole, nam
 def test_ctrl_c_keeps_the_trials_and_the_printed_command_keeps_the_options(cli, coin, monkeypatch):
     options = ["--trials", 3, "--set", "turns=2", "--target", "seat_gap=..0.19"]
     options += ["--timeout", 600]
-    read, calls = study.note_observation, itertools.count()
+    read, calls = study.as_stored, itertools.count()
 
     def interrupt_the_third(*arguments):
         if next(calls) == 2:
             raise KeyboardInterrupt
         return read(*arguments)
 
-    monkeypatch.setattr(study, "note_observation", interrupt_the_third)
+    monkeypatch.setattr(study, "as_stored", interrupt_the_third)
     stopped = cli("tune", coin, *options, "--out", "run")
     assert "--timeout 600" in stopped.err
     assert cli(*printed_command(stopped.err)).code == 0

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from balance.experiment.loading import parse_experiment
+from balance.search.journal import Journal
 from balance.search.learning.effects import effects
 from balance.search.learning.regression import fit
 from balance.search.learning.terms import Basis, amounts_of
@@ -48,11 +49,13 @@ def test_a_resumed_search_has_the_same_trials(tmp_path):
     problem = problem_of(puzzle_of("choices", 0).experiment, 2)
     kinds = [FixKind.cheapest(problem.space.knobs), *problem.space.fix_kinds()]
 
-    def trials(count, path):
-        return repr(run_trials(problem, kinds, SearchOptions(count, 2), path, "")[0].trials)
+    def trials(count, journal):
+        return repr(run_trials(problem, kinds, SearchOptions(count, 2), journal, "")[0].trials)
 
-    trials(35, tmp_path / "journal")
-    assert trials(45, tmp_path / "journal") == trials(45, None)
+    with Journal(tmp_path / "journal") as journal:
+        trials(35, journal)
+    with Journal(tmp_path / "journal") as journal:
+        assert trials(45, journal) == trials(45, None)
 
 
 def test_effects_are_told_with_intervals_and_idle_settings_are_named(cli, folder):

@@ -1,14 +1,21 @@
+from contextlib import nullcontext
 from statistics import median
 
+import numba
 import optuna
 import pytest
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 
 from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
+from balance.games.war.search.guide import proposals
+from balance.search import parameters
+from balance.search.journal import Journal
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import stage_sizes
+from balance.search.samplers import SAMPLERS
+from balance.search.standings import Standings
 from balance.search.study import run_trials
 from balance.simulation.batches import Simulator
 from balance.space.knobs import FixKind
@@ -36,7 +43,8 @@ def search(experiment, trials, path=None, jobs=1, **options):
     workload = game.workload(experiment.design)
     problem = Problem(space, experiment.targets, Simulator(game, jobs), options.seed, workload)
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
-    standings, exhausted = run_trials(problem, kinds, options, path, "Searching")
+    with Journal(path) if path else nullcontext() as journal:
+        standings, exhausted = run_trials(problem, kinds, options, journal, "Searching")
     return standings.trials, exhausted
 
 
@@ -122,3 +130,26 @@ def test_the_study_names_the_runs_answer(ring_run, awkward_names):
     answer = study.user_attrs["answer"]
     assert answer["met"]
     assert study.trials[answer["trial"]].params[f"counts.{awkward_names[0]}"] == 2
+
+
+@pytest.mark.parametrize("name", SamplerName)
+def test_a_sampler_gives_a_plain_optuna_study_the_same_trials(name):
+    experiment = parse_experiment(TIGHT, "test")
+    space, workload = experiment.space, experiment.game.workload(experiment.design)
+    problem = Problem(space, experiment.targets, Simulator(experiment.game, 1), 0, workload)
+    standings = Standings([FixKind.cheapest(space.knobs), *space.fix_kinds()], space.knobs)
+    study = optuna.create_study(sampler=SAMPLERS[name](problem, standings))
+    for trial in search(experiment, 14, sampler=name)[0]:
+        asked = study.ask(parameters.distributions(space.knobs))
+        assert parameters.point_of(space.knobs, asked.params) == trial.point
+        for metric, miss in trial.observed.misses.items():
+            asked.set_constraint(metric, miss)
+        study.tell(asked, trial.cost)
+        standings.add(trial)
+
+
+def test_wars_guide_gets_ready_for_the_call_that_it_makes(monkeypatch):
+    readied = []
+    monkeypatch.setattr(proposals, "compile_aside", lambda _, *given: readied.append(given))
+    search(parse_experiment(TIGHT, "test"), 20, jobs=2)
+    assert proposals.anneal.signatures == [tuple(map(numba.typeof, *readied))]

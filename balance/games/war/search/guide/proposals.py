@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.base.tables import Table
+from balance.games.compiling import compile_aside
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import Floats, Integers, Knobs, Walk, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
@@ -64,6 +65,13 @@ class WarGuide:
     def unmodelled(self) -> Sequence[int]:
         rules = range(self._space.first_rule, len(self._space.knobs))
         return [which for which in rules if self._space.knobs[which].name != "war_size"]
+
+    def get_ready(self) -> None:
+        start = home(self._space.knobs)
+        knobs = self._layout.knobs(FixKind.cheapest(self._space.knobs))
+        wishes, deck = self._wishes(start, 0, Random(0)), self._layout.deck(start, knobs)
+        tried, walk = self._under_rules_of(start).tried, Walk(0, 0.0, 0.0, 0.0, 0.0)
+        compile_aside(anneal, knobs, wishes, deck, tried, deck.point, walk, np.uint64(0))
 
     def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
         rules, key = self._under_rules_of(point), self._layout.hash(point)
