@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from balance.api.revising import revise
     from balance.api.simulating import Simulation, simulate
     from balance.api.sweeping import Sweep, sweep
+    from balance.api.trading import Tradeoff, tradeoff
     from balance.api.tuning import tune
     from balance.base.errors import BalanceError, InputError, RunError
     from balance.experiment.model import Experiment
@@ -42,6 +43,7 @@ __all__ = [
     "Simulation",
     "Sweep",
     "Tournament",
+    "Tradeoff",
     "Verdict",
     "__version__",
     "audit",
@@ -55,6 +57,7 @@ __all__ = [
     "simulate",
     "sweep",
     "tournament",
+    "tradeoff",
     "tune",
     "write_page",
 ]
@@ -70,6 +73,7 @@ _NAMES_BY_MODULE = {
     "api.revising": ["revise"],
     "api.simulating": ["Simulation", "simulate"],
     "api.sweeping": ["Sweep", "sweep"],
+    "api.trading": ["Tradeoff", "tradeoff"],
     "api.tuning": ["tune"],
     "base.errors": ["BalanceError", "InputError", "RunError"],
     "experiment.model": ["Experiment"],

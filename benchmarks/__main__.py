@@ -20,6 +20,7 @@ def main() -> None:
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,
         "across": search.run_across,
+        "tradeoff": search.run_tradeoff,
         "samplers": search.run_samplers,
         "quality": search.run_quality,
         "suite": lambda: runner.run(options),

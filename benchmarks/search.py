@@ -48,6 +48,17 @@ def run_across() -> None:
     show("2, 3 and 4 players at once ÷ apart", f"{together / sum(apart):.2f}×", "at most 1", detail)
 
 
+def run_tradeoff() -> None:
+    def job(*words: str) -> Callable[[], object]:
+        return lambda: run_python(["-m", "balance", *words])
+
+    job("tune", "elemental", "--trials=2")()  # compiles
+    jobs = job("tradeoff", "elemental", "matchup_gap"), job("tune", "elemental")
+    traded, tuned = best_times(*jobs, rounds=3)
+    detail = f"{traded:.1f} s against {tuned:.1f} s"
+    show("Trade-off of matchup_gap ÷ main job", f"{traded / tuned:.2f}×", "at most 3", detail)
+
+
 def run_samplers() -> None:
     costs = {name: _costs(DECKS_FOR_SAMPLERS, TRIALS, name) for name in SamplerName}
     for name, found in costs.items():

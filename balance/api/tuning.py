@@ -101,6 +101,12 @@ def warn_if_tuned(experiment: Experiment) -> None:
         )
 
 
+def options_for(experiment: Experiment, given: Arguments) -> SearchOptions:
+    usual = experiment.judge.workload(experiment.design).default_trials
+    trials = given.trials if "trials" in given.model_fields_set else usual
+    return SearchOptions(trials, given.seed, given.sampler, given.timeout)
+
+
 def stored_search(
     experiment: Experiment,
     given: Arguments,
@@ -119,21 +125,17 @@ def stored_search(
     from balance.runs.folder import start_run
     from balance.search import tuning
 
-    unsaid = {"trials", "seed", "sampler"} - given.model_fields_set
-    usual = experiment.judge.workload(experiment.design).default_trials
-    trials = usual if "trials" in unsaid else given.trials
-    options = SearchOptions(trials, given.seed, given.sampler, given.timeout)
     with (
         connected(scheduler) as cluster,
         belongings_of(experiment.game, experiment.design, deadline) as belongings,
         start_run(
             None if out is None else Path(out),
             experiment,
-            options,
+            options_for(experiment, given),
             belongings,
             force=force,
             resume=resume,
-            keep=unsaid - {"trials"},
+            keep={"seed", "sampler"} - given.model_fields_set,
             inheritance=inheritance,
         ) as started,
     ):

@@ -24,6 +24,7 @@ from balance.cli import (
     simulate,
     sweep,
     tournament,
+    tradeoff,
     tune,
 )
 from balance.cli.streams import BAD_INPUT, FAILED, INTERRUPTED, messages, tell
@@ -39,6 +40,7 @@ app = typer.Typer(
 for command in (
     tune.tune,
     revise.revise,
+    tradeoff.tradeoff,
     simulate.simulate,
     sweep.sweep,
     compare.compare,

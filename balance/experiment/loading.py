@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -159,13 +160,19 @@ def _experiment(
     return Experiment(game, design, space, across.targets(bands, catalogue), bands, source, across)
 
 
-def surveyed(experiment: Experiment, deadline: float | None = None) -> Experiment:
-    """Ready to play. Loading runs no user's Python, so it took some metrics' names on trust."""
+def surveyed(
+    experiment: Experiment, deadline: float | None = None, also: Sequence[str] = ()
+) -> Experiment:
+    """Ready to play. Loading runs no user's Python, so it took some metrics' names on trust.
+
+    `also` names metrics to measure though they have no band.
+    """
     game, bands = experiment.game, dict(experiment.bands)
     if not isinstance(game, MeasuresOnDemand):
         return experiment
     across = experiment.across
     live = [name for each in (bands, *across.bands.values()) for name in each if each[name]]
+    live += also
     games = (
         each.surveyed(design, deadline).asked_for(live)
         for each, design in across.variants(experiment.game, experiment.design)

@@ -131,6 +131,18 @@ def dump_targets(bands: Bands, catalogue: Catalogue) -> Table:
     }
 
 
+def one_metric(name: str, catalogue: Catalogue) -> Metric:
+    """One that the design has, and that could be a target."""
+    metrics = {each.name: each for each in catalogue.present.values() if each.targetable}
+    if (known := catalogue.present.get(name)) and known.targetable:
+        return known
+    if members := [each for each in metrics if covers(f"{name.removesuffix('.*')}.*", each)]:
+        raise InputError(f"is a family: name one of its members, such as {members[0]}", name)
+    raise (
+        InputError("has no interval to go by", name) if known else unknown("metric", name, metrics)
+    )
+
+
 def _without_idle(bands: Bands) -> Bands:
     """To switch off what no family covers is to say nothing."""
     live = [name for name, band in bands.items() if band]

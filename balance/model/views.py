@@ -181,6 +181,23 @@ class Trials(_Titled):
     records: tuple[tuple[int, float], ...]  # each trial that was the best so far
 
 
+@dataclass(frozen=True)
+class Stair:
+    cost: float
+    figure: Figure
+    changes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Staircase(_Titled):
+    """The best figure at each change cost, cheapest first."""
+
+    kind: Literal["staircase"] = "staircase"
+    stairs: tuple[Stair, ...]
+    start: Figure | None  # of the unchanged design, where that is not the first step
+    edges: tuple[float, ...]  # of its target
+
+
 View: TypeAlias = (
     Distribution
     | Categories
@@ -191,6 +208,7 @@ View: TypeAlias = (
     | Graph
     | Pairings
     | Trials
+    | Staircase
 )
 
 

@@ -7,6 +7,7 @@ from balance.model.views import DesignViews, Figure
 from balance.report.conditions import binding_sentences
 from balance.report.figures import Shown, band, show
 from balance.report.steering import revision_sentence
+from balance.report.tradeoff import TradeoffReport
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
 from balance.stats.targets import Verdict
@@ -52,14 +53,20 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
 
 
 def run_views(record: RunRecord) -> DesignViews:
+    if report := TradeoffReport.of(record):
+        return {"": [report.chart]}
     if not record.summary.changes:  # there is only one design
         return {"": record.details.best.views}
     return {BEFORE: record.details.baseline.views, AFTER: record.details.best.views}
 
 
-def verdict_sentence(record: RunRecord, pick: int = 1) -> str:
+def verdict_sentence(record: RunRecord, pick: int | None = None) -> str:
     summary, title = record.summary, record.details.title
-    if pick > 1:
+    if report := TradeoffReport.of(record):
+        return report.point_sentence(pick) if pick else report.headline
+    if summary.tradeoff:
+        return f"No trade-off of {summary.tradeoff.metric} was found for {title}."
+    if pick and pick > 1:
         fix = summary.fixes[pick - 1]
         changes = counted(len(fix.changes), "change")
         return f"{title} meets every target after the {changes} of fix {pick}, {listed(fix.kinds)}."

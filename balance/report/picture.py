@@ -85,7 +85,7 @@ def _chosen(charts: Sequence[Chart], keys: Sequence[str]) -> Sequence[Chart]:
 def _panel(figure: Figure, chart: Chart) -> _Panel:
     return _Panel(
         chart,
-        Plot(figure, chart.height, chart.left),
+        Plot(figure, chart.height, chart.left, chart.below),
         textwrap.wrap(chart.title, 46),
         textwrap.wrap(f"{chart.view.caption} {chart.note}", LETTERS_ACROSS),
         {name: style for name, style in chart.legend.items() if name},

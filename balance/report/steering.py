@@ -30,12 +30,10 @@ def revision_rows(summary: Summary) -> dict[str, list[str]]:
 
 def revise_advice(run: Path | str, summary: Summary) -> tuple[str, str] | None:
     """A sentence and its command, unless there is no change to veto."""
-    counts = [len(each.changes) for each in summary.offered]
-    if not any(counts):
+    if not summary.changes:
         return None
-    pick = next(number for number, count in enumerate(counts, 1) if count)
-    words = ["balance", "revise", run, *["--pick", pick] * (pick > 1), "--veto", 1]
-    if counts[pick - 1] == 1:
+    words = ["balance", "revise", run, "--veto", 1]
+    if len(summary.changes) == 1:
         return "To search again without that change:", command_line(words)
     sentence = "To search again, say without change 1 but with change 2:"
     return sentence, command_line([*words, "--keep", 2])

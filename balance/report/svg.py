@@ -56,11 +56,11 @@ def plotting(name: str) -> Iterator[Figure]:
 class Plot:
     """Sizes are in pixels. Margins are fixed and ticks are plain text, which saves most work."""
 
-    def __init__(self, figure: Figure, height: float, left: float) -> None:
-        self.height = MARGIN_TOP + height + MARGIN_BOTTOM
+    def __init__(self, figure: Figure, height: float, left: float, below: float = 0) -> None:
+        self.height = MARGIN_TOP + height + MARGIN_BOTTOM + below
         self._figure = figure
         self._tips: list[dict[str, str]] = []
-        self._box = (left, MARGIN_BOTTOM, WIDTH - left - MARGIN_RIGHT, height)
+        self._box = (left, MARGIN_BOTTOM + below, WIDTH - left - MARGIN_RIGHT, height)
         self.axes = figure.add_axes((0, 0, 1, 1))
         self.axes.set_axis_off()
 
@@ -103,6 +103,12 @@ class Plot:
         beside = offset_copy(self.axes.get_yaxis_transform(), self._figure, -8, -4, units="points")
         for y, label in labels.items():
             self.axes.text(0, y, label, transform=beside, ha="right", color=MUTED)
+
+    def write_below(self, x: float, depth: float, text: str, **pen: Any) -> None:
+        """From the top left of the room that was left under the axes."""
+        across, up = x - self._box[0], -MARGIN_BOTTOM - depth
+        corner = offset_copy(self.axes.transAxes, self._figure, across, up, units="points")
+        self.axes.text(0, 0, text, transform=corner, va="top", **pen)
 
     def tooltip(self, xs: tuple[float, float], ys: tuple[float, float], text: str) -> None:
         """Show `text` over a rectangle of data. Set the axes' limits first."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.report import advice
 from balance.report.condition_table import run_conditions
@@ -17,6 +18,7 @@ from balance.report.findings import (
 )
 from balance.report.printing import Entry, new_table, print_list, print_table, print_wide_table
 from balance.report.steering import revise_advice, revision_rows
+from balance.report.tradeoff import TradeoffReport
 from balance.runs import layout, records
 from balance.runs.stored import Run, RunRecord, last_changed, record_of
 from balance.stats.metrics import MetricName
@@ -51,6 +53,36 @@ def print_plan(console: Console, experiment: Experiment) -> None:
 def print_run(console: Console, run: Run) -> None:
     record = record_of(run)
     console.print(Text(verdict_sentence(record), "bold green" if run.met else "bold red"))
+    if report := TradeoffReport.of(record):
+        _print_tradeoff(console, run, report)
+    else:
+        _print_search(console, run, record)
+    console.print(Text("\nFiles", "bold"))
+    for label, name in _FILES.items():
+        if (run.path / name).exists() and not (report and name == layout.BEST):
+            # A path that is broken over lines cannot be clicked or copied.
+            console.print(Text(f"  {label:<12} {run.path / name}"), soft_wrap=True)
+
+
+def _print_tradeoff(console: Console, run: Run, report: TradeoffReport) -> None:
+    def changes(texts: Sequence[str]) -> str:
+        return "\n".join(f"{at}. {text}" for at, text in enumerate(texts, 1)) or "none"
+
+    for sentence in report.sentences():
+        console.print(Text(sentence))
+    rows = ((str(e.number), e.cost, e.qualified, changes(e.fix.changes)) for e in report.points)
+    print_table(console, ["Point", "Cost", report.notes.metric, "Changes"], rows)
+    console.print(Text(f"\n{report.evidence} Intervals hold at 95% or more.", "dim"))
+    for sentence, command in report.commands(run.path):
+        _print_command(console, sentence, command)
+
+
+def _print_command(console: Console, sentence: str, command: str) -> None:
+    console.print(Text(f"\n{sentence}"))
+    console.print(Text(f"  {command}"), soft_wrap=True)
+
+
+def _print_search(console: Console, run: Run, record: RunRecord) -> None:
     for sentence in ending_sentences(record):
         console.print(Text(sentence))
     print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes, numbered=True)
@@ -77,13 +109,7 @@ def print_run(console: Console, run: Run) -> None:
         told = [audit.headline] * (not audit.answers or not audit.findings) + [*audit.findings]
         print_list(console, "The audit of this design", told)
     if again := revise_advice(run.path, record.summary):
-        console.print(Text(f"\n{again[0]}"))
-        console.print(Text(f"  {again[1]}"), soft_wrap=True)
-    console.print(Text("\nFiles", "bold"))
-    for label, name in _FILES.items():
-        if (run.path / name).exists():
-            # A path that is broken over lines cannot be clicked or copied.
-            console.print(Text(f"  {label:<12} {run.path / name}"), soft_wrap=True)
+        _print_command(console, *again)
 
 
 def print_runs(console: Console, runs: Sequence[Run]) -> None:
@@ -94,6 +120,8 @@ def print_runs(console: Console, runs: Sequence[Run]) -> None:
         date = f"{last_changed(run).astimezone():%b %d}"
         cells = [str(run.path), summary.game, date, summary.trials, f"{run.change_cost:.10g}"]
         verdict = Text(f"{met}/{len(summary.targets)} met", "green" if run.met else "bold red")
+        if summary.tradeoff:
+            verdict = Text(f"{counted(len(summary.fixes), 'point')} of {summary.tradeoff.metric}")
         rows.append([*map(str, cells), verdict])
     console.print(new_table(["Run", "Game", "Date", "Trials", "Cost", "Targets"], rows))
 

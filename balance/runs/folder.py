@@ -133,8 +133,11 @@ def start_run(
             write_whole(folder / layout.EXPERIMENT, copies.toml(experiment), force=True)
         try:
             yield ActiveRun(folder, experiment, options, copies, caveats, inheritance)
-        except InputError:
-            if made:  # bad input leaves nothing behind, even when only the search could tell
+        except BaseException as error:
+            # Bad input leaves nothing behind, even when only the search could tell. Nor does a
+            # trade-off that is stopped, since it cannot resume.
+            is_lost = options.tradeoff and not (folder / layout.SUMMARY).exists()
+            if made and (isinstance(error, InputError) or is_lost):
                 _remove(folder, *layout.OWN_FILES, *copies.python, *copies.files)
                 for inner, _, _ in os.walk(folder, topdown=False):
                     with suppress(OSError):
@@ -172,6 +175,7 @@ def _manifest(experiment: Experiment, options: SearchOptions, copies: Copies) ->
         seed=options.seed,
         sampler=options.sampler,
         sampler_version=SAMPLER_VERSIONS[options.sampler],
+        tradeoff=options.tradeoff,
         created=datetime.now(UTC),
         inputs={**copies.python, layout.EXPERIMENT: copies.toml(experiment)},
         files=copies.digests,

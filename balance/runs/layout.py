@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from balance.experiment.loading import BEST_FILE, EXPERIMENT_FILE
+from balance.search.outcome import MOST_FIXES
 
 RESULTS = Path("results")
 
@@ -15,7 +16,7 @@ BEST = BEST_FILE
 DETAILS = "report.json"
 SUMMARY = "summary.json"  # written last: a run that has it is finished
 PAGE = "report.html"
-FIXES = (BEST, "fix-2.toml", "fix-3.toml", "fix-4.toml")  # the menu, in order
+FIXES = (BEST, *(f"fix-{number}.toml" for number in range(2, MOST_FIXES + 1)))  # in order
 
 # In the order of removal, so that a half-cleared folder is still an unfinished run.
 OWN_FILES = (SUMMARY, PAGE, DETAILS, *FIXES, TRIALS, JOURNAL, EXPERIMENT, MANIFEST, REVISION)

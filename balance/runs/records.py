@@ -32,7 +32,14 @@ from balance.runs.schema import (
 )
 from balance.runs.searching import search_notes
 from balance.runs.sheets import stored_sheets
-from balance.search.outcome import Fix, Reason, SearchOptions, SearchOutcome, SettingEffects
+from balance.search.outcome import (
+    Direction,
+    Fix,
+    Reason,
+    SearchOptions,
+    SearchOutcome,
+    SettingEffects,
+)
 from balance.simulation.measurement import Measurement, omissions_of
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName
@@ -51,7 +58,7 @@ def summary(
     audit: StoredAudit | None,
 ) -> Summary:
     best = outcome.best
-    met = best.measurement.meets(experiment.targets)
+    met = best.measurement.meets(experiment.targets) and not outcome.failure
     return Summary(
         format=FORMAT,
         game=experiment.game.info.name,
@@ -79,6 +86,7 @@ def summary(
         ),
         failure=outcome.failure,
         settled=outcome.settled,
+        tradeoff=outcome.tradeoff,
         unfinished=outcome.unfinished,
         caveats=(*best.measurement.caveats(experiment.targets), *caveats),
         audit=audit,
@@ -231,6 +239,10 @@ def _design_notes(
 
 def _command(experiment: Experiment, options: SearchOptions, outcome: SearchOutcome) -> str:
     """The command that repeats the run from inside its folder, even if a timeout cut it short."""
+    if notes := outcome.tradeoff:
+        words = ["balance", "tradeoff", layout.EXPERIMENT, notes.metric]
+        words += [] if notes.goal is Direction.BAND else ["--goal", notes.goal]
+        return command_line([*words, "--trials", options.trials, "--seed", options.seed])
     trials = max(len(outcome.trials), options.trials if outcome.exhausted else 1)
     words = ["balance", "tune", layout.EXPERIMENT]
     words += ["--trials", str(trials), "--seed", str(options.seed), "--sampler", options.sampler]

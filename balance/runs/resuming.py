@@ -25,6 +25,9 @@ MOST_DIFFERENCES_LISTED = 8
 
 def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
     """Raise InputError, saying what differs, unless the run in `folder` began like this."""
+    if then.tradeoff:
+        problem = "cannot resume a trade-off. Repeat `balance tradeoff`, or use `balance revise`."
+        raise InputError(problem, source=str(folder))
     differences = chain(
         _differences(_settings(then), _settings(now)),
         _edits(then.inputs, now.inputs),

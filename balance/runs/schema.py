@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
 from balance.model.views import Figure, Trials, View
-from balance.search.outcome import Failure, FailureKind, SamplerName, Settled
+from balance.search.outcome import Failure, FailureKind, SamplerName, Settled, TradeoffNotes
 from balance.space.knobs import Change, Value
 from balance.stats.metrics import MetricName, Unit
 from balance.stats.targets import Verdict
@@ -39,6 +39,7 @@ class Manifest(Stored):
     seed: int
     sampler: SamplerName
     sampler_version: int = 1
+    tradeoff: str | None = None  # its metric, if the run is one
     created: AwareDatetime
     inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited
     # By Python file, the SHA-256 of each file that belongs to it. Early runs kept none.
@@ -159,6 +160,7 @@ class Summary(Stored):
     caveats: tuple[str, ...] = ()
     audit: StoredAudit | None = Field(default=None, exclude_if=lambda audit: audit is None)
     revision: Revision | None = None
+    tradeoff: TradeoffNotes | None = Field(default=None, exclude_if=lambda notes: notes is None)
 
     @property
     def offered(self) -> Sequence[StoredFix]:

@@ -126,12 +126,19 @@ def open_run(path: str | os.PathLike[str]) -> Run:
             "this run is unfinished. If it was stopped, repeat its `balance tune` command "
             f"with --resume --out {command_line([folder])}"
         )
+        if manifest.tradeoff:
+            problem = "this trade-off is unfinished. If it was stopped, repeat it with --force."
         raise UnfinishedRunError(problem, source=str(folder))
     summary = read_stored(folder / layout.SUMMARY, Summary)
     details = read_stored(folder / layout.DETAILS, Details)
     for target in summary.every_target:
         if target.metric not in details.metrics or target.metric not in details.baseline.verdicts:
             raise damaged(folder / layout.DETAILS, ValueError(f"it lacks {target.metric}"))
+    notes = summary.tradeoff
+    if notes and (
+        len(notes.figures) != len(summary.fixes) or notes.at_the_start not in details.metrics
+    ):
+        raise damaged(folder / layout.SUMMARY, ValueError("its points lack their figures"))
     return Run(folder, RunRecord(manifest, summary, details))
 
 

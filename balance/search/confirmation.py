@@ -34,9 +34,11 @@ class Confirmation:
 
     problem: Problem
     fresh: FreshGames
+    screen_growth: int = SCREEN_GROWTH
+    patience: float = 1  # a test is given up if it would need more than this share of its length
     _confirmed: dict[Point, Measurement] = field(default_factory=dict)
     _failed: dict[Point, Mapping[str, Estimate]] = field(default_factory=dict)
-    _games: int = 0
+    games: int = 0  # played so far
 
     def winner(
         self, kind: FixKind, trials: Iterable[Trial], budget: float
@@ -54,10 +56,10 @@ class Confirmation:
         # Those that a model of all the trials gives no real chance come last, however cheap.
         candidates.sort(key=lambda each: each.chance < FAINT_CHANCE and each.point not in order)
         promising = sum(each.chance >= FAINT_CHANCE for each in candidates)
-        games, started, at = budget * self.problem.workload.most_games, self._games, 0
-        while at < len(candidates) and self._games - started < 2 * games:
+        games, started, at = budget * self.problem.workload.most_games, self.games, 0
+        while at < len(candidates) and self.games - started < 2 * games:
             # The cheapest lie at the edges of the bands. A dearer fix is better than none.
-            hurried = self._games - started > games
+            hurried = self.games - started > games
             next_few = candidates[at : at + (1 if hurried else MOST_RIVALS)]
             rivals = [each for each in next_few if place(each) == place(next_few[0])]
             if trial := self._best_of(rivals):
@@ -143,7 +145,7 @@ class Confirmation:
             if trial.point in self._confirmed:
                 return trial
             if trial.point not in self._failed and not any(room >= 1 for room, _ in slacks):
-                slacks.append((self._screen(trial), trial))
+                slacks.append((self._screen(trial, self.screen_growth), trial))
         for _, trial in sorted(slacks, key=lambda each: -each[0]):
             if trial.point not in self._failed:
                 self._test(trial.point)
@@ -171,7 +173,7 @@ class Confirmation:
                 self._test(trial.point)
         return trial if trial.point in self._confirmed else None
 
-    def _screen(self, trial: Trial, growth: int = SCREEN_GROWTH) -> float:
+    def _screen(self, trial: Trial, growth: int) -> float:
         """How far inside its nearest band the design lies, or -inf if it is ruled out.
 
         It plays games of its own: on shared ones, one run of bad luck would fail every design.
@@ -186,7 +188,7 @@ class Confirmation:
                 self._failed[point] = observed.estimates
             if point in self._failed or observed.meets(targets):
                 break
-        self._games += observed.games
+        self.games += observed.games
         if point in self._failed:
             return -math.inf
         read = [each for each in targets if each.applies(observed.estimates)]
@@ -201,14 +203,14 @@ class Confirmation:
                 break
             if self._hopeless(look.estimates, look.games):
                 break
-        self._games += look.games
+        self.games += look.games
         if look.meets(problem.targets):
             self._confirmed[point] = look
         else:
             self._failed[point] = look.estimates
 
     def _hopeless(self, estimates: Mapping[str, Estimate], games: int) -> bool:
-        most = max(games, self.problem.workload.most_games)
+        most = max(games, round(self.patience * self.problem.workload.most_games))
         return any(
             is_hopeless(target, estimates.get(target.metric), games, most)
             for target in self.problem.targets

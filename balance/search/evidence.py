@@ -11,7 +11,7 @@ from typing import Any
 from balance.base.errors import TimeUp
 from balance.search.problem import Problem
 from balance.simulation.batches import Simulator
-from balance.simulation.confirmation import Final
+from balance.simulation.confirmation import GROWTH, Final
 from balance.simulation.measurement import Measurement, measure
 from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.streams import Purpose, Stream
@@ -27,6 +27,7 @@ class FreshGames:
     """Hands out games that nothing has seen, and keeps what they showed."""
 
     seed: int
+    growth: float = GROWTH  # from one look of a final to the next
     _used: int = 0
     _finals: dict[Any, Final] = field(default_factory=dict)
     _surveys: dict[Any, Measurement] = field(default_factory=dict)
@@ -90,7 +91,7 @@ class FreshGames:
     def _new_final(self, problem: Problem, design: Any) -> Final:
         number, game = len(self._finals) + 1, problem.simulator.game
         alpha = ALPHA / (number * (number + 1))
-        final = Final.of(game, design, problem.targets, self.stream, alpha, self._used)
+        final = Final.of(game, design, problem.targets, self.stream, alpha, self._used, self.growth)
         if survey := self._surveys.get(design):
             games = game.workload(design).default_games
             sizes = [games, *(size for size in final.sizes if size > games)]

@@ -8,6 +8,8 @@ from balance.simulation.measurement import Measurement
 from balance.space.knobs import Change, Value
 from balance.stats.intervals import Estimate
 
+MOST_FIXES = 50  # that a run offers; only a trade-off has more than a few
+
 
 class SamplerName(StrEnum):
     GUIDED = "guided"
@@ -25,6 +27,7 @@ class SearchOptions:
     seed: int = 0
     sampler: SamplerName = SamplerName.GUIDED
     timeout: float | None = None  # seconds
+    tradeoff: str | None = None  # the metric, if it is one
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,26 @@ class SettingEffects:
     metrics: tuple[str, ...]  # that were modelled
 
 
+class Direction(StrEnum):
+    LOW = "low"
+    HIGH = "high"
+    BAND = "band"
+
+
+@dataclass(frozen=True)
+class TradeoffNotes:
+    """What the points, which are a run's fixes, are the best at."""
+
+    metric: str
+    goal: Direction
+    bands: dict[str, tuple[float | None, float | None]]  # its own, by condition
+    figures: tuple[str, ...]  # for each point, the metric's name under its worst condition
+    at_the_start: str  # likewise, for the starting design
+    complete: bool  # no point is missing
+    complete_to: float | None  # failing that, the cost up to which none is
+    undecided: int  # designs that might have been points
+
+
 @dataclass(frozen=True)
 class SearchOutcome:
     trials: tuple[TrialRow, ...]
@@ -122,6 +145,7 @@ class SearchOutcome:
     settled: Settled | None = None
     effects: SettingEffects | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
+    tradeoff: TradeoffNotes | None = None
     # Only when no design was confirmed:
     failure: Failure | None = None
     obstacles: tuple[str, ...] = ()

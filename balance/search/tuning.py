@@ -114,7 +114,7 @@ def _tuned(
     confirmation = Confirmation(problem, fresh)
     trial, measurement = _best(confirmation, trials, exhausted, clock)
     confirmation.problem = clock.giving(problem, 1)
-    rows = tuple(_row(problem, each) for each in trials)
+    rows = tuple(trial_row(problem, each) for each in trials)
     best = confirmation.fix(trial, measurement)
     outcome = SearchOutcome(rows, baseline, best, exhausted, confirmation.rejected(trials))
     if not measurement.meets(problem.targets):
@@ -261,7 +261,7 @@ def _by_cost(menu: dict[Point, Fix]) -> dict[Point, Fix]:
     return {point: fix for point, fix in ordered.items() if fix.kinds}
 
 
-def _row(problem: Problem, trial: Trial) -> TrialRow:
+def trial_row(problem: Problem, trial: Trial) -> TrialRow:
     observed = trial.observed
     return TrialRow(
         trial.number,

@@ -18,11 +18,11 @@ SIMULATIONS_FOR_A_MEAN = 10
 FEWEST_BATCHES, MOST_BATCHES_JOINED = 32, 8
 
 
-def look_sizes(workload: Workload) -> list[int]:
+def look_sizes(workload: Workload, growth: float = GROWTH) -> list[int]:
     """The numbers of games at which verdicts are read. They are fixed before any is played."""
     sizes = [max(1, workload.default_games // 2)]
     while sizes[-1] < workload.most_games:
-        sizes.append(min(GROWTH * sizes[-1], workload.most_games))
+        sizes.append(min(math.ceil(growth * sizes[-1]), workload.most_games))
     return sizes
 
 
@@ -55,9 +55,10 @@ class Final:
         stream: Stream,
         alpha: float = ALPHA,
         first: int = 0,
+        growth: float = GROWTH,
     ) -> "Final":
         workload = game.workload(design)
-        sizes, enough = look_sizes(workload), games_for_a_mean(workload, alpha)
+        sizes, enough = look_sizes(workload, growth), games_for_a_mean(workload, alpha)
         tails = {each.name: each.tail for each in game.metrics(design)}
         if any(tails.get(each.metric) for each in targets):
             sizes = sorted({*sizes, enough})

@@ -91,6 +91,7 @@ class Metric:
     span: tuple[float, float] = (-math.inf, math.inf)  # the least and the most that it can be
     parts: Sequence["Metric"] = ()  # of a gap: the rates that it watches
     fair: float = 0  # and where they should be
+    is_gap: bool = False  # a distance from what is fair, so the less the better
 
     @property
     def figure(self) -> str:
@@ -103,6 +104,10 @@ def exact_rate(name: str, meaning: str, fraction: Fraction, most: float = 1.0) -
         return intervals.exactly(fraction)
 
     return Metric(MetricName(name), Unit.RATE, meaning, estimate, exact=True, span=(0.0, most))
+
+
+def exact_gap(name: str, meaning: str, fraction: Fraction, most: float = 1.0) -> Metric:
+    return replace(exact_rate(name, meaning, fraction, most), is_gap=True)
 
 
 def rate(name: str, meaning: str) -> Metric:
@@ -176,7 +181,16 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
         return intervals.gap([each.estimate(tally, alpha / len(rates)) for each in rates], fair)
 
     span = 0.0, max(fair, 1 - fair)
-    return Metric(MetricName(name), Unit.RATE, meaning, estimate, span=span, parts=rates, fair=fair)
+    return Metric(
+        MetricName(name),
+        Unit.RATE,
+        meaning,
+        estimate,
+        span=span,
+        parts=rates,
+        fair=fair,
+        is_gap=True,
+    )
 
 
 def turn_lengths(seconds_per_turn: float, *, bounded: bool = True) -> list[Metric]:

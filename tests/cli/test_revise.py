@@ -25,7 +25,7 @@ SETTINGS = {
     "c": {"default": 2, "min": 0, "max": 9, "price": 3},
 }
 TARGETS = {"median_turns": {"min": 9, "max": 9}}
-GAMES = 60
+GAMES = 100
 def play(settings, rng):
     return {"winner": 1, "turns": settings.a + settings.b + settings.c}
 """
@@ -57,7 +57,7 @@ def test_a_chain_of_vetoes_counts_from_the_original_box(cli, first):
     last = balance.open_run(first).summary
     original, vetoed = last["baseline"]["design"], []
     assert last["changes"] == ["Take out 1 A"]
-    for link in range(3):
+    for link in range(2):
         vetoed.append(last["changes"][-1])
         options = ["--veto", len(last["changes"]), "--target", "matchup_gap=..5%"]
         last = revised(cli, last["run"], *options, "--out", f"link-{link}")

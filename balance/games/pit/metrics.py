@@ -46,7 +46,7 @@ def _styles(design: PitDesign) -> list[Metric]:
     }
     meaning = "Furthest that a style's share of rounds is from an equal share"
     if len(rates) == 1:
-        return [metrics.exact_rate("style_gap", meaning, Fraction(0)), *rates.values()]
+        return [metrics.exact_gap("style_gap", meaning, Fraction(0)), *rates.values()]
     # What one of two styles wins, the other loses, so the one with fewer seats is the further out.
     telling = [min(rates, key=design.styles.count)] if len(rates) == 2 else list(rates)
     gap = metrics.gap("style_gap", meaning, [rates[each] for each in telling], 1 / design.players)

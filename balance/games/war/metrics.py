@@ -69,9 +69,7 @@ def _matchups(design: WarDesign) -> list[Metric]:
     rates = matchup_win_rates(design)
     gap = max(max(rates.values()) - EVEN, EVEN - min(rates.values()))
     return [
-        metrics.exact_rate(
-            "matchup_gap", "Furthest that a matchup win rate is from even", gap, 0.5
-        ),
+        metrics.exact_gap("matchup_gap", "Furthest that a matchup win rate is from even", gap, 0.5),
         *(
             metrics.exact_rate(f"matchup_win_rate.{name}", f"Decided matchups won by {name}", rate)
             for name, rate in rates.items()

@@ -12,6 +12,7 @@ from balance.report.charts.graph import graph
 from balance.report.charts.lines import curves, scatter, timeline
 from balance.report.charts.named_points import named_points
 from balance.report.charts.pairings import pairings
+from balance.report.charts.staircase import staircase
 from balance.report.charts.trials import trials
 from balance.report.svg import WIDTH, Plot, plotting
 
@@ -25,6 +26,7 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
     "graph": graph,
     "pairings": pairings,
     "trials": trials,
+    "staircase": staircase,
 }
 
 
@@ -40,7 +42,7 @@ def charts_of(designs: DesignViews) -> list[Chart]:
 def inline_svg(chart: Chart, number: int) -> str:
     """`number` must be unique in the page."""
     with plotting(f"chart {number}") as figure:
-        plot = Plot(figure, chart.height, chart.left)
+        plot = Plot(figure, chart.height, chart.left, chart.below)
         figure.set_size_inches(WIDTH / figure.dpi, plot.height / figure.dpi)
         plot.place(0, 0)
         chart.draw(plot)

@@ -52,6 +52,7 @@ class Chart:
     note: str = ""
     height: float = 190
     left: float = 46
+    below: float = 0  # room for a key
     design: str = ""  # set when each design has a chart of its own
 
     @property

@@ -24,6 +24,7 @@ from balance.report.pages.gauges import Gauge, gauge
 from balance.report.pages.rendering import render, sections
 from balance.report.pages.result import in_words
 from balance.report.steering import revise_advice, revision_rows
+from balance.report.tradeoff import TradeoffReport
 from balance.runs import layout
 from balance.runs.stored import Run, RunRecord, record_of
 from balance.space.knobs import ChangeKind
@@ -46,6 +47,8 @@ def write_report(run: Run) -> Path:
 
 
 def run_page(record: RunRecord) -> str:
+    if report := TradeoffReport.of(record):
+        return _tradeoff_page(record, report)
     details, best = record.details, record.summary.best
     (progress,) = charts_of({"": [details.search.progress]})
     return render(
@@ -89,6 +92,21 @@ def _targets_met(verdicts: Mapping[str, Verdict]) -> int:
     """Under every condition."""
     unmet = {MetricName(name).under("") for name in verdicts if verdicts[name] is not Verdict.MET}
     return len({MetricName(name).under("") for name in verdicts} - unmet)
+
+
+def _tradeoff_page(record: RunRecord, report: TradeoffReport) -> str:
+    (chart,) = charts_of({"": [report.chart]})
+    return render(
+        "tradeoff.html",
+        manifest=record.manifest,
+        summary=record.summary,
+        details=record.details,
+        report=report,
+        chart=chart,
+        rows=[(str(each.number), each.cost, each.qualified) for each in report.points],
+        held=[list(report.held_figures(each)) for each in report.points],
+        commands=report.commands(record.summary.run),
+    )
 
 
 def _gauge(record: RunRecord, row: TargetRow) -> Gauge:

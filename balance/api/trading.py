@@ -1,0 +1,113 @@
+"""What each change cost can buy of one metric."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from balance.api.arguments import Source, budgeted, checked, loaded, warn_about
+from balance.api.tuning import check_searchable, options_for, warn_if_tuned
+from balance.base.errors import InputError, blaming
+from balance.base.progress import Progress, silent
+from balance.experiment.loading import surveyed
+from balance.experiment.model import Experiment
+from balance.experiment.targets import one_metric
+from balance.runs.stored import Run, record_of
+from balance.search.goals import Goal
+from balance.search.outcome import Direction
+from balance.simulation.batches import Simulator
+from balance.simulation.belongings import belongings_of
+from balance.simulation.cluster import connected
+from balance.stats.metrics import MetricName
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Tradeoff(Run):
+    """A stored run whose fixes are the points of a trade-off, cheapest first."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What `balance tradeoff --json` prints."""
+        summary = self.summary
+        notes = {key: summary["tradeoff"][key] for key in ("metric", "goal", "complete")}
+        return {"game": summary["game"], "run": summary["run"], **notes, "points": summary["fixes"]}
+
+    def table(self) -> "pd.DataFrame":
+        """A row for each point, under the number that `pick` takes."""
+        import pandas as pd
+
+        summary = record_of(self).summary
+        assert summary.tradeoff
+        rows = [
+            (number, fix.change_cost, figure.value, figure.low, figure.high, list(fix.changes))
+            for number, fix in enumerate(summary.fixes, 1)
+            if (figure := fix.figure(summary.tradeoff.figures[number - 1]))
+        ]
+        columns = ["point", "change_cost", "value", "low", "high", "changes"]
+        return pd.DataFrame(rows, columns=columns)
+
+
+def tradeoff(
+    source: Experiment | Source,
+    metric: str,
+    trials: int | None = None,
+    *,
+    goal: str | None = None,
+    max_changes: int | None = None,
+    max_cost: float | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Source | None = None,
+    force: bool = False,
+    progress: Progress = silent,
+) -> Tradeoff:
+    """Find the best value of a metric at each change cost, with the other targets held.
+
+    Best is nearest to the metric's band, or least for a gap, unless `goal` is "low" or "high".
+    """
+    given = checked(trials=trials, seed=seed, jobs=jobs)
+    if goal not in (None, Direction.LOW, Direction.HIGH):
+        raise InputError(f"must be low or high, not {goal!r}", "goal")
+    name = MetricName(metric)
+    experiment = surveyed(budgeted(loaded(source), max_changes, max_cost), also=[name])
+    with blaming(experiment.source):
+        aim = goal_of(experiment, name, goal)
+    check_searchable(experiment)
+    warn_if_tuned(experiment)
+    experiment = without_bands_on(experiment, name)
+
+    from balance.report.pages.run import write_report
+    from balance.runs.folder import start_run
+    from balance.search.tradeoff import trade_off
+
+    options = replace(options_for(experiment, given), tradeoff=name)
+    folder = None if out is None else Path(out)
+    with (
+        connected(scheduler) as cluster,
+        belongings_of(experiment.game, experiment.design, None) as belongings,
+        start_run(folder, experiment, options, belongings, force=force, resume=False) as started,
+    ):
+        warn_about(experiment)
+        simulator = Simulator(experiment.judge, given.jobs, progress, cluster)
+        run = started.finish(trade_off(experiment, aim, options, simulator), [(), ()], None)
+        write_report(run)
+    return Tradeoff(run.path, record_of(run))
+
+
+def goal_of(experiment: Experiment, name: MetricName, asked: str | None) -> Goal:
+    metric = one_metric(name, experiment.catalogue)
+    metrics = [m for m in experiment.judge.metrics(experiment.design) if m.name.under("") == name]
+    bands = [each for each in experiment.targets if each.metric.under("") == name]
+    if not (asked or metric.is_gap or bands):
+        problem = "has no target to come near. Give it one with --target, or add --goal low or high"
+        raise InputError(problem, name)
+    return Goal(Direction(asked or ("low" if metric.is_gap else "band")), metrics, bands)
+
+
+def without_bands_on(experiment: Experiment, name: MetricName) -> Experiment:
+    """In any unit. The stored experiment still has them, since it is written from its bands."""
+    metrics = experiment.catalogue.present
+    same = {each.name for each in metrics.values() if each.figure == metrics[name].figure}
+    held = (each for each in experiment.targets if each.metric.under("") not in same)
+    return replace(experiment, targets=tuple(held))

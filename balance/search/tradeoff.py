@@ -1,0 +1,224 @@
+"""The best value of one metric at each change cost, by the epsilon-constraint method.
+
+1. If the metric is exact, go through the cheapest designs in order. That part is complete.
+2. Ask the ordinary search, a few trials at a time, for the cheapest design that scores better
+   than some level. The levels span the range at first, and then follow the points found so far.
+3. Confirm the other targets at each point, on fresh games.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, groupby, islice
+
+from balance.base.progress import silent
+from balance.experiment.model import Experiment
+from balance.search.evidence import FreshGames, unconfirmed
+from balance.search.frontier import DOUBT, Frontier
+from balance.search.goals import Goal
+from balance.search.lessons import judged_on
+from balance.search.outcome import (
+    MOST_FIXES,
+    Direction,
+    Failure,
+    FailureKind,
+    Fix,
+    SearchOptions,
+    SearchOutcome,
+    TradeoffNotes,
+)
+from balance.search.problem import Problem
+from balance.search.racing import Trial
+from balance.search.study import run_trials
+from balance.search.tuning import trial_row
+from balance.simulation.batches import Simulator
+from balance.simulation.measurement import Measurement
+from balance.space.knobs import FixKind, Point
+from balance.space.moves import affordable
+
+LOOK_GROWTH = 1.5  # there are many finals, so none should play far more than it needs
+LISTED_A_TRIAL = 20  # designs whose exact figures are worked out, for each trial allowed
+SHARE_FOR_THE_LIST = 0.2  # of the trials, for listed designs that then miss another target
+ROUNDS, FEWEST_TRIALS_A_ROUND = 40, 4
+ROUNDS_BETWEEN_AIMS = 2
+FIRST_LEVELS = (0.75, 0.55, 0.4, 0.25, 0.12, 0.04)  # of the way back from the best score
+# How much better a level is than the last point, as a share of what is left to gain. A small
+# step misses no point, but a model tells a large one more clearly from no step at all.
+EXACT_STEPS, MEASURED_STEP = (0.01, 0.06), 0.15
+
+
+def trade_off(
+    experiment: Experiment, goal: Goal, options: SearchOptions, simulator: Simulator
+) -> SearchOutcome:
+    """The experiment's targets are the ones that are held. The outcome's fixes are the points."""
+    start, fresh = experiment.design, FreshGames(options.seed, LOOK_GROWTH)
+    workload, quiet = experiment.judge.workload(start), replace(simulator, progress=silent)
+    problem = Problem(experiment.space, experiment.targets, quiet, options.seed, workload)
+    baseline = fresh.survey(simulator, start, "Measuring the starting design")
+    frontier = Frontier(problem, goal, fresh, options.trials)
+    complete_to = _list_the_cheapest(frontier, goal, options.trials) if goal.exact else None
+    exhausted = False
+    if complete_to != math.inf:
+        levels = _with_the_target(_levels(frontier, goal, baseline), frontier, goal)
+        exhausted = _search(frontier, problem, goal, levels, options, simulator)
+    for done, total in frontier.confirm_all():
+        simulator.progress("Confirming each point", done, total)
+
+    points = frontier.points()
+    points = [*points[:-1][: MOST_FIXES - 1], *points[-1:]]
+    fixes = [_fix(problem, each, frontier.confirmed[each.point]) for each in points]
+    best, *others = fixes or [_nearest(problem, frontier.trials.values(), fresh)]
+    baseline = fresh.measurement(start) or baseline
+    notes = TradeoffNotes(
+        goal.name,
+        goal.direction,
+        bands={each.metric: (each.min, each.max) for each in goal.bands},
+        figures=tuple(goal.worst(each.measurement.estimates) for each in fixes),
+        at_the_start=goal.worst(baseline.estimates),
+        complete=complete_to == math.inf,
+        complete_to=None if complete_to == math.inf else complete_to,
+        undecided=sum(_would_be_a_point(frontier, each, points) for each in frontier.undecided),
+    )
+    rows = tuple(trial_row(problem, each) for each in frontier.trials.values())
+    outcome = SearchOutcome(rows, baseline, best, exhausted, others=tuple(others), tradeoff=notes)
+    return outcome if fixes else replace(outcome, failure=_failure(goal))
+
+
+def _list_the_cheapest(frontier: Frontier, goal: Goal, trials: int) -> float | None:
+    """The cost up to which no point is missing; infinite if none is missing at all."""
+    problem, most = frontier.watching, LISTED_A_TRIAL * trials
+    space, listed = problem.space, 0
+    points: Iterable[Point] = affordable(space)
+    if not space.knobs_add_up:  # then they do not come in order of cost
+        points = sorted(islice(points, most + 1), key=space.cost)
+        if len(points) > most:
+            return None
+    complete_to, bar, misses_left = None, math.inf, SHARE_FOR_THE_LIST * trials
+    for cost, group in groupby(points, space.cost):
+        equals = list(islice(group, most + 1 - listed))
+        if (listed := listed + len(equals)) > most:
+            return complete_to
+        for trial in _better_than(bar, equals, problem, goal):
+            frontier.add(trial)
+            if frontier.settle(trial.point) and frontier.confirm(trial.point):
+                bar = frontier.score(trial.point)
+                break
+            if frontier.undecided or (misses_left := misses_left - 1) < 0:
+                return complete_to
+        if bar <= goal.best:
+            break
+        complete_to = cost
+    return math.inf
+
+
+def _better_than(bar: float, points: Sequence[Point], problem: Problem, goal: Goal) -> list[Trial]:
+    """Those that are allowed and miss no exact target, the best first."""
+    space, found = problem.space, []
+    for point in (each for each in points if not space.breaches(each)):
+        observed = next(problem.race(point, ()))
+        if not observed.miss and (score := goal.score(observed.estimates)) < bar:
+            trial = Trial(0, point, space.cost(point), observed)
+            found.append(((score, space.count_changes(point)), trial))
+    return [trial for _, trial in sorted(found, key=lambda each: each[0])]
+
+
+def _search(
+    frontier: Frontier,
+    problem: Problem,
+    goal: Goal,
+    levels: Iterator[float],
+    options: SearchOptions,
+    simulator: Simulator,
+) -> bool:
+    """A round at each level, until the trials are spent. It returns whether no design is left."""
+    kinds, done = [FixKind.cheapest(problem.space.knobs)], len(frontier.trials)
+    size = max(options.trials // ROUNDS, FEWEST_TRIALS_A_ROUND)
+    while done < options.trials:
+        asked = replace(problem, targets=[*problem.targets, *goal.bands_for(next(levels))])
+        known = [judged_on(asked.targets, each) for each in frontier.trials.values()]
+        more = min(size, options.trials - done)
+        wanted = replace(options, trials=len(known) + more)
+        standings, exhausted = run_trials(asked, kinds, wanted, None, "", known)
+        for trial in standings.trials[len(known) :]:
+            frontier.add(trial)
+        simulator.progress("Searching", done := done + more, options.trials)
+        if exhausted:
+            return True
+    return False
+
+
+def _levels(frontier: Frontier, goal: Goal, baseline: Measurement) -> Iterator[float]:
+    """Without end. Each is worked out from the points as they then stand."""
+    while not (points := frontier.points()):
+        yield _lax_level(frontier, goal, baseline)
+    first = frontier.score(points[0].point)
+    listed = min(map(frontier.score, frontier.confirmed), default=math.inf)
+    # Where nothing bounds the figure, aim to take three quarters off it, or to double it.
+    far = first - (abs(first) or 1) * (0.75 if goal.direction is Direction.LOW else 1)
+    end = goal.best if math.isfinite(goal.best) else far
+    ladder = {end + share * (first - end) for share in FIRST_LEVELS}
+    ladder |= {goal.wanted} if goal.wanted is not None and goal.wanted < first else set()
+    yield from (level for level in sorted(ladder, reverse=True) if level < listed)
+    for step in cycle(EXACT_STEPS if goal.exact else [MEASURED_STEP]):
+        if math.isinf(level := listed):
+            yield (level := _lax_level(frontier, goal, baseline))
+        while (below := _next_level(frontier, goal, level, step)) is not None:
+            yield (level := below)
+
+
+def _with_the_target(levels: Iterator[float], frontier: Frontier, goal: Goal) -> Iterator[float]:
+    """The point that meets the metric's own band matters most, and is the hardest to find."""
+    while True:
+        yield from islice(levels, ROUNDS_BETWEEN_AIMS)
+        points = frontier.points()
+        if points and goal.wanted is not None and frontier.score(points[-1].point) > goal.wanted:
+            yield goal.wanted
+
+
+def _lax_level(frontier: Frontier, goal: Goal, baseline: Measurement) -> float:
+    """One that asks only for the other targets, and yet has each trial read the metric."""
+    seen = [baseline.estimates, *(each.observed.estimates for each in frontier.trials.values())]
+    scores = [score for each in seen if math.isfinite(score := goal.score(each))]
+    worst = max(scores, default=goal.wanted or 0)
+    return worst + (abs(worst) or max((each.scale for each in goal.bands), default=1))
+
+
+def _next_level(frontier: Frontier, goal: Goal, level: float, step: float) -> float | None:
+    """A little better than the cheapest point that reaches `level`, if that can be bettered."""
+    points = frontier.points()
+    scores = [frontier.score(each.point) for each in points]
+    at = next((at for at, score in enumerate(scores) if score <= level), None)
+    if at is None or scores[at] <= goal.best:
+        return None
+    score, estimates = scores[at], frontier.trials[points[at].point].observed.estimates
+    reach = scores[0] - scores[-1] or abs(score) or 1
+    end = max(goal.best, scores[-1] - reach / 4)
+    noise = min(goal.score(estimates, DOUBT) - score, (score - end) / 2)
+    least = 0 if goal.exact else max(noise, reach / ROUNDS)
+    return max(score - max(step * (score - end), least), goal.best)
+
+
+def _would_be_a_point(frontier: Frontier, point: Point, points: Sequence[Trial]) -> bool:
+    cost, score = frontier.trials[point].cost, frontier.score(point)
+    return all(each.cost > cost or frontier.score(each.point) > score for each in points)
+
+
+def _fix(problem: Problem, trial: Trial, measurement: Measurement) -> Fix:
+    return Fix(measurement, trial.cost, tuple(problem.space.changes(measurement.design)))
+
+
+def _nearest(problem: Problem, trials: Iterable[Trial], fresh: FreshGames) -> Fix:
+    trial = min(trials, key=lambda each: (not each.observed.games, each.observed.miss, each.cost))
+    design = problem.space.design(trial.point)
+    measurement = fresh.latest_look(design) or unconfirmed(
+        fresh.measurement(design) or fresh.survey(problem.simulator, design, "")
+    )
+    return _fix(problem, trial, measurement)
+
+
+def _failure(goal: Goal) -> Failure:
+    return Failure(
+        FailureKind.NOT_FOUND,
+        f"No design was confirmed to meet the other targets with a figure for {goal.name}. "
+        "`balance tune` can say what stands in the way.",
+    )
