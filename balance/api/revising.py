@@ -26,6 +26,8 @@ from balance.space.knobs import Value
 from balance.space.space import Space
 from balance.workers.scripts import relocated
 
+MOST_FIXES_RETRIED = 4  # a whole menu, or the best points of a trade-off
+
 
 def revise(
     run: Run | Source | None = None,
@@ -84,7 +86,8 @@ def revise(
 
     space, same_rules = experiment.space, began.rules_version == earlier.game.info.rules_version
     known = trials_known_to(run.path, earlier.space.knobs) if same_rules else []
-    fixes = [_design(run, number, earlier) for number in range(1, len(summary.offered) + 1)]
+    numbers = dict.fromkeys([pick, *range(1, len(summary.offered) + 1)[-MOST_FIXES_RETRIED:]])
+    fixes = [_design(run, number, earlier) for number in numbers]
     lessons = lessons_for(space, experiment.targets, earlier.space, known, fixes)
     revision = _revision(run, pick, rulings, earlier, experiment)
     return stored_search(

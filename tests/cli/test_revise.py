@@ -9,7 +9,14 @@ import balance
 from balance.runs.revisions import inheritance_in
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "runs"
-BOX = {"A": 5, "B": 6, "C": 4, "D": 6}
+BOX = {"A": 7, "B": 6, "C": 5, "D": 8, "E": 4}
+FIVE = """
+game = "elemental"
+design.counts = { A = 7, B = 6, C = 5, D = 8, E = 4 }
+design.beats = { A = ["B"], B = ["C"], C = ["D"], D = ["E"], E = ["A", "C"] }
+search = { counts = { min = 1, max = "current" }, beats = true }
+targets.matchup_gap.max = 0.06
+"""
 CROOKED = """
 game = "elemental"
 design.pickup = "shuffled"
@@ -53,14 +60,13 @@ def wins(design):
     return {(winner, loser) for winner, losers in design["beats"].items() for loser in losers}
 
 
-def test_a_chain_of_vetoes_counts_from_the_original_box(cli, first):
-    last = balance.open_run(first).summary
-    original, vetoed = last["baseline"]["design"], []
-    assert last["changes"] == ["Take out 1 A"]
-    for link in range(2):
-        vetoed.append(last["changes"][-1])
-        options = ["--veto", len(last["changes"]), "--target", "matchup_gap=..5%"]
-        last = revised(cli, last["run"], *options, "--out", f"link-{link}")
+def test_a_chain_of_vetoes_counts_from_the_original_box(cli, folder):
+    (folder / "five.toml").write_text(FIVE)
+    first = balance.tune("five.toml", 12, jobs=1)
+    last, original, vetoed = first.summary, first.summary["baseline"]["design"], []
+    for link in range(3):
+        vetoed.append(last["changes"][0])
+        last = revised(cli, last["run"], "--veto", 1, "--out", f"link-{link}")
         design, trials = last["best"]["design"], balance.open_run(last["run"]).trials
         taken = {name: BOX[name] - count for name, count in design["counts"].items()}
         edited = set(map(frozenset, wins(design) ^ wins(original)))
@@ -69,7 +75,7 @@ def test_a_chain_of_vetoes_counts_from_the_original_box(cli, first):
         assert len(last["changes"]) == sum(map(bool, taken.values())) + len(edited)
         assert list(last["revision"]["vetoed"].values()) == vetoed
         for key in last["revision"]["vetoed"]:
-            assert set(trials[key]) == {balance.open_run(first).trials[key][0]}
+            assert set(trials[key]) == {first.trials[key][0]}
         assert all(trials[f"counts.{name}"].max() <= BOX[name] for name in BOX)
         assert len(trials) == 12
 

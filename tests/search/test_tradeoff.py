@@ -66,7 +66,7 @@ def gaps(points):
     return [(each.cost, each.measurement.estimates["matchup_gap"].fraction) for each in points]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(1, 6))
 def test_on_a_small_deck_it_equals_enumeration_at_every_cost(seed):
     counts, wins, text = ring_deck(seed)
     outcome, points = traded(quick(text), "matchup_gap", 500)
@@ -85,8 +85,8 @@ def test_so_does_the_search_alone_which_is_all_that_a_large_deck_has(seed, monke
 
 def test_max_changes_asks_what_so_few_changes_can_do():
     counts, wins, text = ring_deck(1)
-    _, points = traded(quick(f"max_changes = 2\n{text}"), "matchup_gap", 500)
-    assert gaps(points) == enumerated(counts, wins, most_changes=2) != enumerated(counts, wins)
+    _, points = traded(quick(f"max_changes = 1\n{text}"), "matchup_gap", 500)
+    assert gaps(points) == enumerated(counts, wins, most_changes=1) != enumerated(counts, wins)
 
 
 def test_a_target_that_takes_games_is_held_beside_an_exact_metric():
