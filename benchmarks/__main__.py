@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import learner, pit, playouts, realtime, search, startup, table, war
+from benchmarks import learner, pig, pit, playouts, realtime, search, startup, table, war
 from benchmarks.suite import runner
 
 
@@ -14,6 +14,7 @@ def main() -> None:
         "pit": pit.run,
         "pit-python": pit.run_python_players,
         "table": table.run,
+        "pig": pig.run,
         "learner": learner.run,
         "playouts": lambda: playouts.run(options.python_peers),
         "startup": startup.run,

@@ -25,8 +25,8 @@ SETTLE_IT = "An audit with more --games may settle it."
 
 _EXCUSES = {
     Excuse.NEEDED: "A seat needs {}, which is no fault: the skill is in when to choose {it}.",
-    Excuse.CLOGS: "A ban leaves {} stuck in the hand, which is costly. Other cards are better to "
-    "draw.",
+    Excuse.CLOGS: "A ban leaves {} stuck in the hand, which is costly, but other cards matter "
+    "as much.",
     Excuse.DEAREST: "{} decides games, but is offered only when all its rivals are, as the dearest "
     "card would be. That may be what you meant.",
     Excuse.FALLBACK: "Seldom taken, but only a way to do nothing: {}.",

@@ -12,6 +12,7 @@ import pytest
 
 from balance.base.errors import RulesError
 from balance.players.learner import Learner, train
+from balance.players.rows import Row
 from balance.players.table import Table, TooLong
 
 
@@ -208,6 +209,17 @@ def test_it_judges_new_options_and_views_by_what_they_share_with_old_ones():
     assert shares(policy, options, {"turn": 1})[options[1]] > 0.9
     strange = shares(policy, ["a", 2.5, None], {"turn": 10**400, "hand": ["new", {"b": []}]})
     assert list(strange.values()) == pytest.approx([1 / 3] * 3, abs=0.05)
+
+
+def test_among_many_rows_it_judges_a_new_one_by_its_stats():
+    cards = [Row(f"card {at}", {"attack": at % 10, "art": at % 7}) for at in range(60)]
+
+    def is_won(table):
+        deck = table.deck(cards)
+        return table.chance(table.choose(1, [deck.turn_up(), deck.turn_up()]).attack / 10)
+
+    weak, strong = Row("new", {"attack": 1, "art": 3}), Row("newer", {"attack": 8, "art": 3})
+    assert shares(train(solo(is_won), 15_000, 1), [weak, strong], {})[strong] > 0.9
 
 
 def test_a_repeated_option_is_no_likelier():

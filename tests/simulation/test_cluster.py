@@ -44,6 +44,21 @@ def play(settings, rng):
     first = random.random() < 0.5 + settings.edge / 10
     return {"winner": 1 if first else 2, "turns": ord(names[0][0])}
 """
+RULES = """\
+SETTINGS = {"learner_training": 300, "bonus": {"default": 4, "min": 0, "max": 4, "step": 2}}
+TARGETS = {"seat_gap": {"max": 0.2}}
+GAMES = 100
+
+
+def rules(settings, table):
+    deck, scores = table.deck(range(6)), {1: settings.bonus, 2: 0}
+    for seat in scores:
+        card = deck.draw(seat)
+        if table.choose_secretly(seat, list({"keep", "swap"}), card=card) == "swap":
+            card = deck.draw(seat)
+        scores[seat] += card
+    return {"winner": max(scores, key=scores.get)}
+"""
 EXPERIMENT = """\
 game = "trees.py"
 search.edge = { min = 0, max = 3 }
@@ -197,6 +212,28 @@ def test_workers_are_sent_the_files_beside_a_game(pair, folder):
         Path("bonus.py").write_text("BONUS = 90")
         assert turns(1) == [111, 111]
         assert turns(2) == [112, 112]  # its file was not known to be needed
+
+
+def test_rules_tune_alike_on_any_cores_and_after_a_kill(folder, pair, calls, monkeypatch):
+    """A kill leaves the folder as it is at that instant, so a copy stands in for one."""
+    Path("swap.py").write_text(RULES)
+    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+
+    def answer(out, **options):
+        run = balance.tune("swap.py", 3, out=out, **options)
+        return run.summary | {"run": None}, (run.path / "trials.csv").read_text()
+
+    def copy_midway(task, done, total):
+        if (task, done) == ("Searching", 1) and not Path("killed").exists():
+            shutil.copytree("one", "killed")
+
+    whole = answer("one", jobs=1, progress=copy_midway)
+    assert whole[0]["changes"]
+    assert whole[0]["audit"]["answers"]
+    assert Path("killed/study.journal").exists()
+    assert answer("killed", jobs=2, resume=True) == whole
+    assert answer("cluster", scheduler=pair.address) == whole
+    assert calls
 
 
 def test_the_games_table_connects_again(trees, pair, calls):

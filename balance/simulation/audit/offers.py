@@ -1,6 +1,7 @@
 """What the choices that learners met say about each option."""
 
 from collections import Counter, defaultdict
+from functools import cached_property
 
 from balance.model.audit import Offer
 
@@ -30,6 +31,21 @@ class Offers:
     def chance(self, name: str) -> float:
         """How often a random player would take it."""
         return sum(times / each.size for each, times in self._of[name].items()) / self._times[name]
+
+    def idle_picks(self, name: str) -> float:
+        """The share of its offers in which it is taken for want of anything else to do.
+
+        A harmless, useless card is as good as a pass, so the learner takes either.
+        """
+        idle = [
+            (offer, times)
+            for offer, times in self._of[name].items()
+            if offer.size == len(offer.names) and offer.names - {name} <= self._fallbacks
+        ]
+        if sum(times for _, times in idle) > self._times[name] / 2:
+            return 0
+        taken = sum(times for offer, times in idle if offer.taken == name)
+        return min(taken, sum(times / offer.size for offer, times in idle)) / self._times[name]
 
     def has_a_niche(self, name: str) -> bool:
         """Whether it is a favourite among some number of options, as a cheap card is among few."""
@@ -68,6 +84,10 @@ class Offers:
             NEARLY_ALWAYS * self._times[name] <= together <= NEARLY_ALWAYS * self._times[rival]
             for rival, together in rivals.items()
         )
+
+    @cached_property
+    def _fallbacks(self) -> set[str]:
+        return set(filter(self.is_fallback, self._of))
 
     def _rivals(self, name: str) -> Counter[str]:
         """How often each other option is offered with it."""

@@ -6,6 +6,7 @@ a seat usually wins, so that they mean the same for two seats, for eight and for
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from balance.model.audit import LEARNER, RANDOM, Excuse, Fault, Outline, Probe, Suspicion, Twist
 from balance.simulation.audit.offers import Offers
@@ -19,6 +20,7 @@ UNEVEN_FACTION = 0.2
 NO_LEAD = 0.06
 A_LITTLE_BETTER = 0.01
 SELDOM = 0.2  # of how often a random player would take the option
+STANDS_OUT = 2  # times the median ban cost of the other cards in the hand
 MANY_OPTIONS = 4
 NEARLY_ALL = 0.85  # of a seat's wins, or of the learner's lead over random play
 
@@ -106,7 +108,7 @@ class Standards:
         if self._ban_beyond_fair(name, evidence) > 0:
             if not (self._is_no_dilemma(name, evidence) and offers.has_rivals(name)):
                 return Excuse.NEEDED
-            if offers.is_from_the_hand(name) and self._others_are_better_to_draw(name, evidence):
+            if offers.is_from_the_hand(name) and self._is_a_usual_card(name, evidence):
                 return Excuse.CLOGS
             return Excuse.DEAREST if offers.is_dearest(name) else None
         if self._seldom_taken(name, evidence) > 0:
@@ -140,16 +142,21 @@ class Standards:
             and -evidence.lead(ban(name)).value < NEARLY_ALL * self.usual_win_rate
         )
 
-    def _others_are_better_to_draw(self, name: str, evidence: Evidence) -> bool:
-        """Draws are random, so who wins with a card from the hand is a fair measure of it."""
-        cards = list(filter(self.offers.is_from_the_hand, self.offers.names))
-        own = _holder_win_rate(name, evidence) + A_LITTLE_BETTER * self.stake
-        better = sum(_holder_win_rate(card, evidence) > own for card in cards)
-        return better >= len(cards) / 4
+    def _is_a_usual_card(self, name: str, evidence: Evidence) -> bool:
+        """Any card that is stuck in the hand is a loss, so it is judged beside the others.
+
+        Draws are random, so who wins with a card is a fair measure of it too.
+        """
+        cards = [each for each in self.offers.names if self.offers.is_from_the_hand(each)]
+        costs = {card: -evidence.lead(ban(card)).value for card in cards}
+        cost, own = costs.pop(name), _holder_win_rate(name, evidence) + A_LITTLE_BETTER * self.stake
+        better = sum(_holder_win_rate(card, evidence) > own for card in costs)
+        is_usual = bool(costs) and cost < STANDS_OUT * median(costs.values())
+        return is_usual or better >= len(cards) / 4
 
     def _seldom_taken(self, name: str, evidence: Evidence) -> float:
-        picked = evidence.metric(MetricName.of("pick_rate", name))
-        return SELDOM - picked.high / self.offers.chance(name)
+        picked = evidence.metric(MetricName.of("pick_rate", name)).high
+        return SELDOM - (picked - self.offers.idle_picks(name)) / self.offers.chance(name)
 
 
 def _holder_win_rate(card: str, evidence: Evidence) -> float:
