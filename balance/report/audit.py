@@ -31,7 +31,7 @@ _EXCUSES = {
     "card would be. That may be what you meant.",
     Excuse.FALLBACK: "Seldom taken, but only a way to do nothing: {}.",
     Excuse.KEPT: "Seldom chosen, but good to hold: {}.",
-    Excuse.NICHE: "Seldom taken, but the best when little else is offered: {}.",
+    Excuse.NICHE: "Seldom taken, except when little else is offered: {}.",
 }
 
 

@@ -12,7 +12,7 @@ WAYS_TO_DO_NOTHING = frozenset(
 FEWEST_OFFERS_FOR_A_NICHE = 10
 NICHE = 1.25  # times as often as a random player would take it
 NEARLY_ALWAYS = 0.85  # supplies run out
-MOSTLY = 2 / 3  # hands get swapped
+FROM_THE_HAND = 0.1  # of its offers: the others may only name it, as in a guess
 
 
 class Offers:
@@ -70,7 +70,7 @@ class Offers:
     def is_from_the_hand(self, name: str) -> bool:
         """A card that a seat draws and may play, unlike one that it may buy."""
         drawn = sum(times for offer, times in self._of[name].items() if name in offer.drawn)
-        return drawn >= MOSTLY * self._times[name]
+        return drawn >= FROM_THE_HAND * self._times[name]
 
     def has_rivals(self, name: str) -> bool:
         """Other than doing nothing."""

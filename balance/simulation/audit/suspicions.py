@@ -18,7 +18,7 @@ HARMLESS_HABIT = 0.15  # what always taking an option may lose, if that is nearl
 CLEAR_LEAD = 0.1
 UNEVEN_FACTION = 0.2
 NO_LEAD = 0.06
-A_LITTLE_BETTER = 0.01
+A_LITTLE = 0.02
 SELDOM = 0.2  # of how often a random player would take the option
 STANDS_OUT = 2  # times the median ban cost of the other cards in the hand
 MANY_OPTIONS = 4
@@ -114,9 +114,11 @@ class Standards:
         if self._seldom_taken(name, evidence) > 0:
             if offers.is_fallback(name):
                 return Excuse.FALLBACK
-            wins_if_held = _holder_win_rate(name, evidence) > (1 + CLEAR_LEAD) * self.usual_win_rate
-            if wins_if_held and offers.is_from_the_hand(name):
-                return Excuse.KEPT
+            if offers.is_from_the_hand(name):
+                if _holder_win_rate(name, evidence) > (1 + A_LITTLE) * self.usual_win_rate:
+                    return Excuse.KEPT
+                if -evidence.lead(ban(name)).value < A_LITTLE * self.stake:
+                    return None  # it may be played for want of anything else, but to no effect
             return Excuse.NICHE if offers.has_a_niche(name) else None
         return None
 
@@ -149,7 +151,7 @@ class Standards:
         """
         cards = [each for each in self.offers.names if self.offers.is_from_the_hand(each)]
         costs = {card: -evidence.lead(ban(card)).value for card in cards}
-        cost, own = costs.pop(name), _holder_win_rate(name, evidence) + A_LITTLE_BETTER * self.stake
+        cost, own = costs.pop(name), _holder_win_rate(name, evidence) + A_LITTLE * self.stake
         better = sum(_holder_win_rate(card, evidence) > own for card in costs)
         is_usual = bool(costs) and cost < STANDS_OUT * median(costs.values())
         return is_usual or better >= len(cards) / 4

@@ -39,6 +39,7 @@ def rules(settings, table):
         while hand and (card := table.choose(seat, [*sorted(hand), "pass"])) != "pass":
             hand.remove(card)
             dealt[seat] += BLOWS[card]
+        dealt[seat] += table.choose(seat, list(BLOWS)) == deck.turn_up()  # a guess names cards too
     return {"winner": max(dealt, key=dealt.get)}
 """
 PIG = """
@@ -86,6 +87,13 @@ def test_an_underpriced_card_comes_first_and_a_dead_one_is_named(folder):
     assert result.findings[1].startswith("Rug is never worth taking.")
     balance.write_page(result, "page.html")
     assert "Each option’s pick rate and ban cost" in Path("page.html").read_text("utf-8")
+
+
+def test_a_harmless_card_that_does_nothing_is_named(folder):
+    source = BRAWL.replace('"Slam": 2', '"Slam": 2, "Wink": 0').replace("list(BLOWS)", "[1]")
+    source = source.replace("while hand and", "while len(hand) > 1 and")
+    (finding,) = balance.audit(load(source, {"learner_training": 6_000}), 300, jobs=1).findings
+    assert finding.startswith("Wink is never worth taking.")
 
 
 def test_a_leak_is_told_with_its_line_and_key(cli):
