@@ -1,4 +1,4 @@
-"""How fast War is played: against plain Python, against a C++ peer, and on two cores."""
+"""How fast War is beside plain Python, a C++ peer and an earlier release, and on two cores."""
 
 import math
 import re
@@ -9,12 +9,27 @@ from pathlib import Path
 
 import balance
 from benchmarks import plain_war
+from benchmarks.release import beside, unpacked
 from benchmarks.timing import best_times, show
 
 CLASSIC = {"war_size": 0, "pickup": "newest-first"}
 SHUFFLED = {"pickup": "shuffled"}
 GAMES, PLAIN_GAMES = 500_000, 5_000
 PEER_ROUNDS, PEER_PATIENCE = 3, 120
+
+GAMES_BESIDE = 100_000
+COMPARED = ("mean_turns", "mean_wars", "mean_lead_changes", "comeback_rate", "seat_win_rate.1")
+BESIDE_RELEASE = {  # the game, its settings, and the ratio wanted
+    "Elemental, 3 players": ("elemental", {"players": 3}, "2×, aim 3×"),
+    "Elemental, 4 players": ("elemental", {"players": 4}, "2×, aim 3×"),
+    "Elemental, 6 players": ("elemental", {"players": 6}, "2×, aim 3×"),
+    "Elemental, 4 players, shuffled": ("elemental", {"players": 4, **SHUFFLED}, "no slower"),
+    "War, 4 players": ("war", {"players": 4}, "no slower"),
+    "Elemental": ("elemental", {}, "no slower"),
+    "Elemental, shuffled": ("elemental", SHUFFLED, "no slower"),
+    "War": ("war", {}, "no slower"),
+    "War, size 0, newest-first": ("war", CLASSIC, "no slower"),
+}
 
 
 def run(peer: Path | None) -> None:
@@ -32,6 +47,21 @@ def run(peer: Path | None) -> None:
         rounds=3,
     )
     show("Two cores ÷ one", f"{one / two:.2f}×", "at least 1.8")
+
+
+def run_beside_release() -> None:
+    """Both must also give the same figures."""
+    work = f"figures(balance.simulate(design, {GAMES_BESIDE}, jobs=1).metrics)"
+    with unpacked() as release:
+        for name, (game, settings, wanted) in BESIDE_RELEASE.items():
+            setup = f"""
+design = balance.load({game!r}, settings={settings!r})
+figures = lambda metrics: [metrics[name].value for name in {COMPARED}]
+"""
+            times = beside(release, work, setup)
+            then, now = GAMES_BESIDE / times.release.cpu, GAMES_BESIDE / times.today.cpu
+            detail = f"{now:,.0f} games/s against {then:,.0f}"
+            show(f"{name} ÷ the release", f"{now / then:.2f}×", wanted, detail)
 
 
 def _against_plain(name: str, experiment: balance.Experiment, wanted: str) -> float:
