@@ -42,7 +42,7 @@ def test_it_is_stored_as_a_run_whose_points_can_be_picked(cli, lopsided):
     assert "6 points of matchup_gap" in cli("runs").out
     refused = cli("tune", found["run"], "--out", found["run"], "--resume")
     assert (refused.code, "cannot resume a trade-off" in refused.err) == (2, True)
-    assert balance.revise(found["run"], 8, pick=6, veto=2).changes == [
+    assert balance.revise(found["run"], 30, pick=6, veto=2).changes == [
         "Take out 5 <A>",
         "Take out 1 B",
     ]
