@@ -25,6 +25,10 @@ _BAD_PATHS = {
     errno.ENAMETOOLONG: "this name is too long",
     errno.ELOOP: "this link leads back to itself",
 }
+_BAD_WINDOWS_PATHS = {
+    123: 'this name is too long, or has one of < > : " | ? *',  # ERROR_INVALID_NAME
+    206: _BAD_PATHS[errno.ENAMETOOLONG],  # ERROR_FILENAME_EXCED_RANGE
+}
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
 
@@ -62,6 +66,8 @@ def whole_file(path: Path, *, force: bool) -> Iterator[BinaryIO]:
             # Opening it by name would empty a file that the shell is appending to.
             with os.fdopen(os.dup(_STANDARD_STREAMS[str(path)]), "wb") as stream:
                 yield stream
+        elif path.is_dir():  # Windows would deny permission
+            raise IsADirectoryError(errno.EISDIR, str(path))
         elif path.exists() and not path.is_file():
             with path.open("wb") as device:
                 yield device
@@ -78,9 +84,16 @@ def writing_to(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader has seen enough, as with `| head`
     except OSError as error:
-        if error.errno in _BAD_PATHS:
-            raise InputError(f"{_BAD_PATHS[error.errno]}.", source=str(path)) from error
+        if problem := _fault_of(path, error):
+            raise InputError(f"{problem}.", source=str(path)) from error
         raise RunError(f"{path}: cannot write: {error.strerror or error}.") from error
+
+
+def _fault_of(path: Path, error: OSError) -> str | None:
+    if path.drive and not os.path.lexists(path.anchor):
+        return f"there is no drive {path.drive}"
+    on_windows = _BAD_WINDOWS_PATHS.get(getattr(error, "winerror", 0))
+    return on_windows or _BAD_PATHS.get(error.errno or 0)
 
 
 @contextmanager
@@ -88,9 +101,9 @@ def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))  # a link stays a link
     _refuse_to_replace(path, force)
     # Missing folders are made last, so that a failure leaves none behind.
-    nearest = next((folder for folder in target.parents if folder.exists()), None)
-    if nearest is None:
-        raise InputError(f"there is no drive {target.drive}", source=str(path))
+    nearest = next((folder for folder in target.parents if folder.exists()), target.parent)
+    if nearest.is_file():  # Windows would only say that it found nothing
+        raise NotADirectoryError(errno.ENOTDIR, str(nearest))
     _remove_abandoned_drafts(nearest)
     draft = nearest / DRAFT_PATTERN.replace("*", secrets.token_hex(8))
     try:

@@ -61,6 +61,8 @@ class Script:
         except SyntaxError as error:
             where = f"{path}, line {error.lineno}" if error.lineno else path
             raise InputError(f"{where}: not valid Python: {error.msg}", key) from None
+        except InputError:
+            raise
         except (ValueError, RecursionError, MemoryError) as error:
             raise InputError(f"{path} is not Python text: {error}", key) from None
         return cls(Path(path).name, source, path)

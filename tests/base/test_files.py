@@ -1,4 +1,7 @@
 import os
+import string
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +26,13 @@ def test_a_path_that_cannot_be_is_bad_input(tmp_path, name, message):
     (tmp_path / "old").touch()
     with pytest.raises(InputError, match=message):
         write_whole(tmp_path / name, "text", force=True)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs drives")
+def test_a_missing_drive_is_named():
+    drive = next(f"{each}:" for each in string.ascii_uppercase if not Path(f"{each}:/").exists())
+    with pytest.raises(InputError, match=f"there is no drive {drive}"):
+        write_whole(Path(drive, "/runs/file"), "text", force=True)
 
 
 def test_a_write_clears_away_abandoned_drafts_but_no_live_one(tmp_path):

@@ -45,6 +45,11 @@ def test_a_file_that_cannot_belong_is_refused(script: Script, relative: str, mes
         script.with_file(relative, "file")
 
 
+def test_a_missing_script_is_called_that() -> None:
+    with pytest.raises(InputError, match=r"^there is no file gone\.py$"):
+        Script.read("gone.py")
+
+
 def test_files_have_a_limit(script: Script, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(belongings, "MOST_BYTES", 9)
     with pytest.raises(InputError, match="9 bytes in all"):
