@@ -163,6 +163,15 @@ def test_the_commands_run(follow, page):
     follow(page)
 
 
+def test_the_page_on_sheets_runs_with_the_declaration_that_it_shows(follow, folder):
+    sheet = "Name,Cost,Attack\nSword,3,4\nAxe,4,5\nBow,2,3\n"
+    (folder / "cards.csv").write_text(sheet)
+    follow("card-sheets", leaving_out=["tune", "audit", "export"])  # which need a trained learner
+    (declaration,) = blocks("card-sheets", "python")
+    (folder / "own.py").write_text(f"{declaration}\ndef rules(settings, table): ...")
+    assert len(balance.load("own.py").space.knobs) == 6
+
+
 def test_the_python_example_runs(folder):
     (example,) = blocks("python", "python")
     names = {}

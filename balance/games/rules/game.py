@@ -22,7 +22,7 @@ from balance.games.rules.mistakes import (
     replayed_differently,
 )
 from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Dealer, Played, Setup
-from balance.games.rules.side_games import Shares, SideGame, every_side_game
+from balance.games.rules.side_games import Shares, SideGame, side_games_behind
 from balance.games.rules.space import RulesSpace
 from balance.games.rules.story import tell_game
 from balance.games.rules.survey import Survey, take_survey
@@ -36,7 +36,7 @@ from balance.sheets.card_sheet import TunedSheet
 from balance.space.limits import SearchTables
 from balance.stats.groups import allowing_for_groups, grouped
 from balance.stats.intervals import Estimate
-from balance.stats.metrics import Metric, MetricName, covers
+from balance.stats.metrics import Metric, MetricName
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
@@ -124,15 +124,10 @@ class RulesGame(CustomGame):
     def is_cooperative(self, design: CustomDesign) -> bool:
         return design["players"] == 1 or self._known.cooperative
 
-    def side_games(self, design: CustomDesign) -> list[SideGame]:
-        """Those behind the metrics that were asked for."""
-        seats, strategies = design["players"], self.declaration.strategies
-        every = every_side_game(self._known.options, strategies, seats, self.is_cooperative(design))
-        return [
-            side
-            for side in (every if self.asked else ())
-            if any(covers(name, each.name) for each in side.metrics(seats) for name in self.asked)
-        ]
+    def side_games(self, design: CustomDesign) -> Sequence[SideGame]:
+        options, strategies = self._known.options, self.declaration.strategies
+        seats, cooperative = design["players"], self.is_cooperative(design)
+        return side_games_behind(self.asked, options, strategies, seats, cooperative)
 
     def metrics(self, design: CustomDesign) -> Sequence[Metric]:
         seats, cooperative = design["players"], self.is_cooperative(design)

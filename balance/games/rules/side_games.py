@@ -6,14 +6,14 @@ sums, to which `play` gives that deal's share.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Protocol
 
 from balance.games.rules.lineup import LEARNER, RANDOM, seating
 from balance.games.rules.playing import Dealer, Played
 from balance.players.simple import Banned, Habit
 from balance.stats import metrics
-from balance.stats.metrics import Metric, MetricName, Unit
+from balance.stats.metrics import Metric, MetricName, Unit, covers
 
 Shares = Mapping[str, tuple[int, int]]  # by metric: what a deal adds above the line, and below it
 
@@ -105,7 +105,23 @@ class RoundRobin:
         }
 
 
-def every_side_game(
+@lru_cache
+def side_games_behind(
+    asked: tuple[str, ...],
+    options: tuple[str, ...],
+    strategies: tuple[str, ...],
+    seats: int,
+    cooperative: bool,
+) -> tuple[SideGame, ...]:
+    """`asked` names metrics and families of them."""
+    return tuple(
+        side
+        for side in (_every_side_game(options, strategies, seats, cooperative) if asked else ())
+        if any(covers(name, each.name) for each in side.metrics(seats) for name in asked)
+    )
+
+
+def _every_side_game(
     options: Sequence[str], strategies: tuple[str, ...], seats: int, cooperative: bool
 ) -> Iterator[SideGame]:
     yield from map(Ban, options)
