@@ -184,8 +184,12 @@ def _revision(
 
     ruled = {each.key for each in rulings}
     chosen = [key for key in held if key not in ruled and held[key] != was_held.get(key)]
-    then, now = (read_table(experiment_toml(each.with_tables(held={}))) for each in (old, new))
-    edits = {key: value for key, (_, value) in differences(then, now).items() if key != "fixed"}
+    then, now = ({"across": {}, **read_table(experiment_toml(each))} for each in (old, new))
+    edits = {
+        key: value
+        for key, (_, value) in differences(then, now).items()
+        if key.partition(".")[0] not in ("fixed", "held")
+    }
     edits |= {key: held[key] for key in chosen}
     return Revision(
         of=str(run.path),

@@ -95,10 +95,7 @@ class TradeoffReport:
         if self._held:
             yield f"Every point is confirmed to meet the other targets: {listed(self._held)}."
         if self.points[0].fix.changes:
-            verdicts = self._record.details.baseline.verdicts
-            missed = _plain_names([name for name in verdicts if verdicts[name] is Verdict.MISSED])
-            misses = f", and misses {listed(missed)}" if missed else ""
-            yield f"As it stands the game has {self._shown(self._start).value}{misses}."
+            yield f"As it stands the game has {self._shown(self._start).value}{self._fault}."
         if notes.complete:
             yield "Every design that could be a point was checked, so none is missing."
         elif notes.complete_to is not None and notes.complete_to >= self.points[0].fix.change_cost:
@@ -139,6 +136,15 @@ class TradeoffReport:
     @property
     def _held(self) -> list[str]:
         return _plain_names([each.metric for each in self._summary.targets])
+
+    @property
+    def _fault(self) -> str:
+        """Why the starting design is no point."""
+        verdicts = self._record.details.baseline.verdicts
+        for verdict, verb in (Verdict.MISSED, "misses"), (Verdict.UNDECIDED, "may miss"):
+            if names := _plain_names([name for name in verdicts if verdicts[name] is verdict]):
+                return f", and {verb} {listed(names)}"
+        return ""
 
     @property
     def _start(self) -> Figure | None:
