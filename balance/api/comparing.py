@@ -36,6 +36,7 @@ from balance.simulation.cluster import Cluster, connected
 from balance.simulation.comparison import Effect, effects
 from balance.simulation.measurement import Measurement, measure, views_of
 from balance.stats.streams import Stream
+from balance.workers.belongings import Belongings, collecting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -168,17 +169,17 @@ def compare(
         tally = simulator.tally(experiment.design, Stream(given.seed), played, "Comparing")
         return measure(experiment.game, experiment.design, tally)
 
-    with connected(scheduler) as cluster:
+    with connected(scheduler) as cluster, collecting() as files:
         results = side(0, first, cluster), side(1, second, cluster)
-    changes = differences(_keys(first, second), _keys(second, first))
+    changes = differences(_keys(first, second, files), _keys(second, first, files))
     found = effects((first.game, second.game), results)
     return Comparison(given.seed, count, (first, second), results, changes, found)
 
 
-def _keys(experiment: Experiment, other: Experiment) -> dict[str, Any]:
+def _keys(experiment: Experiment, other: Experiment, files: Belongings) -> dict[str, Any]:
     """With the Python files that both name, since the same name may hide different rules."""
     shared = {script.name for _, script in copies(other).values()}
-    scripts = (script for _, script in copies(experiment).values())
+    scripts = (script.with_opened(files) for _, script in copies(experiment).values())
     return {
         "game": experiment.game.info.name,
         **portable_design(experiment.game, experiment.design),

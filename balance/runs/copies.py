@@ -34,7 +34,7 @@ class Copies:
         scripts = {}
         for path, (place, script) in copies(experiment).items():
             apart = f"{PurePosixPath(place).with_suffix('')}{COPY_ENDING}/{script.name}"
-            has_files = script.files or belongings.opened.get(script.location)
+            has_files = script.with_opened(belongings).files
             is_apart = place not in began.inputs if began else has_files
             scripts[path] = apart if is_apart else place, script
         return cls(scripts, belongings)
@@ -98,7 +98,7 @@ class Copies:
 
     def _files(self) -> Iterator[tuple[str, str, bytes]]:
         for place, script in self.scripts.values():
-            files = {**self.belongings.opened.get(script.location, {}), **script.files}
+            files = script.with_opened(self.belongings).files
             yield from ((place, name, files[name]) for name in sorted(files))
 
 

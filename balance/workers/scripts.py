@@ -19,7 +19,7 @@ from balance.base.errors import BalanceError, InputError, RulesError, RunError
 from balance.base.shell import command_line, set_option
 from balance.base.tables import Table, toml_value
 from balance.stats.streams import Purpose, Stream
-from balance.workers.belongings import Files, inner_name, read_beside
+from balance.workers.belongings import Belongings, Files, inner_name, read_beside
 from balance.workers.homes import Home, home_of
 from balance.workers.importing import own_paths
 
@@ -72,6 +72,10 @@ class Script:
         name = inner_name(relative, key)
         data = read_beside(self.location, name, self.files, key)
         return replace(self, files={**self.files, name: data})
+
+    def with_opened(self, belongings: Belongings) -> "Script":
+        """With the files that it has been seen to open, as well as those that it declares."""
+        return replace(self, files={**belongings.opened.get(self.location, {}), **self.files})
 
     def file(self, relative: str) -> bytes:
         return self.files[inner_name(relative)]

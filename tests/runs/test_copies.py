@@ -121,6 +121,7 @@ def test_an_edit_reaches_the_next_simulation(folder):
     write("old", FILES)
     write("new", FILES | {"base.csv": "8"})
     assert (turns("old/mine.py"), turns("new/mine.py")) == (7, 8)
+    assert list(balance.compare("old/mine.py", "new/mine.py", 2).changes) == ["mine.py"]
     write("old", {"base.csv": "9"})
     assert turns("old/mine.py") == 9
     write("old", {"parts/odds.py": "def odds(tenths):\n    return tenths / 0\n"})
