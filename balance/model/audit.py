@@ -52,6 +52,7 @@ class Offer(NamedTuple):
     names: frozenset[str]
     size: int  # different options, with a name or not
     taken: str | None
+    new: frozenset[str]  # those of the names that the seat was not offered earlier in the game
     drawn: frozenset[str]  # those of the names that the seat drew before it was first offered them
 
 

@@ -51,9 +51,10 @@ def _offers_in(log: Iterable[Event]) -> Iterator[Offer]:
         elif call in (Call.CHOOSE, Call.CHOOSE_SECRETLY):
             texts = (str(each) for each in options if isinstance(each, str))
             names = frozenset(filter(can_name_a_metric, texts))
+            new, size = names - offered[seat], len(set(map(likeness, options)))
             offered[seat] |= names
             taken = str(value) if isinstance(value, str) and value in names else None
-            yield Offer(names, len(set(map(likeness, options))), taken, names & drawn[seat])
+            yield Offer(names, size, taken, new, names & drawn[seat])
 
 
 def leaks(setup: Setup, games: range) -> list[str]:

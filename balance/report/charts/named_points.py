@@ -95,7 +95,8 @@ def _draw_labels(plot: Plot, points: Sequence[NamedPoint]) -> None:
     order = sorted(range(len(points)), key=lambda at: (not points[at].note, -apart[at]))
     for at in order[:MOST_LABELS]:
         label, (x, y) = shortened(points[at].name), pixels[at]
-        for distance, box in _boxes_around(x, y, label):
+        is_minor = len(points) > MOST_LABELS and not points[at].note  # its line would be clutter
+        for distance, box in _boxes_around(x, y, label, DISTANCES[:1] if is_minor else DISTANCES):
             if room.holds(box) and not any(map(box.overlaps, taken)):
                 taken.append(box)
                 line = {"arrowstyle": "-", "color": MUTED, "linewidth": 0.6, "shrinkA": 0}
@@ -113,9 +114,11 @@ def _draw_labels(plot: Plot, points: Sequence[NamedPoint]) -> None:
                 break
 
 
-def _boxes_around(x: float, y: float, label: str) -> Iterator[tuple[float, _Box]]:
+def _boxes_around(
+    x: float, y: float, label: str, distances: Sequence[int]
+) -> Iterator[tuple[float, _Box]]:
     across, up = LETTER_WIDTH * cell_len(label) / 2, FONT_SIZE / 2 + 1
-    for distance in DISTANCES:
+    for distance in distances:
         for right, above in DIRECTIONS:
             centre = x + right * distance + np.sign(right) * across
             yield distance, _Box(centre, y + above * distance + np.sign(above) * up, across, up)

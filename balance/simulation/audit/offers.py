@@ -16,14 +16,16 @@ FROM_THE_HAND = 0.1  # of its offers: the others may only name it, as in a guess
 
 
 class Offers:
-    def __init__(self, offers: Counter[Offer]) -> None:
+    def __init__(self, offers: Counter[Offer], sittings: int) -> None:
+        """A sitting is one seat's part in one game."""
+        self._sittings = sittings
         self._of: dict[str, Counter[Offer]] = defaultdict(Counter)
         for offer, times in offers.items():
             for name in offer.names:
                 self._of[name][offer] = times
         self._times = {name: each.total() for name, each in self._of.items()}
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The commonest first."""
         return sorted(self._times, key=lambda name: (-self._times[name], name))
@@ -31,6 +33,11 @@ class Offers:
     def chance(self, name: str) -> float:
         """How often a random player would take it."""
         return sum(times / each.size for each, times in self._of[name].items()) / self._times[name]
+
+    def reach(self, name: str) -> float:
+        """The share of games in which a seat is offered it at all."""
+        firsts = sum(times for offer, times in self._of[name].items() if name in offer.new)
+        return firsts / self._sittings
 
     def idle_picks(self, name: str) -> float:
         """The share of its offers in which it is taken for want of anything else to do.

@@ -106,7 +106,7 @@ class _Audit:
         self.outline = self.game.outline(self.design, simulator.deadline)
         self._calls_a_game = calls_in(self.outline, self.outline.choices_a_game)
         self._watched = min(games, max(PILOT, int(games * CALLS_TO_WATCH / self._calls_a_game)))
-        self.offers = Offers(self._offers())
+        self.offers = self._offers()
         self.simulator = replace(simulator, game=self.game.measuring(self.offers.names))
 
     @property
@@ -161,10 +161,10 @@ class _Audit:
             sum(each.misfits for each in deals),
         )
 
-    def _offers(self) -> Counter[Offer]:
+    def _offers(self) -> Offers:
         """Learners reach options that random players never do."""
         if not self.outline.has_choices:
-            return Counter()
+            return Offers(Counter(), 0)
         games = range(max(1, self._watched // 2))
         size, stream = -(-len(games) // BATCHES), Stream(self.seed)
         batches = self.simulator.each_batch(
@@ -173,7 +173,7 @@ class _Audit:
         found = Counter[Offer]()
         for batch in batches:
             found.update(batch)
-        return found
+        return Offers(found, len(games) * self.outline.seats)
 
     def _leaks(self, searches: int) -> tuple[str, ...]:
         batches = self.simulator.each_batch(

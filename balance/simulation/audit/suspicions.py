@@ -22,6 +22,7 @@ A_LITTLE = 0.02
 SELDOM = 0.2  # of how often a random player would take the option
 STANDS_OUT = 2  # times the median ban cost of the other cards in the hand
 MANY_OPTIONS = 4
+LARGE_SET, RARE = 20, 0.2
 NEARLY_ALL = 0.85  # of a seat's wins, or of the learner's lead over random play
 
 RANDOM_AMONG_LEARNERS = Probe(RANDOM)
@@ -132,7 +133,9 @@ class Standards:
         return (lead.low if probe.among == LEARNER else -lead.high) - clear
 
     def _ban_beyond_fair(self, name: str, evidence: Evidence) -> float:
-        return -evidence.lead(ban(name)).high - COSTLY_BAN * self.stake
+        """In a large set, a card can sway only the games in which it comes up."""
+        reach = max(self.offers.reach(name), RARE) if len(self.offers.names) > LARGE_SET else 1
+        return -evidence.lead(ban(name)).high - COSTLY_BAN * self.stake * reach
 
     def _is_no_dilemma(self, name: str, evidence: Evidence) -> bool:
         """Always taking it does no harm, or it crowds out many rivals that could also win."""
