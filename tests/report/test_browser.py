@@ -54,6 +54,7 @@ FIGURES = {
     "sweep": 2,
     "compare": 12,
     "tournament": 1,
+    "tradeoff": 1,
 }
 
 
@@ -99,6 +100,7 @@ def pages(browser, ring, ring_run, tmp_path_factory):
     results = {
         "simulate": balance.simulate(ring, 200),
         "sweep": balance.sweep(ring, ["war_size=0..2", "pickup=shuffled,reserve"], 200),
+        "tradeoff": balance.tradeoff(ring, "matchup_gap", out=folder / "steps"),
         "compare": balance.compare(ring, ring_run.best, 200),
         "tournament": balance.tournament(folder / "pit.toml", 40, players=["basic", "shark"]),
     }
