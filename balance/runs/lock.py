@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from balance.base.errors import InputError
@@ -24,10 +24,20 @@ def locked(folder: Path) -> Iterator[None]:
 
 def _acquire(folder: Path, held: ExitStack) -> None:
     if sys.platform == "win32":
-        held.callback(os.close, os.open(folder / ".lock", os.O_CREAT | os.O_EXCL | os.O_TEMPORARY))
+        # An open file cannot be removed there. One that can was left by a kill or a power cut.
+        lock = folder / ".lock"
+        _remove_unless_open(lock)
+        file = lock.open("xb")
+        held.callback(_remove_unless_open, lock)
+        held.enter_context(file)
     else:
         import fcntl
 
         descriptor = os.open(folder, os.O_RDONLY)
         held.callback(os.close, descriptor)
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _remove_unless_open(lock: Path) -> None:
+    with suppress(OSError):
+        lock.unlink()
