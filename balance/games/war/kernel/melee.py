@@ -110,6 +110,8 @@ def _run(state: WarState, start: Start, lanes: int, order: int) -> bool:
 
         turned_up, some_unbeaten = (face_down - 1) >> SIGN, (beaten - playing) >> SIGN
         playing -= beaten & turned_up & some_unbeaten
+        if _runs_out(cards, playing) and turned_up and not _is_lone(playing):
+            playing = _put_out_last_cards(state, cards, playing, pot == lanes)
         decided = _is_lone(playing)
         face_down += (war_size & turned_up & ~decided) + ~turned_up
         if order == SHUFFLED and decided:
@@ -174,6 +176,21 @@ def _next_layer(
 def _top_card(state: WarState, laid: Counts, lane: int) -> int:
     at = state.lanes[lane].head + _count(laid, lane)
     return np.int64(state.cards[np.uint64(at)])  # type: ignore[return-value]
+
+
+@step
+def _put_out_last_cards(state: WarState, cards: Counts, tied: Counts, opens_battle: bool) -> Counts:
+    """Those who go on after a tie on a last card. In a hard case all do, which stops the run."""
+    left = 0
+    for lane in range(MOST_PLAYERS):
+        left |= (_count(cards, lane) > 0) << LANE_BITS * lane
+    left &= tied
+    if state.rules.stalemates or not left:
+        return tied
+    if _is_lone(left):  # who takes the pot at once, so no further layer tells of this tie
+        state.score.ties += 1
+        state.score.wars += opens_battle
+    return left
 
 
 @step
