@@ -86,9 +86,13 @@ class Vocabulary:
         if len(self.situations) < MOST_SITUATIONS and len(self) < MOST_FEATURES:
             self.situations.setdefault(_plain(situation), len(self))
 
-    def menu(self, options: tuple[Option, ...]) -> Menu:
+    def menu_maker(self) -> Callable[[tuple[Option, ...]], Menu]:
+        """It remembers each option's parts, since in a large set no menu comes twice."""
+        return partial(self._menu, Cache(self._parts))
+
+    def _menu(self, parts_of: Cache, options: tuple[Option, ...]) -> Menu:
         places = [options.index(option) for option in dict.fromkeys(options)]
-        rows = [self._parts(options[place]) for place in places]
+        rows = [parts_of[options[place]] for place in places]
         width = max(1, *map(len, rows))
         rows = [row + [0] * (width - len(row)) for row in rows]
         parts = array("i", [part for row in rows for part in row]).tobytes()

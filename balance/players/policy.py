@@ -70,7 +70,7 @@ class Policy:
         vocabulary, weights = self.vocabulary, zlib.decompress(self.weights)
         size = 4 * len(vocabulary.parts)
         scorer = Scorer(lambda at: weights[at * size : (at + 1) * size], len(vocabulary.parts))
-        menus = Cache(vocabulary.menu)
+        menus = Cache(vocabulary.menu_maker())
 
         def of_seat(seat: int) -> Cache:
             reader = Reader(vocabulary, seat)

@@ -115,7 +115,7 @@ class _Trainer:
         self._ridges, self._ridges_known = np.full(MOST_FEATURES, SITUATION_RIDGE), 0
         self._variance = 0.0
         self._sightings: dict[Situation, int] = {}
-        self.menus = Cache(self._menu)
+        self._make_menu, self.menus = vocabulary.menu_maker(), Cache(self._menu)
         self.batch = Batch()
         self._refresh_scorer()
 
@@ -196,7 +196,7 @@ class _Trainer:
 
     def _menu(self, options: tuple[Option, ...]) -> Menu:
         known = len(self.vocabulary.parts)
-        menu = self.vocabulary.menu(options)
+        menu = self._make_menu(options)
         if len(self.vocabulary.parts) > known:
             self._refresh_scorer()
         return menu

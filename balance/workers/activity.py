@@ -17,6 +17,7 @@ from balance.workers.scripts import own_line
 
 SECONDS_BETWEEN_LOOKS = 0.25
 SECONDS_BEFORE_STREAMING = 2.0  # the log of a quicker game can wait for its end
+LONGEST_LOOK = 2.0  # any more, and the machine was probably asleep
 MOST_LINES_A_LOOK = 5
 LONGEST_LINE = 200
 
@@ -63,7 +64,7 @@ def keep_reporting(send: Callable[[Sighting], None]) -> None:
             watched_before, seconds, reported = activity, 0.0, 0
         elif activity and where:
             occasion, what, log = activity
-            seconds += time.monotonic() - asleep
+            seconds += min(time.monotonic() - asleep, LONGEST_LOOK)
             new = range(reported, len(log) if seconds >= SECONDS_BEFORE_STREAMING else 0)
             printed = [
                 f"Line {at + 1:,}  {log[at][:LONGEST_LINE]}" for at in new[-MOST_LINES_A_LOOK:]
