@@ -21,6 +21,8 @@ def main() -> None:
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,
+        "first-run": search.run_first,
+        "worked-games": search.run_worked_games,
         "across": search.run_across,
         "tradeoff": search.run_tradeoff,
         "samplers": search.run_samplers,

@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.timing import ROUNDS
 
 RELEASE = "936a525"
-TODAY = Path(__file__).parents[1]
+TODAY = Path(__file__).resolve().parents[1]
 
 # Each line of input is an expression. The reply has its times and its value.
 SERVER = """

@@ -1,8 +1,12 @@
 """How quick the search is, and how good its fixes are."""
 
+import json
+import shutil
+import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import optuna
 from joblib import Parallel, delayed
@@ -11,30 +15,53 @@ import balance
 from balance.search import parameters
 from balance.search.outcome import SamplerName, SearchOptions
 from benchmarks.decks import random_deck
+from benchmarks.release import TODAY, environment_for, unpacked
 from benchmarks.suite.searching import confirmed_fix, own_trials, problem_of
 from benchmarks.timing import best_times, run_python, show
 
 TRIALS, FAR_MORE_TRIALS = 500, 5_000
 DECKS, DECKS_FOR_SAMPLERS = 20, 8
-FAMILY_DECK = Path(__file__).resolve().parents[1] / "experiments" / "elemental-family.toml"
+EXPERIMENTS = TODAY / "experiments"
+FAMILY_DECK = EXPERIMENTS / "elemental-family.toml"
+WORKED_GAMES = ("pig.toml", "last_ferry.py", "siege_market.py", "five_fighters.py")
 
 
 def run_speed() -> None:
     def main_job(trials: int, seed: int = 0) -> None:
-        run_python(["-m", "balance", "tune", "elemental", f"--trials={trials}", f"--seed={seed}"])
+        run_python(_main_job(trials, seed))
 
-    main_job(2)  # compiles
-    seeds = range(5)
-    jobs = [lambda seed=seed: main_job(TRIALS, seed) for seed in seeds]
-    tpe, longer, *times = best_times(_empty_tpe, lambda: main_job(FAR_MORE_TRIALS), *jobs, rounds=1)
-    detail = f"{min(times):.1f} to {max(times):.1f} s against {tpe:.1f} s"
-    show(
-        "Main job, slowest of 5 seeds ÷ TPE's proposals",
-        f"{max(times) / tpe:.2f}×",
-        "at most 1.5",
-        detail,
-    )
+    main_job(TRIALS)  # compiles
+    jobs = [lambda seed=seed: main_job(TRIALS, seed) for seed in range(5)]
+    tpe, *times = best_times(_empty_tpe, *jobs, rounds=2)
+    for name, seconds in (("seed 0", times[0]), ("slowest of 5 seeds", max(times))):
+        detail = f"{seconds:.1f} s against {tpe:.1f} s"
+        show(f"Main job, {name} ÷ TPE's proposals", f"{seconds / tpe:.2f}×", "at most 0.75", detail)
+    (longer,) = best_times(lambda: main_job(FAR_MORE_TRIALS), rounds=1)
     show("5,000 trials ÷ 500", f"{longer / times[0]:.1f}×", "at most 15", f"{longer:.0f} s")
+
+
+def run_first() -> None:
+    def without_kernels() -> None:
+        with TemporaryDirectory() as tree:
+            unwanted = shutil.ignore_patterns("*.kernel")
+            shutil.copytree(TODAY / "balance", Path(tree, "balance"), ignore=unwanted)
+            run_python(_main_job(), environment_for(Path(tree)) | {"XDG_CACHE_HOME": tree})
+
+    with unpacked() as release:
+        run_python(_main_job(), environment_for(release))  # compiles
+        warm, first = best_times(
+            lambda: run_python(_main_job(), environment_for(release)), without_kernels, rounds=2
+        )
+    detail = f"{first:.1f} s against {warm:.1f} s"
+    show("Main job, compiling ÷ the release's, warm", f"{first / warm:.2f}×", "at most 2.2", detail)
+
+
+def run_worked_games() -> None:
+    for game in WORKED_GAMES:
+        started = time.perf_counter()
+        found = json.loads(run_python(["-m", "balance", "tune", str(EXPERIMENTS / game), "--json"]))
+        minutes = f"{(time.perf_counter() - started) / 60:.1f} min"
+        show(f"Tuning {game}", minutes, "under 10", "; ".join(found["changes"]))
 
 
 def run_across() -> None:
@@ -78,6 +105,10 @@ def run_quality() -> None:
         "at most 1.15",
         f"{ours:g} against {best:g}",
     )
+
+
+def _main_job(trials: int = TRIALS, seed: int = 0) -> list[str]:
+    return ["-m", "balance", "tune", "elemental", f"--trials={trials}", f"--seed={seed}"]
 
 
 def _fixed(costs: list[float | None]) -> str:

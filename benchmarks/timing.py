@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 ROUNDS = 5
 
@@ -25,12 +25,12 @@ def best_times(
     return best
 
 
-def run_python(arguments: Sequence[str]) -> str:
+def run_python(arguments: Sequence[str], environment: Mapping[str, str] | None = None) -> str:
     """A new Python process in an empty folder, and what it printed."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, *arguments]
         return subprocess.run(
-            command, cwd=folder, capture_output=True, text=True, check=True
+            command, cwd=folder, env=environment, capture_output=True, text=True, check=True
         ).stdout
 
 
