@@ -171,7 +171,11 @@ def compare(
 
     with connected(scheduler) as cluster, collecting() as files:
         results = side(0, first, cluster), side(1, second, cluster)
-    changes = differences(_keys(first, second, files), _keys(second, first, files))
+    differing = differences(_keys(first, second, files), _keys(second, first, files))
+    changes = {
+        key: (_or_default(a, key, first), _or_default(b, key, second))
+        for key, (a, b) in differing.items()
+    }
     found = effects((first.game, second.game), results)
     return Comparison(given.seed, count, (first, second), results, changes, found)
 
@@ -185,6 +189,12 @@ def _keys(experiment: Experiment, other: Experiment, files: Belongings) -> dict[
         **portable_design(experiment.game, experiment.design),
         **{each.name: f"version {each.version}" for each in scripts if each.name in shared},
     }
+
+
+def _or_default(value: Any, key: str, experiment: Experiment) -> Any:
+    """A design is written without the house rules that it leaves as they usually are."""
+    setting = experiment.space.settings.get(key)
+    return setting.current if value is None and setting else value
 
 
 def _effect_shown(effect: Effect | None, note: MetricNote) -> tuple[str | Shown, str]:

@@ -20,7 +20,7 @@ from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
 from balance.base.words import counted, listed
 from balance.experiment.model import Experiment
-from balance.model.players import HasPlayers, PlaysInRealTime
+from balance.model.players import HasPlayers, MayCooperate, PlaysInRealTime
 from balance.model.views import Categories, DesignViews, Figure, Topic
 from balance.report.description import (
     Description,
@@ -124,7 +124,8 @@ class Tournament(Described):
             yield f"Too few players were named, so the table has {table}."
         if self._ranking.unfinished:
             yield f"{counted(self._ranking.unfinished, 'game')} had no winner."
-
+        if self._ranking.shares_wins:
+            yield "Some wins were shared, so a win rate is one seat’s share of all the seats’ wins."
         if misfits := self._ranking.misfits:
             yield f"For {counted(misfits, 'choice')}, search found no hidden cards that fit."
 
@@ -176,6 +177,9 @@ def tournament(
         raise InputError(f"{title} has no players to rank.", source=experiment.source)
     if realtime and not isinstance(game, PlaysInRealTime):
         raise InputError(f"{title} cannot be played in real time.", source=experiment.source)
+    if isinstance(game, MayCooperate) and game.is_cooperative(experiment.design):
+        problem = f"nobody plays against anybody in {title}. To rank players by their won_rate"
+        raise InputError(f"{problem}, sweep lineup=learner,random", source=experiment.source)
     names = several(players)
     with blaming("--player"):
         for name in names:

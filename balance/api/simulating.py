@@ -1,8 +1,9 @@
 """Measuring one design."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about, warn_of_idle_targets
@@ -40,6 +41,8 @@ from balance.stats.targets import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MOST_MEMBERS_LISTED, MEMBERS_AT_EACH_END = 30, 8
 
 
 @dataclass(frozen=True)
@@ -140,13 +143,30 @@ class Simulation(Described):
 
 def _metric_tables(figures: Measured, notes: Mapping[str, MetricNote]) -> list[ResultTable]:
     shown = {name: metric_shown(figures, name, note) for name, note in notes.items()}
-    brief = [(name, each.value, Faint(each.interval)) for name, each in shown.items()]
+    brief = [
+        (name, shown[name].value, Faint(shown[name].interval))
+        if name in shown
+        else (Faint(name), "", "")
+        for name in _abridged(figures, notes)
+    ]
     explained = [(Key(name), notes[name].meaning, each) for name, each in shown.items()]
     header = ["Metric", "Meaning", "Value"]
     return [
         ResultTable("", ["Metric", "Value", "Interval"], brief, only="terminal"),
         ResultTable("Every metric", header, explained, after_charts=True, only="page"),
     ]
+
+
+def _abridged(figures: Measured, names: Iterable[str]) -> Iterator[str]:
+    """Of a family that would fill the terminal, the highest and the lowest, around a remark."""
+    for _, family in groupby(names, lambda name: MetricName(name).family):
+        members = list(family)
+        if len(members) > MOST_MEMBERS_LISTED:
+            members.sort(key=lambda name: -(figures.metrics[name].value or 0))
+            between = len(members) - 2 * MEMBERS_AT_EACH_END
+            remark = f"… {between:,} more between; see --html or --json"
+            members[MEMBERS_AT_EACH_END:-MEMBERS_AT_EACH_END] = [remark]
+        yield from members
 
 
 def _by_condition(figures: Measured, notes: Mapping[str, MetricNote]) -> list[ResultTable]:

@@ -124,7 +124,8 @@ def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
     if math.prod(map(len, own.values())) > len({each.label for each in some}):
         return ", or ".join(dict.fromkeys(in_words([each], every) for each in some))
     apart = {key: listed(own[key], "or") for key in own if len(own[key]) < len(possible[key])}
-    return listed([f"{apart[k]} players" if k == "players" else f"{k} {apart[k]}" for k in apart])
+    seats = "player" if apart.get("players") == "1" else "players"
+    return listed([f"{apart[k]} {seats}" if k == "players" else f"{k} {apart[k]}" for k in apart])
 
 
 def axes_of(table: Table) -> dict[str, Sequence[Any]]:

@@ -41,6 +41,12 @@ class HasPlayers(Protocol[D]):
 
 
 @runtime_checkable
+class MayCooperate(Protocol[D_contra]):
+    def is_cooperative(self, design: D_contra) -> bool:
+        """Whether all its seats win or lose together, as one seat does."""
+
+
+@runtime_checkable
 class PlaysInRealTime(Protocol[D_contra]):
     def realtime_bout(self, design: D_contra, stream: Stream, index: int) -> Bout:
         """The deals of game `index`, played against the clock. Only a worker may call this."""

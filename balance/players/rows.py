@@ -1,7 +1,7 @@
 """A row of a designer's sheet, as the rules and the players meet it."""
 
 from collections.abc import Mapping
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, SupportsIndex
 
 from balance.base.errors import RulesError
 from balance.sheets.card_sheet import Stat
@@ -18,6 +18,12 @@ class Row(str):
     def __getattr__(self, attribute: str) -> NoReturn:
         columns = ", ".join(vars(self))
         raise AttributeError(f"the row {self} has no column {attribute}. It has: {columns}")
+
+    def __getitem__(self, key: SupportsIndex | slice) -> str:
+        if isinstance(key, str):
+            columns = ", ".join(f"row.{name}" for name in vars(self))
+            raise RulesError(f"a row's columns are attributes, not keys: {columns}")
+        return super().__getitem__(key)
 
     def __setattr__(self, attribute: str, value: object) -> NoReturn:
         raise RulesError(

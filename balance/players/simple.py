@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import floor
 from random import Random
-from typing import Any
+from typing import Any, NoReturn
 
 from balance.base.errors import RulesError
 from balance.base.validation import shown
@@ -24,10 +24,12 @@ class RandomPlayer:
 class _NamedView(dict[str, Any]):
     """Read as `view.pot` or `view["pot"]`."""
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(f"this view has no {name}, only: {', '.join(self) or 'nothing'}")
-        return self[name]
+    def __getattribute__(self, name: str) -> Any:
+        """The view's own `items` or `values` come before a dict's."""
+        return self[name] if name in self else super().__getattribute__(name)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"this view has no {name}, only: {', '.join(self) or 'nothing'}")
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from random import Random
 from typing import Any, NoReturn, Protocol, TypeAlias
 
-from balance.base.errors import RulesError
+from balance.base.errors import RulesError, unknown
 from balance.base.validation import shown
 
 MOST_CHOICES = 10_000  # in one game, which is then unfinished
@@ -108,6 +108,10 @@ class Table:
             self._audience(to)
         return value
 
+    def _instead_of(self, name: str) -> str:
+        calls = "choose", "choose_secretly", "roll", "chance", "deck", "show", "factions"
+        return unknown("call of the table", name, calls).problem
+
     def _dealt(self, cards: list[Any], seat: int | None, to: Audience) -> Any:
         """A deck is shuffled as it is dealt, since most games never reach the bottom."""
         if not cards:
@@ -141,12 +145,8 @@ class Table:
 
 class Deck:
     def __init__(self, table: Table, cards: Iterable[Any]) -> None:
-        if type(cards) is not list and (
-            isinstance(cards, Mapping) or not isinstance(cards, Iterable)
-        ):
-            raise RulesError(
-                f'a deck needs a list with each card in it, such as ["Ace"] * 4, not {shown(cards)}'
-            )
+        if type(cards) is not list:
+            _check_cards(cards)
         self._table, self._cards = table, list(cards)
 
     def __len__(self) -> int:
@@ -163,6 +163,10 @@ class Deck:
     def burn(self) -> Any:
         return self._table._dealt(self._cards, None, ())
 
+    def _instead_of(self, name: str) -> str:
+        problem = unknown("call of a deck", name, ["draw", "turn_up", "burn"]).problem
+        return f"{problem} To shuffle cards in, make a new table.deck(…)"
+
 
 def choices_made(table: Table) -> int:
     """No method of the table, whose methods are what designers may call."""
@@ -171,6 +175,14 @@ def choices_made(table: Table) -> int:
 
 def choices_and_draws(table: Table) -> tuple[list[Choice], list[Draw]]:
     return table._choices, table._draws
+
+
+def _check_cards(cards: object) -> None:
+    needs = 'a deck needs a list with each card in it, such as ["Ace"] * 4'
+    if isinstance(cards, Mapping):
+        raise RulesError(f"{needs}, not a dict. For one of each key, or each row, use list(…)")
+    if not isinstance(cards, Iterable):
+        raise RulesError(f"{needs}, not {shown(cards)}")
 
 
 def _sides(sides: object) -> int:

@@ -1,5 +1,6 @@
 """An audit in sentences, tables and views, the same on its own and in a run's report."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from balance.base.words import counted, listed, printable
@@ -318,9 +319,10 @@ class AuditReport:
         return f"wins {rate}, where a learner wins {usual}"
 
     def _random_win_rate(self, probed: Probed) -> str:
-        """Of one of the others in the probe's place."""
-        if not self._outline.cooperative:
-            return _percent(self._record.usual_win_rate)
+        """Of one of the others in the probe's place. Other players share other wins."""
+        usual = self._record.usual_win_rate
+        if not self._outline.cooperative and math.isclose(usual * self._outline.seats, 1):
+            return _percent(usual)
         return _percent((probed.win_rate.value or 0) - (probed.lead.value or 0))
 
     def _best_habits(self) -> list[Probed]:

@@ -181,7 +181,8 @@ class Confirmation:
         workload, targets, point = self.problem.workload, self.problem.targets, trial.point
         design, stages = self.problem.space.design(point), stage_sizes(workload)
         first = (trial.number + 1) * workload.most_games + workload.most_games // 2
-        for observed in self.problem.race(point, sorted({*stages, growth * stages[-1]}), first):
+        sizes, task = sorted({*stages, growth * stages[-1]}), f"Screening trial {trial.number}"
+        for observed in self.problem.race(point, sizes, first, task=task):
             self.fresh.note(design, targets, observed.estimates)
             is_telling = observed.games >= stages[-1]  # among many targets, few games mislead
             if observed.miss or (is_telling and self._hopeless(observed.estimates, observed.games)):

@@ -22,10 +22,23 @@ class Problem:
     workload: Workload  # of the starting design
 
     def race(
-        self, point: Point, stages: Sequence[int], first: int = 0, *, with_leads: bool = False
+        self,
+        point: Point,
+        stages: Sequence[int],
+        first: int = 0,
+        *,
+        with_leads: bool = False,
+        task: str | None = None,
     ) -> Iterator[Observation]:
         """On the search's games, from game `first` on."""
         design, stream = self.space.design(point), Stream(self.seed, Purpose.SEARCH)
         return race(
-            self.simulator, design, self.targets, stream, stages, first, with_leads=with_leads
+            self.simulator,
+            design,
+            self.targets,
+            stream,
+            stages,
+            first,
+            with_leads=with_leads,
+            task=task,
         )

@@ -69,6 +69,7 @@ def race(
     first: int = 0,
     *,
     with_leads: bool = False,
+    task: str | None = None,
 ) -> Iterator[Observation]:
     """The exact metrics alone, then all at each stage. The caller stops when it has seen enough."""
     metrics: dict[str, Metric] = {metric.name: metric for metric in simulator.game.metrics(design)}
@@ -88,7 +89,7 @@ def race(
     tally = Tally()
     yield read([each for each in targets if each not in played], tally)
     for games in stages if played else ():
-        tally += simulator.tally(design, stream, range(first + tally.games, first + games))
+        tally += simulator.tally(design, stream, range(first + tally.games, first + games), task)
         yield read(played, tally)
 
 

@@ -25,6 +25,7 @@ MOST_BATCHES_INLINE = 2
 MOST_BATCHES_KEPT_FROM_A_CLUSTER = 8  # likewise, for the journey there and back
 BATCHES_A_WAVE = 16
 MOST_BYTES_SHELVED = 250_000_000
+TRAINING = "Training the learner"
 
 
 class OutOfGames(TimeUp):
@@ -123,6 +124,8 @@ class Simulator:
             parallel = Parallel(self.jobs or -1, prefer="threads", return_as="generator")
             results = parallel(starmap(delayed(call), calls))
         with abandoned_on_error(results):
+            if task and scripted:  # its first batch may be a long time coming
+                self.progress(task, 0, len(games))
             for finished, result in enumerate(results, 1):
                 if task:
                     self.progress(task, min(finished * size, len(games)), len(games))
@@ -139,10 +142,12 @@ class Simulator:
             else:
                 results = in_workers(packed, missing, self.jobs, lookout=lookout)
             with abandoned_on_error(results):
+                if task:
+                    self.progress(TRAINING, 0, len(missing))
                 for done, result in enumerate(results):
                     ready[missing[done][0]] = result
                     if task:
-                        self.progress("Training the learner", done + 1, len(missing))
+                        self.progress(TRAINING, done + 1, len(missing))
         self.shelf.update(ready)
         while sum(map(len, self.shelf.values())) > MOST_BYTES_SHELVED:
             del self.shelf[next(iter(self.shelf))]

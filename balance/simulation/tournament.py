@@ -54,6 +54,10 @@ class Ranking:
     def deals(self) -> int:
         return -(-self.games // len(self.lineup))
 
+    @property
+    def shares_wins(self) -> bool:
+        return sum(each.wins for each in self.standings) > self.games - self.unfinished
+
 
 @dataclass(frozen=True)
 class Incidents:

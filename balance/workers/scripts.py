@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Protocol, TypeVar, runtime_checkable
+from typing import Protocol, TypeVar, cast, runtime_checkable
 
 from balance.base.errors import BalanceError, InputError, RulesError, RunError
 from balance.base.shell import command_line, set_option
@@ -102,12 +102,9 @@ class Script:
             own = own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
             if isinstance(error, BalanceError) and not own:
                 raise
-            what = f"{type(error).__name__}: {error}".removesuffix(": ")
-            if isinstance(error, RulesError):
-                what = str(error)
             when = occasion if isinstance(occasion, str) else occasion()
             kind = NotFoundError if isinstance(error, FileNotFoundError | ImportError) else RunError
-            raise kind(f"{own or self.path}: {what} ({when})") from None
+            raise kind(f"{own or self.path}: {_in_words(error)} ({when})") from None
 
     @cached_property
     def version(self) -> str:
@@ -134,6 +131,22 @@ class Script:
         home.module_names.add(module.__name__)
         exec(compile(self.source, label, "exec", dont_inherit=True), module.__dict__)
         return module
+
+
+@runtime_checkable
+class _Advises(Protocol):
+    """Something that users' code is handed. `__getattr__` would slow all its other attributes."""
+
+    def _instead_of(self, name: str) -> str:
+        """What to say of an attribute that it lacks."""
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, RulesError):
+        return str(error)
+    if isinstance(error, AttributeError) and error.name and issubclass(type(error.obj), _Advises):
+        return cast("_Advises", error.obj)._instead_of(error.name)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 def own_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:

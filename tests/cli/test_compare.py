@@ -25,6 +25,12 @@ def test_the_keys_that_differ_and_what_they_do(cli):
     assert "absent" in cli("compare", "war", "b.toml", "--games", 50).out
 
 
+@pytest.mark.parametrize(("game", "key", "usual"), [("pit", "penalty", 20), ("war", "jokers", 0)])
+def test_a_house_rule_that_is_not_set_shows_its_usual_value(game, key, usual):
+    changed = balance.load(game, settings={key: 2})
+    assert balance.compare(game, changed, 2).changes == {key: (usual, 2)}
+
+
 def test_the_order_of_a_ladder_is_a_difference():
     a, b = (balance.load("war", settings={"counts": dict.fromkeys(o, 2)}) for o in ("xy", "yx"))
     assert balance.compare(a, b, 10).changes == {"counts": (["x", "y"], ["y", "x"])}

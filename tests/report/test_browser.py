@@ -41,6 +41,17 @@ design.winning_score = 100
 search.offer_duration = { min = 2, max = 3 }
 targets.median_minutes.max = 60
 """
+FACTIONS = """
+GAMES = 2_800
+SETTINGS = {"lineup": "random", "learner_training": 100}
+SHEETS = {"clans": {"file": "clans.csv", "tune": {"Hit Points": {"min": 3, "max": 12, "step": 9}}}}
+FACTIONS = "clans"
+TARGETS = {"pairing_gap": {"max": 0.2}}
+def rules(settings, table):
+    table.choose(1, ["strike", "parry"])
+    a, b = (table.factions[seat].hit_points for seat in (1, 2))
+    return {"winner": 1 if table.chance(a / (a + b)) else 2}
+"""
 # How many charts and matchup grids each page has.
 FIGURES = {
     "war": 13,
@@ -130,6 +141,20 @@ def visit(browser):
 def test_a_page_draws_every_chart_and_fits_a_phone(pages, visit, name):
     assert visit(pages[name]).evaluate(LAYOUT) == {"figures": FIGURES[name], "faults": []}
     assert pages[name].stat().st_size < MOST_BYTES
+
+
+def test_a_tuned_sheet_and_its_pairing_grid_fit_a_phone(visit, folder, monkeypatch):
+    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+    names = ["<img src=x>", *(f"St. Éowyn of the Far Marches {number}" for number in range(7))]
+    rows = (f"{name},{3 if at else 12},0.5,{'A long tale. ' * 9}" for at, name in enumerate(names))
+    Path("clans.csv").write_text("\n".join(["Name,Hit Points,Aim,Text", *rows]), "utf-8")
+    Path("clans.py").write_text(FACTIONS)
+    run = balance.tune("clans.py", 20, out="run", jobs=1)
+    assert run.changes == ["<img src=x>: hit points 12 → 3"]
+    page = visit(run.path.resolve() / "report.html")
+    assert page.evaluate(LAYOUT)["faults"] == []
+    assert page.locator("img").count() == 0
+    assert page.get_by_text("The pairing grid").count() >= 1
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ class CustomGame:
     def views(
         self, design: CustomDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence[View]:
-        return [self._length_view(design, tally), self._seat_view(design, estimates)]
+        return [self._length_view(design, tally), seat_win_rates(design["players"], estimates)]
 
     def replay(
         self, design: CustomDesign, stream: Stream, index: int, hands: NamedHands | None
@@ -106,9 +106,6 @@ class CustomGame:
 
     def _length_view(self, design: CustomDesign, tally: Tally) -> View:
         return game_lengths(tally.part("turns", Histogram), design["seconds_per_turn"])
-
-    def _seat_view(self, design: CustomDesign, estimates: Mapping[str, Estimate]) -> View:
-        return seat_win_rates(design["players"], estimates)
 
     def _refuse_hands(self, hands: NamedHands | None) -> None:
         if hands is not None:

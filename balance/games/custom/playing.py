@@ -49,6 +49,9 @@ class _Settings:
     def __getitem__(self, name: str) -> Any:
         return self.__dict__[name]
 
+    def _instead_of(self, name: str) -> str:
+        return unknown("setting", name, vars(self)).problem
+
 
 def settings_of(
     design: CustomDesign, sheets: Mapping[str, Mapping[str, Any]]

@@ -68,7 +68,9 @@ def tuned_sheets(sheets: Mapping[str, CardSheet], design: CustomDesign) -> dict[
 
 
 def rows_of(sheet: TunedSheet) -> dict[str, Row]:
-    return {name: Row(name, sheet.row(name)) for name in sheet.sheet.rows}
+    """A row equals its name, so it is its own key, and a loop over the sheet gives rows."""
+    rows = (Row(name, sheet.row(name)) for name in sheet.sheet.rows)
+    return {row: row for row in rows}
 
 
 def cell_of(key: str) -> tuple[str, str, str]:

@@ -1,17 +1,18 @@
 """Each game seats different rows of one sheet. This counts how they fare against each other."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
 from balance.games.rules.lineup import seating
 from balance.games.rules.playing import Played
+from balance.games.rules.scoring import fair_win_rate, lead_part, win_gap
 from balance.model.views import Figure, Pairings, Topic, View, member_rates
 from balance.stats import metrics
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName, Unit
-from balance.stats.tally import Count, Tally
+from balance.stats.tally import Count, Ratio, Tally
 from balance.stats.targets import Target, Verdict
 
 PAIRINGS = "pairing_win_rate"
@@ -36,7 +37,7 @@ def faction_metrics(names: Sequence[str], seats: int, cooperative: bool) -> list
     telling = [pairings[pair] for pair in combinations(names, 2)]
     furthest = "Furthest that a {}'s win rate is from {}".format
     return [
-        metrics.gap("faction_gap", furthest("faction", "an equal share"), rates, 1 / seats),
+        win_gap("faction_gap", furthest("faction", "an equal share"), rates, seats),
         *rates,
         metrics.gap(PAIRING_GAP, furthest("pairing", "even"), telling, 1 / 2),
         *pairings.values(),
@@ -44,17 +45,19 @@ def faction_metrics(names: Sequence[str], seats: int, cooperative: bool) -> list
 
 
 def faction_parts(
-    names: Sequence[str], games: Sequence[Played], cooperative: bool
-) -> dict[str, Count]:
-    seated, wins = Counter[str](), Counter[str]()
+    names: Sequence[str], games: Sequence[Played], seats: int, cooperative: bool
+) -> dict[str, Count | Ratio]:
+    seated = defaultdict[str, list[tuple[int, Sequence[int]]]](list)
     for game in games if names else ():
-        winners = game.result.winners
-        if winners or cooperative:
-            seated.update(game.factions)
-            wins.update(game.factions[seat - 1] for seat in winners)
-    return {
-        MetricName.of("faction_win_rate", name): Count(wins[name], seated[name]) for name in names
-    }
+        if game.result.winners or cooperative:
+            for seat, faction in enumerate(game.factions, 1):
+                seated[faction].append((seat, game.result.winners))
+    parts: dict[str, Count | Ratio] = {}
+    for name in names:
+        rate, own = MetricName.of("faction_win_rate", name), seated[name]
+        parts[rate] = Count(sum(seat in winners for seat, winners in own), len(own))
+        parts |= lead_part(rate, own, seats)
+    return parts
 
 
 def pairing_parts(names: Sequence[str], games: Sequence[Played]) -> dict[str, Count]:
@@ -91,7 +94,7 @@ def faction_views(
         names=tuple(names),
         figures=tuple(tuple(figure(a, b) for b in names) for a in names),
     )
-    return [grid, replace(rates, reference=1 / seats)]
+    return [grid, replace(rates, reference=fair_win_rate(seats, estimates))]
 
 
 def in_doubt(

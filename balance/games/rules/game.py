@@ -31,7 +31,7 @@ from balance.model.audit import Deal, Offer, Outline, Probe
 from balance.model.game import Columns, Workload
 from balance.model.players import Bout
 from balance.model.replay import NamedHands, Story
-from balance.model.views import View, member_rates
+from balance.model.views import View, member_rates, seat_win_rates
 from balance.sheets.card_sheet import TunedSheet
 from balance.space.limits import SearchTables
 from balance.stats.groups import allowing_for_groups, grouped
@@ -179,7 +179,7 @@ class RulesGame(CustomGame):
             each.name for side in side_games for each in side.metrics(seats) if not each.parts
         ]
 
-        usage = Usage(played, self._known)
+        usage = Usage(played, self._known, cooperative)
 
         def tally(places: Sequence[int]) -> Tally:
             parts = factions.pairing_parts(self.factions, [played[at] for at in places])
@@ -190,7 +190,7 @@ class RulesGame(CustomGame):
                 len(places),
                 {
                     **parts,
-                    **factions.faction_parts(self.factions, some, cooperative),
+                    **factions.faction_parts(self.factions, some, seats, cooperative),
                     **scoring.tally_of(design, self.declaration.figures, results, at).parts,
                     **own_scoring.parts_of(some, shares, side_names, seats),
                     **usage.parts(fair),
@@ -210,7 +210,8 @@ class RulesGame(CustomGame):
             f"A learner has practised this design against itself for "
             f"{counted(design['learner_training'], 'choice')}. Intervals include the luck of that."
         )
-        who = f"the players are {players}. Other players can give other figures"
+        who = f"the players are {players}" if len(seats) > 1 else f"{min(seats)} plays every seat"
+        who += ". Other players can give other figures"
         return [
             f"The rules are those of {self.script.name}, and "
             f"{who if self._known.has_choices else 'they leave the players no choice'}.",
@@ -221,7 +222,10 @@ class RulesGame(CustomGame):
     def views(
         self, design: CustomDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence[View]:
-        seats = [] if self.is_cooperative(design) else [self._seat_view(design, estimates)]
+        players, seats = design["players"], []
+        if not self.is_cooperative(design):
+            fair = own_scoring.fair_win_rate(players, estimates)
+            seats.append(replace(seat_win_rates(players, estimates), reference=fair))
         charts = (
             member_rates(estimates, *words)
             for words in (

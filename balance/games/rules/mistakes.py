@@ -13,6 +13,7 @@ import numpy as np
 
 from balance.base.errors import RunError
 from balance.games.rules.playing import Dealer
+from balance.players.likeness import likeness
 from balance.players.log import Event
 from balance.workers.scripts import own_line
 
@@ -110,6 +111,7 @@ def _gist(event: Event | None) -> object:
     def plain(value: Any) -> object:
         if isinstance(value, list | tuple):
             return [plain(each) for each in value]
-        return value if isinstance(value, str | int | float | None) else type(value).__name__
+        is_plain = isinstance(value, str | int | float | None)
+        return likeness(value) if is_plain else type(value).__name__
 
     return event and plain((*event[:-1], list((event.view or {}).values())))

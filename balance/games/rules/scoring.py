@@ -1,6 +1,7 @@
 """The metrics that games with choices add, and their parts of a tally."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,8 +20,27 @@ def seat_metrics(players: int, cooperative: bool) -> list[Metric]:
     if cooperative:
         return [metrics.rate("won_rate", "Games that the players win")]
     gap, *rates = metrics.seats(players)
-    parts = [_beside_the_others(part, players) for part in gap.parts]
-    return [metrics.gap(gap.name, gap.meaning, parts, gap.fair), *rates]
+    return [win_gap(gap.name, gap.meaning, gap.parts, players), *rates]
+
+
+def win_gap(name: str, meaning: str, rates: Sequence[Metric], players: int) -> Metric:
+    """Each of the rates needs its `lead_part` in the tally."""
+    parts = [_beside_the_others(rate, players) for rate in rates]
+    return metrics.gap(name, meaning, parts, 1 / players)
+
+
+def lead_part(
+    rate: str, games: Iterable[tuple[int, Sequence[int]]], players: int
+) -> dict[str, Ratio]:
+    """From a seat and the winners, for each game that was won."""
+    leads = [((seat in winners) * players - len(winners), players) for seat, winners in games]
+    return {f"lead of {rate}": _ratio(leads)}
+
+
+def fair_win_rate(players: int, estimates: Mapping[str, Estimate]) -> float:
+    """The seats' mean, which is above 1 ÷ seats where wins are shared."""
+    wins = sum(estimates[f"seat_win_rate.{seat}"].value for seat in range(1, players + 1))
+    return 1 / players if math.isnan(wins) else round(wins, 9) / players
 
 
 def option_metrics(survey: Survey) -> list[Metric]:
@@ -55,8 +75,7 @@ def parts_of(
         MISFITS: _ratio([(each.misfits, each.searches) for each in games]),
     }
     for seat in range(1, players + 1):
-        leads = [((seat in each) * players - len(each), players) for each in won]
-        parts[f"lead of seat_win_rate.{seat}"] = _ratio(leads)
+        parts |= lead_part(f"seat_win_rate.{seat}", ((seat, each) for each in won), players)
     return parts | {name: _ratio([each[name] for each in sides]) for name in side_names}
 
 

@@ -116,7 +116,9 @@ def _witnesses(event: Event) -> str:
 
 
 def _written(value: object) -> str:
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_written, value))})"
+    if isinstance(value, list | set | frozenset):
         return f"[{', '.join(map(_written, value))}]"
     text = printable(str(value))
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…"

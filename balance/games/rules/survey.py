@@ -1,10 +1,12 @@
 """What only playing can tell: a game's options and cards, and whether its seats are one team."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from balance.base.errors import RunError
 from balance.games.custom.playing import silenced
 from balance.games.rules.mistakes import check_repeatable
 from balance.games.rules.playing import Dealer, Played, Setup
@@ -26,24 +28,40 @@ class Survey:
 
 def take_survey(setup: Setup) -> Survey:
     """Only a worker may call this."""
-    games: list[Played] = []
-    choices = 0
     with silenced():
         dealer = Dealer(setup, 0)
-        while len(games) < MOST_GAMES and choices < MOST_CHOICES:
-            games.append(dealer.play(len(games)))
-            choices += len(games[-1].choices)
+        games = _games(dealer)
         check_repeatable(dealer, range(min(len(games), GAMES_PLAYED_TWICE)))
-    sides = {len(each.result.winners) for each in games}
+        cooperative = dealer.rules.seats > 1 and _is_one_team(dealer, games)
     return Survey(
         _commonest(
             option for game in games for _, options, _ in game.choices for option in options
         ),
         _commonest(card for game in games for _, card in game.draws),
-        cooperative=dealer.rules.seats > 1 and sides <= {0, dealer.rules.seats},
+        cooperative=cooperative,
         has_choices=any(len(options) > 1 for game in games for _, options, _ in game.choices),
-        choices_a_game=choices / len(games),
+        choices_a_game=sum(len(game.choices) for game in games) / len(games),
     )
+
+
+def _games(dealer: Dealer, lineup: Sequence[str] | None = None) -> list[Played]:
+    games, choices = [], 0
+    for index in range(MOST_GAMES):
+        games.append(dealer.play(index, lineup))
+        if (choices := choices + len(games[-1].choices)) >= MOST_CHOICES:
+            break
+    return games
+
+
+def _is_one_team(dealer: Dealer, games: Sequence[Played]) -> bool:
+    """Games that nobody wins do not tell, so where random players never win, strategies try."""
+    seats = dealer.rules.seats
+    if not any(each.result.winners for each in games):
+        for name in dealer.setup.declaration.strategies:
+            with suppress(RunError):  # a faulty strategy is told when it is asked to play
+                games = [*games, *_games(dealer, [name] * seats)]
+    sides = {len(each.result.winners) for each in games if not each.result.unfinished}
+    return bool(sides) and sides <= {0, seats}
 
 
 def _commonest(things: Iterable[Any]) -> tuple[str, ...]:

@@ -19,13 +19,13 @@ Counts: TypeAlias = NDArray[np.int64]  # a row for each game, and a column for e
 class Usage:
     """Counted once for the batch, and then summed for each of its groups of games."""
 
-    def __init__(self, games: Sequence[Played], survey: Survey) -> None:
+    def __init__(self, games: Sequence[Played], survey: Survey, cooperative: bool) -> None:
         self._names = [
             *(MetricName.of("pick_rate", name) for name in survey.options),
             *(MetricName.of("holder_win_rate", name) for name in survey.cards),
         ]
         taken, offered = _picks(games if survey.options else [], len(games), survey.options)
-        won, drawn = _draws(games if survey.cards else [], len(games), survey.cards)
+        won, drawn = _draws(games if survey.cards else [], len(games), survey.cards, cooperative)
         self._tops, self._bottoms = np.hstack([taken, won]), np.hstack([offered, drawn])
 
     def parts(self, places: Sequence[int]) -> dict[str, Ratio]:
@@ -53,10 +53,12 @@ def _picks(games: Sequence[Played], rows: int, names: Sequence[str]) -> tuple[Co
     return _counts(game, taken, shape), _counts(np.repeat(game, size), flat[offers], shape)
 
 
-def _draws(games: Sequence[Played], rows: int, names: Sequence[str]) -> tuple[Counts, Counts]:
-    """Of games that somebody won."""
+def _draws(
+    games: Sequence[Played], rows: int, names: Sequence[str], cooperative: bool
+) -> tuple[Counts, Counts]:
+    """Of games that somebody won, or of all where the players win or lose together."""
     columns, shape = {name: at for at, name in enumerate(names)}, (rows, len(names))
-    counted = [each.draws if each.result.winners else [] for each in games]
+    counted = [each.draws if each.result.winners or cooperative else [] for each in games]
     draws = list(chain.from_iterable(counted))
     game = _rows_of(counted)
     cards = _columns_of([card if isinstance(card, str) else None for _, card in draws], columns)

@@ -133,6 +133,7 @@ class _Audit:
         check = self._check(suspicions, standards, alpha)
         confirmed = _plainest_first(suspicions, standards, check.intervals(alpha))
         likely = _plainest_first(suspicions, standards, check.figures())
+        told = _without_echoes(confirmed + likely)
 
         probed = {probe: screening.prober.probed(probe, ALPHA) for probe in screening.prober.deals}
         probed |= {probe: check.prober.probed(probe, alpha) for probe in check.prober.deals}
@@ -153,8 +154,8 @@ class _Audit:
             metrics | dict(filter(None, map(_as_a_metric, probed.values()))),
             tuple(probed.values()),
             leaks,
-            tuple(_without_echoes(confirmed)),
-            tuple(each for each in _without_echoes(confirmed + likely) if each not in confirmed),
+            tuple(each for each in told if each in confirmed),
+            tuple(each for each in told if each not in confirmed),
             excused,
             len(suspicions),
             sum(each.searches for each in deals),
@@ -271,12 +272,14 @@ def _plainest_first(
 
 
 def _without_echoes(suspicions: Sequence[Suspicion]) -> list[Suspicion]:
-    """A habit is told once. And if any habit or player beats the learner, choices do matter."""
+    """A habit or a weak learner is told once. And if anything beats the learner, choices matter."""
     beaten = any(each.fault in (Fault.HABIT_WINS, Fault.WEAK_LEARNER) for each in suspicions)
     first: dict[object, Suspicion] = {}
     for each in suspicions:
         is_habit = each.fault in (Fault.HABIT_WINS, Fault.HABIT_SUFFICES)
-        if not (beaten and each.fault is Fault.NO_SKILL):
+        if each.fault is Fault.WEAK_LEARNER:
+            first.setdefault(each.fault, each)
+        elif not (beaten and each.fault is Fault.NO_SKILL):
             first.setdefault((each.name or each.probe) if is_habit else each, each)
     return list(first.values())
 

@@ -1,12 +1,14 @@
 """The audit finds planted faults, and none in sound games."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import balance
+from balance.model.audit import Fault, Suspicion
 from balance.simulation.audit import stages
 
 # Each seat spends ten coins in private, at stalls of three cards. A fair card scores its cost.
@@ -121,6 +123,38 @@ def rules(settings, table):
 """
     (finding,) = balance.audit(load(source), 200, jobs=1).findings
     assert finding.startswith("The learner is too weak to trust. Search")
+
+
+def test_skill_is_not_denied_while_a_better_player_is_suspected(folder, monkeypatch):
+    def verdicts(suspicions, *_):
+        """The screening, the check's intervals, and the check's bare figures."""
+        no_skill = [each for each in suspicions if each.fault is Fault.NO_SKILL]
+        return no_skill + [Suspicion(Fault.WEAK_LEARNER, probe=no_skill[0].probe)] * next(doubts)
+
+    doubts = iter([1, 0, 1])
+    monkeypatch.setattr(stages, "_plainest_first", verdicts)
+    assert balance.audit(load(COIN), 40, jobs=1).findings == []
+
+
+def test_random_play_has_its_own_rate_of_shared_wins_and_a_weak_learner_is_told_once(folder):
+    source = """
+SETTINGS = {"learner_training": 1_500}
+def rules(settings, table):
+    bids = {seat: table.choose_secretly(seat, range(5)) for seat in (1, 2)}
+    return {"winner": [seat for seat in bids if bids[seat] == max(bids.values())]}
+"""
+    skill = balance.audit(load(source), 400, jobs=1).answers["Does skill matter?"][1]
+    assert abs(int(re.search(r"against (\d+)%", skill)[1]) - 60) <= 4  # its standard error is 1
+    blind = """
+SETTINGS = {"players": 1, "learner_training": 10}
+STRATEGIES = ["one", "other"]
+def one(options, view, rng): return 7
+def other(options, view, rng): return 7
+def rules(settings, table):
+    return {"winner": 1 if table.choose(1, range(200)) == 7 else None}
+"""
+    (finding,) = balance.audit(load(blind), 100, jobs=1).findings
+    assert finding.startswith("The learner is too weak to trust.")
 
 
 @pytest.mark.parametrize(("source", "remedy"), [("war", "simulate"), ("pit", "tournament")])

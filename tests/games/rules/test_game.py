@@ -94,6 +94,8 @@ SETTINGS = {"players": 3, "p": 0.5, "lineup": "random"}
     assert unfair.metrics["seat_gap"].low < 0.8 - 0.4 < unfair.metrics["seat_gap"].high
     assert set(fair.games_table().winner) == {1, "2 3"}
     assert balance.tournament(fair.experiment, 30).to_json()["unfinished"] == 0
+    (chart,) = (each for each in fair._views()[""] if each.key == "seat_win_rate")
+    assert chart.reference == pytest.approx(0.5, abs=0.02)
 
 
 @pytest.mark.parametrize("players", [1, 3])
@@ -112,6 +114,54 @@ def rules(settings, table):
     assert (result.met, "seat_gap" in result.metrics) == (True, False)
     assert is_near(result.metrics["close_rate"], 0.5, 1_000)  # of the games that have it
     assert 3.4 < result.metrics["mean_margin"].value < 3.6
+    with pytest.raises(balance.InputError, match="sweep lineup="):
+        balance.tournament(experiment, 10)
+
+
+def test_a_lost_cooperative_game_counts_against_its_cards(folder):
+    source = """
+def rules(settings, table):
+    lucky = table.deck(["Sun", "Rain"]).draw(1) == "Sun" or table.chance(0.25)
+    return {"winner": [1, 2] if lucky else None}
+"""
+    metrics = balance.simulate(load(source, {"won_rate": "0.5.."}), 1_000).metrics
+    assert metrics["holder_win_rate.Sun"].value == 1
+    assert is_near(metrics["holder_win_rate.Rain"], 0.25, 500)
+
+
+@pytest.mark.parametrize(
+    ("ending", "otherwise", "metric"),
+    [
+        ('"winner": 1', '"winner": None', "seat_gap"),
+        ('"winner": [1, 2]', '"winner": None', "won_rate"),
+        ('"unfinished": True', '"unfinished": True', "seat_gap"),
+    ],
+)
+def test_a_game_that_random_players_never_win_may_yet_be_a_contest(
+    folder, ending, otherwise, metric
+):
+    source = f"""
+STRATEGIES = ["knowing"]
+def knowing(options, view, rng): return 7
+def rules(settings, table):
+    if all(table.choose(1, range(100)) == 7 for _ in range(4)):
+        return {{{ending}}}
+    return {{{otherwise}}}
+"""
+    metrics = balance.simulate(load(source, lineup="random"), 5).metrics
+    assert metrics.keys() & {"seat_gap", "won_rate"} == {metric}
+
+
+def test_a_view_may_have_any_name_and_any_number(folder):
+    source = """
+STRATEGIES = ["mine"]
+def mine(options, view, rng): return view.items
+def rules(settings, table):
+    return {"winner": table.choose(1, [1, 2], items=2, mean=float("nan"), most=float("inf"))}
+"""
+    assert balance.simulate(load(source, lineup="mine"), 5).metrics["seat_win_rate.2"].value == 1
+    learnt = balance.simulate(load(source, learner_training=300), 50)
+    assert learnt.metrics["seat_win_rate.1"].value > 0.7
 
 
 def test_side_games_are_played_for_a_target_and_measure_what_they_say(folder):
@@ -192,3 +242,20 @@ def test_every_seating_comes_up_equally_often(items, seats, ways):
     seen = Counter("".join(seating(items, seats, index)) for index in range(2 * ways))
     assert (len(seen), set(seen.values())) == (ways, {2})
     assert all(len(set(each)) > 1 for each in seen)
+
+
+def test_progress_tells_each_step_of_a_search_as_it_begins(folder, monkeypatch):
+    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+    steps = []
+    experiment = load(GEMS, {"seat_gap": "..30%"}, learner_training=50)
+    balance.tune(experiment, 1, out="run", jobs=1, progress=lambda *step: steps.append(step[:2]))
+    for task in "Training the learner", "Screening trial 0", "Measuring the starting design":
+        assert (task, 0) in steps
+
+
+def test_one_player_and_one_lineup_are_told_once_and_in_the_singular(cli):
+    source = "def rules(settings, table): return {'winner': table.choose(1, [1, None])}"
+    load(source)
+    options = "--set", "lineup=random", "--across", "players=1,2", "--games", 5
+    told = cli("simulate", "mine.py", *options).out
+    assert (told.count("random plays every seat"), "1 players" in told) == (1, False)

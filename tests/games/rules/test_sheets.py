@@ -18,7 +18,7 @@ FACTIONS = "heroes"
 TARGETS = {"pairing_gap": {"max": "5%"}}
 def rules(settings, table):
     a, b = table.factions[1], table.factions[2]
-    assert a is settings.heroes[a.name] and list(settings.heroes)[0] == "Ann"
+    assert a is settings.heroes[a.name] and list(settings.heroes)[0].name == "Ann"
     return {"winner": 1 if table.chance(a.hit_points / (a.hit_points + b.hit_points)) else 2}
 """
 HIT_POINTS = {"Hit Points": {"min": 1, "max": 9, "price": 1}}
@@ -77,6 +77,29 @@ def test_factions_meet_equally_often_and_have_their_true_odds(folder):
     assert tally.part("pairing_win_rate.Ann.St. Bo", Count).games == 200
 
 
+@pytest.mark.parametrize(("luck", "gap"), [(0.5, 0), (0.8, 0.3)])
+def test_factions_in_teams_are_fair_when_each_wins_half(folder, luck, gap):
+    source = (
+        DUEL[: DUEL.index("    a, b")]
+        + f"""
+    side = [1, 3] if "Ann" in (table.factions[1], table.factions[3]) else [2, 4]
+    return {{"winner": side if table.chance({luck}) else [3 - side[0], 7 - side[1]]}}
+"""
+    )
+    experiment = balance.load(write(HEROES + "Di,3,1,\n", source=source), settings={"players": 4})
+    found = balance.simulate(experiment, 2_400).metrics["faction_gap"]
+    assert found.value == pytest.approx(gap, abs=4 * (0.25 / 2_400) ** 0.5)
+
+
+def test_the_terminal_shows_only_the_ends_of_a_long_family(cli):
+    write("Hero,Hit Points\nAnn,90\n" + "".join(f"H{at},{at}\n" for at in range(1, 8)))
+    lines = cli("simulate", "duel.py", "--games", 560).out.splitlines()
+    pairings = [line for line in lines if line.startswith(("pairing_win_rate", "…"))]
+    assert pairings[0].startswith("pairing_win_rate.Ann.")
+    assert (len(pairings), pairings[8][:9]) == (17, "… 40 more")
+    assert sum(line.startswith("faction_win_rate") for line in lines) == 8
+
+
 def test_a_run_reads_like_patch_notes_and_needs_no_original(cli):
     Path("game").mkdir()
     for name in write(), "heroes.csv":
@@ -126,7 +149,11 @@ def test_a_faulty_sheet_or_declaration_is_named(folder, sheet, tune, old, new, c
 
 @pytest.mark.parametrize(
     ("line", "remedy"),
-    [("a.hit_points -= 1", "a variable of your own"), ("a.hp", "It has: hit_points, speed")],
+    [
+        ("a.hit_points -= 1", "a variable of your own"),
+        ("a.hp", "It has: hit_points, speed"),
+        ('a["speed"]', "not keys: row.hit_points"),
+    ],
 )
 def test_a_row_is_read_only_and_knows_its_columns(folder, line, remedy):
     with pytest.raises(balance.RunError, match=f"line 9, in rules: .*{remedy}"):
