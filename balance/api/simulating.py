@@ -26,7 +26,7 @@ from balance.report.description import (
     Verdicts,
 )
 from balance.report.figures import Shown, metric_shown
-from balance.report.findings import finding
+from balance.report.findings import MOST_MEMBERS_LISTED, finding
 from balance.runs.records import headline_estimates, judged, measured_under, metric_notes, worst
 from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import games_frame, write_games_csv
@@ -42,7 +42,7 @@ from balance.stats.targets import Verdict
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_MEMBERS_LISTED, MEMBERS_AT_EACH_END = 30, 8
+MEMBERS_AT_EACH_END = 8
 
 
 @dataclass(frozen=True)

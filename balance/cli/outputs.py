@@ -72,8 +72,10 @@ def show_run(run: "Run", *, as_json: bool) -> None:
         print_json(run.summary)
     else:
         print_run(console(), run)
-    for warning in record_of(run).details.best.warnings:
-        warn(f"in the best design, {warning}")
+    details = record_of(run).details
+    for warning in details.best.warnings:
+        if not (details.sheets and warning in details.baseline.warnings):  # told as they were read
+            warn(f"in the best design, {warning}")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What a run found, in the sentences and rows that the terminal and the page share."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from balance.base.words import counted, listed
@@ -10,9 +11,11 @@ from balance.report.steering import revision_sentence
 from balance.report.tradeoff import TradeoffReport
 from balance.runs.schema import Judged, MetricNote
 from balance.runs.stored import RunRecord
+from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
 
 BEFORE, AFTER = "Before", "After"
+MOST_MEMBERS_LISTED = 30  # of one family of metrics
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,24 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
         wanted = band(target.min, target.max, note.unit)
         rows.append(TargetRow(target, note.meaning, wanted, before, after))
     return rows
+
+
+def telling_rows(record: RunRecord) -> tuple[list[TargetRow], list[str]]:
+    """Of a long family, only those that are or were unmet; and a sentence on each such family."""
+    rows = target_rows(record)
+    sizes = Counter(MetricName(row.target.metric).family for row in rows)
+    told, untold = [], Counter[str]()
+    for row in rows:
+        family = MetricName(row.target.metric).family
+        is_quiet = row.before.verdict is row.after.verdict is Verdict.MET
+        if is_quiet and sizes[family] > MOST_MEMBERS_LISTED and not record.summary.best.across:
+            untold[family] += 1
+        else:
+            told.append(row)
+    return told, [
+        f"Not listed, since met both before and after: {count:,} of the {sizes[name]:,} in {name}.*"
+        for name, count in untold.items()
+    ]
 
 
 def run_views(record: RunRecord) -> DesignViews:

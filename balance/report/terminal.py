@@ -13,7 +13,7 @@ from balance.report.figures import band
 from balance.report.findings import (
     ending_sentences,
     evidence_sentence,
-    target_rows,
+    telling_rows,
     verdict_sentence,
 )
 from balance.report.printing import Entry, new_table, print_list, print_table, print_wide_table
@@ -88,14 +88,17 @@ def _print_search(console: Console, run: Run, record: RunRecord) -> None:
     print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes, numbered=True)
     rows = ((what, "\n".join(lines)) for what, lines in revision_rows(record.summary).items())
     print_table(console, ["Against the last run", ""], rows)
+    listed, untold = telling_rows(record)
     targets = (
         (row.target.metric, row.band, row.before.shown, row.after.shown, row.after.verdict)
-        for row in target_rows(record)
+        for row in listed
     )
     if record.summary.best.across:
         print_wide_table(console, run_conditions(record))
     else:
         print_table(console, ["Target", "Band", "Before", "After", "Verdict"], targets)
+    for sentence in untold:
+        console.print(Text(sentence, "dim"))
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
     print_list(console, "Bear in mind", record.summary.caveats)
     print_list(console, "The figures assume", record.details.best.assumptions)

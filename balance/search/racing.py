@@ -1,5 +1,6 @@
 """Racing: a design plays in ever larger stages, and stops once it is ruled out."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -90,7 +91,18 @@ def race(
     yield read([each for each in targets if each not in played], tally)
     for games in stages if played else ():
         tally += simulator.tally(design, stream, range(first + tally.games, first + games), task)
-        yield read(played, tally)
+        observed = read(played, tally)
+        if games == stages[-1] or not _is_too_soon(observed, simulator.game.workload(design)):
+            yield observed
+
+
+def _is_too_soon(observed: Observation, workload: Workload) -> bool:
+    """A designer's figure may apply to few games, as one pairing does, and have had none yet."""
+    missed = [observed.estimates.get(name) for name, miss in observed.misses.items() if miss]
+    only_undefined = bool(missed) and all(each and math.isnan(each.value) for each in missed)
+    return (
+        only_undefined and workload.runs_users_python and observed.games < stage_sizes(workload)[-1]
+    )
 
 
 def _leads(gap: Metric, tally: Tally) -> Iterator[tuple[str, Estimate]]:

@@ -8,6 +8,8 @@
 
   for (const element of document.querySelectorAll("main :not(svg *), svg text")) {
     const box = element.getBoundingClientRect();
+    // A sheet may have any number of columns, so it scrolls sideways in a box of its own.
+    if (element.closest(".sheet") && box.left >= 0) continue;
     if (box.width && (box.left < 0 || box.right > width)) blame("off the page", element);
     const spills =
       element.scrollWidth > element.clientWidth + 1 || element.scrollHeight > element.clientHeight + 1;

@@ -17,7 +17,7 @@ from balance.report.findings import (
     ending_sentences,
     evidence_sentence,
     run_views,
-    target_rows,
+    telling_rows,
     verdict_sentence,
 )
 from balance.report.pages.gauges import Gauge, gauge
@@ -51,6 +51,7 @@ def run_page(record: RunRecord) -> str:
         return _tradeoff_page(record, report)
     details, best = record.details, record.summary.best
     (progress,) = charts_of({"": [details.search.progress]})
+    told, untold = telling_rows(record)
     return render(
         "run.html",
         manifest=record.manifest,
@@ -72,9 +73,10 @@ def run_page(record: RunRecord) -> str:
         conditions=in_words(run_conditions(record)),
         gauges=[
             _gauge(record, row)
-            for row in target_rows(record)
+            for row in told
             if not best.across or row.target in tightest_targets(best)
         ],
+        untold=untold,
         revision=revision_rows(record.summary),
         again=revise_advice(record.summary.run, record.summary),
         menu_note=advice.menu_note(record),

@@ -116,6 +116,25 @@ def test_a_run_reads_like_patch_notes_and_needs_no_original(cli):
     assert resumed.json["trials"] == 16
 
 
+def test_a_run_lists_what_was_unmet_of_a_long_family_and_warns_once(cli, monkeypatch):
+    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+    sheet = "Hero,Hit Points\nAnn,27\n" + "".join(f"H{at},3\n" for at in range(8)) + "Total,51\n"
+    write(sheet, {"Hit Points": {"min": 3, "max": 27, "step": 24}})
+    Path("duel.toml").write_text("""
+        game = "duel.py"
+        search."heroes.Ann.hit_points" = true
+        targets = { pairing_gap = "off", "pairing_win_rate.*" = { max = 0.8 } }
+    """)
+    told = cli("tune", "duel.toml", "--out", "run", "--jobs", 1)
+    # A trial's first 32 games leave some of the 36 pairings unplayed, which is no miss.
+    assert "Ann: hit points 27 → 3" in told.out
+    assert ("pairing_win_rate.Ann.H0" in told.out, "rate.H0.H1" in told.out) == (True, False)
+    note = "met both before and after: 64 of the 72 in pairing_win_rate.*"
+    assert note in told.out
+    assert note in Path("run/report.html").read_text("utf-8")
+    assert told.err.count("Total") == 1
+
+
 def test_later_games_go_to_the_pairings_in_doubt(folder):
     # Only Ann against the weakest is near the band's edge.
     names = [f"Hero {at},{103 if at else 100}" for at in range(6)]
