@@ -17,7 +17,7 @@ SHUFFLED = {"pickup": "shuffled"}
 GAMES, PLAIN_GAMES = 500_000, 5_000
 PEER_ROUNDS, PEER_PATIENCE = 3, 120
 
-GAMES_BESIDE = 100_000
+GAMES_BESIDE, ROUNDS_BESIDE = 40_000, 12
 COMPARED = ("mean_turns", "mean_wars", "mean_lead_changes", "comeback_rate", "seat_win_rate.1")
 BESIDE_RELEASE = {  # the game, its settings, and the ratio wanted
     "Elemental, 3 players": ("elemental", {"players": 3}, "2×, aim 3×"),
@@ -58,7 +58,7 @@ def run_beside_release() -> None:
 design = balance.load({game!r}, settings={settings!r})
 figures = lambda metrics: [metrics[name].value for name in {COMPARED}]
 """
-            times = beside(release, work, setup)
+            times = beside(release, work, setup, ROUNDS_BESIDE)
             then, now = GAMES_BESIDE / times.release.cpu, GAMES_BESIDE / times.today.cpu
             detail = f"{now:,.0f} games/s against {then:,.0f}"
             show(f"{name} ÷ the release", f"{now / then:.2f}×", wanted, detail)

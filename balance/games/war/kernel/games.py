@@ -71,26 +71,20 @@ class Batch:
 
 def play_batch(design: WarDesign, stream: Stream, games: range) -> Batch:
     indices = np.arange(games.start, games.stop, games.step, dtype=np.int64)
-    return _play(design, new_state(design), design.counts, stream, indices)
+    return _play(design, stream, indices)
 
 
 def play_one(design: WarDesign, stream: Stream, index: int, hands: Hands | None = None) -> Any:
     """The SCORE of one game. With `hands`, the stream serves only the shuffles after the deal."""
-    counts = design.counts
-    if hands is not None:
-        counts = tuple(sum(hand.count(card) for hand in hands) for card in range(len(counts)))
-    return _play(
-        design, new_state(design, hands), counts, stream, np.array([index], np.int64)
-    ).scores[0]
+    return _play(design, stream, np.array([index], np.int64), hands).scores[0]
 
 
 def _play(
-    design: WarDesign,
-    state: WarState,
-    counts: tuple[int, ...],
-    stream: Stream,
-    indices: NDArray[np.int64],
+    design: WarDesign, stream: Stream, indices: NDArray[np.int64], hands: Hands | None = None
 ) -> Batch:
+    state, counts = new_state(design, hands), design.counts
+    if hands is not None:
+        counts = tuple(sum(hand.count(card) for hand in hands) for card in range(len(counts)))
     scores, sums = np.empty(len(indices), SCORE), np.zeros(1, SUMS)[0]
     sums["zero_copies"][1 : len(counts)] = np.cumsum(np.add(counts[:-1], 1))
     play_games, key, played = _kernel_for(design), np.uint64(stream.key), 0
