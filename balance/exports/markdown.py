@@ -7,7 +7,7 @@ from balance.exports.box import CHANGES, Box
 from balance.model.cards import CardSet
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
-_MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?:(?<=^\d)|(?<=^\d\d))[.)](?!\d)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
 
 

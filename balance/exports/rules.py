@@ -46,7 +46,9 @@ def settings_of(experiment: Experiment) -> Mapping[str, str]:
             if not (key in sheets or (isinstance(game, HasCards) and isinstance(value, dict)))
         }
         for key, value in flattened(table).items():
-            values.setdefault(key, {})[written(value)] = None
+            values.setdefault(key, {})[
+                written(value).removesuffix(".0" * isinstance(value, float))
+            ] = None
     return {key: " or ".join(each) for key, each in values.items()}
 
 

@@ -44,19 +44,21 @@ class TunedSheet:
     def text(self, name: str, attribute: str) -> str:
         """A cell as the designer would have typed it."""
         key, stat = (name, attribute), self.sheet.rows[name][attribute]
-        typed = self.sheet.typed.get(key, "")
+        typed = self.sheet.typed.get(key) or _plain(stat)
         if key in self.changed:
             return typed_like(typed, self.changed[key], self.sheet.decimal_mark)
-        if typed or stat is None:
-            return typed
-        if isinstance(stat, bool):
-            return "yes" if stat else "no"
-        return f"{stat:.12g}" if isinstance(stat, float) else str(stat)
+        return typed
 
     def quantity(self, name: str) -> int:
         """How many copies of this card the box holds."""
         written = self.sheet.quantities.get(name, 1)
         return int(self.changed.get((name, self.sheet.quantity_attribute or ""), written))
+
+
+def _plain(stat: Stat) -> str:
+    if isinstance(stat, bool):
+        return "yes" if stat else "no"
+    return f"{stat:.12g}" if isinstance(stat, float) else "" if stat is None else str(stat)
 
 
 def typed_like(old: str, number: int | float, mark: str) -> str:

@@ -70,6 +70,8 @@ class Script:
     def with_file(self, relative: str, key: str) -> "Script":
         """With one more file from its own folder. `key` is where the script names it."""
         name = inner_name(relative, key)
+        if name in self.files:  # as a starter's sheet is, before either is written
+            return self
         data = read_beside(self.location, name, self.files, key)
         return replace(self, files={**self.files, name: data})
 

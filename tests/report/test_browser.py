@@ -154,6 +154,7 @@ def test_a_tuned_sheet_and_its_pairing_grid_fit_a_phone(visit, folder, monkeypat
     page = visit(run.path.resolve() / "report.html")
     assert page.evaluate(LAYOUT)["faults"] == []
     assert page.locator("img").count() == 0
+    assert "Change the cards" in page.locator(".changes").text_content()
     assert page.get_by_text("The pairing grid").count() >= 1
 
 

@@ -1,11 +1,14 @@
 """`SHEETS` in a designer's file: each tuned cell is a setting, and each row a card."""
 
+import math
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from pydantic import Field
 
 from balance.base.errors import InputError, blaming
+from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, shown
 from balance.games.custom.design import CustomDesign
 from balance.players.rows import Row
@@ -16,6 +19,7 @@ from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Spa
 from balance.workers.scripts import Script
 
 MOST_TUNED_CELLS = 3_000
+FEWEST_ROUND_STEPS, MOST_ROUND_STEPS = 4, 40  # across a column's range
 
 
 class TunedColumn(Strict):
@@ -67,6 +71,17 @@ def tuned_sheets(sheets: Mapping[str, CardSheet], design: CustomDesign) -> dict[
     return {name: TunedSheet(sheet, changed[name]) for name, sheet in sheets.items()}
 
 
+def refuse_untuned_cells(
+    design: Table, sheets: Mapping[str, CardSheet], settings: Mapping[str, Setting]
+) -> None:
+    """The nearest key in spelling would be another cell, and so a misleading hint."""
+    for key in (key for key in flattened(design) if key not in settings):
+        name, row, attribute = cell_of(key)
+        if name in sheets and attribute in sheets[name].rows.get(row, ()):
+            problem = f'only a number in a column under "tune" in SHEETS.{name} can be changed'
+            raise InputError(problem, f"design.{key}")
+
+
 def rows_of(sheet: TunedSheet) -> dict[str, Row]:
     """A row equals its name, so it is its own key, and a loop over the sheet gives rows."""
     rows = (Row(name, sheet.row(name)) for name in sheet.sheet.rows)
@@ -85,6 +100,10 @@ def _cell_settings(
 ) -> Iterator[tuple[str, Setting]]:
     """A blank or text cell is no setting, so it stays as it is."""
     kinds = {attribute: _kind(name, attribute, sheet, columns[attribute]) for attribute in columns}
+    columns = {
+        attribute: _stepped(column, sheet, attribute) if kinds[attribute] is float else column
+        for attribute, column in columns.items()
+    }
     for row, stats in sheet.rows.items():
         for attribute, column in columns.items():
             if type(value := stats[attribute]) in (int, float):
@@ -106,6 +125,20 @@ def _kind(name: str, attribute: str, sheet: CardSheet, column: TunedColumn) -> t
     given = (column.min, column.max, column.within, column.step)
     numbers = (*given, *(stats[attribute] for stats in sheet.rows.values()))
     return float if any(type(each) is float and each % 1 for each in numbers) else int
+
+
+def _stepped(column: TunedColumn, sheet: CardSheet, attribute: str) -> TunedColumn:
+    """With no step given, fractions stay as round as the designer's own, where that is usable."""
+    cells = (stats[attribute] for stats in sheet.rows.values())
+    given = (column.min, column.max, column.within, *cells)
+    numbers = [Fraction(f"{each:.12g}") for each in given if isinstance(each, int | float)]
+    unit = math.lcm(*(each.denominator for each in numbers))
+    step = Fraction(math.gcd(*(int(each * unit) for each in numbers)), unit)
+    width = 2 * column.within if column.within else (column.max or 0) - (column.min or 0)
+    is_usable = (
+        not column.step and step and FEWEST_ROUND_STEPS <= round(width / step) <= MOST_ROUND_STEPS
+    )
+    return column.model_copy(update={"step": float(step)}) if is_usable else column
 
 
 def _cell_setting(value: Any, column: TunedColumn, groups: tuple[str, ...]) -> Setting:

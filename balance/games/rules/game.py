@@ -12,7 +12,7 @@ from balance.games.custom import scoring
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
 from balance.games.custom.playing import silenced
-from balance.games.custom.sheets import tuned_sheets
+from balance.games.custom.sheets import refuse_untuned_cells, tuned_sheets
 from balance.games.rules import factions, probing
 from balance.games.rules import scoring as own_scoring
 from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, read_lineup
@@ -75,6 +75,7 @@ class RulesGame(CustomGame):
     def parse(self, table: Table) -> CustomDesign:
         given = table.get("lineup", self.declaration.settings["lineup"].current)
         lineup = read_lineup(given, self.declaration.strategies, "design.lineup")
+        refuse_untuned_cells(table, self.declaration.sheets, self.declaration.settings)
         design = super().parse({**table, "lineup": lineup})
         if (names := lineup.count(",") + 1) not in (1, design["players"]):
             seats = counted(design["players"], "seat")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from balance.base.files import write_whole
 from balance.report import advice
@@ -26,11 +27,13 @@ from balance.report.pages.result import in_words
 from balance.report.steering import revise_advice, revision_rows
 from balance.report.tradeoff import TradeoffReport
 from balance.runs import layout
+from balance.runs.schema import Details
 from balance.runs.stored import Run, RunRecord, record_of
 from balance.space.knobs import ChangeKind
 from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
 
+CELLS = "Change the cards"
 CHANGE_HEADINGS = {
     ChangeKind.TAKE_OUT: "Take out of the box",
     ChangeKind.PUT_IN: "Put into the box",
@@ -60,15 +63,7 @@ def run_page(record: RunRecord) -> str:
         verdict=verdict_sentence(record),
         ending=ending_sentences(record),
         evidence=evidence_sentence(record),
-        changes={
-            heading: group
-            for kind, heading in CHANGE_HEADINGS.items()
-            if (
-                group := [
-                    (at, each) for at, each in enumerate(details.changes, 1) if each.kind is kind
-                ]
-            )
-        },
+        changes=_by_heading(details),
         scores=[_targets_met(notes.verdicts) for notes in (details.baseline, details.best)],
         conditions=in_words(run_conditions(record)),
         gauges=[
@@ -88,6 +83,19 @@ def run_page(record: RunRecord) -> str:
         effects=details.effects and effect_rows(details.effects, details),
         effect_notes=details.effects and list(effect_notes(details.effects)),
     )
+
+
+def _by_heading(details: Details) -> dict[str, list[tuple[int, Any]]]:
+    """The changes, with their numbers."""
+    sheets = tuple(f"{sheet.name}." for sheet in details.sheets)
+    groups: dict[str, list[tuple[int, Any]]] = {
+        each: [] for each in (CELLS, *CHANGE_HEADINGS.values())
+    }
+    for at, each in enumerate(details.changes, 1):
+        groups[CELLS if each.key.startswith(sheets) else CHANGE_HEADINGS[each.kind]].append(
+            (at, each)
+        )
+    return {heading: group for heading, group in groups.items() if group}
 
 
 def _targets_met(verdicts: Mapping[str, Verdict]) -> int:

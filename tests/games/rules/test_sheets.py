@@ -45,6 +45,20 @@ def test_each_tuned_number_is_a_setting(folder):
     }
 
 
+def test_fractions_stay_as_round_as_the_designer_wrote_them(folder):
+    sheet, tune = "Hero,Hit Points,aim\nAnn,1,0.6\nBo,1,0.55\n", {"aim": {"min": 0.5, "max": 0.7}}
+    assert values(balance.load(write(sheet, tune)))["heroes.Ann.aim"] == [0.5, 0.55, 0.6, 0.65, 0.7]
+    page = balance.export(balance.load("duel.py", settings={"heroes.Ann.aim": 0.625}), format="md")
+    assert ("| 0.625 |" in page, "| 5 |" in page) == (True, True)
+    assert len(values(balance.load(write(sheet + "Cy,1,0.501\n", tune)))["heroes.Ann.aim"]) == 21
+
+
+@pytest.mark.parametrize("key", ["heroes.St. Bo.speed", "heroes.Ann.hit_points"])
+def test_a_cell_that_is_blank_or_not_tuned_is_no_setting(folder, key):
+    with pytest.raises(balance.InputError, match='only a number in a column under "tune"'):
+        balance.load(write(tune={"speed": {"within": 1}}), settings={key: 2})
+
+
 def test_a_column_a_row_and_a_cell_each_take_limits_prices_and_values(cli):
     write()
     Path("duel.toml").write_text("""

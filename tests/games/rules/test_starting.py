@@ -47,6 +47,14 @@ def test_any_sheet_gives_a_game_that_plays(cli, folder, sheet):
     assert cli("simulate", "it's.toml", "--games", 100, "--set", "lineup=random").code == 0
 
 
+@pytest.mark.parametrize("out", [[], ["--out", "cards.toml"]])
+def test_the_sheet_need_not_be_in_the_working_folder(cli, folder, out):
+    Path("game").mkdir()
+    Path("game/cards.csv").write_text(CARDS)
+    assert cli("init", "custom", "--deck", "game/cards.csv", *out).code == 0
+    balance.load("cards.toml" if out else "game/cards.toml", settings={"cards.Page.cost": 2})
+
+
 def test_a_workbook_serves_too(cli, folder):
     book = openpyxl.Workbook()
     for row in [["Name", "Cost"], ["A", 1], ["B", 2]]:
