@@ -135,7 +135,10 @@ def follow(cli, folder):
 def test_the_tutorial_prints_what_it_shows_and_its_run_serves_later_pages(follow, folder):
     follow("tutorial", shrink=False)
     assert len(pypdfium2.PdfDocument(folder / "deck.pdf")) > 1
-    follow("exports", leaving_out=["--font"])  # those fonts may not be installed
+    for later in ("second", "family"):  # so that the latest run is the one with a menu
+        shutil.rmtree(folder / "results" / later)
+    # Those fonts may not be installed, and this game has no sheets.
+    follow("exports", leaving_out=["--font", "tuned.xlsx", "--sheet"])
     follow("commands")
 
 

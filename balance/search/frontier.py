@@ -20,7 +20,7 @@ from balance.stats.intervals import Estimate
 HOPE = 0.5  # for a design that has more games to play
 DOUBT = -0.5  # a dearer design must be better even so
 # In full-length tests: for all points, for each after the first, and for each once all are spent.
-BUDGET, PATIENCE, PATIENCE_WHEN_SPENT = 2.25, 0.3, 0.05
+BUDGET, PATIENCE, PATIENCE_WHEN_SPENT = 2.5, 0.3, 0.05
 SCREEN_GROWTH = 2
 
 

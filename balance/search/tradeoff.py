@@ -37,14 +37,14 @@ from balance.space.knobs import FixKind, Point
 from balance.space.moves import affordable
 
 LOOK_GROWTH = 1.5  # there are many finals, so none should play far more than it needs
-LISTED_A_TRIAL = 20  # designs whose exact figures are worked out, for each trial allowed
+LISTED_A_TRIAL = 60  # designs whose exact figures are worked out, for each trial allowed
 SHARE_FOR_THE_LIST = 0.2  # of the trials, for listed designs that then miss another target
 ROUNDS, FEWEST_TRIALS_A_ROUND = 40, 4
 ROUNDS_BETWEEN_AIMS = 2
 FIRST_LEVELS = (0.75, 0.55, 0.4, 0.25, 0.12, 0.04)  # of the way back from the best score
 # How much better a level is than the last point, as a share of what is left to gain. A small
 # step misses no point, but a model tells a large one more clearly from no step at all.
-EXACT_STEPS, MEASURED_STEP = (0.01, 0.06), 0.15
+EXACT_STEPS, MEASURED_STEP = (0.01, 0.001, 0.06), 0.15
 
 
 def trade_off(
@@ -171,7 +171,7 @@ def _with_the_target(levels: Iterator[float], frontier: Frontier, goal: Goal) ->
     while True:
         yield from islice(levels, ROUNDS_BETWEEN_AIMS)
         points = frontier.points()
-        if points and goal.wanted is not None and frontier.score(points[-1].point) > goal.wanted:
+        if points and goal.wanted is not None and frontier.score(points[0].point) > goal.wanted:
             yield goal.wanted
 
 
