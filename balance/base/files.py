@@ -16,6 +16,7 @@ from balance.base.errors import InputError, RunError
 MOST_BYTES = 2_000_000  # several times the largest design with every matchup written out
 DRAFT_PATTERN = ".balance-*.part"
 FRESH_SECONDS = 5
+LONGEST_NAME = 255  # on every usual kind of disk
 
 _BAD_PATHS = {
     errno.ENOENT: "its folder does not exist",
@@ -92,6 +93,8 @@ def writing_to(path: Path) -> Iterator[None]:
 def _fault_of(path: Path, error: OSError) -> str | None:
     if path.drive and not os.path.lexists(path.anchor):
         return f"there is no drive {path.drive}"
+    if max(map(len, path.parts), default=0) > LONGEST_NAME:
+        return _BAD_PATHS[errno.ENAMETOOLONG]
     on_windows = _BAD_WINDOWS_PATHS.get(getattr(error, "winerror", 0))
     return on_windows or _BAD_PATHS.get(error.errno or 0)
 

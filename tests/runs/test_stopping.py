@@ -64,7 +64,8 @@ def answer(folder):
 
 
 def printed_command(err):
-    return shlex.split(err.partition("carry on with: balance")[2])
+    command = err.partition("carry on with: balance")[2]
+    return shlex.split(command.replace(os.sep, "/"))  # to shlex, a backslash is an escape
 
 
 def test_a_kill_at_any_write_resumes_to_the_same_answer(coin, whole, folder, monkeypatch):

@@ -31,7 +31,7 @@ HEADINGS = {
     "cost": ["cost", "Kosten", "Luck"],
     "ignore": ["Notes", "Bild", "art"],
 }
-OPTION = r"--column (?:'[^']+'|\S+=[a-z_]+)"
+OPTION = r"""--column (?:'[^']*'|"[^"]*"|[^\s'"]+=\w+)"""  # as this system quotes it
 
 many = settings(
     max_examples=100,
