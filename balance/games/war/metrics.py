@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from operator import add
 from typing import Self
 
@@ -28,9 +29,19 @@ class CopiesDealt:
 
 def war_metrics(design: WarDesign) -> Sequence[Metric]:
     """In reading order: length, endings, the course of a game, then fairness."""
+    present = tuple(name for name, count in zip(design.types, design.counts, strict=True) if count)
     return (
-        *metrics.turn_lengths(design.seconds_per_turn),
-        *_first_out(design),
+        *_of_any_deck(design.players, design.seconds_per_turn),
+        *_matchups(design),
+        *_holders(present, design.players),
+    )
+
+
+@lru_cache(maxsize=64)
+def _of_any_deck(players: int, seconds_per_turn: float) -> Sequence[Metric]:
+    return (
+        *metrics.turn_lengths(seconds_per_turn),
+        *_first_out(players, seconds_per_turn),
         metrics.rate("unfinished_rate", "Games that loop, stall or pass the turn limit"),
         metrics.rate("loop_rate", "Games proved endless"),
         metrics.rate("draw_rate", "Games in which the last players go out together"),
@@ -39,9 +50,7 @@ def war_metrics(design: WarDesign) -> Sequence[Metric]:
         metrics.share("tie_rate", "Turns that tie"),
         metrics.mean("mean_lead_changes", "Times the lead in cards passes, in a finished game"),
         metrics.rate("comeback_rate", "Wins by a player who was once nearly out of cards"),
-        *metrics.seats(design.players),
-        *_matchups(design),
-        *_holders(design),
+        *metrics.seats(players),
     )
 
 
@@ -58,11 +67,11 @@ def matchup_win_rates(design: WarDesign) -> dict[str, Fraction]:
     }
 
 
-def _first_out(design: WarDesign) -> list[Metric]:
+def _first_out(players: int, seconds_per_turn: float) -> list[Metric]:
     name, meaning = "median_first_out_minutes", "Time by which half of games have a player out"
     turns = metrics.percentile(name, meaning, "first_out_turn", MEDIAN)
-    minutes = metrics.in_minutes(name, meaning, turns, design.seconds_per_turn)
-    return [replace(minutes, telling=True)] if design.players > 2 else []
+    minutes = metrics.in_minutes(name, meaning, turns, seconds_per_turn)
+    return [replace(minutes, telling=True)] if players > 2 else []
 
 
 def _matchups(design: WarDesign) -> list[Metric]:
@@ -77,11 +86,11 @@ def _matchups(design: WarDesign) -> list[Metric]:
     ]
 
 
-def _holders(design: WarDesign) -> list[Metric]:
+@lru_cache(maxsize=64)
+def _holders(types: tuple[str, ...], players: int) -> Sequence[Metric]:
     rates = [
         metrics.share(f"holder_win_rate.{name}", f"Cards of type {name} dealt to the winner")
-        for name, count in zip(design.types, design.counts, strict=True)
-        if count
+        for name in types
     ]
     meaning = "Furthest that a holder win rate is from an equal share"
-    return [metrics.gap("holder_gap", meaning, rates, 1 / design.players), *rates]
+    return metrics.gap("holder_gap", meaning, rates, 1 / players), *rates

@@ -74,6 +74,7 @@ class Trends:
         terms = SIZE_TERMS + len(self._by_share)
         self._precision = np.tile(np.eye(terms) / PRIOR_SPREAD**2, (len(targets), 1, 1))
         self._evidence = np.zeros((len(targets), terms, 1))
+        self._predicted: tuple[Array, Array] | None = None
 
     def learn(self, cards: int, decisive: float, estimates: Mapping[str, Estimate]) -> None:
         """One step of Bayesian linear regression for each metric."""
@@ -85,6 +86,7 @@ class Trends:
                 expected = self._size_formula[at, cards] + self._share_formula[at, share]
                 self._precision[at] += weight * np.outer(features, features)
                 self._evidence[at, :, 0] += weight * (figure - expected) * features
+                self._predicted = None
 
     def predictions(self) -> tuple[Array, Array]:
         """For each target, the part by number of cards and the part by decisive share."""
@@ -108,7 +110,7 @@ class Trends:
             low, high = self._scaled(at, target.bottom), self._scaled(at, target.top)
             more = max(stretch, (low - high) / 4) if self._modelled[at] else 0
             bands[at] = low - more, high + more
-        by_size, by_share = self.predictions()
+        by_size, by_share = self._predicted = self._predicted or self.predictions()
         return by_size[heeded], by_share[heeded], bands[heeded]
 
     def _scaled(self, at: int, figure: float) -> float:
