@@ -49,7 +49,7 @@ def settings_of(experiment: Experiment) -> Mapping[str, str]:
             values.setdefault(key, {})[
                 written(value).removesuffix(".0" * isinstance(value, float))
             ] = None
-    return {key: " or ".join(each) for key, each in values.items()}
+    return {key: listed(list(each), "or") for key, each in values.items()}
 
 
 def _at_the_table(condition: Condition) -> Condition:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
+from balance.base.words import listed
 from balance.games.custom.design import CustomDesign, Settings
 from balance.games.custom.settings import default_limit
 from balance.space.knobs import Change, FixKind, Knob, Point, Value
@@ -75,5 +76,5 @@ def _written(value: Value) -> str:
 def allowed_in_words(knob: Knob) -> str:
     values = knob.values
     if not knob.ordered or len(values) < 3:
-        return " or ".join(map(_written, values))
+        return listed([_written(each) for each in values], "or")
     return f"{_written(values[0])} to {_written(values[-1])}, {len(values):,} values"

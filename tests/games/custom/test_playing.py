@@ -111,7 +111,7 @@ def test_an_error_names_its_line_and_the_command_that_replays_it(cli, folder):
         ("return {'winner': 1, 'turns': 2.5}", "turns must be a whole number"),
         ("return {'winner': 1, 'truns': 3}", 'Did you mean "turns"'),
         ("return {'winner': 1, 'turns': 3, 'gold': float('nan')}", "gold must be a finite number"),
-        ("settings.palyers", "line 4, in play: AttributeError"),
+        ("settings.palyers", 'line 4, in play: unknown setting .*mean "players"'),
         ("import helper", "No module named 'helper'"),
         (
             "import os; return {'winner': 1, 'turns': 1, 'gold': int.from_bytes(os.urandom(6))}",

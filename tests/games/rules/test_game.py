@@ -98,6 +98,13 @@ SETTINGS = {"players": 3, "p": 0.5, "lineup": "random"}
     assert chart.reference == pytest.approx(0.5, abs=0.02)
 
 
+def test_a_seat_that_is_left_out_of_shared_wins_has_a_gap_inside_its_interval(folder):
+    source = 'def rules(settings, table): return {"winner": [1, 2] if table.chance(0.9) else 3}'
+    gap = balance.simulate(load(source, players=3), 1_000).metrics["seat_gap"]
+    assert gap.low < 1.9 / 3 - 0.1 < gap.high
+    assert gap.low < gap.value < gap.high
+
+
 @pytest.mark.parametrize("players", [1, 3])
 def test_one_seat_or_one_team_has_a_won_rate(folder, players):
     source = """
