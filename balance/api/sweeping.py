@@ -8,6 +8,7 @@ from balance.api.arguments import (
     Source,
     checked,
     experiment_of,
+    loaded,
     note_as_written,
     several,
     warn_about,
@@ -19,6 +20,7 @@ from balance.base.tables import written
 from balance.base.words import counted, listed
 from balance.experiment.grid import Axes, grid
 from balance.experiment.model import Experiment
+from balance.model.game import Game, MeasuresOnDemand
 from balance.model.views import Curves, DesignViews, Figure, Line
 from balance.report.description import (
     Description,
@@ -190,17 +192,19 @@ def sweep(
 ) -> Sweep:
     """Measure each design of `over`, such as `{"war_size": range(7)}`, as `simulate` would."""
     given = checked(games=games, seed=seed, jobs=jobs)
-    whole = experiment_of(source)
+    unplayed = loaded(source)
+    whole = experiment_of(unplayed)
     experiment = whole.alone()
     game, cells = experiment.game, grid(experiment, over)
     note_as_written("sweep", whole, varied=cells[0].settings)
-    notes = metric_notes(game, [cell.design for cell in cells])
+    plays = [(_game_for(unplayed.game, cell.design, whole), cell) for cell in cells]
+    notes = {k: v for each, cell in plays for k, v in metric_notes(each, [cell.design]).items()}
     chosen = _chosen(metrics, notes)
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
     played, results = range(given.games or game.workload(experiment.design).default_games), []
     verdicts = []
     with connected(scheduler) as cluster:
-        for number, cell in enumerate(cells):
+        for number, (game, cell) in enumerate(plays):
             simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)), cluster)
             tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
             measurement = measure(game, cell.design, tally)
@@ -208,10 +212,19 @@ def sweep(
             own = replace(experiment, targets=whole.targets_for(cell.design))
             verdicts.append(judged(own, measurement))
     targeted = [target.metric for targets in verdicts for target in targets]
-    telling = [each.name for cell in cells for each in game.metrics(cell.design) if each.telling]
+    telling = [
+        each.name for game, cell in plays for each in game.metrics(cell.design) if each.telling
+    ]
     usual = dict.fromkeys([*(targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]), *telling])
     shown = list(chosen or usual)
     return Sweep(experiment, given.seed, len(played), results, verdicts, chosen or notes, shown)
+
+
+def _game_for(game: Game[Any], design: Any, experiment: Experiment) -> Game[Any]:
+    """Designs may differ in their options, and in whether their seats are one team."""
+    if not isinstance(game, MeasuresOnDemand):
+        return game
+    return game.surveyed(design).asked_for([each.metric.under("") for each in experiment.targets])
 
 
 def _worst(targets: Iterable[Judged]) -> Verdict | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from balance.base.tables import flattened, written
+from balance.base.words import listed
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design

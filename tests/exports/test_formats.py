@@ -77,7 +77,7 @@ def test_the_rules_cover_every_condition():
         "- Won cards go",
         "- With war\\_size 1: A tie puts 1 card",
         "- With war\\_size 2: A tie puts 2 cards",
-        "| players | 2 or 3 or 4 |",
+        "| players | 2, 3 or 4 |",
     ]
     assert [start for line in lines for start in starts if line.startswith(start)] == starts
 

@@ -96,4 +96,6 @@ def _beside_the_others(rate: Metric, players: int) -> Metric:
         lead = intervals.ratio(tally.part(f"lead of {rate.name}", Ratio), alpha)
         return Estimate(lead.value + 1 / players, lead.low + 1 / players, lead.high + 1 / players)
 
-    return replace(rate, estimate=estimate, span=(2 / players - 1, 1))  # so moved, it can be below 0
+    return replace(
+        rate, estimate=estimate, span=(2 / players - 1, 1)
+    )  # so moved, it can be below 0

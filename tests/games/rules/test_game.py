@@ -121,6 +121,7 @@ def rules(settings, table):
     assert (result.met, "seat_gap" in result.metrics) == (True, False)
     assert is_near(result.metrics["close_rate"], 0.5, 1_000)  # of the games that have it
     assert 3.4 < result.metrics["mean_margin"].value < 3.6
+    assert balance.sweep(experiment, "players=1,2", 50).table()["won_rate"].notna().all()
     with pytest.raises(balance.InputError, match="sweep lineup="):
         balance.tournament(experiment, 10)
 
