@@ -14,7 +14,7 @@ from balance.sheets.deck import read_deck
 from balance.sheets.matchups import Matchups
 from balance.sheets.names import Names
 from balance.sheets.readings import ChartReading, ListSide
-from balance.sheets.roles import Answers
+from balance.sheets.roles import ColumnAnswers
 
 USUAL_CARDS = 60
 MOST_NOTES = 12
@@ -45,7 +45,7 @@ def start_experiment(
         raise InputError(
             f"{game.info.title} takes no --beats, --deck or --cards. Try: balance init elemental"
         )
-    beats, understood, answers = game.default_beats(), [], Answers(columns)
+    beats, understood, answers = game.default_beats(), [], ColumnAnswers(columns)
     if chart:
         found, notes = read_chart(chart.source, chart.reading, chart.side, chart.transpose, answers)
         beats, understood = found.beats, _chart_lines(chart.source, found, notes)
@@ -92,7 +92,8 @@ def _without_chart(types: Sequence[str], default: Beats) -> tuple[Beats, str]:
 
 def _chart_lines(source: str, found: Matchups, notes: Sequence[str]) -> list[str]:
     def tally(noun: str, fate: str, examples: Sequence[str]) -> str:
-        return counted(len(examples), noun) + (f", {fate}: {'; '.join(examples)}" * bool(examples))
+        count = counted(len(examples), noun)
+        return f"{count}, {fate}: {'; '.join(examples)}" if examples else count
 
     matchups = counted(sum(map(len, found.beats.values())), "matchup")
     lines = [

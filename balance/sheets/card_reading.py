@@ -5,21 +5,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 from balance.base.errors import InputError, unknown
 from balance.base.validation import check_name, shown
 from balance.base.words import listed, some_of
 from balance.sheets.card_sheet import CardSheet, Stat
-from balance.sheets.cells import (
-    HEADING_ROWS,
-    LONGEST_NAME,
-    Cell,
-    Row,
-    Sheet,
-    folded,
-    tidy,
-)
+from balance.sheets.cells import HEADING_ROWS, LONGEST_NAME, Cell, Row, Sheet, folded, tidy
 from balance.sheets.files import placing, sheets_in
 from balance.sheets.roles import NAME_HEADINGS, QUANTITY_HEADINGS
 
@@ -76,28 +67,28 @@ def read_card_sheet(
             if not any(_is_number(stats.get(attribute)) for stats in rows.values()):
                 heading = columns.get(attribute, named)
                 texts = [row[heading.column] for row in cards.values() if row[heading.column]]
-                only = f", only text: {_named(texts)}" * bool(texts)
+                only = f", only text: {_named(texts)}" if texts else ""
                 raise heading.error(
                     f"the column {shown(heading.text)} has no numbers to tune{only}."
                 )
     for attribute, heading in columns.items():
         stats = {row[heading.column]: rows[name][attribute] for name, row in cards.items()}
-        roles = attribute in attributes, attribute == quantity, bool(attributes)
-        sheet.notes += _column_notes(heading, stats, *roles)
+        is_tuned, is_quantity = attribute in attributes, attribute == quantity
+        sheet.notes += _column_notes(heading, stats, is_tuned, is_quantity, any_tuned=bool(tuned))
     counts = {name: stats.get(quantity or "") for name, stats in rows.items()}
     return CardSheet(
-        file,
-        data,
-        {attribute: cell.text for attribute, cell in columns.items()},
-        rows,
-        {name: count for name, count in counts.items() if type(count) is int and count >= 0},
-        quantity,
-        (*sheet.hidden, *sheet.notes),
-        named.text,
-        sheet.name,
-        {name: row.number for name, row in cards.items()},
-        {attribute: cell.column for attribute, cell in columns.items()},
-        {
+        file=file,
+        data=data,
+        headings={attribute: cell.text for attribute, cell in columns.items()},
+        rows=rows,
+        quantities={name: n for name, n in counts.items() if type(n) is int and n >= 0},
+        quantity_attribute=quantity,
+        notes=(*sheet.hidden, *sheet.notes),
+        name_heading=named.text,
+        tab=sheet.name,
+        row_numbers={name: row.number for name, row in cards.items()},
+        column_numbers={attribute: cell.column for attribute, cell in columns.items()},
+        typed={
             (name, attribute): cell.text
             for name, row in cards.items()
             for attribute, stat in rows[name].items()
@@ -105,7 +96,7 @@ def read_card_sheet(
             and isinstance((cell := row[columns[attribute].column]).stored, str)
             and cell.text != str(stat)
         },
-        mark or ("," if sheet.separator == ";" else "."),
+        decimal_mark=mark or ("," if sheet.separator == ";" else "."),
     )
 
 
@@ -261,18 +252,18 @@ def _is_number(stat: Stat) -> bool:
 def _column_notes(
     heading: Cell, stats: Mapping[Cell, Stat], is_tuned: bool, is_quantity: bool, any_tuned: bool
 ) -> Iterator[str]:
-    under = partial("Under {}, {}".format, shown(heading.text))
+    under = f"Under {shown(heading.text)},"
     sound = {cell: stat for cell, stat in stats.items() if cell and not cell.fault}
     if faulty := [cell for cell in stats if cell.fault]:
         places = some_of([cell.place for cell in faulty], MOST_CELLS_NAMED)
-        yield under(f"read as blank: {places}. In {faulty[0].place}, {faulty[0].fault}")
+        yield f"{under} read as blank: {places}. In {faulty[0].place}, {faulty[0].fault}"
     if is_tuned and (texts := [cell for cell, stat in sound.items() if not _is_number(stat)]):
-        yield under(f"text is not tuned, and stays as it is: {_named(texts)}.")
+        yield f"{under} text is not tuned, and stays as it is: {_named(texts)}."
     odd = [cell for cell, stat in sound.items() if not (isinstance(stat, int) and stat >= 0)]
     if is_quantity and odd:
-        yield under(f"what is no number of cards counts as 1: {_named(odd)}.")
+        yield f"{under} what is no number of cards counts as 1: {_named(odd)}."
     if any_tuned and any(cell.is_formula for cell in sound):
-        yield under("formulas keep their stored results while other cells are tuned.")
+        yield f"{under} formulas keep their stored results while other cells are tuned."
 
 
 def _named(cells: Sequence[Cell]) -> str:

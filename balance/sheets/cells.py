@@ -14,6 +14,7 @@ MOST_ROWS = 20_000  # the long form of the largest deck's chart has 16,384
 MOST_COLUMNS = 500
 LONGEST_NAME = 100
 HEADING_ROWS = 30  # how far down a header row is looked for
+FORMULA_ERROR = "its formula gives the error {}."
 
 _TOTAL = re.compile(
     r"(grand|sub|deck)?total(s|e|cards|count)?|sum(me|a)?|gesamt|somme|totaal|итого|合計|合计"
@@ -100,8 +101,8 @@ class Row:
         return [cell for cell in self.filled if cell.column > column]
 
     def check_width(self, width: int) -> None:
-        for cell in self.after(width - 1):
-            raise cell.one_too_many()
+        if extra := self.after(width - 1):
+            raise extra[0].one_too_many()
 
     def repeats(self, header: "Row") -> bool:
         return all(cell.key == header[cell.column].key for cell in self.filled)
@@ -123,9 +124,9 @@ class Sheet:
     def below(self, header: Row | None) -> list[Row]:
         """Without totals, or the header again."""
         rows = [row for row in self.rows if not row.filled[0].is_total]
-        return [
-            r for r in rows if not header or (r.number > header.number and not r.repeats(header))
-        ]
+        if header is None:
+            return rows
+        return [row for row in rows if row.number > header.number and not row.repeats(header)]
 
     def with_cells(self, changed: Callable[[Cell], Cell]) -> "Sheet":
         rows = (list(map(changed, row.cells)) for row in self.rows)

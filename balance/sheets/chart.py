@@ -9,7 +9,7 @@ from balance.sheets.matchups import Matchups, TypeChart, matchups
 from balance.sheets.matrix import read_bare_matrix, read_matrix
 from balance.sheets.names import without_emoji
 from balance.sheets.readings import ChartReading, ListSide
-from balance.sheets.roles import Answers, without_ignored
+from balance.sheets.roles import ColumnAnswers, without_ignored
 
 WANTED = (
     "type chart. That is a matrix with the same names down its side and across its top; rows of "
@@ -22,7 +22,7 @@ def read_chart(
     reading: ChartReading = ChartReading.HIGHER,
     side: ListSide | None = None,
     transpose: bool = False,
-    answers: Answers | None = None,
+    answers: ColumnAnswers | None = None,
 ) -> tuple[Matchups, list[str]]:
     """Who beats whom, and notes on what was assumed."""
 

@@ -17,7 +17,7 @@ from balance.sheets.roles import (
     NAME_HEADINGS,
     QUANTITY_HEADINGS,
     TYPE_HEADINGS,
-    Answers,
+    ColumnAnswers,
     is_stat,
     option,
     which_column,
@@ -43,7 +43,7 @@ Line = tuple[Cell, Cell]  # a name and its quantity
 
 
 def read_deck(
-    source: str, types: Sequence[str] = (), answers: Answers | None = None
+    source: str, types: Sequence[str] = (), answers: ColumnAnswers | None = None
 ) -> tuple[Counts, list[str]]:
     """The cards of each type, and notes on what was assumed. Given `types`, there is no other."""
 
@@ -256,7 +256,8 @@ def _counts(sheet: Sheet, lines: Iterable[Line], known: Names) -> Counts:
     for name, quantity in lines:
         is_sum = len(counts) > 1 and "total" in name.key and number(quantity) == cards
         if (name.is_total or is_sum) and name.text not in known:
-            sheet.notes += [f"Took {shown(name.text)} for a total."] * (not name.is_total)
+            if not name.is_total:
+                sheet.notes.append(f"Took {shown(name.text)} for a total.")
             sums = (cards, cards - at_last_total)
             if quantity and not quantity.fault and _quantity(quantity) not in sums:
                 raise quantity.error(

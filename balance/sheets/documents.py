@@ -12,18 +12,11 @@ from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.sheets.cells import MOST_COLUMNS, MOST_ROWS, Cell, Sheet, check_size, sheet_of, tidy
 from balance.sheets.entries import is_blank, is_entry
-from balance.sheets.roles import QUANTITY_HEADINGS, attacks, is_stat
+from balance.sheets.roles import attacks, is_stat_or_quantity
 
 MOST_YAML = 400_000  # letters, since its parser is slow
-WRAPPERS = (
-    "cards",
-    "types",
-    "chart",
-    "deck",
-    "data",
-    "matchups",
-    "elements",
-)  # which say nothing of what they hold
+# Keys that say nothing of what they hold.
+WRAPPERS = ("cards", "types", "chart", "deck", "data", "matchups", "elements")
 ABOUT = ("title", "name", "version", "description", "author", "comment", "$schema")
 NESTED = 'this holds objects, where a list of names is needed, as in {"Fire": ["Grass"]}.'
 
@@ -123,13 +116,12 @@ def _records(table: Any, heading: str) -> Iterator[Record]:
             usual = "qty" if isinstance(value, int | float) else "beats"
             yield f"entry {shown(name)}", {"name": name, heading or usual: value}
     elif any(table.keys() & each.keys() for each in objects) or _are_factors(objects[0]):
+        sides = {True: ("attacker", "defender"), False: ("defender", "attacker")}
         side = attacks(_cell(heading or "attacker", 0, 0, ""))
-        sides = (
-            ("name", heading) if side is None else ("attacker", "defender")[:: 1 if side else -1]
-        )
+        outer, inner = ("name", heading) if side is None else sides[side]
         for name, factors in table.items():
             for other, factor in (factors or {name: None}).items():
-                fields = {sides[0]: name, sides[1]: other, "multiplier": factor}
+                fields = {outer: name, inner: other, "multiplier": factor}
                 yield f"entry {shown(name)}, {shown(other)}", fields
     else:
         yield from ((f"entry {shown(n)}", {**(each or {}), "name": n}) for n, each in table.items())
@@ -137,7 +129,7 @@ def _records(table: Any, heading: str) -> Iterator[Record]:
 
 def _are_factors(fields: Mapping[str, Any]) -> bool:
     keys, values = ([_cell(each, 0, 0, "") for each in part] for part in (fields, fields.values()))
-    is_headed = any(is_stat(key) or key.heading in QUANTITY_HEADINGS for key in keys)
+    is_headed = any(map(is_stat_or_quantity, keys))
     return not is_headed and all(v.items is None and (is_entry(v) or is_blank(v)) for v in values)
 
 

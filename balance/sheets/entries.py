@@ -110,18 +110,16 @@ def _check_blanks(
 
 def _from_numbers(given: Sequence[Entry], notes: list[str]) -> Multipliers:
     values = [_SIGNS.get(entry.cell.key) or number(entry.cell) for entry in given]
-    in_percent = 2 * sum(value >= LEAST_PERCENTAGE for value in values if value) > sum(
-        map(bool, values)
-    )
+    are_large = [value >= LEAST_PERCENTAGE for value in values if value]
+    in_percent = 2 * sum(are_large) > len(are_large)
+    kind = "percentage" if in_percent else "multiplier"
     if in_percent:
         notes.append("Read the numbers as percentages: 100 is a multiplier of 1.")
     table: Multipliers = {}
     for entry, value in zip(given, values, strict=True):
         least, most = (5, MOST_PERCENTAGE) if in_percent else (0, LEAST_PERCENTAGE)
         if value is None or not (value == 0 or least < value < most):
-            raise entry.cell.is_not(
-                f"a {'percentage' if in_percent else 'multiplier'} like the rest"
-            )
+            raise entry.cell.is_not(f"a {kind} like the rest")
         record(table, entry, value / 100 if in_percent else value)
     return table
 

@@ -12,7 +12,7 @@ from balance.base.text import GUESSED, decoded
 from balance.base.validation import shown
 from balance.base.words import listed
 from balance.sheets.cells import Sheet, folded
-from balance.sheets.roles import Answers
+from balance.sheets.roles import ColumnAnswers
 from balance.sheets.text_sheet import text_sheets
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ def read_file(
     source: str,
     readers: Sequence[Reader[T]],
     wanted: str,
-    answers: Answers | None,
+    answers: ColumnAnswers | None,
     is_rival: Callable[[Sheet, Sheet], bool] = lambda other, found: False,
 ) -> tuple[T, list[str]]:
     """What the first reader to recognise a sheet makes of it, and the notes on that sheet.
@@ -58,10 +58,9 @@ def read_file(
                     raise result
                 which = [f"Read the sheet {shown(sheet.name)}."] if len(sheets) > 1 else []
                 return result, which + sheet.hidden + sheet.notes
-        for cell in (c for row in sheets[0].rows for c in row.filled if c.path and c.fault):
-            raise InputError(
-                f"{shown(sheets[0].rows[0][cell.column].text)}: {cell.fault}", cell.path
-            )
+        rows = sheets[0].rows
+        if cell := next((c for row in rows for c in row.filled if c.path and c.fault), None):
+            raise InputError(f"{shown(rows[0][cell.column].text)}: {cell.fault}", cell.path)
         raise InputError(" ".join([f"found no {wanted}", *sheets[0].hidden]))
 
 

@@ -27,9 +27,8 @@ from balance.sheets.names import Names
 from balance.sheets.readings import ChartReading, ListSide
 from balance.sheets.roles import (
     NAME_HEADINGS,
-    QUANTITY_HEADINGS,
     TYPE_HEADINGS,
-    is_stat,
+    is_stat_or_quantity,
     option,
     which_column,
     which_way,
@@ -193,7 +192,7 @@ def _check_unread(
             other = next((i.text for i in _items(cell, Names()) if i.key in found), cell.text)
             ignoring = f" If neither, add {option(heading, 'ignore')}"
             raise which_way(heading, (row[owner].text, other), ignoring)
-    is_known = is_stat(heading) or heading.heading in QUANTITY_HEADINGS
+    is_known = is_stat_or_quantity(heading)
     if has_answers and heading and not is_known and are_factors([r[heading.column] for r in body]):
         raise heading.error(
             f"if {shown(heading.text)} holds multipliers, ignore all columns but it and the two of "
@@ -238,9 +237,8 @@ def _items(cell: Cell, names: Names) -> Iterator[Cell]:
     for text in texts:
         item = replace(cell, text=tidy(text), role="")
         is_mark = re.fullmatch(r"[(\[<].*[)\]>]|[-–—~./_?∅❌✗✘]*", item.key)
-        if item.text in names or not (
-            is_blank(item) or is_mark or _NO_TYPE.fullmatch(item.heading)
-        ):
+        is_nothing = is_blank(item) or is_mark or _NO_TYPE.fullmatch(item.heading)
+        if item.text in names or not is_nothing:
             yield item
 
 

@@ -9,7 +9,7 @@ from balance.sheets.entries import Entry, are_factors, is_entry, multipliers
 from balance.sheets.lists import LIST_HEADINGS
 from balance.sheets.matchups import TypeChart
 from balance.sheets.names import Names
-from balance.sheets.roles import QUANTITY_HEADINGS, attacks, is_stat, option, which_way
+from balance.sheets.roles import attacks, is_stat_or_quantity, option, which_way
 
 FACTOR_WORDS = ("factor", "mult", "effect", "damage", "modifier", "result", "outcome", "value")
 FEWEST_BARE_ROWS = 4  # three rows of three could be a matrix
@@ -54,11 +54,10 @@ def read_bare_long_form(sheet: Sheet, *, needs_header: bool) -> TypeChart | None
         return _chart(sheet, body, columns, max(columns) + 1)
     own, other, entries = (above[-1][at] for at in columns)
     has_lists = any(not each.role for each in above[-1].headed(LIST_HEADINGS))
-    is_known = is_stat(entries) or entries.heading in QUANTITY_HEADINGS
+    is_known = is_stat_or_quantity(entries)
     is_likely = len(keys[first]) < len(triples) or are_factors([row[factor] for row in triples])
-    if entries.heading != "multiplier" and (
-        has_lists or not (_heads_factors(entries) or (is_likely and not is_known))
-    ):
+    holds_factors = _heads_factors(entries) or (is_likely and not is_known)
+    if entries.heading != "multiplier" and (has_lists or not holds_factors):
         return None
     chart = _chart(sheet, body, columns, width)
     sheet.notes.append(f"The factors are under {shown(entries.text)}.")
@@ -66,8 +65,8 @@ def read_bare_long_form(sheet: Sheet, *, needs_header: bool) -> TypeChart | None
     if said == [None, None] and "name" in (own.role, other.role):
         said[0] = own.role == "name"
     if said[0] == said[1] and (pair := chart.example()):
-        ignoring = f" If the table has no factors, add {option(entries, 'ignore')}" * bool(entries)
-        raise which_way(other, pair, ignoring)
+        ignoring = f" If the table has no factors, add {option(entries, 'ignore')}"
+        raise which_way(other, pair, ignoring if entries else "")
     return chart.transposed() if said[0] is False or said[1] else chart
 
 

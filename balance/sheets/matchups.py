@@ -14,9 +14,8 @@ class TypeChart:
     multipliers: Multipliers
 
     def transposed(self) -> "TypeChart":
-        return TypeChart(
-            self.types, {(b, a): factor for (a, b), factor in self.multipliers.items()}
-        )
+        swapped = {(b, a): factor for (a, b), factor in self.multipliers.items()}
+        return TypeChart(self.types, swapped)
 
     def example(self) -> tuple[str, str] | None:
         """A winner and its loser."""

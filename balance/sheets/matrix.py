@@ -118,22 +118,21 @@ def _is_aside(cell: Cell) -> bool:
 
 def _unpaired(cell: Cell, names: Collection[str], problem: str) -> InputError:
     error = stranger(cell, names, f"{problem} of the same name: ")
-    error.problem += f" If it is no type, add {option(cell, 'ignore')}" * bool(cell)
+    if cell:
+        error.problem += f" If it is no type, add {option(cell, 'ignore')}"
     return error
 
 
 def _holds_sums(heading: Cell, body: Sequence[Row], left: int) -> bool:
     """Totals, in whatever language."""
+
+    def ends_in_its_sum(row: Row) -> bool:
+        terms = list(filter(None, map(number, row.cells[left + 1 : heading.column])))
+        is_sum = len(terms) > 1 and number(row[heading.column]) == sum(terms)
+        return is_sum and not row.after(heading.column)
+
     rows = [row for row in body[:HEADING_ROWS] if number(row[heading.column])]
-    return (
-        len(rows) > 2
-        and all(
-            number(row[heading.column]) == sum(terms) and sum(map(bool, terms)) > 1
-            for row in rows
-            for terms in [[number(cell) or 0 for cell in row.cells[left + 1 : heading.column]]]
-        )
-        and not any(row.after(heading.column) for row in rows)
-    )
+    return len(rows) > 2 and all(map(ends_in_its_sum, rows))
 
 
 def _holds_remarks(heading: Cell, body: Sequence[Row], left: int) -> bool:

@@ -72,8 +72,9 @@ def without_emoji(sheet: Sheet, known: Iterable[str] = ()) -> Sheet:
     whole = {(cell.column, cell.key) for cell in cells if found}
     for cell, each in found:
         bare = folded(each[1] or each[2])
-        is_neighbour = each[0] == cell.text and (cell.column, bare) in whole
-        forms[bare] |= {folded(each[0]), *[bare] * is_neighbour}
+        forms[bare].add(folded(each[0]))
+        if each[0] == cell.text and (cell.column, bare) in whole:  # its column has it plain too
+            forms[bare].add(bare)
 
     def stripped(each: re.Match[str]) -> str:
         bare = each[1] or each[2]

@@ -19,9 +19,11 @@ def ods_tabs(data: bytes) -> Iterator[Tab]:
     for table in document.body.get_elements("table:table"):
         tab = Tab(_attribute(table, "table:name"), _attribute(table, "table:style-name") in hidden)
         for columns, column in _runs(table.get_elements(".//table:table-column"), "columns"):
-            tab.hidden_columns += [columns] * _is_hidden(column)
+            if _is_hidden(column):
+                tab.hidden_columns.append(columns)
         for rows, row in _runs(table.get_elements(".//table:table-row"), "rows"):
-            tab.hidden_rows += [rows] * _is_hidden(row)
+            if _is_hidden(row):
+                tab.hidden_rows.append(rows)
             for columns, cell in _runs(row.children, "columns"):
                 if cell.tag == "table:table-cell" and not tab.is_hidden:
                     _put(tab, rows, columns, cell)

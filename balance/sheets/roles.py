@@ -31,7 +31,7 @@ _LABEL = re.compile(
 )
 
 
-class Answers:
+class ColumnAnswers:
     """The roles that `--column HEADING=ROLE` gives."""
 
     def __init__(self, options: Iterable[str] = ()) -> None:
@@ -57,15 +57,19 @@ class Answers:
         return sheet.with_cells(marked)
 
     def check_all_used(self) -> None:
-        for heading in self.unused.values():
+        if self.unused:
+            heading = next(iter(self.unused.values()))
             raise InputError(f"no file has the heading {shown(heading)}.", "--column")
 
 
 def without_ignored(sheet: Sheet) -> Sheet:
     tops = {c.column: c.row for r in sheet.rows[::-1] for c in r.filled if c.role == "ignore"}
-    return sheet.with_cells(
-        lambda c: Cell("", c.row, c.column) if c.row > tops.get(c.column, c.row) else c
-    )
+
+    def blanked(cell: Cell) -> Cell:
+        is_below = cell.column in tops and cell.row > tops[cell.column]
+        return Cell("", cell.row, cell.column) if is_below else cell
+
+    return sheet.with_cells(blanked)
 
 
 def option(heading: Cell, role: str) -> str:
@@ -91,6 +95,10 @@ def which_way(heading: Cell, pair: tuple[str, str], more: str = "") -> InputErro
 def is_stat(heading: Cell) -> bool:
     """Whether its numbers are plainly neither quantities nor multipliers."""
     return bool(_STATS.fullmatch(heading.heading))
+
+
+def is_stat_or_quantity(heading: Cell) -> bool:
+    return is_stat(heading) or heading.heading in QUANTITY_HEADINGS
 
 
 def attacks(cell: Cell) -> bool | None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from balance.base.validation import shown
-from balance.base.words import some_of
-from balance.sheets.cells import Cell, Sheet, column_letter, sheet_of, tidy
+from balance.base.words import plural, some_of
+from balance.sheets.cells import FORMULA_ERROR, Cell, Sheet, column_letter, sheet_of, tidy
 from balance.sheets.entries import is_entry
 
 MOST_HIDDEN_NAMED = 12
@@ -28,7 +28,7 @@ class Tab:
         """A formula whose value is None has never been worked out."""
         text = "" if value is None else tidy(str(value))
         stored = value if isinstance(value, str | int | float) else text
-        fault = f"its formula gives the error {text}." * is_error
+        fault = FORMULA_ERROR.format(text) if is_error else ""
         if is_formula and value is None:
             text, fault = "=…", NO_RESULT
         if text:
@@ -60,7 +60,7 @@ class Tab:
 
 def left_out(noun: str, names: Sequence[str]) -> list[str]:
     named = some_of(names, MOST_HIDDEN_NAMED)
-    return [f"Left out the hidden {noun}{'s' * (len(names) > 1)} {named}."] if names else []
+    return [f"Left out the hidden {plural(noun, len(names))} {named}."] if names else []
 
 
 def _among(used: set[int], spans: Sequence[range]) -> set[int]:

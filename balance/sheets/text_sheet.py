@@ -7,7 +7,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from balance.base.errors import InputError
-from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet, check_size, sheet_of, tidy
+from balance.sheets.cells import (
+    FORMULA_ERROR,
+    HEADING_ROWS,
+    Cell,
+    Row,
+    Sheet,
+    check_size,
+    sheet_of,
+    tidy,
+)
 from balance.sheets.entries import is_entry
 from balance.sheets.roles import QUANTITY_HEADINGS, rows_attack_by
 
@@ -43,9 +52,8 @@ def text_sheets(text: str, join_alike: bool) -> list[Sheet]:
     tables: list[list[Row]] = [[]]
     for at, row in enumerate(sheet.rows):
         is_apart = row.number in tops or _starts_a_table(sheet.rows, at)
-        is_apart = is_apart and not (
-            join_alike and any(map(row.repeats, tables[-1][:HEADING_ROWS]))
-        )
+        if is_apart and join_alike:
+            is_apart = not any(map(row.repeats, tables[-1][:HEADING_ROWS]))
         if is_apart and sum(len(each.filled) > 1 for each in tables[-1]) > 1:
             before, last = tables[-1][-2:]
             has_title = len(last.filled) == 1 and last.number > before.number + 1
@@ -58,7 +66,7 @@ def text_sheets(text: str, join_alike: bool) -> list[Sheet]:
 
 
 def _cell(entry: str, row: int, column: int) -> Cell:
-    fault = f"its formula gives the error {entry}." if _ERROR.fullmatch(entry) else ""
+    fault = FORMULA_ERROR.format(entry) if _ERROR.fullmatch(entry) else ""
     return Cell(tidy(entry), row, column, fault=fault, stored=entry)
 
 

@@ -14,7 +14,7 @@ from balance.base.errors import InputError
 from balance.sheets.chart import read_chart
 from balance.sheets.deck import read_deck
 from balance.sheets.readings import ListSide
-from balance.sheets.roles import Answers
+from balance.sheets.roles import ColumnAnswers
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -70,7 +70,7 @@ def answered(read, roles, beats=None):
     answers = []
     for _ in range(len(roles) + 1):
         try:
-            return read(Answers(answers))
+            return read(ColumnAnswers(answers))
         except InputError as error:
             claims = re.findall(rf"({OPTION}) if (\w+) beats (\w+)", error.problem)
             true = [option for option, a, b in claims if b in beats[a]]
