@@ -18,7 +18,7 @@ from balance.space.limits import SearchTables
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 
-STARTER = str(files("balance.games.custom") / "starter.py")
+STARTER = str(files("balance.games.custom") / "duel_starter.py")
 OWN_GAMES = {"rules": STARTER, "play": str(Path(__file__).parent / "custom/examples/duel.py")}
 
 

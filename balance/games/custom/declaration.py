@@ -69,7 +69,7 @@ def read_declaration(script: Script) -> tuple[Script, Declaration]:
         has_rules = _has_rules(script.source)
         model = _RulesConstants if has_rules else _Constants
         given = validated(model, literals(script.source, list(model.model_fields)), "")
-        taken = TAKEN_NAMES + TAKEN_BY_RULES * has_rules
+        taken = TAKEN_NAMES + TAKEN_BY_RULES if has_rules else TAKEN_NAMES
         title = given.TITLE or Path(script.name).stem
         check_name(title, "game", "TITLE")
         for name, meaning in given.FIGURES.items():
@@ -79,11 +79,9 @@ def read_declaration(script: Script) -> tuple[Script, Declaration]:
                 raise InputError(f"the name {shown(name)} {problem}", "FIGURES")
         settings = read_settings(given.SETTINGS, has_rules)
         found = Declaration(title, settings, given.FIGURES, given.TARGETS, given.GAMES, has_rules)
-        return (
-            _of_rules(script, given, found)
-            if isinstance(given, _RulesConstants)
-            else (script, found)
-        )
+        if isinstance(given, _RulesConstants):
+            return _of_rules(script, given, found)
+        return script, found
 
 
 def _of_rules(

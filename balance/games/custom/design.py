@@ -37,10 +37,9 @@ def parse(table: Table, settings: Settings) -> CustomDesign:
             raise InputError("must be a table", f"design.{key}")
         if key not in settings and not is_column:
             raise unknown("key", key, settings, f"design.{key}")
-        for each in (
-            [name for name in settings if key in settings[name].groups] if is_column else [key]
-        ):
-            given[each] = settings[each].checked(value, f"design.{key}")
+        names = [name for name in settings if key in settings[name].groups] if is_column else [key]
+        for name in names:
+            given[name] = settings[name].checked(value, f"design.{key}")
     return CustomDesign(
         tuple((key, given.get(key, each.current)) for key, each in settings.items())
     )

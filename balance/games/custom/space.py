@@ -70,7 +70,7 @@ def _in_words(key: str) -> str:
 def _written(value: Value) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return str(value).removesuffix(".0" * isinstance(value, float))
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def allowed_in_words(knob: Knob) -> str:

@@ -21,7 +21,7 @@ _literal = partial(json.dumps, ensure_ascii=False)  # JSON's strings are Python'
 
 
 def duel_starter() -> str:
-    return (files(__package__) / "starter.py").read_text("utf-8")
+    return (files(__package__) / "duel_starter.py").read_text("utf-8")
 
 
 def sheet_starter(sheet: CardSheet) -> str:

@@ -141,7 +141,7 @@ class ElementalGame(WarGame):
         return dict(self.dump(self.parse({}))["beats"])
 
     def experiment_for(self, counts: Mapping[str, int], beats: "Beats") -> str:
-        from balance.games.war.starter import refitted
+        from balance.games.war.refitting import refitted
 
         tables.check_cards(sum(counts.values()), "design.counts")
         return refitted(self.preset(), self.parse({"counts": counts, "beats": beats}), beats)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from balance.base.errors import InputError, unknown
-from balance.base.words import counted, listed
+from balance.base.words import counted, listed, plural
 from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, STANDARD_RANKS, WarDesign, restacked
 from balance.games.war.samples import cards_held
 from balance.games.war.trace import Turn, WarTrace, trace_game
@@ -90,7 +90,7 @@ def _told(design: WarDesign, turn: Turn, taken: int, out: Sequence[int]) -> str:
 
 
 def _seats(seats: Sequence[int]) -> str:
-    return f"seat{'s' * (len(seats) > 1)} {listed([str(seat + 1) for seat in seats])}"
+    return f"{plural('seat', len(seats))} {listed([str(seat + 1) for seat in seats])}"
 
 
 def _result(trace: WarTrace) -> str:

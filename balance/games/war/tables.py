@@ -105,7 +105,9 @@ def _classic(given: ClassicTable, table: Table) -> WarDesign:
         raise InputError(f"give either jokers, or a count for {JOKER}, not both", "design.jokers")
     if given.jokers and len(ranks) == MOST_TYPES:
         raise InputError(f"a deck has at most {MOST_TYPES} types, jokers too", "design.jokers")
-    upsets = read_upsets(given.upsets, [*ranks, *[JOKER] * bool(given.jokers)], "design.upsets")
+    upsets = read_upsets(
+        given.upsets, [*ranks, JOKER] if given.jokers else [*ranks], "design.upsets"
+    )
     no_cards = WarDesign((), (), frozenset(), ranked=True, **_rules(given))
     return restacked(no_cards, ranks, given.jokers, upsets)
 
@@ -199,7 +201,7 @@ def _amend_type(table: Table, head: str, name: str, value: object) -> Table:
 
 
 def _ranks_in(table: Table) -> set[str]:
-    return {*table["counts"], *[JOKER] * bool(table.get("jokers"))}
+    return {*table["counts"], JOKER} if table.get("jokers") else {*table["counts"]}
 
 
 def _without(upsets: RankPairs, ranks: Collection[str]) -> RankPairs:

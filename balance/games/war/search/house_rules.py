@@ -35,7 +35,7 @@ class HouseRules:
             start.hand_sizes if tuple(each) == start.shares else tuple(each)
             for each in given.hand_sizes
         ]
-        ranks = [*start.types, *[JOKER] * (may_add_jokers and not start.has_jokers)]
+        ranks = [*start.types, JOKER] if may_add_jokers and not start.has_jokers else [*start.types]
         upsets = read_upsets(given.upsets, ranks, "search.upsets")
         return cls(
             {} if "hand_sizes" in tables.fixed else {hands_in_words(each): each for each in deals},

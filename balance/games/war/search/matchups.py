@@ -1,6 +1,6 @@
 """`beats` in `[search]`: which matchups may change, and how."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
@@ -14,7 +14,7 @@ from balance.base.validation import Choice, Strict, validated
 from balance.base.words import listed
 from balance.games.war.design import WarDesign
 from balance.games.war.search.changes import matchup
-from balance.space.space import LooserLimit
+from balance.space.space import Breach, LooserLimit
 
 KEY = "search.beats"
 
@@ -82,14 +82,18 @@ class MatchupLimits:
             now = matchup(design, first, second)
             edits = {Edit.REMOVE: [0], Edit.REVERSE: [-now]} if now else {Edit.ADD: [1, -1]}
             others = [result for edit in edits if edit in self.allow for result in edits[edit]]
-            others = [to for to in others if not to or self._approves((first, second)[::to])]
+            wins = {1: (first, second), -1: (second, first)}
+            others = [result for result in others if not result or self._approves(wins[result])]
             if others and frozenset((first, second)) not in self.locked:
                 yield Pair(first, second, (now, *others))
 
-    def lists_in_words(self, design: WarDesign) -> Iterator[str]:
+    def in_words(self, design: WarDesign, pairs: int) -> Iterator[str]:
         def words(wins: Collection[Win]) -> str:
             return listed([" beats ".join(design.types[kind] for kind in win) for win in wins])
 
+        if pairs:
+            most = "" if self.max_edits is None else f" at most {self.max_edits}"
+            yield f"Matchups: {' or '.join(self.allow)}{most}, among {pairs} pairs"
         if self.only is not None:
             yield f"New matchups: only {words(self.only)}" if self.only else "New matchups: none"
         if self.never:
@@ -97,6 +101,25 @@ class MatchupLimits:
         reversals = [win for win in self.only or () if win[::-1] in design.beats]
         if reversals and Edit.REVERSE not in self.allow:
             yield f'Approved, but closed until allow lists "reverse": {words(reversals)}'
+        yield "Every type in the deck must beat a type and lose to a type"
+
+    def breaches(
+        self, design: WarDesign, edits: int, counts_allowed: Callable[[int], Sequence[int]]
+    ) -> Iterator[Breach]:
+        most = self.max_edits
+        allowed = "that only and never allow" if self.has_lists else "allowed"
+        if most is not None and edits > most:
+            cause = f"every type must beat one and lose to one, which takes more edits than {most}"
+            weight = 2 * max(design.counts) + 1  # more than the breach that one edit could mend
+            yield weight * (edits - most), cause, f"{KEY}.max_edits"
+        live = [pair for pair in design.beats if design.counts[pair[0]] and design.counts[pair[1]]]
+        for side, lack in enumerate(("beat nothing", "lose to nothing")):
+            covered = {pair[side] for pair in live}
+            for kind, name in enumerate(design.types):
+                if design.counts[kind] and kind not in covered:
+                    # Where the type may leave the deck, each card less is a step toward a repair.
+                    steps = 2 * design.counts[kind] if 0 in counts_allowed(kind) else 1
+                    yield steps, f"{name} would {lack}, within the edits {allowed}", KEY
 
     def looser(self) -> Iterator[LooserLimit]:
         """The last is the widest."""
@@ -111,13 +134,14 @@ class MatchupLimits:
             text = "Allow new matchups that only and never rule out"
             yield LooserLimit(key, text, without("only", "never"))
         if is_capped:
-            text = "Allow any number of matchup edits" + ", locked pairs too" * bool(self.locked)
+            locked = ", locked pairs too" if self.locked else ""
+            text = f"Allow any number of matchup edits{locked}"
             yield LooserLimit("beats", text, without("max_edits", "locked"))
         if len(self.allow) < len(Edit) or (self.has_lists and is_capped):
             text = "Allow any matchup edit, reversals too"
             yield LooserLimit("beats.allow", text, {"beats": {"allow": list(map(str, Edit))}})
 
-    def _approves(self, win: tuple[int, ...]) -> bool:
+    def _approves(self, win: Win) -> bool:
         return win not in self.never and (self.only is None or win in self.only)
 
 

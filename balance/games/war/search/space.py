@@ -56,6 +56,7 @@ CHOICES: Mapping[str, type[StrEnum]] = {
 }
 SHORTHANDS = ("ranks", "copies")  # classic War's ways to change every count at once
 KNOB_NAMES = {**changes.RULE_NAMES, "copies": "copies, the same for every rank"}
+COUNTS_ONLY = "counts only"
 HOUSE_PRICES = {"hand_sizes": STEP_PRICE, "upsets": MATCHUP_PRICE}
 
 
@@ -96,8 +97,8 @@ class WarSpace(Space[WarDesign]):
 
     def other_keys(self) -> Collection[str]:
         """A longer ladder has ranks that this one lacks."""
-        more = [*rank_names(len(STANDARD_RANKS)), *rank_names(MOST_TYPES)] * self.start.ranked
-        counts = (f"counts.{name}" for name in more)
+        ranks = [*rank_names(len(STANDARD_RANKS)), *rank_names(MOST_TYPES)]
+        counts = [f"counts.{name}" for name in ranks] if self.start.ranked else []
         return {*self._pairs_by_key, *self._upsets_by_key, *counts, "hand_sizes"}
 
     def value_in(self, design: WarDesign, key: str) -> Value:
@@ -126,7 +127,8 @@ class WarSpace(Space[WarDesign]):
                 forward, backward = (pair.first, pair.second), (pair.second, pair.first)
                 result = pair.results[index]
                 beats -= {forward, backward}
-                beats |= {forward if result > 0 else backward} if result else set()
+                if result:
+                    beats |= {forward if result > 0 else backward}
         rules: dict[str, Any] = {}
         for at, knob in enumerate(self.knobs[self.first_rule :], self.first_rule):
             value = knob.values[point[at]]
@@ -170,13 +172,8 @@ class WarSpace(Space[WarDesign]):
         if self._house.upsets:
             upsets = ", ".join(map(" beats ".join, self._house.upsets))
             lines.append(f"Upsets, each on or off: {upsets}")
-        if self.matchups and self.pairs:
-            most = "" if self.matchups.max_edits is None else f" at most {self.matchups.max_edits}"
-            edits = " or ".join(self.matchups.allow)
-            lines.append(f"Matchups: {edits}{most}, among {len(self.pairs)} pairs")
         if self.matchups:
-            lines += self.matchups.lists_in_words(self.start)
-            lines.append("Every type in the deck must beat a type and lose to a type")
+            lines += self.matchups.in_words(self.start, len(self.pairs))
         for knob in self.knobs[self.first_rule : len(self.knobs) - len(self._house.upsets)]:
             words = ", ".join(map(str, knob.values))
             words = words if knob.name in CHOICES else numbers_in_words(knob.values)
@@ -191,7 +188,7 @@ class WarSpace(Space[WarDesign]):
             moves_cards = at < len(self.counted) or knob.name in (*SHORTHANDS, "jokers")
             counts_only.append(every if moves_cards else at_home)
             taking_out.append(range(every[0], knob.home + 1) if moves_cards else at_home)
-        kinds = [FixKind("counts only", counts_only, {})] if counts_only != anything else []
+        kinds = [FixKind(COUNTS_ONLY, counts_only, {})] if counts_only != anything else []
         if self.pairs:
             unedited = dict.fromkeys(range(len(self.counted), self.first_rule), 0)
             kinds.append(FixKind("fewest matchup edits", anything, unedited))
@@ -301,7 +298,7 @@ class WarSpace(Space[WarDesign]):
 
     @cached_property
     def _upsets_by_key(self) -> dict[str, Upset]:
-        ranks = [*self.start.counts_but_jokers, JOKER] * self.start.ranked
+        ranks = [*self.start.counts_but_jokers, JOKER] if self.start.ranked else []
         return {changes.upset_key(upset): upset for upset in permutations(ranks, 2)}
 
     def _pair_knob(self, pair: Pair) -> Knob:
@@ -320,7 +317,9 @@ class WarSpace(Space[WarDesign]):
         if kind.sparing:
             return True
         largest = self.design(tuple(allowed[-1] for allowed in kind.allowed))
-        allowed = {ChangeKind.TAKE_OUT, *[ChangeKind.PUT_IN] * (kind.name == "counts only")}
+        allowed = {ChangeKind.TAKE_OUT}
+        if kind.name == COUNTS_ONLY:
+            allowed.add(ChangeKind.PUT_IN)
         return all(change.kind in allowed for change in self.changes(largest))
 
     def _breaches(self, point: Point) -> Iterator[Breach]:
@@ -335,7 +334,7 @@ class WarSpace(Space[WarDesign]):
             yield from self._lost_cards(design)
         if self.matchups:
             edits = sum(map(bool, point[len(self.counted) : self.first_rule]))
-            yield from self._matchup_breaches(design, edits, self.matchups)
+            yield from self.matchups.breaches(design, edits, self.counts_allowed)
         elif not design.decisive_share and self.start.decisive_share:
             # Types that only tie count as fair, which is no reason to leave nothing else.
             yield 1, "every turn would be a tie", "search.counts"
@@ -351,24 +350,6 @@ class WarSpace(Space[WarDesign]):
         if "upsets" in self.tables.fixed:
             for name in sorted({name for upset in start.upsets for name in upset} - counts.keys()):
                 yield 1, f"the deck must keep {name}, which an upset names", "design.upsets"
-
-    def _matchup_breaches(
-        self, design: WarDesign, edits: int, limits: MatchupLimits
-    ) -> Iterator[Breach]:
-        most = limits.max_edits
-        allowed = "that only and never allow" if limits.has_lists else "allowed"
-        if most is not None and edits > most:
-            cause = f"every type must beat one and lose to one, which takes more edits than {most}"
-            weight = 2 * max(design.counts) + 1  # more than the breach that one edit could mend
-            yield weight * (edits - most), cause, "search.beats.max_edits"
-        live = [pair for pair in design.beats if design.counts[pair[0]] and design.counts[pair[1]]]
-        for side, lack in enumerate(("beat nothing", "lose to nothing")):
-            covered = {pair[side] for pair in live}
-            for kind, name in enumerate(design.types):
-                if design.counts[kind] and kind not in covered:
-                    # Where the type may leave the deck, each card less is a step toward a repair.
-                    steps = 2 * design.counts[kind] if 0 in self.counts_allowed(kind) else 1
-                    yield steps, f"{name} would {lack}, within the edits {allowed}", "search.beats"
 
     def _looser_limits(self) -> Iterator[LooserLimit]:
         start, fixed = self.start, {*self.tables.fixed, *self.tables.held}
