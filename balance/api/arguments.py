@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Integral
 
@@ -44,6 +45,9 @@ class Arguments(Strict):
     jobs: int | None = Field(None, ge=1, le=MOST_JOBS)
     timeout: float | None = Field(None, gt=0)
 
+    def deadline_from_now(self) -> float | None:
+        return None if self.timeout is None else time.monotonic() + self.timeout
+
 
 def load(
     source: Source,
@@ -62,8 +66,9 @@ def load(
     if not isinstance(source, str | os.PathLike):
         raise InputError(not_a_file(source, '"mine.py"'))
     for value in settings.values() if isinstance(settings, Mapping) else ():
-        for each in filter(callable, value if isinstance(value, list | tuple) else [value]):
-            raise InputError(not_a_file(each, PLAYER_EXAMPLE), source="settings")
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if callable(each):
+                raise InputError(not_a_file(each, PLAYER_EXAMPLE), source="settings")
     return budgeted(load_experiment(source, settings, targets, across), max_changes, max_cost)
 
 
@@ -75,13 +80,9 @@ def budgeted(experiment: Experiment, max_changes: int | None, max_cost: float | 
 
 
 def not_a_file(thing: object, example: str) -> str:
-    what = (
-        "class"
-        if isinstance(thing, type)
-        else "function"
-        if callable(thing)
-        else type(thing).__name__
-    )
+    what = type(thing).__name__
+    if callable(thing):
+        what = "class" if isinstance(thing, type) else "function"
     return (
         f"expected the name of a file, not a {what}. Games and players run in worker processes, "
         f"so save yours in a Python file, and give its path, as in {example}."

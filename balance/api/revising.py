@@ -1,6 +1,5 @@
 """Searching again, with some of a run's changes vetoed or kept."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -58,11 +57,12 @@ def revise(
     from balance.runs.revisions import Inheritance, trials_known_to
     from balance.search.lessons import lessons_for
 
-    run = latest_run() if run is None else run if isinstance(run, Run) else open_run(run)
+    if not isinstance(run, Run):
+        run = latest_run() if run is None else open_run(run)
     began, summary = record_of(run).manifest, record_of(run).summary
     seed = began.seed if seed is None else seed
     given = checked(trials=trials, seed=seed, sampler=began.sampler, timeout=timeout, jobs=jobs)
-    deadline = None if given.timeout is None else time.monotonic() + given.timeout
+    deadline = given.deadline_from_now()
     if out is not None and Path(out).resolve() == run.path.resolve():
         raise InputError("a revision is a new run, so it needs another folder.", source="--out")
     check_unedited(run.path, began)
@@ -137,7 +137,8 @@ def _rulings(
                 whose = "this run" if pick == 1 else f"number {pick} of this run"
                 has = counted(len(changes), "change") if changes else "none"
                 problem = f"there is no change {number!r}: {whose} has {has}."
-                problem += " `balance report` numbers them, from 1." * bool(changes)
+                if changes:
+                    problem += " `balance report` numbers them, from 1."
                 raise InputError(problem, f"--{verb}", str(run.path))
             if verbs.setdefault(number, verb) != verb:
                 raise InputError(f"change {number} cannot be both vetoed and kept.")

@@ -98,7 +98,8 @@ class Sweep(Described):
             ]
             for (settings, figures), targets in zip(self._cells, self._targets, strict=True)
         ]
-        header = [*map(Key, keys), *["Verdict"] * any(self._targets), *map(Key, self._shown)]
+        verdict = ["Verdict"] if any(self._targets) else []
+        header = [*map(Key, keys), *verdict, *map(Key, self._shown)]
         table = ResultTable(
             "Every design", header, rows, after_charts=True, naming_columns=len(keys)
         )

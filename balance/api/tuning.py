@@ -1,7 +1,6 @@
 """Searching for a better design."""
 
 import os
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -62,7 +61,7 @@ def tune(
     `on_start` gets the run's folder once all input is accepted, before the first trial.
     """
     given = checked(trials=trials, seed=seed, sampler=sampler, timeout=timeout, jobs=jobs)
-    deadline = None if given.timeout is None else time.monotonic() + given.timeout
+    deadline = given.deadline_from_now()
     if resume and isinstance(source, str | os.PathLike):
         source = to_resume(os.fspath(source), None if out is None else Path(out))
     source = budgeted(loaded(source), max_changes, max_cost)

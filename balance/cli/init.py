@@ -73,11 +73,8 @@ def init(
         deliver(preset_at(find_game(game), out.parent if out else Path()), out, force=force)
         return
 
-    chart = (
-        None
-        if beats is None
-        else ChartFile(beats, reading or ChartReading.HIGHER, lists, transpose)
-    )
+    reading = reading or ChartReading.HIGHER
+    chart = None if beats is None else ChartFile(beats, reading, lists, transpose)
     start = start_experiment(find_game(game), chart, deck, cards, columns or ())
     for line in start.understood:
         tell(line)

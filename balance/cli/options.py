@@ -8,6 +8,9 @@ from typer import Argument, Option
 Source = Annotated[
     str, Argument(metavar="SOURCE", help="A preset's name, an experiment file or a run folder.")
 ]
+Run = Annotated[
+    Path | None, Argument(metavar="[RUN]", help="A run's folder.  [default: the latest]")
+]
 Settings = Annotated[
     list[str] | None,
     Option(
@@ -37,7 +40,7 @@ Trials = Annotated[
     Option(metavar="N", help="Designs to try, in all.  [default: 500, or 100 with a learner]"),
 ]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="End after about this long.")]
-RunFolder = Annotated[
+OutFolder = Annotated[
     Path | None, Option(metavar="DIR", help="The run's folder.  [default: new, in results/]")
 ]
 MaxChanges = Annotated[int | None, Option(metavar="N", help="Make at most this many changes.")]

@@ -1,9 +1,8 @@
 """`balance report`."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from balance.cli import options
 from balance.cli.outputs import plot_file, show_run
@@ -11,9 +10,7 @@ from balance.cli.streams import warn
 
 
 def report(
-    folder: Annotated[
-        Path | None, Argument(metavar="[RUN]", help="A run's folder.  [default: the latest]")
-    ] = None,
+    folder: options.Run = None,
     show: Annotated[bool, Option("--open", help="Show the page in a browser.")] = False,
     plot: options.PlotFile = None,
     charts: options.Charts = None,

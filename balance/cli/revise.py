@@ -1,10 +1,9 @@
 """`balance revise`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import balance
 from balance.cli import options
@@ -12,9 +11,7 @@ from balance.cli.searching import show_search
 
 
 def revise(
-    run: Annotated[
-        Path | None, Argument(metavar="[RUN]", help="A run's folder.  [default: the latest]")
-    ] = None,
+    run: options.Run = None,
     veto: Annotated[
         list[int] | None,
         Option(metavar="N", help="Leave this change's setting as it was. May be repeated."),
@@ -35,7 +32,7 @@ def revise(
     ] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    out: options.RunFolder = None,
+    out: options.OutFolder = None,
     html: options.PageFile = None,
     plot: options.PlotFile = None,
     force: options.Force = False,

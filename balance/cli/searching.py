@@ -46,7 +46,8 @@ def show_search(
             words: list[object] = ["balance", "tune", folder / layout.EXPERIMENT]
             for name, value in unstored.items():
                 was_too_short = name == "timeout" and isinstance(stop, TimeUp)
-                words += [] if value is None or was_too_short else [f"--{name}", value]
+                if value is not None and not was_too_short:
+                    words += [f"--{name}", value]
             command = command_line([*words, "--out", folder, "--resume"])
             tell(f"Stopped. Finished trials are kept; carry on with: {command}")
         raise

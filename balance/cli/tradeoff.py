@@ -29,7 +29,7 @@ def tradeoff(
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    out: options.RunFolder = None,
+    out: options.OutFolder = None,
     html: options.PageFile = None,
     plot: options.PlotFile = None,
     force: options.Force = False,

@@ -27,7 +27,7 @@ def tune(
     ] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    out: options.RunFolder = None,
+    out: options.OutFolder = None,
     resume: Annotated[
         bool, Option("--resume", help="Carry on, or start, the run at --out.")
     ] = False,

@@ -78,10 +78,10 @@ class Copies:
         ]
 
     def write_missing(self, folder: Path) -> None:
-        for name in {*self.others_in(folder), *layout.OWN_FILES} & self.files.keys():
+        if taken := {*self.others_in(folder), *layout.OWN_FILES} & self.files.keys():
             raise RunError(
-                f"{folder / name}: the run cannot keep your game's file of this name, which is "
-                "taken. Rename it, or open it as soon as the game is loaded."
+                f"{folder / min(taken)}: the run cannot keep your game's file of this name, which "
+                "is taken. Rename it, or open it as soon as the game is loaded."
             )
         contents: dict[str, str | bytes] = {**self.python, **self.files}
         for name, content in contents.items():

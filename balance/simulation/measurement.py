@@ -56,11 +56,12 @@ class Measurement:
             elif (edge := self._edge_at_risk(target)) is not None:
                 one_in = max(1.0, self.games / -math.log(ALPHA))
                 size = estimate.value + (edge - estimate.value) * one_in
-                needs = f" It takes {self.enough:,} games to be met." * self._lacks_games(target)
+                needs = f" It takes {self.enough:,} games to be met."
                 yield (
                     f"{name}: {counted(self.games, 'game')} cannot rule out a rare, huge game. One "
                     f"in {_roughly(one_in)} could have gone unseen, and at a figure of about "
-                    f"{_roughly(size)} it would take the mean out of its band.{needs}"
+                    f"{_roughly(size)} it would take the mean out of its band."
+                    f"{needs if self._lacks_games(target) else ''}"
                 )
 
     def _edge_at_risk(self, target: Target) -> float | None:

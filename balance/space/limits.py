@@ -144,7 +144,7 @@ def _limit(entry: object, setting: Setting, wider: Limit | None, key: str) -> Li
         return Span()
     if setting.is_number and isinstance(entry, Mapping):
         return _span(entry, setting, key).within(wider)
-    a_range = "a range such as { min = 1, max = 9 }, or " * setting.is_number
+    a_range = "a range such as { min = 1, max = 9 }, or " if setting.is_number else ""
     raise InputError(f"must be {a_range}a list of choices, not {shown(entry)}", key)
 
 
@@ -155,12 +155,12 @@ def _span(entry: Table, setting: Setting, key: str) -> Span:
         if part != "step" and value != "current":
             setting.checked(value, f"{key}.{part}")
         if part == "step" and not (type(value) in (int, setting.kind) and 0 < value < math.inf):
-            whole = "whole " * (setting.kind is int)
+            whole = "whole " if setting.kind is int else ""
             raise InputError(f"must be a {whole}number above 0, not {shown(value)}", f"{key}.step")
     span = Span(**entry)
-    if isinstance(span.min, int | float) and isinstance(span.max, int | float):  # noqa: SIM102
-        if span.min > span.max:
-            raise InputError(f"is upside down: min {span.min:g} is above max {span.max:g}", key)
+    low, high = span.min, span.max
+    if isinstance(low, int | float) and isinstance(high, int | float) and low > high:
+        raise InputError(f"is upside down: min {low:g} is above max {high:g}", key)
     return span
 
 
@@ -184,7 +184,9 @@ def _steps(
     between = Grid.KEEPS_CURRENT in grid and low <= current <= high and (current - low) % step
     if setting.kind is int and not between:
         return range(int(low), int(high) + 1, int(step)), step
-    values = [low + step * index for index in range(steps + 1)] + [current] * bool(between)
+    values = [low + step * index for index in range(steps + 1)]
+    if between:
+        values.append(current)
     return [setting.kind(value) for value in sorted(values)], step
 
 

@@ -129,7 +129,8 @@ class Space(ABC, Generic[D]):
     def check_feasible(self) -> None:
         """Raise InputError, naming the cause, if the limits allow no design."""
         self._check_knobs()
-        for _, cause, key in self._breaches(tuple(knob.home for knob in self.knobs)):
+        if breach := next(self._breaches(tuple(knob.home for knob in self.knobs)), None):
+            _, cause, key = breach
             raise no_design(cause, key)
 
     def _check_knobs(self) -> None:
