@@ -43,6 +43,12 @@ def skip(state: State, draws: int) -> State:
 
 
 @step
+def below(bits: np.uint64, bound: int) -> int:
+    """A number from 0 to `bound` − 1, from the high half of the bits."""
+    return np.int64(((bits >> HALF) * np.uint64(bound)) >> HALF)  # type: ignore[return-value]
+
+
+@step
 def two_places(bits: np.uint64, shuffled: int) -> tuple[int, int]:
     """Where the next two items go when `shuffled` items are shuffled already.
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.compiling import lean_kernel, step
-from balance.games.splitmix import HALF, State, draw
+from balance.games.splitmix import State, below, draw
 from balance.search.learning.terms import AMOUNT, AT_LEAST, CONSTANT, Factors
 
 Integers = NDArray[np.int64]
@@ -88,13 +88,13 @@ def anneal(
         temperature = FIRST_TEMPERATURE * (LAST_TEMPERATURE / FIRST_TEMPERATURE) ** done
         for _ in range(steps // STAGES):
             random, bits = draw(random)
-            changes = 1 + _below(bits, MOST_CHANGES)
+            changes = 1 + below(bits, MOST_CHANGES)
             luck = -temperature * math.log(((bits & np.uint64(0xFFFF)) + 0.5) / 0x10000)
             new_cost, new_changed, new_price, made, over = cost, changed, price, 0, False
             while made < changes or (over and made == changes):
                 random, bits = draw(random)
                 if made < changes:
-                    knob = moves.free[_below(bits, len(moves.free))]
+                    knob = moves.free[below(bits, len(moves.free))]
                     index = _next_index(moves, knob, point[knob], bits)
                 else:
                     knob = _a_moved_knob(moves, point, bits)
@@ -125,17 +125,12 @@ def anneal(
 
 
 @step
-def _below(bits: np.uint64, bound: int) -> int:
-    return np.int64(((bits >> HALF) * np.uint64(bound)) >> HALF)  # type: ignore[return-value]
-
-
-@step
 def _a_moved_knob(moves: Moves, point: Integers, bits: np.uint64) -> int:
     """Any one of them, or the first free knob if there is none."""
     moved = 0
     for at in range(len(moves.free)):
         moved += point[moves.free[at]] != moves.home[moves.free[at]]
-    passed = _below(bits, moved)
+    passed = below(bits, moved)
     for at in range(len(moves.free)):
         passed -= point[moves.free[at]] != moves.home[moves.free[at]]
         if passed < 0:

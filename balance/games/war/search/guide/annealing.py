@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.compiling import lean_kernel, step
-from balance.games.splitmix import HALF, State, draw
+from balance.games.splitmix import State, below, draw
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -276,33 +276,28 @@ def _plan_move(knobs: Knobs, deck: Deck, edits: int, bits: np.uint64, more_bits:
     dice = np.int64(bits & np.uint64(0xFFFF))
     way = 1 if dice & 1 else -1
     if len(knobs.free_counts) and (not len(knobs.free_pairs) or (dice >> 8) < COUNT_MOVES):
-        first = knobs.free_counts[_below(bits >> HALF, len(knobs.free_counts))]
-        second = knobs.free_counts[_below(more_bits >> HALF, len(knobs.free_counts))]
+        first = knobs.free_counts[below(bits, len(knobs.free_counts))]
+        second = knobs.free_counts[below(more_bits, len(knobs.free_counts))]
         changes = _step(knobs, deck, 0, first, way)
         if dice & 2 and second != first:
             changes = _step(knobs, deck, changes, second, way if dice & 4 else -way)
         return changes
     # Along a path or round a triangle, the types in the middle gain about what they lose.
-    knob = knobs.free_pairs[_below(bits >> HALF, len(knobs.free_pairs))]
+    knob = knobs.free_pairs[below(bits, len(knobs.free_pairs))]
     if edits and (dice >> 4) & 15 < UNDOING_MOVES:
         # Few pairs are edited, so chance alone would seldom take an edit back or move it.
-        knob = deck.edited[_below(bits >> HALF, edits)]
+        knob = deck.edited[below(bits, edits)]
         way = 1 if knobs.values[knob, 0] > knobs.values[knob, deck.point[knob]] else -1
     first, second = knobs.ends[knob, 0], knobs.ends[knob, 1]
     if dice & 8:
         first, second, way = second, first, -way
-    third = _below(more_bits >> HALF, len(deck.counts))
+    third = below(more_bits, len(deck.counts))
     changes = _favour(knobs, deck, 0, first, second, way)
     if dice & 6 and third != first:
         changes = _favour(knobs, deck, changes, second, third, way)
         if dice & 6 == 6 and third != second:
             changes = _favour(knobs, deck, changes, third, first, way)
     return changes
-
-
-@step
-def _below(half: np.uint64, bound: int) -> int:
-    return np.int64((half * np.uint64(bound)) >> HALF)  # type: ignore[return-value]
 
 
 @step
