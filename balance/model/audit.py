@@ -7,10 +7,9 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from balance.model.game import Game
+from balance.model.players import LEARNER
 from balance.model.views import Figure
 from balance.stats.streams import Stream
-
-RANDOM, LEARNER, SEARCH = "random", "learner", "search"
 
 
 class Twist(StrEnum):
@@ -34,7 +33,7 @@ class Probe:
     option: str = ""
 
 
-class Deal(NamedTuple):
+class DealResult(NamedTuple):
     """How one deal went for a probe's seat."""
 
     won: bool
@@ -46,7 +45,7 @@ class Deal(NamedTuple):
     misfits: int = 0  # those for which it found no hidden cards that fit
 
 
-class Offer(NamedTuple):
+class NamedChoice(NamedTuple):
     """One choice, as far as its options have names."""
 
     names: frozenset[str]
@@ -81,11 +80,11 @@ class CanBeAudited(Protocol):
 
     def outline(self, design: Any, deadline: float | None) -> Outline: ...
 
-    def offers(self, design: Any, stream: Stream, games: range) -> Counter[Offer]: ...
+    def offers(self, design: Any, stream: Stream, games: range) -> Counter[NamedChoice]: ...
 
     def probe(
         self, plan: Mapping[Probe, range], design: Any, stream: Stream, games: range
-    ) -> Mapping[Probe, Sequence[Deal]]:
+    ) -> Mapping[Probe, Sequence[DealResult]]:
         """Each probe plays those of `games` that are in its range."""
 
     def leaks(self, design: Any, stream: Stream, games: range) -> Sequence[str]:

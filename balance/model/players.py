@@ -6,6 +6,9 @@ from typing import Protocol, TypeVar, runtime_checkable
 
 from balance.stats.streams import Stream
 
+# The players that any game with rules may seat.
+RANDOM, LEARNER, SEARCH = PLAYER_NAMES = ("random", "learner", "search")
+
 D = TypeVar("D")
 D_contra = TypeVar("D_contra", contravariant=True)
 

@@ -145,7 +145,7 @@ class Vocabulary:
         return [self.parts[key] for key, _ in wanted if key in self.parts]
 
 
-class Survey(Vocabulary):
+class RangeFinder(Vocabulary):
     """It notes the numbers that it meets, to find their usual ranges."""
 
     def __init__(self) -> None:

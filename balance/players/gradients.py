@@ -24,7 +24,7 @@ _ODDS = np.array(ODDS)
 
 
 @dataclass(slots=True)
-class Batch:
+class Experience:
     """The real choices of some games, in order."""
 
     cost: int = 0
@@ -38,7 +38,7 @@ class Batch:
 class Lesson:
     """Its arrays by feature cover only `rows`, the features that came up in the batch."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Experience) -> None:
         numbers = np.frombuffer(b"".join(batch.features), np.int32)
         came_up = np.bincount(numbers, minlength=1) > 0
         columns = (np.cumsum(came_up) - 1)[numbers]

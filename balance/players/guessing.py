@@ -16,10 +16,10 @@ from balance.players.log import Call, Event, Unseen
 from balance.players.repairs import Repairs, progress, thinned, unspent
 from balance.players.replaying import (
     CARD,
-    Deal,
     Guess,
     History,
     Proposal,
+    ReplayedDeck,
     ReplayTable,
     Slot,
     replayed,
@@ -113,7 +113,7 @@ class Guesser:
                 (history, guesses), now, repairs, detour = best, furthest, None, 0
         return history if now >= furthest else best[0]
 
-    def _set_aside(self, deal: Deal, kept: Mapping[Slot, Guess]) -> float:
+    def _set_aside(self, deal: ReplayedDeck, kept: Mapping[Slot, Guess]) -> float:
         """The log-likelihood of a deck's seen and kept cards, whatever its other draws were."""
         cards, total = deal.cards[:], 0.0
         for draw in deal.draws:

@@ -28,7 +28,7 @@ class Guess(NamedTuple):
     asked: Any = None  # as in an event
 
 
-class Deal(NamedTuple):
+class ReplayedDeck(NamedTuple):
     """One deck of a replay."""
 
     cards: list[Any]  # that it began with
@@ -45,7 +45,7 @@ class History:
     """A game as it may have gone, as far as it agrees with the seat's log."""
 
     guesses: dict[Slot, Guess] = field(default_factory=dict)
-    deals: dict[int, Deal] = field(default_factory=dict)  # by their first draw
+    deals: dict[int, ReplayedDeck] = field(default_factory=dict)  # by their first draw
     answers: list[int] = field(default_factory=list)  # to each call; an option or card by its place
     secrets: list[tuple[tuple[int, ...], Hashable]] = field(
         default_factory=list
@@ -59,7 +59,7 @@ class Proposal(NamedTuple):
     """What to replay with. All that it leaves open is left to chance."""
 
     guesses: Mapping[Slot, Guess]
-    deals: Mapping[int, Deal]  # of an earlier replay, which tell what cards to set aside
+    deals: Mapping[int, ReplayedDeck]  # of an earlier replay, which tell what cards to set aside
     exact: bool = False  # a guess that has become impossible is a misfit, and is not guessed anew
     first: Collection[Slot] = ()  # they get their cards even if other guesses must then change
 
@@ -79,7 +79,7 @@ class ReplayTable(Table):
         self._proposal, self._history = proposal, History()
         self._answer = self._history.answers.append
         self._at = self._hidden_calls = 0
-        self._decks: dict[int, tuple[list[Any], Deal, dict[int, Guess]]] = {}
+        self._decks: dict[int, tuple[list[Any], ReplayedDeck, dict[int, Guess]]] = {}
 
     def choose(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
         return self._seen_choice(Call.CHOOSE, seat, options, view)
@@ -165,7 +165,7 @@ class ReplayTable(Table):
         call = Call.TURN_UP if to is None else Call.BURN if seat is None else Call.DRAW
         card, draw = self._next_event(call, seat).value, self._at
         if id(cards) not in self._decks:
-            deal = self._history.deals[draw] = Deal(snapshot(cards), [])
+            deal = self._history.deals[draw] = ReplayedDeck(snapshot(cards), [])
             self._decks[id(cards)] = cards, deal, self._stacked(cards)
         _, deal, stacked = self._decks[id(cards)]
         deal.draws.append(draw)

@@ -27,14 +27,14 @@ from balance.players.features import (
     Cache,
     Features,
     Menu,
+    RangeFinder,
     Reader,
     Situation,
-    Survey,
     Vocabulary,
     hashable_situation,
     situation_of,
 )
-from balance.players.gradients import Batch, Floats, Lesson
+from balance.players.gradients import Experience, Floats, Lesson
 from balance.players.policy import UNIT, Policy, Scorer, running_odds
 from balance.players.table import Option, Rules, Table, TooLong, View, choices_made, payoff
 
@@ -62,7 +62,7 @@ AVERAGE_FROM = 0.72
 
 
 def self_play(rules: Rules, choices: int, seed: int) -> Policy:
-    rng, survey = Random(seed), Survey()
+    rng, survey = Random(seed), RangeFinder()
     surveyed = _Trainer(rules, survey, rng).play(min(choices // 10 + 1, LONGEST_SURVEY))
     trainer = _Trainer(rules, survey.vocabulary(), rng)
     size = min(max(choices // BATCHES, LEAST_BATCH), LARGEST_BATCH)
@@ -116,7 +116,7 @@ class _Trainer:
         self._variance = 0.0
         self._sightings: dict[Situation, int] = {}
         self._make_menu, self.menus = vocabulary.menu_maker(), Cache(self._menu)
-        self.batch = Batch()
+        self.batch = Experience()
         self._refresh_scorer()
 
     def own_feature(self, situation: Situation) -> Features:
@@ -127,8 +127,8 @@ class _Trainer:
             self.vocabulary.admit(situation)
         return b""
 
-    def play(self, choices: int) -> Batch:
-        batch = self.batch = Batch()
+    def play(self, choices: int) -> Experience:
+        batch = self.batch = Experience()
         while batch.cost < choices:
             table = Table(self._trainees, self.rng)
             try:
@@ -144,7 +144,7 @@ class _Trainer:
                     trainee.choices = []
         return batch
 
-    def learn(self, batch: Batch, progress: float) -> None:
+    def learn(self, batch: Experience, progress: float) -> None:
         lesson = Lesson(batch)
         rows, parts = lesson.rows, len(self.vocabulary.parts)
         ridges = self._all_ridges()[rows]

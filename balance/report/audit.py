@@ -4,17 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from balance.base.words import counted, listed, printable
-from balance.model.audit import (
-    LEARNER,
-    RANDOM,
-    AuditRecord,
-    Excuse,
-    Fault,
-    Probe,
-    Probed,
-    Suspicion,
-    Twist,
-)
+from balance.model.audit import AuditRecord, Excuse, Fault, Probe, Probed, Suspicion, Twist
+from balance.model.players import LEARNER, RANDOM
 from balance.model.views import Categories, Figure, NamedPoint, NamedPoints, Topic, View
 from balance.report.description import ResultTable
 from balance.report.figures import show

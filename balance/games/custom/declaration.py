@@ -13,6 +13,7 @@ from balance.base.validation import Strict, check_name, shown, validated
 from balance.games.custom.literals import binds, literals
 from balance.games.custom.settings import read_settings
 from balance.games.custom.sheets import DeclaredSheet, read_sheets
+from balance.model.players import PLAYER_NAMES
 from balance.sheets.card_sheet import CardSheet
 from balance.space.settings import Setting
 from balance.workers.scripts import Script
@@ -30,7 +31,6 @@ TAKEN_NAMES = (
 TAKEN_BY_RULES = ("won_rate", "skill_win_rate", "search_misfit_rate")
 MOST_FACTIONS = 30
 GAMES_A_PAIRING, MOST_USUAL_GAMES = 2_000, 100_000
-PLAYER_NAMES = ("random", "learner", "search")
 
 
 class _Constants(Strict):

@@ -149,8 +149,6 @@ def _ending(result: Result, cooperative: bool) -> str:
         return "The game is unfinished."
     if not result.winners:
         return f"{'Lost' if cooperative else 'A draw'} after {turns}."
-    return (
-        f"Seats {seats} win after {turns}."
-        if result.winners[1:]
-        else f"Seat {seats} wins after {turns}."
-    )
+    if len(result.winners) > 1:
+        return f"Seats {seats} win after {turns}."
+    return f"Seat {seats} wins after {turns}."

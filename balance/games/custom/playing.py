@@ -120,10 +120,8 @@ def _player(
     first: int,
     log: Sequence[str] = (),
 ) -> Callable[[int], Result]:
-    settings, again = (
-        settings_of(design, {}),
-        partial(to_see_again, script, declaration, design, stream),
-    )
+    settings = settings_of(design, {})
+    again = partial(to_see_again, script, declaration, design, stream)
     now_playing(partial(again, first))  # loading the file can hang too
     play = getattr(script.module(), "play", None)
     if not callable(play):
@@ -164,11 +162,12 @@ def checked_result(
     if "winner" not in returned and not unfinished:
         raise ValueError("needs a winner, which is None for a draw")
     winner, has_rules = returned.get("winner"), choices is not None
-    is_team = has_rules and isinstance(winner, _TEAMS)
-    winners: list[Any] = list(returned["winner"]) if is_team else [winner] * (winner is not None)
+    winners: list[Any] = [] if winner is None else [winner]
+    if has_rules and isinstance(winner, _TEAMS):
+        winners = list(winner)
     for seat in winners:
         if unfinished or not _is_whole(seat, 1, players):
-            team = "a list of seats, " * has_rules
+            team = "a list of seats, " if has_rules else ""
             seats = f"a seat from 1 to {players}, {team}or None"
             seats = "None in an unfinished game" if unfinished else seats
             raise ValueError(f"winner must be {seats}, not {shown(seat)}")

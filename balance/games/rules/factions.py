@@ -1,17 +1,14 @@
 """Each game seats different rows of one sheet. This counts how they fare against each other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from itertools import combinations, permutations
 
 from balance.games.rules.lineup import seating
 from balance.games.rules.playing import Played
-from balance.games.rules.scoring import fair_win_rate, lead_part, win_gap
-from balance.model.views import Figure, Pairings, Topic, View, member_rates
+from balance.games.rules.scoring import lead_part, win_gap
 from balance.stats import metrics
-from balance.stats.intervals import Estimate
-from balance.stats.metrics import Metric, MetricName, Unit
+from balance.stats.metrics import Metric, MetricName
 from balance.stats.tally import Count, Ratio, Tally
 from balance.stats.targets import Target, Verdict
 
@@ -71,30 +68,6 @@ def pairing_parts(names: Sequence[str], games: Sequence[Played]) -> dict[str, Co
         f"{PAIRINGS}.{a}.{b}": Count(beat[a, b], beat[a, b] + beat[b, a])
         for a, b in permutations(names, 2)
     }
-
-
-def faction_views(
-    names: Sequence[str], seats: int, estimates: Mapping[str, Estimate]
-) -> list[View]:
-    def figure(a: str, b: str) -> Figure | None:
-        return None if a == b else Figure.of(estimates[MetricName.of(PAIRINGS, a, b)])
-
-    rates = member_rates(
-        estimates, "faction_win_rate", "Faction", "Win rate by faction", "Games won"
-    )
-    if PAIRING_GAP not in estimates:
-        return [rates]
-    grid = Pairings(
-        key=PAIRINGS,
-        title="The pairing grid",
-        caption="Of every 100 games that either wins, how many the row takes from the column.",
-        axis="Games won",
-        unit=Unit.RATE,
-        topic=Topic.MATCHUPS,
-        names=tuple(names),
-        figures=tuple(tuple(figure(a, b) for b in names) for a in names),
-    )
-    return [grid, replace(rates, reference=fair_win_rate(seats, estimates))]
 
 
 def in_doubt(

@@ -11,27 +11,23 @@ from balance.base.words import counted, listed
 from balance.games.custom import scoring
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
-from balance.games.custom.playing import silenced
 from balance.games.custom.sheets import refuse_untuned_cells, tuned_sheets
 from balance.games.rules import factions, probing
 from balance.games.rules import scoring as own_scoring
-from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, read_lineup
-from balance.games.rules.mistakes import (
-    check_repeatable,
-    only_the_tables_chance,
-    replayed_differently,
-)
-from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Dealer, Played, Setup
-from balance.games.rules.side_games import Shares, SideGame, side_games_behind
+from balance.games.rules.batches import BATCH_WITH_SEARCH, play_batch
+from balance.games.rules.lineup import has_search, lineup_of, read_lineup
+from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Setup
+from balance.games.rules.side_games import SideGame, side_games_behind
 from balance.games.rules.space import RulesSpace
 from balance.games.rules.story import tell_game
 from balance.games.rules.survey import Survey, take_survey
 from balance.games.rules.usage import Usage
-from balance.model.audit import Deal, Offer, Outline, Probe
+from balance.games.rules.views import rate_views
+from balance.model.audit import DealResult, NamedChoice, Outline, Probe
 from balance.model.game import Columns, Workload
-from balance.model.players import Bout
+from balance.model.players import LEARNER, RANDOM, Bout
 from balance.model.replay import NamedHands, Story
-from balance.model.views import View, member_rates, seat_win_rates
+from balance.model.views import View
 from balance.sheets.card_sheet import TunedSheet
 from balance.space.limits import SearchTables
 from balance.stats.groups import allowing_for_groups, grouped
@@ -44,7 +40,7 @@ from balance.workers.lookout import Lookout
 from balance.workers.pool import in_worker, in_workers
 
 BATCHES_A_SIMULATION = 40
-SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH, BATCH_WITH_SEARCH = 50, 100, 5
+SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH = 50, 100
 TRIALS_WITH_LEARNER = 100
 # Families whose members only a survey can name.
 OPEN_FAMILIES = ("pick_rate", "ban_cost", "holder_win_rate")
@@ -62,12 +58,12 @@ class RulesGame(CustomGame):
     def surveyed(self, design: CustomDesign, deadline: float | None = None) -> "RulesGame":
         if self.survey:
             return self
-        setup = self.setup(design.changed({"lineup": RANDOM}), Stream(0))
+        setup = self._at_random(design)
         (survey,) = in_workers(take_survey, [(setup,)], None, lookout=Lookout(deadline))
         return replace(self, survey=survey)
 
     def rehearse(self, design: CustomDesign) -> None:
-        self._played(design.changed({"lineup": RANDOM}), Stream(0), range(1))
+        play_batch(self._at_random(design), range(1))
 
     def setup(self, design: CustomDesign, stream: Stream) -> Setup:
         return Setup(self.script, self.declaration, design, stream)
@@ -132,15 +128,17 @@ class RulesGame(CustomGame):
 
     def metrics(self, design: CustomDesign) -> Sequence[Metric]:
         seats, cooperative = design["players"], self.is_cooperative(design)
-        found = [
-            *scoring.own_metrics(design, self.declaration.figures),
-            *own_scoring.seat_metrics(seats, cooperative),
-            *(own_scoring.seat_metrics(seats, True) if not (cooperative or self.survey) else ()),
-            *(factions.faction_metrics(self.factions, seats, cooperative) if self.factions else ()),
-            *own_scoring.option_metrics(self._known),
-            *(each for side in self.side_games(design) for each in side.metrics(seats)),
-            *[own_scoring.misfit_metric()] * any(map(is_search, lineup_of(design))),
-        ]
+        found = scoring.own_metrics(design, self.declaration.figures)
+        found += own_scoring.seat_metrics(seats, cooperative)
+        if not cooperative and not self.survey:  # it may yet prove to be
+            found += own_scoring.seat_metrics(seats, cooperative=True)
+        if self.factions:
+            found += factions.faction_metrics(self.factions, seats, cooperative)
+        found += own_scoring.option_metrics(self._known)
+        for side in self.side_games(design):
+            found += side.metrics(seats)
+        if has_search(lineup_of(design)):
+            found.append(own_scoring.misfit_metric())
         return [allowing_for_groups(metric) for metric in found]
 
     def workload(self, design: CustomDesign) -> Workload:
@@ -152,47 +150,42 @@ class RulesGame(CustomGame):
                 most_games=BLOCKS * SIMULATIONS_A_BLOCK * games,
                 default_trials=TRIALS_WITH_LEARNER,
             )
-        if not any(map(is_search, lineup_of(design))):
+        if not has_search(lineup_of(design)):
             return usual
         fewer = max(games // SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH)
-        return Workload(
-            True, BATCH_WITH_SEARCH, fewer, usual.most_games * fewer // games, TRIALS_WITH_LEARNER
-        )
+        most = usual.most_games * fewer // games
+        return Workload(True, BATCH_WITH_SEARCH, fewer, most, TRIALS_WITH_LEARNER)
 
     def preparations(
         self, design: CustomDesign, stream: Stream, games: range
     ) -> Sequence[Callable[[], Any]]:
         if not self._learns(design):
             return ()
-        setup, block = self.setup(design, stream), SIMULATIONS_A_BLOCK * self.declaration.games
-        if self.focus:
-            return list(dict.fromkeys(map(setup.training, self._indices(games))))
-        # Any twenty games of a block in a row meet all its policies.
-        starts = [games.start, *range(-(-games.start // block) * block, games.stop, block)[:BLOCKS]]
-        indices = (index for start in starts for index in range(start, min(start + 20, games.stop)))
+        setup = self.setup(design, stream)
+        indices = self._indices(games) if self.focus else setup.sample_with_every_policy(games)
         return list(dict.fromkeys(map(setup.training, indices)))
 
     def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
         indices, side_games = self._indices(games), self.side_games(design)
-        played, sides = self._played(design, stream, indices, () if self.focus else side_games)
+        setup = self.setup(design, stream)
+        played, sides = play_batch(setup, indices, () if self.focus else side_games)
         seats, cooperative = design["players"], self.is_cooperative(design)
         side_names = [
             each.name for side in side_games for each in side.metrics(seats) if not each.parts
         ]
-
         usage = Usage(played, self._known, cooperative)
 
         def tally(places: Sequence[int]) -> Tally:
             parts = factions.pairing_parts(self.factions, [played[at] for at in places])
             fair = [] if self.focus else places  # games of chosen pairings would skew all else
             some, shares = [played[at] for at in fair], [sides[at] for at in fair]
-            results, at = [each.result for each in some], [indices[at] for at in fair]
+            results, games = [each.result for each in some], [indices[at] for at in fair]
             return Tally(
                 len(places),
                 {
                     **parts,
                     **factions.faction_parts(self.factions, some, seats, cooperative),
-                    **scoring.tally_of(design, self.declaration.figures, results, at).parts,
+                    **scoring.tally_of(design, self.declaration.figures, results, games).parts,
                     **own_scoring.parts_of(some, shares, side_names, seats),
                     **usage.parts(fair),
                 },
@@ -201,8 +194,8 @@ class RulesGame(CustomGame):
         return grouped(tally, self._groups(design, stream, indices))
 
     def rows(self, design: CustomDesign, stream: Stream, games: range) -> Columns:
-        results = [each.result for each in self._played(design, stream, games)[0]]
-        return scoring.rows_of(self.declaration.figures, results, games)
+        played, _ = play_batch(self.setup(design, stream), games)
+        return scoring.rows_of(self.declaration.figures, [each.result for each in played], games)
 
     def assumptions(self, design: CustomDesign) -> Sequence[str]:
         seats = Counter(lineup_of(design))
@@ -216,36 +209,15 @@ class RulesGame(CustomGame):
         return [
             f"The rules are those of {self.script.name}, and "
             f"{who if self._known.has_choices else 'they leave the players no choice'}.",
-            *[training] * self._learns(design),
+            *([training] if self._learns(design) else []),
             *super().assumptions(design)[1:],
         ]
 
     def views(
         self, design: CustomDesign, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
     ) -> Sequence[View]:
-        players, seats = design["players"], []
-        if not self.is_cooperative(design):
-            fair = own_scoring.fair_win_rate(players, estimates)
-            seats.append(replace(seat_win_rates(players, estimates), reference=fair))
-        charts = (
-            member_rates(estimates, *words)
-            for words in (
-                ("pick_rate", "Option", "How often each option is taken", "Offers taken"),
-                ("ban_cost", "Option", "What a seat loses without each option", "Win rate lost"),
-                ("strategy_win_rate", "Strategy", "Win rate by strategy", "Games won"),
-                ("holder_win_rate", "Card", "How often a card is drawn by a winner", "Draws"),
-            )
-        )
-        return [
-            self._length_view(design, tally),
-            *seats,
-            *(
-                factions.faction_views(self.factions, design["players"], estimates)
-                if self.factions
-                else ()
-            ),
-            *(each for each in charts if each.figures),
-        ]
+        rates = rate_views(estimates, design["players"], self.is_cooperative(design), self.factions)
+        return [self._length_view(design, tally), *rates]
 
     def replay(
         self, design: CustomDesign, stream: Stream, index: int, hands: NamedHands | None
@@ -264,7 +236,8 @@ class RulesGame(CustomGame):
         opening = [
             f"Seat {at} is played by {name}." for at, name in enumerate(lineup_of(design), 1)
         ]
-        opening += [f"This is what seat {seat} saw."] * bool(seat)
+        if seat:
+            opening.append(f"This is what seat {seat} saw.")
         story = self._story(design, opening, "step", log, result, self.is_cooperative(design))
         if seat:  # the designer's own figures may be about what it never saw
             return replace(story, facts={**story.facts, "figures": {}}, ending=story.ending[:1])
@@ -287,7 +260,8 @@ class RulesGame(CustomGame):
         return design.changed({"lineup": ",".join(names[-seats:] + names[:-seats])})
 
     def bouts(self, design: CustomDesign, stream: Stream, games: range) -> Sequence[Bout]:
-        played, bouts = self._played(design, stream, games)[0], []
+        played, _ = play_batch(self.setup(design, stream), games)
+        bouts = []
         for each, group in zip(played, self._groups(design, stream, games), strict=True):
             seats = [seat - 1 for seat in each.result.winners]
             first = seats[0] if seats else None
@@ -305,7 +279,7 @@ class RulesGame(CustomGame):
         return replace(self, survey=replace(self._known, options=known))
 
     def outline(self, design: CustomDesign, deadline: float | None) -> Outline:
-        setup, known = self.setup(design.changed({"lineup": RANDOM}), Stream(0)), self._known
+        setup, known = self._at_random(design), self._known
         ((calls, secret),) = in_workers(
             probing.random_play, [(setup,)], None, lookout=Lookout(deadline)
         )
@@ -319,12 +293,12 @@ class RulesGame(CustomGame):
             calls,
         )
 
-    def offers(self, design: CustomDesign, stream: Stream, games: range) -> Counter[Offer]:
+    def offers(self, design: CustomDesign, stream: Stream, games: range) -> Counter[NamedChoice]:
         return probing.offers(self.setup(design, stream), games)
 
     def probe(
         self, plan: Mapping[Probe, range], design: CustomDesign, stream: Stream, games: range
-    ) -> Mapping[Probe, Sequence[Deal]]:
+    ) -> Mapping[Probe, Sequence[DealResult]]:
         return probing.probe(self.setup(design, stream), self.is_cooperative(design), plan, games)
 
     def leaks(self, design: CustomDesign, stream: Stream, games: range) -> Sequence[str]:
@@ -343,6 +317,9 @@ class RulesGame(CustomGame):
         options = dict.fromkeys([*members["pick_rate"], *members["ban_cost"]])
         return Survey(tuple(options), tuple(members["holder_win_rate"]))
 
+    def _at_random(self, design: CustomDesign) -> Setup:
+        return self.setup(design.changed({"lineup": RANDOM}), Stream(0))
+
     def _learns(self, design: CustomDesign) -> bool:
         others = (name for side in self.side_games(design) for name in side.players)
         return self._known.has_choices and (LEARNER in lineup_of(design) or LEARNER in others)
@@ -356,24 +333,3 @@ class RulesGame(CustomGame):
         """The policy behind each game, if there is one."""
         setup, learns = self.setup(design, stream), self._learns(design)
         return [setup.policy_number(index) if learns else None for index in games]
-
-    def _played(
-        self,
-        design: CustomDesign,
-        stream: Stream,
-        games: Sequence[int],
-        sides: Sequence[SideGame] = (),
-    ) -> tuple[list[Played], list[Shares]]:
-        with silenced():
-            dealer = Dealer(self.setup(design, stream), games[0])
-            with only_the_tables_chance(dealer, games):
-                played = [dealer.play(index) for index in games]
-                shares: list[Shares] = [
-                    {k: v for side in sides for k, v in side.play(dealer, index, main).items()}
-                    for index, main in zip(games, played, strict=True)
-                ]
-            is_cheap = len(games) > BATCH_WITH_SEARCH
-            if is_cheap and dealer.play(games[0]).result != played[0].result:
-                check_repeatable(dealer, games)
-                raise replayed_differently(dealer, games[0])
-        return played, shares

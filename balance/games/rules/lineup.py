@@ -8,10 +8,10 @@ from typing import TypeVar
 from balance.base.errors import InputError, unknown
 from balance.base.validation import shown
 from balance.games.custom.design import CustomDesign
+from balance.model.players import PLAYER_NAMES, SEARCH
 
 Item = TypeVar("Item")
 
-RANDOM, LEARNER, SEARCH = BUILT_INS = ("random", "learner", "search")
 MOST_PLAYOUTS = 100_000
 
 
@@ -30,19 +30,22 @@ def read_lineup(given: object, strategies: Collection[str], key: str) -> str:
     for name in names:
         kind, colon, playouts = name.partition(":")
         if kind == SEARCH and colon:
-            if not (
-                playouts.isdecimal() and len(playouts) < 9 and 0 < int(playouts) <= MOST_PLAYOUTS
-            ):
+            is_number = playouts.isdecimal() and len(playouts) < 9
+            if not is_number or not 0 < int(playouts) <= MOST_PLAYOUTS:
                 problem = f"search takes 1 to {MOST_PLAYOUTS:,} playouts, as in search:128"
                 raise InputError(f"{problem}, not {shown(playouts)}", key)
-        elif name not in (*BUILT_INS, *strategies):
-            problem = unknown("player", name, [*BUILT_INS, *strategies]).problem
+        elif name not in (*PLAYER_NAMES, *strategies):
+            problem = unknown("player", name, [*PLAYER_NAMES, *strategies]).problem
             raise InputError(f"{problem} A strategy of your own goes in STRATEGIES.", key)
     return ",".join(names)
 
 
 def is_search(name: str) -> bool:
     return name.partition(":")[0] == SEARCH
+
+
+def has_search(lineup: Sequence[str]) -> bool:
+    return any(map(is_search, lineup))
 
 
 def seating(items: Sequence[Item], seats: int, index: int, drift: int = 1) -> list[Item]:

@@ -12,7 +12,8 @@ from balance.games.custom.declaration import Declaration
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import Result, checked_result, settings_of, silenced, to_see_again
 from balance.games.custom.sheets import rows_of, tuned_sheets
-from balance.games.rules.lineup import LEARNER, RANDOM, is_search, lineup_of, seating
+from balance.games.rules.lineup import has_search, is_search, lineup_of, seating
+from balance.model.players import LEARNER, RANDOM
 from balance.players.learner import Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
 from balance.players.rows import Row
@@ -37,6 +38,7 @@ from balance.workers.scripts import Script
 # Policies take turns in a block of games, and each block of the first few has its own.
 POLICIES_A_BLOCK, POLICIES_FOR_TRIALS, BLOCKS = 10, 2, 4
 SIMULATIONS_A_BLOCK = 2
+RUN_WITH_EVERY_POLICY = 20  # games in a row, anywhere in a block
 
 Wrap = Callable[[Player], Player]
 
@@ -57,6 +59,14 @@ class Setup:
             return turn % POLICIES_FOR_TRIALS
         block = index // (SIMULATIONS_A_BLOCK * self.declaration.games) % BLOCKS
         return block * POLICIES_A_BLOCK + turn % POLICIES_A_BLOCK
+
+    def sample_with_every_policy(self, games: range) -> list[int]:
+        """A few of the games, which between them meet every policy that the whole range does."""
+        block = SIMULATIONS_A_BLOCK * self.declaration.games
+        next_block = -(-games.start // block) * block
+        starts = [games.start, *range(next_block, games.stop, block)[:BLOCKS]]
+        runs = (range(start, min(start + RUN_WITH_EVERY_POLICY, games.stop)) for start in starts)
+        return list(itertools.chain(*runs))
 
     def training(self, index: int) -> "Training":
         design = self.design.changed({"lineup": LEARNER})
@@ -181,7 +191,7 @@ class Dealer:
     def __init__(self, setup: Setup, first: int) -> None:
         self.setup, self.rules = setup, BoundRules(setup, first)
         self.lineup, self._key = lineup_of(setup.design), setup.stream.key
-        self._searches = any(map(is_search, self.lineup))
+        self._searches = has_search(self.lineup)
         self._policies: dict[int, Policy] = {}
 
     def play(
@@ -193,7 +203,7 @@ class Dealer:
     ) -> Played:
         """`wraps` change how some seats play."""
         names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
-        searches = any(map(is_search, lineup)) if lineup else self._searches
+        searches = has_search(lineup) if lineup else self._searches
         if log is None and searches:
             log = []
         self.rules.seat_factions(index)

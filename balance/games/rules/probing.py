@@ -2,15 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache, partial
 from statistics import fmean
 
 from balance.games.custom.playing import silenced
-from balance.games.rules.mistakes import only_the_tables_chance
+from balance.games.rules.batches import dealing
 from balance.games.rules.playing import BoundRules, Dealer, Played, Setup, Wrap
 from balance.games.rules.survey import can_name_a_metric
-from balance.model.audit import Deal, Offer, Probe, Twist
+from balance.model.audit import DealResult, NamedChoice, Probe, Twist
 from balance.players.leaks import find_leaks
 from balance.players.likeness import likeness
 from balance.players.log import Call, Event
@@ -25,7 +24,7 @@ GAMES_FOR_LEAKS = 40
 def random_play(setup: Setup) -> tuple[float, bool]:
     """The table's calls in a game, and whether any of them is a secret choice."""
     log: list[Event] = []
-    with _dealing(setup, range(GAMES_OUTLINED)) as dealer:
+    with dealing(setup, range(GAMES_OUTLINED)) as dealer:
         for index in range(GAMES_OUTLINED):
             dealer.play(index, log=log)
             if len(log) > MOST_CALLS_OUTLINED:
@@ -33,9 +32,9 @@ def random_play(setup: Setup) -> tuple[float, bool]:
     return len(log) / (index + 1), any(event.call is Call.CHOOSE_SECRETLY for event in log)
 
 
-def offers(setup: Setup, games: range) -> Counter[Offer]:
-    found = Counter[Offer]()
-    with _dealing(setup, games) as dealer:
+def offers(setup: Setup, games: range) -> Counter[NamedChoice]:
+    found = Counter[NamedChoice]()
+    with dealing(setup, games) as dealer:
         for index in games:
             log: list[Event] = []
             dealer.play(index, log=log)
@@ -43,7 +42,7 @@ def offers(setup: Setup, games: range) -> Counter[Offer]:
     return found
 
 
-def _offers_in(log: Iterable[Event]) -> Iterator[Offer]:
+def _offers_in(log: Iterable[Event]) -> Iterator[NamedChoice]:
     offered, drawn = defaultdict[object, set[str]](set), defaultdict[object, set[str]](set)
     for call, seat, value, _, options, _ in log:
         if call is Call.DRAW and isinstance(value, str) and value not in offered[seat]:
@@ -54,7 +53,7 @@ def _offers_in(log: Iterable[Event]) -> Iterator[Offer]:
             new, size = names - offered[seat], len(set(map(likeness, options)))
             offered[seat] |= names
             taken = str(value) if isinstance(value, str) and value in names else None
-            yield Offer(names, size, taken, new, names & drawn[seat])
+            yield NamedChoice(names, size, taken, new, names & drawn[seat])
 
 
 def leaks(setup: Setup, games: range) -> list[str]:
@@ -73,9 +72,9 @@ def leaks(setup: Setup, games: range) -> list[str]:
 
 def probe(
     setup: Setup, cooperative: bool, plan: Mapping[Probe, range], games: range
-) -> dict[Probe, list[Deal]]:
-    deals: dict[Probe, list[Deal]] = {each: [] for each in plan}
-    with _dealing(setup, games) as dealer:
+) -> dict[Probe, list[DealResult]]:
+    deals: dict[Probe, list[DealResult]] = {each: [] for each in plan}
+    with dealing(setup, games) as dealer:
         for index in games:
             table = _ProbedDeal(dealer, index, cooperative)
             for each, wanted in plan.items():
@@ -95,7 +94,7 @@ class _ProbedDeal:
         self._usual = cache(lambda among: dealer.play(index, [among] * len(self._seats)))
         self._altered_by = cache(self._twists_that_alter)
 
-    def play(self, probe: Probe) -> Deal:
+    def play(self, probe: Probe) -> DealResult:
         usual, is_twin = self._usual(probe.among), probe.player == probe.among
         if is_twin and (probe.twist, probe.option) not in self._altered_by(probe.among):
             return self._deal(usual, 0, 0)
@@ -123,10 +122,10 @@ class _ProbedDeal:
             return seat in winners
         return payoff(winners, seat, len(self._seats))
 
-    def _deal(self, game: Played, lead: float, choices: int) -> Deal:
+    def _deal(self, game: Played, lead: float, choices: int) -> DealResult:
         won, counts = self._own in game.result.winners, bool(game.result.winners)
         counts |= self._cooperative
-        return Deal(won, counts, lead, self._group, choices, game.searches, game.misfits)
+        return DealResult(won, counts, lead, self._group, choices, game.searches, game.misfits)
 
 
 def _wrap(probe: Probe) -> Wrap:
@@ -138,11 +137,3 @@ def _wrap(probe: Probe) -> Wrap:
         case Twist.FIRST | Twist.LAST:
             return lambda _: ByPlace(0 if probe.twist is Twist.FIRST else -1)
     return lambda player: player
-
-
-@contextmanager
-def _dealing(setup: Setup, games: range) -> Iterator[Dealer]:
-    with silenced():
-        dealer = Dealer(setup, games[0])
-        with only_the_tables_chance(dealer, games):
-            yield dealer

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Protocol
 
-from balance.games.rules.lineup import LEARNER, RANDOM, seating
+from balance.games.rules.lineup import seating
 from balance.games.rules.playing import Dealer, Played
+from balance.model.players import LEARNER, RANDOM
 from balance.players.simple import Banned, Habit
 from balance.stats import metrics
 from balance.stats.metrics import Metric, MetricName, Unit, covers

@@ -5,12 +5,13 @@ from contextlib import redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
 from balance.base.errors import RunError
-from balance.base.words import listed, printable
+from balance.base.words import listed, plural, printable
 from balance.games.custom.playing import Result, Stopped, silenced
 from balance.games.custom.printout import MOST_LINES, PrintedTooMuch, Printout
-from balance.games.rules.lineup import LEARNER, is_search
+from balance.games.rules.lineup import has_search
 from balance.games.rules.mistakes import check_repeatable
 from balance.games.rules.playing import Dealer, Setup
+from balance.model.players import LEARNER
 from balance.players.log import Call, Event, Unseen, seen_by
 from balance.workers.kept import kept
 
@@ -49,7 +50,7 @@ def tell_game(
     with redirect_stdout(cast("TextIO", printout)), suppress(PrintedTooMuch):
         try:
             result: Result | RunError = dealer.play(index, log=log).result
-            if not any(map(is_search, dealer.lineup)):  # which would take three times as long
+            if not has_search(dealer.lineup):  # which would take three times as long
                 with silenced():
                     check_repeatable(dealer, range(index, index + 1))
         except RunError as error:
@@ -79,7 +80,7 @@ def _told(event: Event) -> str:
     value = "a card" if event.value is Unseen else _written(event.value)
     match event.call:
         case Call.CHOOSE | Call.CHOOSE_SECRETLY:
-            secretly = " secretly" * (event.call is Call.CHOOSE_SECRETLY)
+            secretly = " secretly" if event.call is Call.CHOOSE_SECRETLY else ""
             return f"Seat {event.seat}{secretly} chooses {value}{_grounds(event)}"
         case Call.DRAW:
             return f"Seat {event.seat} draws {value}"
@@ -103,15 +104,14 @@ def _grounds(event: Event) -> str:
     if len(others) > MOST_OPTIONS_TOLD:
         others[MOST_OPTIONS_TOLD:] = [f"{len(others) - MOST_OPTIONS_TOLD} more"]
     view = ", ".join(f"{name} {_written(value)}" for name, value in (event.view or {}).items())
-    return (f", over {listed(others)}" if others else ", its only option") + f" ({view})" * bool(
-        view
-    )
+    rivals = f", over {listed(others)}" if others else ", its only option"
+    return f"{rivals} ({view})" if view else rivals
 
 
 def _witnesses(event: Event) -> str:
     if event.to is None:
         return ""
-    seats = f"seat{'s' * (len(event.to) > 1)} {listed([str(seat) for seat in event.to])}"
+    seats = f"{plural('seat', len(event.to))} {listed([str(seat) for seat in event.to])}"
     return f", seen by {seats if event.to else 'nobody'}"
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from balance.model.audit import Offer
+from balance.model.audit import NamedChoice
 
 WAYS_TO_DO_NOTHING = frozenset(
     {"pass", "skip", "wait", "none", "nothing", "no", "stop", "done", "end", "end turn"}
@@ -16,10 +16,10 @@ FROM_THE_HAND = 0.1  # of its offers: the others may only name it, as in a guess
 
 
 class Offers:
-    def __init__(self, offers: Counter[Offer], sittings: int) -> None:
+    def __init__(self, offers: Counter[NamedChoice], sittings: int) -> None:
         """A sitting is one seat's part in one game."""
         self._sittings = sittings
-        self._of: dict[str, Counter[Offer]] = defaultdict(Counter)
+        self._of: dict[str, Counter[NamedChoice]] = defaultdict(Counter)
         for offer, times in offers.items():
             for name in offer.names:
                 self._of[name][offer] = times

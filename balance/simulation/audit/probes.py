@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from balance.model.audit import SEARCH, CanBeAudited, Deal, Outline, Probe, Probed
+from balance.model.audit import CanBeAudited, DealResult, Outline, Probe, Probed
+from balance.model.players import SEARCH
 from balance.model.views import Figure
 from balance.simulation.batches import Simulator
 from balance.stats import metrics
@@ -46,7 +47,7 @@ class Prober:
     design: Any
     stream: Stream
     outline: Outline
-    deals: dict[Probe, list[Deal]] = field(default_factory=lambda: defaultdict(list))
+    deals: dict[Probe, list[DealResult]] = field(default_factory=lambda: defaultdict(list))
     _tallies: dict[Probe, Tally] = field(default_factory=dict)
 
     def play(self, probes: Collection[Probe], most: int, calls: float, task: str) -> None:

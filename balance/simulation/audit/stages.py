@@ -12,19 +12,17 @@ from itertools import islice
 from typing import Any
 
 from balance.model.audit import (
-    LEARNER,
-    RANDOM,
-    SEARCH,
     AuditRecord,
     CanBeAudited,
     Excuse,
     Fault,
-    Offer,
+    NamedChoice,
     Probe,
     Probed,
     Suspicion,
     Twist,
 )
+from balance.model.players import LEARNER, RANDOM, SEARCH
 from balance.model.views import Figure
 from balance.simulation.audit.offers import Offers
 from balance.simulation.audit.probes import BATCHES, PILOT, Prober, calls_in, playouts_of
@@ -171,7 +169,7 @@ class _Audit:
         batches = self.simulator.each_batch(
             self.game.offers, self.design, stream, games, "Watching the learner", size
         )
-        found = Counter[Offer]()
+        found = Counter[NamedChoice]()
         for batch in batches:
             found.update(batch)
         return Offers(found, len(games) * self.outline.seats)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from balance.model.audit import LEARNER, RANDOM, Excuse, Fault, Outline, Probe, Suspicion, Twist
+from balance.model.audit import Excuse, Fault, Outline, Probe, Suspicion, Twist
+from balance.model.players import LEARNER, RANDOM
 from balance.simulation.audit.offers import Offers
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
