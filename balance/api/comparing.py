@@ -205,4 +205,5 @@ def _effect_shown(effect: Effect | None, note: MetricNote) -> tuple[str | Shown,
     if figure.value is None:
         return Shown(""), direction
     shown = show(figure, note.unit, exact=note.exact)
-    return Shown("+" * (figure.value > 0) + shown.value, shown.interval), direction
+    sign = "+" if figure.value > 0 else ""
+    return Shown(sign + shown.value, shown.interval), direction

@@ -95,7 +95,8 @@ class Tournament(Described):
     def _describe(self) -> Description:
         ranking, game = self._ranking, self.experiment.game.info.title
         header = ["Rank", "Player", "Seats", "Win rate", "Interval", "Could rank", "Illegal moves"]
-        header += ["Forfeits"] * self._realtime
+        if self._realtime:
+            header.append("Forfeits")
         rows = [_standing_shown(each)[: len(header)] for each in ranking.standings]
         fair = plain(round(1 / len(ranking.lineup), 3), Unit.RATE)
         faults = [f"{each.player}, {note}" for each in ranking.standings for note in each.notes]
@@ -112,7 +113,7 @@ class Tournament(Described):
                 Remarks(list(self._remarks())),
                 ResultTable("Standings", header, rows, FOOTNOTE.format(fair=fair)),
                 Remarks(list(map(_escaped, faults)), "What went wrong"),
-                Remarks([VARIES] * self._realtime, only="page"),
+                Remarks([VARIES] if self._realtime else [], only="page"),
             ],
             PageFrame("Tournament", title, self.seed, {"": self.experiment}),
         )

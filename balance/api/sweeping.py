@@ -31,14 +31,14 @@ from balance.report.description import (
 )
 from balance.report.figures import Marked, Shown, label, metric_shown
 from balance.report.findings import finding
-from balance.runs.records import WORST_LAST, judged, measured, metric_notes
+from balance.runs.records import judged, measured, metric_notes
 from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import csv_text
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 from balance.simulation.measurement import measure
 from balance.stats.streams import Stream
-from balance.stats.targets import Verdict
+from balance.stats.targets import Verdict, severity
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -229,7 +229,7 @@ def _game_for(game: Game[Any], design: Any, experiment: Experiment) -> Game[Any]
 
 
 def _worst(targets: Iterable[Judged]) -> Verdict | None:
-    return max((each.verdict for each in targets), key=WORST_LAST.index, default=None)
+    return max((each.verdict for each in targets), key=severity, default=None)
 
 
 def _chosen(metrics: Iterable[str], notes: Mapping[str, MetricNote]) -> dict[str, MetricNote]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, product
-from pathlib import Path
 from typing import Any
 
 from balance.base.errors import InputError, unknown
@@ -17,7 +16,7 @@ from balance.experiment.targets import Bands, Catalogue, read_targets, retargete
 from balance.model.game import Game
 from balance.space.space import Space
 from balance.stats.targets import Target
-from balance.workers.scripts import relocated
+from balance.workers.scripts import portable
 
 MOST_CONDITIONS = 12
 
@@ -111,7 +110,7 @@ def _overwritten(
 
 
 def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
-    """ "2 or 3 players", or "pickup shuffled": only the keys that set these conditions apart."""
+    """Only the keys that set these conditions apart: "2 or 3 players", or "pickup shuffled"."""
 
     def values(conditions: Sequence[Condition]) -> dict[str, list[str]]:
         found: dict[str, dict[str, None]] = {}
@@ -146,8 +145,8 @@ def across_of(game: Game[Any], design: Any, axes: Mapping[str, Sequence[Any]]) -
     conditions: list[Condition] = []
     for values in product(*axes.values()) if axes else ():
         settings = dict(zip(axes, values, strict=True))
-        portable = relocated(game, settings, lambda path: Path(path).name)
-        condition = Condition(settings, tuple(f"{key}={_text(portable[key])}" for key in axes))
+        named = portable(game, settings)
+        condition = Condition(settings, tuple(f"{key}={_text(named[key])}" for key in axes))
         try:
             amended(game, design, settings)
         except InputError as error:

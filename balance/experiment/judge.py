@@ -136,18 +136,20 @@ class AcrossGame:
     def assumptions(self, design: Any) -> Sequence[str]:
         labels = "; ".join(each.label for each in self.conditions)
         shared = f"The design is judged under each of these, which share the 5%: {labels}."
-        return [shared, *self._sentences(design, lambda game: game.assumptions)]
+        by_label = {label: game.assumptions(each) for label, game, each in self.variants(design)}
+        return [shared, *self._labelled(by_label)]
 
     def omissions(self, design: Any, estimates: Mapping[str, Estimate]) -> Sequence[str]:
-        labels: dict[str, list[str]] = {}
-        for label, game, each in self.variants(design):
-            if isinstance(game, LeavesOut):
-                for sentence in game.omissions(each, estimates_under(label, estimates)):
-                    labels.setdefault(sentence, []).append(label)
-        return list(self._labelled(labels))
+        by_label = {
+            label: game.omissions(each, estimates_under(label, estimates))
+            for label, game, each in self.variants(design)
+            if isinstance(game, LeavesOut)
+        }
+        return list(self._labelled(by_label))
 
     def warnings(self, design: Any) -> Sequence[str]:
-        return list(self._sentences(design, lambda game: game.warnings))
+        by_label = {label: game.warnings(each) for label, game, each in self.variants(design)}
+        return list(self._labelled(by_label))
 
     def views(
         self, design: Any, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
@@ -182,7 +184,7 @@ class AcrossGame:
     ) -> Sequence[str]:
         if not isinstance(game := self.game, Explains):
             return ()
-        causes: dict[str, list[str]] = {}
+        causes = {}
         for label, design in self.designs(space.start).items():
             own = targets_under(label, targets)
             under = self.game.space(design, space.tables)
@@ -190,21 +192,15 @@ class AcrossGame:
             def sampled(extreme: Any, batches: int, label: str = label) -> Tally:
                 return sample(extreme, batches).part(label, Tally)
 
-            for cause in game.obstacles(under, own, estimates_under(label, nearest), sampled):
-                causes.setdefault(cause, []).append(label)
+            causes[label] = game.obstacles(under, own, estimates_under(label, nearest), sampled)
         return list(self._labelled(causes))
 
-    def _sentences(
-        self, design: Any, teller: Callable[[Game[Any]], Callable[[Any], Sequence[str]]]
-    ) -> Iterator[str]:
+    def _labelled(self, by_label: Mapping[str, Sequence[str]]) -> Iterator[str]:
+        """Each sentence once, with its conditions. What holds under them all comes first."""
         labels: dict[str, list[str]] = {}
-        for label, game, each in self.variants(design):
-            for sentence in teller(game)(each):
+        for label, sentences in by_label.items():
+            for sentence in sentences:
                 labels.setdefault(sentence, []).append(label)
-        return self._labelled(labels)
-
-    def _labelled(self, labels: Mapping[str, Sequence[str]]) -> Iterator[str]:
-        """What holds under every condition comes first."""
         for sentence in sorted(labels, key=lambda each: len(labels[each]) < len(self.conditions)):
             some = [each for each in self.conditions if each.label in labels[sentence]]
             words = in_words(some, self.conditions)

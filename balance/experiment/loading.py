@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -57,14 +57,12 @@ def load_experiment(
 ) -> Experiment:
     """A preset's name wins over a path that is spelt the same; `./war` is the path."""
     if (isinstance(source, str) and source in GAMES) or is_own_game(os.fspath(source)):
-        return _experiment(
-            {"game": os.fspath(source)}, os.fspath(source), settings, targets, across
-        )
+        name = os.fspath(source)
+        return _experiment({"game": name}, name, settings, targets, across)
     path = _experiment_path(os.fspath(source))
     with blaming(str(path)):
-        return _experiment(
-            read_table(read_text(path)), str(path), settings, targets, across, path.parent
-        )
+        table = read_table(read_text(path))
+        return _experiment(table, str(path), settings, targets, across, path.parent)
 
 
 def names_a_folder(source: str) -> bool:
@@ -149,13 +147,7 @@ def _experiment(
         own = read_selected(selected, across, catalogue, strictly=not (picked or given_axes))
     with blaming("--target"):
         bands = retargeted(bands, retargets, catalogue)
-    # `--target` holds under every condition.
-    own = {
-        at: {
-            n: band for n, band in own[at].items() if not any(covers(each, n) for each in retargets)
-        }
-        for at in own
-    }
+    own = {at: _without(own[at], retargets) for at in own}  # `--target` holds under every condition
     across = replace(across, bands={at: own[at] for at in own if own[at]})
     return Experiment(game, design, space, across.targets(bands, catalogue), bands, source, across)
 
@@ -189,6 +181,11 @@ def surveyed(
         for each in (bands, *across.bands.values()):
             read_targets(dump_targets(each, catalogue), catalogue)
     return replace(experiment, bands=bands, targets=across.targets(bands, catalogue))
+
+
+def _without(bands: Bands, names: Collection[str]) -> Bands:
+    """`names` are those of metrics and of families."""
+    return {key: band for key, band in bands.items() if not any(covers(n, key) for n in names)}
 
 
 def _holds_bands(_: str, inner: Table) -> bool:

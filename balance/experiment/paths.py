@@ -11,7 +11,7 @@ from typing import Any
 from balance.base.tables import Table
 from balance.experiment.model import Experiment
 from balance.model.game import Game
-from balance.workers.scripts import Script, UsesScripts, relocated
+from balance.workers.scripts import Script, UsesScripts, portable, relocated
 
 Move = Callable[[str], str]
 
@@ -39,8 +39,7 @@ def relocated_axes(game: Game[Any], axes: Mapping[str, Sequence[Any]], move: Mov
 
 
 def portable_design(game: Game[Any], design: Any) -> Table:
-    """With file names for paths, so that it is the same wherever the files lie."""
-    return relocated(game, game.dump(design), lambda path: Path(path).name)
+    return portable(game, game.dump(design))
 
 
 def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:

@@ -13,6 +13,7 @@ from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, shown, validated
 from balance.model.game import Game
 from balance.space.knobs import Point
+from balance.space.moves import moved
 from balance.space.space import Space
 from balance.stats.metrics import Metric, Unit, covers
 from balance.stats.targets import Target
@@ -138,9 +139,9 @@ def one_metric(name: str, catalogue: Catalogue) -> Metric:
         return known
     if members := [each for each in metrics if covers(f"{name.removesuffix('.*')}.*", each)]:
         raise InputError(f"is a family: name one of its members, such as {members[0]}", name)
-    raise (
-        InputError("has no interval to go by", name) if known else unknown("metric", name, metrics)
-    )
+    if known:
+        raise InputError("has no interval to go by", name)
+    raise unknown("metric", name, metrics)
 
 
 def _without_idle(bands: Bands) -> Bands:
@@ -158,7 +159,7 @@ def _extremes(space: Space[Any]) -> list[Point]:
     for at, knob in enumerate(knobs):
         indices = (0, last[at]) if knob.ordered else range(len(knob.values))
         if space.may_change_metrics(knob):
-            points += [(*home[:at], index, *home[at + 1 :]) for index in indices]
+            points += [moved(home, at, index) for index in indices]
     return list(dict.fromkeys(points))
 
 
@@ -169,9 +170,8 @@ def _metrics(name: str, catalogue: Catalogue, *, present_only: bool) -> list[Met
             f"{each.name.family}.*" for each in catalogue.present.values() if each.name.member
         )
         raise unknown("family", name, dict.fromkeys(families), key)
-    if not metrics or (
-        present_only and not (name in catalogue.present or catalogue.is_family(name))
-    ):
+    is_present = name in catalogue.present or catalogue.is_family(name)
+    if not metrics or (present_only and not is_present):
         if catalogue.meant_by(f"{name}.*"):
             raise InputError(f'is a family: for all of its members, write "{name}.*"', key)
         names = (each.name for each in catalogue.present.values() if each.targetable)

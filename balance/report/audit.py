@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from balance.base.words import counted, listed, printable
+from balance.base.words import capitalised, counted, printable, some_of
 from balance.model.audit import AuditRecord, Excuse, Fault, Probe, Probed, Suspicion, Twist
 from balance.model.players import LEARNER, RANDOM
 from balance.model.views import Categories, Figure, NamedPoint, NamedPoints, Topic, View
@@ -41,7 +41,7 @@ class AuditReport:
 
     @property
     def headline(self) -> str:
-        faults = [*["A seat is told what it has not seen"] * bool(self._record.leaks)]
+        faults = ["A seat is told what it has not seen"] if self._record.leaks else []
         faults += map(self._claim, self._record.confirmed)
         if len(faults) > 1:
             return f"{faults[0]}, and there {_more(len(faults) - 1)}."
@@ -66,12 +66,17 @@ class AuditReport:
     def skipped(self) -> list[str]:
         if not self._outline.has_choices:
             return ["Skill, options, habits and leaks: no seat ever has more than one option."]
-        unnamed = (
-            "Pick rates and bans: no option is text or a row of a sheet. Offer names, such as "
-            '"hold", to have them measured.'
-        )
-        slow = "Search: this game is too long for so small an audit. More --games would seat it."
-        return [unnamed] * (not self._options) + [slow] * (not self._record.searches)
+        skipped = []
+        if not self._options:
+            skipped.append(
+                "Pick rates and bans: no option is text or a row of a sheet. Offer names, such as "
+                '"hold", to have them measured.'
+            )
+        if not self._record.searches:
+            skipped.append(
+                "Search: this game is too long for so small an audit. More --games would seat it."
+            )
+        return skipped
 
     @property
     def ladder(self) -> list[Probed]:
@@ -102,7 +107,7 @@ class AuditReport:
         return (
             f"Figures rest on {counted(self._outline.seats, 'learner')} at the table, and on up to "
             f"{counted(self._record.games, 'game')} each. "
-            f"Intervals hold at 95%, and include the luck of training.{checked * bool(checks)}"
+            f"Intervals hold at 95%, and include the luck of training.{checked if checks else ''}"
         )
 
     def option_table(self) -> ResultTable:
@@ -123,7 +128,7 @@ class AuditReport:
     def views(self) -> list[View]:
         rates = list(self._family("faction_win_rate").items())
         chart = self._rates("factions", "Win rate by faction", "Faction", rates, "Among learners.")
-        return self.choice_views() + [chart] * bool(rates)
+        return [*self.choice_views(), chart] if rates else self.choice_views()
 
     def choice_views(self) -> list[View]:
         """Those that a run's report does not have already."""
@@ -145,7 +150,8 @@ class AuditReport:
             self._rates("ladder", "The ladder of skill", "Player", rungs, "The first one’s wins."),
             self._rates("habits", "Simple habits", "Habit", habits, "One seat among learners."),
         )
-        return [*[options] * bool(options.points), *(each for each in rates if each.figures)]
+        charts: list[View] = [each for each in rates if each.figures]
+        return [options, *charts] if options.points else charts
 
     def _skill(self) -> Iterator[str]:
         rungs = [each for each in self.ladder if each.probe.among == RANDOM]
@@ -186,7 +192,8 @@ class AuditReport:
         rates = self._family("faction_win_rate")
         if not rates:
             return
-        worst, *_, best = sorted([*rates] * 2, key=lambda name: rates[name].value or 0)
+        ranked = sorted(rates, key=lambda name: rates[name].value or 0)
+        worst, best = ranked[0], ranked[-1]
         ends = (f"{self._rate('faction_win_rate', name)} for {name}" for name in (worst, best))
         told = _at_most(list(self._told(Fault.STRONG_FACTION, Fault.WEAK_FACTION)))
         yield from told or ["None is shown to be. Win rates run from {} to {}.".format(*ends)]
@@ -212,10 +219,11 @@ class AuditReport:
         yield from (f"{self._played(each)}." for each in rivals if each.probe not in suspects)
         if misfits := self._record.misfits:
             searches = self._record.searches
+            is_many = misfits > MANY_MISFITS * searches
             weaker = " It then chose at random, so it is weaker than it might be."
             yield (
                 f"Search found no hidden cards that fit for {misfits:,} of its "
-                f"{counted(searches, 'choice')}.{weaker * (misfits > MANY_MISFITS * searches)}"
+                f"{counted(searches, 'choice')}.{weaker if is_many else ''}"
             )
 
     def _leak_answer(self) -> Iterator[str]:
@@ -261,12 +269,10 @@ class AuditReport:
                 return f"{self._played(probed)}, against {aimless} for random play."
             if suspicion.fault is Fault.WEAK_LEARNER:
                 return f"{self._played(probed)}."
-            return f"{_capital(_habit(probe))} {self._among_learners(probed)}."
+            return f"{capitalised(_habit(probe))} {self._among_learners(probed)}."
         if suspicion.fault in (Fault.STRONG_FACTION, Fault.WEAK_FACTION):
-            rate, usual = (
-                self._rate("faction_win_rate", name),
-                _percent(self._record.usual_win_rate),
-            )
+            rate = self._rate("faction_win_rate", name)
+            usual = _percent(self._record.usual_win_rate)
             return f"{name} wins {rate} of its games, where the average is {usual}."
         taken = f"The learner takes {name} in {self._rate('pick_rate', name)} of its offers"
         if suspicion.fault is Fault.NEVER_TAKEN:
@@ -286,9 +292,8 @@ class AuditReport:
             names = [name for name in self._options if self._record.excused.get(name) is excuse]
             for some in [[name] for name in names] if excuse is Excuse.DEAREST else [names]:
                 if some:
-                    more = [f"{len(some) - MOST_NAMED:,} more"] * (len(some) > MOST_NAMED)
                     it = "each" if some[1:] else "it"
-                    yield _EXCUSES[excuse].format(listed(some[:MOST_NAMED] + more), it=it)
+                    yield _EXCUSES[excuse].format(some_of(some, MOST_NAMED), it=it)
 
     def _played(self, probed: Probed) -> str:
         probe, rate = probed.probe, show(probed.win_rate, Unit.RATE)
@@ -371,7 +376,7 @@ def _habit(probe: Probe) -> str:
 def _habit_label(probe: Probe) -> str:
     if probe.twist is not Twist.ALWAYS:
         return f"{probe.twist.value} option"
-    return probe.option + " + learner" * (probe.player == LEARNER)
+    return f"{probe.option} + learner" if probe.player == LEARNER else probe.option
 
 
 def _is_ahead(lead: Figure) -> bool:
@@ -389,7 +394,3 @@ def _more(count: int) -> str:
 
 def _percent(rate: float) -> str:
     return f"{rate:.0%}"
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

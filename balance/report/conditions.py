@@ -7,9 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from balance.base.words import counted, listed
 from balance.runs.schema import Judged, Measured, MetricNote, StoredReason
 from balance.stats.metrics import MetricName
-from balance.stats.targets import Target, Verdict
-
-_WORST_FIRST = (Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET)
+from balance.stats.targets import Target, Verdict, severity
 
 
 def once_each(remarks: Iterable[tuple[str, str]], measured: Measured) -> list[str]:
@@ -46,7 +44,7 @@ def _tightest(measured: Measured, targets: Iterable[Judged]) -> Judged:
         band = Target(MetricName(target.metric), target.min, target.max)
         return min(band.top - figure.value, figure.value - band.bottom) / band.scale
 
-    return min(targets, key=lambda each: (_WORST_FIRST.index(each.verdict), room(each)))
+    return min(targets, key=lambda each: (-severity(each.verdict), room(each)))
 
 
 def binding_sentences(
@@ -75,7 +73,7 @@ def binding_sentences(
         binds = (
             f"The condition that binds is {name.condition}, which {fate.format(listed(metrics))}."
         )
-        return [binds + rest * bool(others)]
+        return [binds + rest if others else binds]
     if any(each.verdict is not Verdict.MET for each in measured.targets_by_condition):
         return []
     broken = ({MetricName(each).condition for each in reason.breaks} for reason in reasons)

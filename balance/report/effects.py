@@ -18,7 +18,7 @@ def effect_rows(effects: StoredEffects, details: Details) -> list[tuple[str, str
     for each in sorted(largest, key=lambda each: order.index(each.setting)):
         step = f"{label(each.setting)}, {written(each.start)} → {written(each.end)}"
         shown = show(each.change, details.metrics[each.metric].unit)
-        sign = "+" * ((each.change.value or 0) > 0)
+        sign = "+" if (each.change.value or 0) > 0 else ""
         rows.append((step, label(each.metric), Shown(sign + shown.value, shown.interval)))
     return rows
 
@@ -37,4 +37,6 @@ def effect_notes(effects: StoredEffects) -> Iterator[str]:
 
 def _names(keys: Sequence[str]) -> str:
     names = [label(key, capital=False) for key in keys[:MOST_NAMES]]
-    return listed([*names, *[counted(len(keys) - MOST_NAMES, "other")] * (len(keys) > MOST_NAMES)])
+    if len(keys) > MOST_NAMES:
+        names.append(counted(len(keys) - MOST_NAMES, "other"))
+    return listed(names)

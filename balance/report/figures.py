@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from balance.base.words import capitalised
 from balance.model.views import Figure
 from balance.runs.schema import Measured, MetricNote
 from balance.stats.metrics import MetricName, Unit
@@ -82,7 +83,7 @@ def label(key: str, *, capital: bool = True) -> str:
     """A metric or a setting for a reader who never saw the file: "Holder win rate: Fire"."""
     name = MetricName(key)
     words = name.family.replace("_", " ")
-    words = words[:1].upper() + words[1:] if capital else words
+    words = capitalised(words) if capital else words
     return (
         words
         + (f": {name.member}" if name.member else "")

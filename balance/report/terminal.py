@@ -32,10 +32,8 @@ def print_plan(console: Console, experiment: Experiment) -> None:
     notes = records.metric_notes(experiment.judge, [experiment.design])
     notes |= records.member_notes(experiment)
     console.print(Text(f"Tuning {experiment.game.info.title}", "bold"))
-    labels, conditions = (
-        [each.label for each in experiment.across.conditions],
-        dict[str, set[str]](),
-    )
+    labels = [each.label for each in experiment.across.conditions]
+    conditions: dict[str, set[str]] = {}
     for each in (each for each in experiment.targets if each.metric in notes):
         name = MetricName(each.family or each.metric).under("")
         line = f"{name}: {band(each.min, each.max, notes[each.metric].unit)}"
@@ -109,7 +107,8 @@ def _print_search(console: Console, run: Run, record: RunRecord) -> None:
     print_table(console, ["Why each change is there", "Without it"], reasons)
     _print_menu(console, record)
     if audit := record.summary.audit:
-        told = [audit.headline] * (not audit.answers or not audit.findings) + [*audit.findings]
+        is_headed = not audit.answers or not audit.findings  # it failed, or found no fault
+        told = [audit.headline, *audit.findings] if is_headed else audit.findings
         print_list(console, "The audit of this design", told)
     if again := revise_advice(run.path, record.summary):
         _print_command(console, *again)

@@ -22,7 +22,7 @@ _AIMS = {
 
 
 @dataclass(frozen=True)
-class Point:
+class ShownPoint:
     number: int
     fix: StoredFix
     figure: Figure
@@ -64,13 +64,13 @@ class TradeoffReport:
 
     def point_sentence(self, number: int) -> str:
         point, title = self.points[number - 1], self._record.details.title
-        rest = ", and meets the other targets" * bool(self._held)
+        rest = ", and meets the other targets" if self._held else ""
         return (
             f"At point {number} of the trade-off, cost {point.cost}, {title} has "
             f"{self.notes.metric} {point.shown.value}{rest}."
         )
 
-    def held_figures(self, point: Point) -> Iterator[str]:
+    def held_figures(self, point: ShownPoint) -> Iterator[str]:
         """Each under the condition that fits its band worst."""
         fix, notes = point.fix, self._record.details.metrics
         for name in (each.metric for each in tightest_targets(fix) or self._summary.targets):
@@ -150,12 +150,13 @@ class TradeoffReport:
     def _start(self) -> Figure | None:
         return self._summary.baseline.figure(self.notes.at_the_start)
 
-    def _points(self) -> Iterator[Point]:
+    def _points(self) -> Iterator[ShownPoint]:
         pairs = zip(self._summary.fixes, map(MetricName, self.notes.figures), strict=True)
         for number, (fix, name) in enumerate(pairs, 1):
             figure = fix.figure(name) or Figure(None, None, None)
             differs = len({each.metrics.get(name.under("")) for each in fix.across}) > 1
-            yield Point(number, fix, figure, self._shown(figure), name.condition * differs)
+            condition = name.condition if differs else ""
+            yield ShownPoint(number, fix, figure, self._shown(figure), condition)
 
     def _shown(self, figure: Figure | None) -> Shown:
         return show(figure, self._note.unit, exact=self._note.exact, edges=self._edges)

@@ -44,10 +44,8 @@ from balance.simulation.measurement import Measurement, omissions_of
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName
 from balance.stats.tally import Tally
-from balance.stats.targets import Verdict
-from balance.workers.scripts import relocated
-
-WORST_LAST = (Verdict.MET, Verdict.UNDECIDED, Verdict.MISSED)
+from balance.stats.targets import severity
+from balance.workers.scripts import portable
 
 
 def summary(
@@ -135,7 +133,7 @@ def measured_under(experiment: Experiment, measurement: Measurement) -> Measured
         across.append(
             UnderCondition(
                 label=condition.label,
-                settings=dict(relocated(game, condition.settings, lambda path: Path(path).name)),
+                settings=dict(portable(game, condition.settings)),
                 games=measurement.tally.parts.get(condition.label, Tally()).games,
                 metrics={name: Figure.of(each) for name, each in estimates.items()},
                 targets=worst(own),
@@ -159,9 +157,7 @@ def worst(targets: Iterable[Judged]) -> tuple[Judged, ...]:
     found: dict[str, Judged] = {}
     for each in targets:
         name = str(MetricName(each.metric).under(""))
-        if name not in found or WORST_LAST.index(each.verdict) > WORST_LAST.index(
-            found[name].verdict
-        ):
+        if name not in found or severity(each.verdict) > severity(found[name].verdict):
             found[name] = each.model_copy(update={"metric": name})
     return tuple(found.values())
 
@@ -220,11 +216,9 @@ def _design_notes(
 ) -> DesignNotes:
     game, design = experiment.game, measurement.design
     designs = experiment.across.designs(game, design) or [design]
-    cards = (
-        [card for each in designs for card in game.cards(each)]
-        if isinstance(game, HasCards)
-        else []
-    )
+    cards = []
+    if isinstance(game, HasCards):
+        cards = [card for each in designs for card in game.cards(each)]
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
         assumptions=(

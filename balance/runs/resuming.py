@@ -3,7 +3,6 @@
 import json
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
@@ -76,8 +75,7 @@ def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:
     if began.grid_version > 1:
         return experiment
     grid = Grid.KEEPS_CURRENT if experiment.game.info.path else Grid.STEPS_FROM_CURRENT
-    space = experiment.space
-    return replace(experiment, space=space.under(replace(space.tables, grid=grid)))
+    return experiment.with_tables(grid=grid)
 
 
 def unchecked_files(began: Manifest, now: Manifest) -> list[str]:

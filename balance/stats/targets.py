@@ -16,6 +16,10 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
+def severity(verdict: Verdict) -> int:
+    return (Verdict.MET, Verdict.UNDECIDED, Verdict.MISSED).index(verdict)
+
+
 @dataclass(frozen=True)
 class Target:
     """A band for one metric, edges included. At least one edge is given."""

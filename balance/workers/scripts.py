@@ -190,3 +190,8 @@ class UsesScripts(Protocol[D_contra]):
 
 def relocated(game: object, table: Table, move: Callable[[str], str]) -> Table:
     return game.relocated(table, move) if isinstance(game, UsesScripts) else table
+
+
+def portable(game: object, table: Table) -> Table:
+    """With file names for paths, so that it is the same wherever the files lie."""
+    return relocated(game, table, lambda path: Path(path).name)

@@ -33,6 +33,10 @@ def playouts_of(probe: Probe) -> int:
     return int(playouts) if kind == SEARCH else 0
 
 
+def batch_size(games: range) -> int:
+    return math.ceil(len(games) / BATCHES)
+
+
 def calls_in(outline: Outline, choices: float) -> float:
     """Of a game with that many choices."""
     return CALLS_TO_SET_UP + outline.calls_a_game * (choices + 1) / (outline.choices_a_game + 1)
@@ -78,7 +82,7 @@ class Prober:
         if not plan:
             return
         games = range(min(each.start for each in plan.values()), max(map(wanted.__getitem__, plan)))
-        work, size = partial(self.game.probe, plan), -(-len(games) // BATCHES)
+        work, size = partial(self.game.probe, plan), batch_size(games)
         for batch in self.simulator.each_batch(work, self.design, self.stream, games, task, size):
             for probe, deals in batch.items():
                 self.deals[probe] += deals

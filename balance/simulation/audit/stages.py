@@ -25,7 +25,7 @@ from balance.model.audit import (
 from balance.model.players import LEARNER, RANDOM, SEARCH
 from balance.model.views import Figure
 from balance.simulation.audit.offers import Offers
-from balance.simulation.audit.probes import BATCHES, PILOT, Prober, calls_in, playouts_of
+from balance.simulation.audit.probes import PILOT, Prober, batch_size, calls_in, playouts_of
 from balance.simulation.audit.suspicions import (
     RANDOM_AMONG_LEARNERS,
     Evidence,
@@ -76,13 +76,11 @@ class _Stage:
         """Learners play each other, for the game's own metrics."""
         prober = self.prober
         simulator, games = prober.simulator, range(self.games)
-        size = -(-self.games // BATCHES)
         tallies = simulator.each_batch(
-            simulator.game.play, prober.design, prober.stream, games, task, size
+            simulator.game.play, prober.design, prober.stream, games, task, batch_size(games)
         )
-        self.metrics = measure(
-            simulator.game, prober.design, sum(tallies, Tally()), alpha
-        ).estimates
+        tally = sum(tallies, Tally())
+        self.metrics = measure(simulator.game, prober.design, tally, alpha).estimates
 
     def figures(self) -> Evidence:
         """Without their intervals."""
@@ -145,19 +143,19 @@ class _Audit:
             for deal in deals
         ]
         return AuditRecord(
-            self.design,
-            self.outline,
-            self.games,
-            standards.usual_win_rate,
-            metrics | dict(filter(None, map(_as_a_metric, probed.values()))),
-            tuple(probed.values()),
-            leaks,
-            tuple(each for each in told if each in confirmed),
-            tuple(each for each in told if each not in confirmed),
-            excused,
-            len(suspicions),
-            sum(each.searches for each in deals),
-            sum(each.misfits for each in deals),
+            design=self.design,
+            outline=self.outline,
+            games=self.games,
+            usual_win_rate=standards.usual_win_rate,
+            metrics=metrics | dict(filter(None, map(_as_a_metric, probed.values()))),
+            probed=tuple(probed.values()),
+            leaks=leaks,
+            confirmed=tuple(each for each in told if each in confirmed),
+            undecided=tuple(each for each in told if each not in confirmed),
+            excused=excused,
+            checks=len(suspicions),
+            searches=sum(each.searches for each in deals),
+            misfits=sum(each.misfits for each in deals),
         )
 
     def _offers(self) -> Offers:
@@ -165,7 +163,7 @@ class _Audit:
         if not self.outline.has_choices:
             return Offers(Counter(), 0)
         games = range(max(1, self._watched // 2))
-        size, stream = -(-len(games) // BATCHES), Stream(self.seed)
+        size, stream = batch_size(games), Stream(self.seed)
         batches = self.simulator.each_batch(
             self.game.offers, self.design, stream, games, "Watching the learner", size
         )

@@ -88,7 +88,7 @@ class Standards:
             case Fault.NEVER_TAKEN:
                 return [always(suspicion.name)]
         own = [suspicion.probe] if suspicion.probe else []
-        return own + [RANDOM_AMONG_LEARNERS] * (suspicion.fault is Fault.HABIT_SUFFICES)
+        return [*own, RANDOM_AMONG_LEARNERS] if suspicion.fault is Fault.HABIT_SUFFICES else own
 
     def shown(self, suspicion: Suspicion, evidence: Evidence) -> float:
         """Above 0 if the evidence shows the fault, and the larger the plainer that is."""
