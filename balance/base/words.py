@@ -28,6 +28,11 @@ def some_of(items: Sequence[str], most: int) -> str:
     return listed([*items[:most], *more])
 
 
+def some_and_others(items: Sequence[str], most: int) -> str:
+    others = [counted(len(items) - most, "other")] if len(items) > most else []
+    return listed([*items[:most], *others])
+
+
 def printable(text: str) -> str:
     """With control characters spelt out, so that a user's text cannot steer the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)

@@ -48,11 +48,12 @@ class Across:
     games: tuple[Game[Any], ...] = field(default=(), compare=False)
 
     def designs(self, game: Game[Any], design: Any) -> list[Any]:
-        return [amended(game, design, each.settings) for each in self.conditions]
+        """Under each condition, or with none, as it is."""
+        return [amended(game, design, each.settings) for each in self.conditions] or [design]
 
     def variants(self, game: Game[Any], design: Any) -> list[tuple[Game[Any], Any]]:
         games = self.games or [game] * len(self.conditions)
-        return list(zip(games, self.designs(game, design), strict=True))
+        return list(zip(games, self.designs(game, design), strict=True)) if games else []
 
     def targets(self, bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
         if not self.conditions:

@@ -16,7 +16,7 @@ def sheets_of(game: Game[Any], design: Any) -> Mapping[str, TunedSheet]:
 
 
 def cards_of(game: Game[Any], design: Any) -> CardSet:
-    """None for a game that does not list them."""
+    """Empty for a game that does not list them."""
     if isinstance(game, HasCards):
         return game.cards(design)
     return [card for each in sheets_of(game, design).items() for card in _rows(*each) if card.qty]
@@ -33,8 +33,7 @@ def boxed_cards(experiment: Experiment) -> CardSet:
 
 
 def designs_of(experiment: Experiment) -> Sequence[Any]:
-    """The design under each condition, or else as it is."""
-    return experiment.across.designs(experiment.game, experiment.design) or [experiment.design]
+    return experiment.across.designs(experiment.game, experiment.design)
 
 
 def required(cards: CardSet, experiment: Experiment) -> CardSet:
@@ -44,14 +43,23 @@ def required(cards: CardSet, experiment: Experiment) -> CardSet:
     raise InputError(f"{title} has no cards to list. Export it as toml, json or md.")
 
 
+def required_sheets(
+    experiment: Experiment, named: str | None, option: str
+) -> Mapping[str, TunedSheet]:
+    """All of them, for an `option` that needs some. One that is `named` must be among them."""
+    sheets = sheets_of(experiment.game, experiment.design)
+    if not sheets:
+        raise InputError(f"{experiment.game.info.title} has no sheets of cards", option)
+    if named is not None and named not in sheets:
+        raise unknown("sheet", named, sheets, "--sheet")
+    return sheets
+
+
 def narrowed(experiment: Experiment, sheet: str | None, omitted: Sequence[str]) -> CardSet:
     """The box as `--sheet` and `--omit` leave it."""
-    sheets = sheets_of(experiment.game, experiment.design)
-    if not sheets and (sheet is not None or omitted):
-        problem = f"{experiment.game.info.title} has no sheets of cards"
-        raise InputError(problem, "--omit" if omitted else "--sheet")
-    if sheet is not None and sheet not in sheets:
-        raise unknown("sheet", sheet, sheets, "--sheet")
+    sheets: Mapping[str, TunedSheet] = {}
+    if omitted or sheet is not None:
+        sheets = required_sheets(experiment, sheet, "--omit" if omitted else "--sheet")
     headings = {
         spelling.casefold(): heading
         for each in sheets.values()

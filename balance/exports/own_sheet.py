@@ -5,13 +5,15 @@ import logging
 import re
 from pathlib import Path
 
-from balance.base.errors import InputError, unknown
+from balance.base.errors import InputError
 from balance.base.text import decoded
 from balance.base.words import counted, listed
 from balance.experiment.model import Experiment
-from balance.exports.cards import sheets_of
+from balance.exports.cards import required_sheets
 from balance.runs.spreadsheets import csv_text
 from balance.sheets.card_sheet import Stat, TunedSheet
+
+_NOT_IN_XML = re.compile("[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]")
 
 log = logging.getLogger("balance")
 
@@ -22,12 +24,7 @@ def own_sheet(
     """In its file's own format, that very file. In another, the cells that were read."""
     from balance.sheets.card_writing import format_of, rewritten
 
-    sheets = sheets_of(experiment.game, experiment.design)
-    if not sheets:
-        problem = f"{experiment.game.info.title} has no sheets of cards"
-        raise InputError(problem, "--format" if name is None else "--sheet")
-    if name is not None and name not in sheets:
-        raise unknown("sheet", name, sheets, "--sheet")
+    sheets = required_sheets(experiment, name, "--format" if name is None else "--sheet")
     chosen = sheets[name or next(iter(sheets))]
     is_own = format_of(chosen.sheet) == format_name
     # A workbook comes back with the changes to all its tabs.
@@ -94,6 +91,4 @@ def _new_ods(rows: list[list[Stat]]) -> bytes:
 
 
 def _fit_for_xml(stat: Stat) -> Stat:
-    return (
-        re.sub("[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]", " ", stat) if isinstance(stat, str) else stat
-    )
+    return _NOT_IN_XML.sub(" ", stat) if isinstance(stat, str) else stat

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.base.tables import written
-from balance.base.words import counted, listed
+from balance.base.words import some_and_others
 from balance.report.figures import Shown, label, show
 from balance.runs.schema import Details, StoredEffects
 
@@ -36,7 +36,4 @@ def effect_notes(effects: StoredEffects) -> Iterator[str]:
 
 
 def _names(keys: Sequence[str]) -> str:
-    names = [label(key, capital=False) for key in keys[:MOST_NAMES]]
-    if len(keys) > MOST_NAMES:
-        names.append(counted(len(keys) - MOST_NAMES, "other"))
-    return listed(names)
+    return some_and_others([label(key, capital=False) for key in keys], MOST_NAMES)

@@ -215,7 +215,7 @@ def _design_notes(
     experiment: Experiment, measurement: Measurement, views: Sequence[View]
 ) -> DesignNotes:
     game, design = experiment.game, measurement.design
-    designs = experiment.across.designs(game, design) or [design]
+    designs = experiment.across.designs(game, design)
     cards = []
     if isinstance(game, HasCards):
         cards = [card for each in designs for card in game.cards(each)]

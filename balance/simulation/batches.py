@@ -95,22 +95,20 @@ class Simulator:
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls: Iterator[tuple[Any, ...]] = ((design, stream, batch) for batch in batches)
-        if self.cluster and workload.runs_users_python:
+        call: Callable[..., Result] = work
+        scripted = workload.runs_users_python
+        if self.cluster and scripted:
             find_belongings(self.game, design, self.cluster.belongings, self.deadline)
         if isinstance(game := self.game, Prepares):
             ready = self._prepared(game.preparations(design, stream, indices(games)), task)
-            calls = (
-                (
-                    {job: ready[job] for job in game.preparations(design, stream, indices(batch))},
-                    work,
-                    design,
-                    stream,
-                    batch,
-                )
-                for batch in batches
-            )
-        call: Callable[..., Result] = supplied if isinstance(game, Prepares) else work
-        scripted = workload.runs_users_python
+
+            def needed_by(batch: range) -> dict[Job, bytes]:
+                return {
+                    job: ready[job] for job in game.preparations(design, stream, indices(batch))
+                }
+
+            call = supplied
+            calls = ((needed_by(batch), work, design, stream, batch) for batch in batches)
         lookout = Lookout(self.deadline) if scripted else None
         if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
             results = self.cluster.each(call, calls, self.jobs, lookout)

@@ -2,7 +2,7 @@
 
 import logging
 
-from balance.base.words import counted, listed
+from balance.base.words import some_and_others
 from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.faces import draw_face
 from balance.exports.printed.pen import Pen
@@ -19,13 +19,11 @@ def draw_card(pen: Pen, deck: PrintedDeck, card: Card) -> None:
 def warn_of_cut_cards(pen: Pen, deck: PrintedDeck, place: str) -> CardSet:
     """Returns the cards with more text than fits, whose whole text is to go in `place`."""
     cut = [card for card in deck.box.faces if is_cut_short(pen, deck, card)]
-    names = [card.name for card in cut[:MOST_NAMED]]
-    names += [counted(len(cut) - MOST_NAMED, "other")] if cut[MOST_NAMED:] else []
     if cut:
         logging.getLogger("balance").warning(
             "the text of %s is too long for a card, so the whole of it is in %s. "
             "--omit COLUMN leaves a column out.",
-            listed(names),
+            some_and_others([card.name for card in cut], MOST_NAMED),
             place,
         )
     return cut
