@@ -57,7 +57,7 @@ class Experiment:
 
     def with_tables(self, **changes: Any) -> "Experiment":
         """With other parts in its `SearchTables`."""
-        return replace(self, space=self.space.under(replace(self.space.tables, **changes)))
+        return replace(self, space=self.space.with_tables(**changes))
 
     def with_design(self, design: Any) -> "Experiment":
         return replace(self, design=design, space=self.game.space(design, self.space.tables))

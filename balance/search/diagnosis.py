@@ -103,7 +103,7 @@ class WhatIf:
         own, space = self._problem, self._problem.space
         budget = space.tables.budget
         text = f"Lift {listed(list(map(budget.as_written, budget.entries)))}"
-        unlimited = replace(own, space=space.under(replace(space.tables, budget=Budget())))
+        unlimited = replace(own, space=space.with_tables(budget=Budget()))
         question = Question(next(iter(budget.entries)), text, unlimited)
         answer = WhatIf(own, self._trials, self._fresh)._answer(question, 1)
         exceeded = answer.fix and budget.exceeded_by(len(answer.fix.changes), answer.fix.cost)
@@ -132,7 +132,7 @@ class WhatIf:
             limits = {key: entry for key, entry in merged.items() if entry is not None}
             budget = space.tables.budget if limit.key else Budget()
             try:
-                wider = space.under(replace(space.tables, limits=limits, budget=budget))
+                wider = space.with_tables(limits=limits, budget=budget)
                 wider.check_feasible()
             except InputError:
                 continue

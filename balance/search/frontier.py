@@ -67,7 +67,8 @@ class Frontier:
             self.confirmed[point] = found[1] if self._goal.exact else self._measured_well(found[1])
         else:
             self._dropped.add(point)
-            self.undecided |= set() if self._confirmation.rules_out(trial) else {point}
+            if not self._confirmation.rules_out(trial):
+                self.undecided.add(point)
         return found is not None
 
     def confirm_all(self) -> Iterator[tuple[int, int]]:
@@ -115,9 +116,8 @@ class Frontier:
         def place(point: Point) -> tuple[float, bool, int]:
             is_open = point not in self.confirmed
             hope = 0 if self._is_settled(self.trials[point]) else HOPE
-            score = self._goal.score(
-                self._estimates(point), DOUBT if is_taken and is_open else hope
-            )
+            hope = DOUBT if is_taken and is_open else hope
+            score = self._goal.score(self._estimates(point), hope)
             return score, is_open, self._problem.space.count_changes(point) if score < bar else 0
 
         places = {point: place(point) for point in rivals}

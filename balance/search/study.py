@@ -18,10 +18,7 @@ from balance.search.journal import STUDY_NAME, Journal, as_stored, as_trial, qui
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
-from balance.search.samplers import (
-    SAMPLERS,
-    NothingLeftError,
-)
+from balance.search.samplers import SAMPLERS, NothingLeftError
 from balance.search.standings import Lessons, Standings
 from balance.space.knobs import FixKind
 from balance.space.space import Space

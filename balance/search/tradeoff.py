@@ -141,7 +141,8 @@ def _search(
         standings, exhausted = run_trials(asked, kinds, wanted, None, "", known)
         for trial in standings.trials[len(known) :]:
             frontier.add(trial)
-        simulator.progress("Searching", done := done + more, options.trials)
+        done += more
+        simulator.progress("Searching", done, options.trials)
         if exhausted:
             return True
     return False
@@ -157,7 +158,8 @@ def _levels(frontier: Frontier, goal: Goal, baseline: Measurement) -> Iterator[f
     far = first - (abs(first) or 1) * (0.75 if goal.direction is Direction.LOW else 1)
     end = goal.best if math.isfinite(goal.best) else far
     ladder = {end + share * (first - end) for share in FIRST_LEVELS}
-    ladder |= {goal.wanted} if goal.wanted is not None and goal.wanted < first else set()
+    if goal.wanted is not None and goal.wanted < first:
+        ladder.add(goal.wanted)
     yield from (level for level in sorted(ladder, reverse=True) if level < listed)
     for step in cycle(EXACT_STEPS if goal.exact else [MEASURED_STEP]):
         if math.isinf(level := listed):

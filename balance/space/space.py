@@ -126,6 +126,10 @@ class Space(ABC, Generic[D]):
         """How far the point is from obeying the limits that span knobs; 0 when it obeys them."""
         return sum(amount for amount, *_ in self._breaches(point))
 
+    def with_tables(self, **changes: Any) -> Self:
+        """With other parts in its `SearchTables`."""
+        return self.under(replace(self.tables, **changes))
+
     def check_feasible(self) -> None:
         """Raise InputError, naming the cause, if the limits allow no design."""
         self._check_knobs()

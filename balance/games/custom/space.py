@@ -54,7 +54,7 @@ class CustomSpace(Space[CustomDesign]):
             LooserLimit(
                 key, f"Allow {_in_words(key)} to be {allowed_in_words(widest)}", {key: limits[key]}
             )
-            for key, widest in self.under(replace(self.tables, limits=limits)).searched.items()
+            for key, widest in self.with_tables(limits=limits).searched.items()
             if key not in self.tables.held and set(widest.values) - set(self.allowed(key))
         ]
 

@@ -241,7 +241,7 @@ class WarSpace(Space[WarDesign]):
             )
         for _, cause, key in self._breaches(first_allowed(self)):
             if self.tables.budget:  # it is to blame only if the other limits allow a design
-                unlimited = self.under(replace(self.tables, budget=Budget()))
+                unlimited = self.with_tables(budget=Budget())
                 unlimited.check_feasible()
                 _, cause, key = next(self._breaches(first_allowed(unlimited)), (0, cause, key))
             raise no_design(cause, key)
