@@ -43,15 +43,19 @@ def payoff(winners: Collection[int], seat: int, seats: int) -> float:
     return float(seat in winners) if winners else 1 / max(seats, 2)
 
 
-class _NoFactions(dict[int, Any]):
+class Factions(dict[int, Any]):
+    """By seat."""
+
     def __missing__(self, seat: int) -> NoReturn:
+        if self:
+            raise _no_such_seat(seat, len(self))
         raise RulesError('this game has no factions. Name their sheet, as in FACTIONS = "heroes"')
 
 
 class Table:
     """Chance has a generator of its own, so that what is dealt never depends on who plays."""
 
-    factions: Mapping[int, Any] = _NoFactions()
+    factions: Mapping[int, Any] = Factions()
 
     def __init__(self, players: Sequence[Player], chance: Random) -> None:
         self._players = dict(enumerate(players, 1))
@@ -138,9 +142,7 @@ class Table:
 
     def _check_seat(self, seat: object) -> None:
         if not isinstance(seat, Hashable) or seat not in self._players:
-            last = len(self._players)
-            seats = f"Seats count from 1 to {last}" if last > 1 else "The only seat is 1"
-            raise RulesError(f"there is no seat {shown(seat)}. {seats}")
+            raise _no_such_seat(seat, len(self._players))
 
 
 class Deck:
@@ -175,6 +177,11 @@ def choices_made(table: Table) -> int:
 
 def choices_and_draws(table: Table) -> tuple[list[Choice], list[Draw]]:
     return table._choices, table._draws
+
+
+def _no_such_seat(seat: object, last: int) -> RulesError:
+    seats = f"Seats count from 1 to {last}" if last > 1 else "The only seat is 1"
+    return RulesError(f"there is no seat {shown(seat)}. {seats}")
 
 
 def _check_cards(cards: object) -> None:

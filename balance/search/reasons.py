@@ -12,10 +12,14 @@ from balance.space.moves import moved
 from balance.stats.intervals import UNDEFINED, Estimate
 
 LONGER_STAGES = (8, 48)  # times a trial's last stage, for a change whose effect is slight
+MOST_ALWAYS_UNDONE = 12  # changes of a fix, where users' Python makes each a slow job
 
 
 def reasons(problem: Problem, best: Point, fresh: FreshGames, games: int) -> Iterator[Reason]:
-    """In the order of the changes. Once `games` are spent, none plays the longest stage."""
+    """In the order of the changes. Once `games` are spent, none plays the longest stage.
+
+    Of a slow game's very many changes, the rest then get no reason.
+    """
     space, left = problem.space, Allowance(games)
     changes = space.changes(space.design(best))
     unexplained = {change.text: change for change in changes}
@@ -28,7 +32,10 @@ def reasons(problem: Problem, best: Point, fresh: FreshGames, games: int) -> Ite
                 undoings[texts[0]] = "; ".join(texts), undone
             for text in texts[1:]:
                 unexplained.pop(text, None)
+    is_too_many = problem.workload.runs_users_python and len(unexplained) > MOST_ALWAYS_UNDONE
     for done, text in enumerate(unexplained):
+        if is_too_many and left.games <= 0:
+            return
         problem.simulator.progress("Undoing each change", done, len(unexplained))
         if text not in undoings:  # the starting value is out of range
             yield Reason(text, True, {})

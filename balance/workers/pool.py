@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -54,6 +55,8 @@ def in_workers(
     """
     from loky import cpu_count, get_reusable_executor
 
+    # loky replaces a worker that has grown by 300 MB, as policies can make it, and loses no work.
+    warnings.filterwarnings("ignore", "A worker was restarted", UserWarning)
     lookout = lookout or Lookout()
     cores = jobs or cpu_count()
     pool = get_reusable_executor(

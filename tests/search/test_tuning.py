@@ -4,10 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+import balance
 from balance.experiment.loading import parse_experiment
 from balance.games.war.game import WarGame
 from balance.games.war.metrics import matchup_win_rates
+from balance.search.evidence import FreshGames
 from balance.search.outcome import SearchOptions
+from balance.search.problem import Problem
+from balance.search.reasons import reasons
 from balance.search.tuning import tune
 from balance.simulation.batches import Simulator
 from balance.simulation.confirmation import confirm
@@ -197,3 +201,14 @@ def test_a_search_just_short_of_the_truth_is_seldom_met(monkeypatch):
     experiment = replace(quick(COIN), targets=(JUST_SHORT,))
     outcomes = (tuned(experiment, 8, seed) for seed in range(SEEDS))
     assert sum(each.best.measurement.meets([JUST_SHORT]) for each in outcomes) <= MOST_FALSE
+
+
+@pytest.mark.parametrize(("changes", "explained"), [(12, 12), (13, 1)])
+def test_undoing_very_many_changes_of_a_slow_game_ends_with_its_games(folder, changes, explained):
+    settings = {f"s{at}": {"default": 0, "min": 0, "max": 1} for at in range(changes)}
+    play = 'def play(settings, rng): return {"winner": 1, "turns": 1}'
+    (folder / "mine.py").write_text(f"GAMES = 200\nSETTINGS = {settings}\n{play}")
+    mine = balance.load("mine.py")
+    workload = mine.game.workload(mine.design)
+    problem = Problem(mine.space, mine.targets, Simulator(mine.game, 1), 0, workload)
+    assert len(list(reasons(problem, (1,) * changes, FreshGames(0), games=1))) == explained

@@ -22,6 +22,7 @@ from balance.players.simple import RandomPlayer, Strategy
 from balance.players.table import (
     Choice,
     Draw,
+    Factions,
     Option,
     Player,
     Table,
@@ -125,7 +126,7 @@ class BoundRules:
     def seat_factions(self, index: int) -> None:
         """For that game, and for every game that is imagined until the next is seated."""
         if self._rows:
-            self.factions = dict(enumerate(seating(self._rows, self.seats, index), 1))
+            self.factions = Factions(enumerate(seating(self._rows, self.seats, index), 1))
 
     def winners(self, table: Any) -> Collection[int]:
         if self.before_each:

@@ -186,6 +186,7 @@ def test_a_faulty_sheet_or_declaration_is_named(folder, sheet, tune, old, new, c
         ("a.hit_points -= 1", "a variable of your own"),
         ("a.hp", "It has: hit_points, speed"),
         ('a["speed"]', "not keys: row.hit_points"),
+        ("table.factions[0]", "no seat 0"),
     ],
 )
 def test_a_row_is_read_only_and_knows_its_columns(folder, line, remedy):
