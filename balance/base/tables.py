@@ -47,6 +47,11 @@ def written(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
+def written_briefly(value: object) -> str:
+    """For a sentence, where 5.0 is 5."""
+    return written(value).removesuffix(".0") if isinstance(value, float) else written(value)
+
+
 def toml_lines(table: Table) -> str:
     return "".join(f"{toml_key(key)} = {toml_value(value)}\n" for key, value in table.items())
 

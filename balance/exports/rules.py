@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from balance.base.tables import flattened, written
+from balance.base.tables import flattened, written_briefly
 from balance.base.words import listed
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.model import Experiment
@@ -47,9 +47,7 @@ def settings_of(experiment: Experiment) -> Mapping[str, str]:
             if not (key in sheets or (isinstance(game, HasCards) and isinstance(value, dict)))
         }
         for key, value in flattened(table).items():
-            values.setdefault(key, {})[
-                written(value).removesuffix(".0" * isinstance(value, float))
-            ] = None
+            values.setdefault(key, {})[written_briefly(value)] = None
     return {key: listed(list(each), "or") for key, each in values.items()}
 
 

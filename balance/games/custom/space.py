@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
+from balance.base.tables import written_briefly
 from balance.base.words import listed
 from balance.games.custom.design import CustomDesign, Settings
 from balance.games.custom.settings import default_limit
-from balance.space.knobs import Change, FixKind, Knob, Point, Value
+from balance.space.knobs import Change, FixKind, Knob, Point
 from balance.space.limits import SearchTables
 from balance.space.space import LooserLimit, Space
 
@@ -28,7 +29,7 @@ class CustomSpace(Space[CustomDesign]):
 
     def changes(self, design: CustomDesign) -> Sequence[Change]:
         return [
-            Change(key, self._change_in_words(key, _written(old), _written(new)))
+            Change(key, self._change_in_words(key, written_briefly(old), written_briefly(new)))
             for key, new in design.entries
             if new != (old := self.settings[key].current)
         ]
@@ -67,14 +68,8 @@ def _in_words(key: str) -> str:
     return (f"{member} in the " if dot else "") + group.replace("_", " ")
 
 
-def _written(value: Value) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
 def allowed_in_words(knob: Knob) -> str:
     values = knob.values
     if not knob.ordered or len(values) < 3:
-        return listed([_written(each) for each in values], "or")
-    return f"{_written(values[0])} to {_written(values[-1])}, {len(values):,} values"
+        return listed([written_briefly(each) for each in values], "or")
+    return f"{written_briefly(values[0])} to {written_briefly(values[-1])}, {len(values):,} values"
