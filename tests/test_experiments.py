@@ -79,7 +79,7 @@ def test_every_passenger_of_last_ferry_is_played_and_every_seat_can_win(players)
 def test_siege_markets_catapult_is_two_coins_too_cheap():
     cheap, fair = (
         figures("siege_market.py", 400, lineup="smart", **{"cards.Catapult.cost": cost})
-        for cost in (4, 6)
+        for cost in (3, 5)
     )
     assert fair["ban_cost.Catapult"].high < 0.2 < cheap["ban_cost.Catapult"].low
 

@@ -3,6 +3,7 @@
 A job is a callable that pickles, and equal jobs give equal results.
 """
 
+import gc
 import pickle
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
@@ -33,7 +34,9 @@ def forget() -> None:
 
 
 def packed(job: Job) -> bytes:
-    return pickle.dumps(job())
+    result = pickle.dumps(job())
+    gc.collect()  # a long job's garbage counts as old, and workers seldom look at that
+    return result
 
 
 def supplied(results: Mapping[Job, bytes], work: Callable[..., Made], *arguments: Any) -> Made:
