@@ -187,7 +187,7 @@ def test_the_grid_marks_the_edited_pair_and_no_other(pages, visit):
     page = visit(pages["eighteen"])
     first, tenth = (f"Wandering Will-o’-the-wisp {number}" for number in (0, 9))
     assert page.locator(".changes li").all_inner_texts() == [
-        f"{first} no longer beats {tenth}: they tie"
+        f"1.\n{first} no longer beats {tenth}: they tie"
     ]
     assert [cell.get_attribute("title") for cell in page.locator("td.edited").all()] == [
         f"{row} ties with {column}\nBefore: {first} beats {tenth}"
@@ -200,8 +200,8 @@ def test_the_grid_marks_the_edited_pair_and_no_other(pages, visit):
 def test_cards_are_listed_by_what_to_do_with_them(pages, visit):
     groups = visit(pages["three"]).locator(".changes > div").all_text_contents()
     assert [" ".join(each.split()) for each in groups] == [
-        "Take out of the box Take out 1 Fire leaves 3",
-        "Put into the box Put in 1 Grass makes 3",
+        "Take out of the box 1. Take out 1 Fire leaves 3",
+        "Put into the box 2. Put in 1 Grass makes 3",
     ]
 
 

@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from loky import ProcessPoolExecutor
+from loky import ProcessPoolExecutor, get_reusable_executor
 
 from balance.workers.pool import in_worker, in_workers
 
@@ -22,7 +22,15 @@ def ctrl_c_is_heard():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
-    for left in multiprocessing.active_children():
+
+
+@pytest.fixture
+def workers():
+    """Lists the pool's processes. Real-time Pit may have left its own from earlier tests."""
+    get_reusable_executor().shutdown(kill_workers=True)
+    others = set(multiprocessing.active_children())
+    yield lambda: set(multiprocessing.active_children()) - others
+    for left in set(multiprocessing.active_children()) - others:
         left.terminate()
 
 
@@ -41,21 +49,21 @@ def interrupt(patch, method, *, before=False):
     patch.setattr(ProcessPoolExecutor, method, interrupted)
 
 
-def test_ctrl_c_as_a_call_is_handed_over_ends_the_workers(monkeypatch):
+def test_ctrl_c_as_a_call_is_handed_over_ends_the_workers(monkeypatch, workers):
     interrupt(monkeypatch, "submit")
     with pytest.raises(KeyboardInterrupt):
         in_worker(time.sleep, FOR_EVER)
-    assert multiprocessing.active_children() == []
+    assert not workers()
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
-def test_ctrl_c_while_the_workers_are_being_ended_waits_for_that(monkeypatch):
+def test_ctrl_c_while_the_workers_are_being_ended_waits_for_that(monkeypatch, workers):
     results = in_workers(time.sleep, [(0,), (FOR_EVER,)], None)
     next(results)
     interrupt(monkeypatch, "shutdown", before=True)
     with pytest.raises(KeyboardInterrupt):
         results.close()
-    assert multiprocessing.active_children() == []
+    assert not workers()
 
 
 def test_any_thread_may_use_the_workers():
