@@ -250,11 +250,11 @@ def _games_of(trials: Sequence[Trial]) -> int:
 
 
 def _by_cost(menu: dict[Point, Fix]) -> dict[Point, Fix]:
-    """The first fix is always the one called the cheapest."""
+    """The first fix is always the one called the cheapest. Of equals, it has the fewest changes."""
     first, *_ = menu
-    ordered = dict(sorted(menu.items(), key=lambda each: each[1].cost))
+    ordered = dict(sorted(menu.items(), key=lambda each: (each[1].cost, len(each[1].changes))))
     best = next(iter(ordered))
-    if best != first:  # the search for the cheapest ran out of budget and skipped this one
+    if best != first:  # the search for the cheapest stopped short of this one
         title, *kept = menu[first].kinds
         ordered[best] = replace(menu[best], kinds=(title, *menu[best].kinds))
         ordered[first] = replace(menu[first], kinds=tuple(kept))
