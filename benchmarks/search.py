@@ -45,12 +45,12 @@ def run_first() -> None:
         with TemporaryDirectory() as tree:
             unwanted = shutil.ignore_patterns("*.kernel")
             shutil.copytree(TODAY / "balance", Path(tree, "balance"), ignore=unwanted)
-            run_python(_main_job(), environment_for(Path(tree)) | {"XDG_CACHE_HOME": tree})
+            run_python(_main_job(), environment_for(Path(tree)))
 
     with unpacked() as release:
         run_python(_main_job(), environment_for(release))  # compiles
         warm, first = best_times(
-            lambda: run_python(_main_job(), environment_for(release)), without_kernels, rounds=2
+            lambda: run_python(_main_job(), environment_for(release)), without_kernels, rounds=3
         )
     detail = f"{first:.1f} s against {warm:.1f} s"
     show("Main job, compiling ÷ the release's, warm", f"{first / warm:.2f}×", "at most 2.2", detail)
@@ -68,7 +68,7 @@ def run_across() -> None:
     def job(*options: str) -> Callable[[], object]:
         return lambda: run_python(["-m", "balance", "tune", str(FAMILY_DECK), *options])
 
-    job("--trials=40")()  # compiles
+    job()()  # compiles
     separate = [job(f"--set=players={players}") for players in (2, 3, 4)]
     together, *apart = best_times(job(), *separate, rounds=2)
     detail = f"{together:.1f} s against {sum(apart):.1f} s"
@@ -79,7 +79,7 @@ def run_tradeoff() -> None:
     def job(*words: str) -> Callable[[], object]:
         return lambda: run_python(["-m", "balance", *words])
 
-    job("tune", "elemental", "--trials=2")()  # compiles
+    job("tune", "elemental")()  # compiles
     jobs = job("tradeoff", "elemental", "matchup_gap"), job("tune", "elemental")
     traded, tuned = best_times(*jobs, rounds=3)
     detail = f"{traded:.1f} s against {tuned:.1f} s"

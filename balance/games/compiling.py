@@ -18,7 +18,7 @@ from contextlib import suppress
 from functools import cached_property, update_wrapper
 from os.path import exists
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
@@ -42,6 +42,7 @@ sys.path[:] = pickle.load(sys.stdin.buffer)
 name, signature = pickle.load(sys.stdin.buffer)
 pkgutil.resolve_name(name).compile(signature)
 """
+_ONE_ASIDE = Lock()  # more at once would take this process's core
 
 
 def lean_kernel(function: Function) -> Function:
@@ -105,7 +106,7 @@ class _DiskCache(NullCache):  # type: ignore[misc]
         order = pickle.dumps(sys.path) + pickle.dumps((name, signature))
 
         def run() -> None:
-            with suppress(OSError):  # then this process compiles it
+            with _ONE_ASIDE, suppress(OSError):  # if that fails, this process compiles it
                 command = [sys.executable, "-P", "-c", COMPILE_TO_ORDER]
                 subprocess.run(command, input=order, capture_output=True, check=False)
 

@@ -15,6 +15,7 @@ from optuna.trial import FrozenTrial
 
 from balance.model.guide import Guide, Guided
 from balance.search import parameters
+from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial, stage_sizes
@@ -156,8 +157,10 @@ class GuidedSampler(LimitedSampler):
         self._guide = game.guide(space, problem.targets) if isinstance(game, Guided) else None
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
         self._taught = 0
-        if self._guide and problem.simulator.jobs != 1:
-            self._guide.get_ready()
+        if problem.simulator.jobs != 1:
+            if self._guide:
+                self._guide.get_ready()
+            gibbs.get_ready()
         for each in standings.lessons.trials:
             if self._guide and (each.observed.miss or space.breaches(each.point)):
                 self._guide.learn(each.point, each.observed.estimates)  # the rest may come up again

@@ -11,6 +11,7 @@ from balance.experiment.loading import load_experiment, parse_experiment
 from balance.games.war.search.guide import proposals
 from balance.search import parameters
 from balance.search.journal import Journal
+from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import stage_sizes
@@ -148,8 +149,14 @@ def test_a_sampler_gives_a_plain_optuna_study_the_same_trials(name):
         standings.add(trial)
 
 
-def test_wars_guide_gets_ready_for_the_call_that_it_makes(monkeypatch):
-    readied = []
-    monkeypatch.setattr(proposals, "compile_aside", lambda _, *given: readied.append(given))
-    search(parse_experiment(TIGHT, "test"), 20, jobs=2)
-    assert proposals.anneal.signatures == [tuple(map(numba.typeof, *readied))]
+def test_a_search_gets_its_kernels_ready_for_the_calls_that_it_makes(monkeypatch):
+    readied = {}
+    for module in (proposals, gibbs):
+        monkeypatch.setattr(
+            module, "compile_aside", lambda key, *given: readied.update({key: given})
+        )
+    for experiment in (parse_experiment(TIGHT, "test"), load_experiment("war")):
+        search(experiment, 12, jobs=2)
+    assert len(readied) == 2
+    for kernel, given in readied.items():
+        assert kernel.signatures == [tuple(map(numba.typeof, given))]

@@ -10,12 +10,20 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel, step
+from balance.games.compiling import compile_aside, lean_kernel, step
 
 Floats = NDArray[np.float64]
 
 FAMILIES = 5
 TINY = 1e-300
+
+
+def get_ready() -> None:
+    """Have another core compile the sampler while the first trials play."""
+    row, table = np.zeros(1), np.zeros((1, 1))
+    whole_row, whole_table = row.astype(np.int64), table.astype(np.int64)
+    given = table, row, row, whole_row, table, table, table, table, whole_row, whole_table
+    compile_aside(sample_posterior, *given)
 
 
 @lean_kernel
