@@ -63,6 +63,16 @@ def test_a_run_opens_in_python_and_each_of_its_designs_plays(cli, run):
         assert holds(cli("simulate", file, "--games", 50, "--json").json["design"], fix["design"])
 
 
+def test_a_trade_off_is_reported_and_each_point_is_exported(cli, folder):
+    run = shutil.copytree(HERE / "1.1/tradeoffs/gap", Path("results", "gap"))
+    stored = stored_summary(run)
+    assert holds(cli("report", "--json").json, stored | {"run": str(run)})
+    for number, point in enumerate(stored["fixes"], 1):
+        assert cli("export", "--pick", number, "--out", f"{number}.toml").code == 0
+        played = cli("simulate", f"{number}.toml", "--games", 50, "--json").json
+        assert holds(played["design"], point["design"])
+
+
 def test_a_run_resumes_to_more_trials(cli, run):
     before = balance.open_run(run).trials
     more = len(before) + 1

@@ -1,0 +1,2 @@
+def roll(rng):
+    return rng.randint(1, 6)
