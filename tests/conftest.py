@@ -1,10 +1,12 @@
 import json
+import multiprocessing
 import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from loky import get_reusable_executor
 
 import balance
 from balance.base.startup import collect_seldom
@@ -61,6 +63,16 @@ def cli(folder, capsys, monkeypatch):
         return Finished(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def workers():
+    """Lists the pool's processes. Real-time Pit may have left its own from earlier tests."""
+    get_reusable_executor().shutdown(kill_workers=True)
+    others = set(multiprocessing.active_children())
+    yield lambda: set(multiprocessing.active_children()) - others
+    for left in set(multiprocessing.active_children()) - others:
+        left.terminate()
 
 
 @pytest.fixture(scope="session")

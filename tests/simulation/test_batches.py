@@ -1,4 +1,3 @@
-import multiprocessing
 import time
 from dataclasses import replace
 
@@ -50,16 +49,16 @@ def press_ctrl_c(*_):
     raise KeyboardInterrupt
 
 
-def test_ctrl_c_between_two_results_ends_the_workers():
+def test_ctrl_c_between_two_results_ends_the_workers(workers):
     def only_the_first_returns(design, stream, games):
         time.sleep(600 * games.start)
 
     simulator = Simulator(in_batches_of(1, runs_users_python=True), 2, press_ctrl_c)
     with pytest.raises(KeyboardInterrupt) as kept:
         list(simulator.each_batch(only_the_first_returns, DESIGN, Stream(0), range(4), "Playing"))
-    left = multiprocessing.active_children()
+    left = workers()
     del kept  # until now, as Python keeps the last traceback until it exits
-    assert left == []
+    assert not left
 
 
 def test_ctrl_c_brings_no_warning_of_unplayed_batches(recwarn):

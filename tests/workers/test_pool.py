@@ -1,7 +1,6 @@
 """However the work is stopped, no worker stays busy: Python would wait for it at exit."""
 
 import _thread
-import multiprocessing
 import signal
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from loky import ProcessPoolExecutor, get_reusable_executor
+from loky import ProcessPoolExecutor
 
 from balance.workers.pool import in_worker, in_workers
 
@@ -22,16 +21,6 @@ def ctrl_c_is_heard():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
-
-
-@pytest.fixture
-def workers():
-    """Lists the pool's processes. Real-time Pit may have left its own from earlier tests."""
-    get_reusable_executor().shutdown(kill_workers=True)
-    others = set(multiprocessing.active_children())
-    yield lambda: set(multiprocessing.active_children()) - others
-    for left in set(multiprocessing.active_children()) - others:
-        left.terminate()
 
 
 def interrupt(patch, method, *, before=False):
