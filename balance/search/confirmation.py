@@ -36,6 +36,7 @@ class Confirmation:
     fresh: FreshGames
     screen_growth: int = SCREEN_GROWTH
     patience: float = 1  # a test is given up if it would need more than this share of its length
+    _slacks: dict[Point, float] = field(default_factory=dict)  # as screening found them
     _confirmed: dict[Point, Measurement] = field(default_factory=dict)
     _failed: dict[Point, Mapping[str, Estimate]] = field(default_factory=dict)
     games: int = 0  # played so far
@@ -145,7 +146,9 @@ class Confirmation:
             if trial.point in self._confirmed:
                 return trial
             if trial.point not in self._failed and not any(room >= 1 for room, _ in slacks):
-                slacks.append((self._screen(trial, self.screen_growth), trial))
+                if trial.point not in self._slacks:
+                    self._slacks[trial.point] = self._screen(trial, self.screen_growth)
+                slacks.append((self._slacks[trial.point], trial))
         for _, trial in sorted(slacks, key=lambda each: -each[0]):
             if trial.point not in self._failed:
                 self._test(trial.point)
