@@ -123,8 +123,8 @@ def test_a_deck_too_small_for_one_condition_meets_nothing():
 
 @pytest.mark.parametrize("source", [LAPS, LAPS_BY_RULES], ids=["play", "rules"])
 def test_a_users_game_is_tuned_for_its_largest_table_and_the_run_says_so(cli, source):
-    random = ["--set", "lineup=random"] * (source is LAPS_BY_RULES)
-    tune = ("tune", saved(source, "laps.py"), "--across", "players=2..4", "--jobs", 1, *random)
+    quick = ["--set", "lineup=random", "--set", "learner_training=200"] * (source is LAPS_BY_RULES)
+    tune = ("tune", saved(source, "laps.py"), "--across", "players=2..4", "--jobs", 1, *quick)
     result = cli(*tune, "--out", "run")
     assert result.code == 0, result.err
     assert re.search(r"median_turns +at most 10 +4 met +6 met +8 met", result.out)

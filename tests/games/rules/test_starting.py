@@ -18,6 +18,7 @@ def test_the_starter_goes_beside_the_sheet_and_can_be_tuned(cli, folder):
     assert {"pick_rate.Knight", "pick_rate.Page", "pick_rate.Ogre"} <= set(result.metrics)
     assert cli("simulate", "cards.toml", "--set", "cards.Ogre.cost=1").code == 2  # it holds text
     search = ["--trials", 2, "--set", "lineup=random", "--target", "seat_gap=..40%"]
+    search += ["--set", "learner_training=200"]  # for the audit, which is not read here
     assert cli("tune", "cards.toml", *search, "--target", "ban_cost.*=off").code == 0
 
 
