@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.compiling import lean_kernel, step
+from balance.games.hashing import Hashes, was_tried
 from balance.games.splitmix import State, below, draw
 from balance.search.learning.terms import AMOUNT, AT_LEAST, CONSTANT, Factors
 
@@ -32,7 +33,7 @@ class Moves(NamedTuple):
     home: Integers
     ordered: Integers
     free: Integers  # the knobs that are worth moving
-    keys: NDArray[np.uint64]  # a point's hash is the sum of its indices times these
+    keys: Hashes
 
 
 class Purse(NamedTuple):
@@ -64,7 +65,7 @@ def anneal(
     model: Draw,
     point: Integers,
     figures: Floats,  # at the point
-    tried: NDArray[np.uint64],  # hashes, sorted
+    tried: Hashes,  # sorted
     best: Integers,
     undo: Integers,
     to_beat: float,
@@ -109,7 +110,11 @@ def anneal(
                 made += 1
             new_shortfall = math.inf if over else _shortfall(model, figures)
             score = new_cost + BANDS_FIRST * new_shortfall
-            if score < best_score and new_cost < to_beat and not _was_tried(moves, point, tried):
+            if (
+                score < best_score
+                and new_cost < to_beat
+                and not was_tried(moves.keys, point, tried)
+            ):
                 best_score = score
                 for knob in range(len(point)):
                     best[knob] = point[knob]
@@ -185,15 +190,3 @@ def _shortfall(model: Draw, figures: Floats) -> float:
     for at in range(len(figures)):
         total += max(0.0, model.lows[at] - figures[at], figures[at] - model.highs[at])
     return total
-
-
-@step
-def _was_tried(moves: Moves, point: Integers, tried: NDArray[np.uint64]) -> bool:
-    key = np.uint64(0)
-    for knob in range(len(point)):
-        key += moves.keys[knob] * np.uint64(point[knob])
-    low, high = 0, len(tried)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if tried[middle] < key else (low, middle)
-    return low < len(tried) and tried[low] == key

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from balance.games.hashing import hash_keys
 from balance.search.learning.annealing import MOST_CHANGES, Draw, Moves, Purse, anneal
 from balance.search.learning.model import Model
 from balance.search.learning.responses import Floats
@@ -32,8 +33,7 @@ class Proposer:
         self._costs = costs / _usual_step(knobs) + TIE_BREAK * away
         changes = away | np.array([knob.forced for knob in knobs])[self._owner]
         self._purse = Purse(changes.astype(float), costs, *map(float, budget.left_after(0, 0)))
-        rng = Random(0)
-        self._keys = np.array([rng.getrandbits(64) for _ in knobs], np.uint64)
+        self._keys = hash_keys(len(knobs))
         self._tried = np.empty(0, np.uint64)
 
     def exclude(self, points: Collection[Point]) -> None:

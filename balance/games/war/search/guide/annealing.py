@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.compiling import lean_kernel, step
+from balance.games.hashing import Hashes, was_tried
 from balance.games.splitmix import State, below, draw
 
 Integers = NDArray[np.int64]
@@ -49,7 +50,7 @@ class Knobs(NamedTuple):
     neighbours: Integers  # by knob, index and way (down, up): an index, or NO_INDEX
     free_counts: Integers  # the knobs that can move
     free_pairs: Integers
-    keys: NDArray[np.uint64]  # a point's hash is the sum of its indices times these
+    keys: Hashes
 
 
 class Wishes(NamedTuple):
@@ -98,7 +99,7 @@ def anneal(
     knobs: Knobs,
     wishes: Wishes,
     deck: Deck,
-    tried: NDArray[np.uint64],
+    tried: Hashes,
     best: Integers,
     walk: Walk,
     random: State,
@@ -147,7 +148,7 @@ def anneal(
             new_shortfall, new_breaches = _judge(wishes, deck, new_edits)
             score = new_cost + FAIR_FIRST * new_shortfall
             is_allowed = not new_breaches and not over
-            if score < best_score and is_allowed and not _was_tried(knobs, deck, tried):
+            if score < best_score and is_allowed and not was_tried(knobs.keys, deck.point, tried):
                 best_score = score
                 for knob in range(len(best)):
                     best[knob] = deck.point[knob]
@@ -365,16 +366,3 @@ def _set(knobs: Knobs, deck: Deck, knob: int, index: int) -> None:
         deck.losses[second] += won * deck.counts[first]
         deck.losses[first] += lost * deck.counts[second]
         deck.wins[second] += lost * deck.counts[first]
-
-
-@step
-def _was_tried(knobs: Knobs, deck: Deck, tried: NDArray[np.uint64]) -> bool:
-    """`tried` is sorted."""
-    key = np.uint64(0)
-    for knob in range(len(deck.point)):
-        key += knobs.keys[knob] * np.uint64(deck.point[knob])
-    low, high = 0, len(tried)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if tried[middle] < key else (low, middle)
-    return low < len(tried) and tried[low] == key

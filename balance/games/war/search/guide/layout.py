@@ -4,11 +4,11 @@ Types go by name and pairs by their types, so the order of a designer's list cha
 """
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
 import numpy as np
 
+from balance.games.hashing import hash_keys
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import (
     CHANGES,
@@ -66,8 +66,7 @@ class Layout:
         for winner, loser in start.beats:
             self._edge[winner, loser], self._edge[loser, winner] = 1, -1
         self._edge = self._edge[np.ix_(self.order, self.order)]
-        rng = Random(0)
-        self._keys = np.array([rng.getrandbits(64) for _ in range(total)], np.uint64)
+        self._keys = hash_keys(total)
 
     def knobs(self, kind: FixKind, grain: int = 1) -> Knobs:
         """The moves of a kind of fix. Counts keep to multiples of `grain` where they can."""
