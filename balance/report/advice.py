@@ -24,7 +24,7 @@ def menu_note(record: RunRecord) -> str:
     summary, sentences = record.summary, []
     if summary.fixes and len(summary.fixes[0].kinds) > 1:
         sentences.append(
-            f"The cheapest fix is also the best by {_quoted(summary.fixes[0].kinds[1:])}."
+            f"The cheapest fix is also the best found by {_quoted(summary.fixes[0].kinds[1:])}."
         )
     if len(summary.fixes) > 1:
         sentences.append("Each fix is confirmed; `balance export --pick 2` takes the second.")

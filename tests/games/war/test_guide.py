@@ -2,8 +2,10 @@ import math
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 import tomlkit
+from scipy.stats import sem
 
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.games.war.metrics import matchup_win_rates
@@ -129,3 +131,16 @@ def test_a_fair_deck_that_takes_several_edits_at_once_is_soon_proposed():
         if fair and sum(map(bool, point[len(space.counted) : space.first_rule])) >= 4:
             costs.append(space.cost(point))
     assert min(costs) <= 19
+
+
+def test_walks_that_are_to_spare_edits_propose_fewer_than_those_for_the_cheapest_fix():
+    experiment = load_experiment("elemental")
+    space = experiment.space
+    guide = experiment.game.guide(space, experiment.targets)
+
+    def edits(kind):
+        return [sparing.unspared(guide.propose(kind, [], Random(seed))) for seed in range(200)]
+
+    sparing = next(kind for kind in space.fix_kinds() if kind.sparing)
+    spared = np.subtract(edits(FixKind.cheapest(space.knobs)), edits(sparing))
+    assert spared.mean() > 3 * sem(spared)

@@ -104,7 +104,7 @@ class WarGuide:
         pressing = MOST_PRESSING ** rng.random() if rng.random() < PRESSING_CHANCE else 1
         most_cost = self._most_cost(start, kind, leaders, rng)
         edit_price = self._space.prices.get("beats", 0) / self._layout.unit_price
-        discount = edit_price * rng.uniform(*EDIT_DISCOUNTS)
+        discount = 0.0 if kind.sparing else edit_price * rng.uniform(*EDIT_DISCOUNTS)
         walk = Walk(self._steps, weight, LAST_WEIGHT * pressing, most_cost, discount)
         best, seed = deck.point.copy(), np.uint64(rng.getrandbits(64))
         if not anneal(knobs, wishes, deck, rules.tried, best, walk, seed):
