@@ -3,7 +3,7 @@
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from balance.games.compiling import step
 
@@ -13,6 +13,10 @@ Hashes = NDArray[np.uint64]
 def hash_keys(knobs: int) -> Hashes:
     rng = Random(0)
     return np.array([rng.getrandbits(64) for _ in range(knobs)], np.uint64)
+
+
+def hashes_of(keys: Hashes, points: ArrayLike) -> Hashes:
+    return np.asarray(points, np.uint64) @ keys
 
 
 @step

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from balance.games.hashing import hash_keys
+from balance.games.hashing import hash_keys, hashes_of
 from balance.search.learning.annealing import MOST_CHANGES, Draw, Moves, Purse, anneal
 from balance.search.learning.model import Model
 from balance.search.learning.responses import Floats
@@ -38,8 +38,7 @@ class Proposer:
 
     def exclude(self, points: Collection[Point]) -> None:
         if points:
-            hashes = (np.array(list(points), np.uint64) * self._keys).sum(axis=1)
-            self._tried = np.union1d(self._tried, hashes)
+            self._tried = np.union1d(self._tried, hashes_of(self._keys, list(points)))
 
     def propose(
         self,

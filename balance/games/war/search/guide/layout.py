@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.games.hashing import hash_keys
+from balance.games.hashing import hash_keys, hashes_of
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import (
     CHANGES,
@@ -117,7 +117,7 @@ class Layout:
         return tuple(indices[self._rows].tolist())
 
     def hash(self, point: Point) -> np.uint64:
-        return np.uint64((self._keys * self._spread(point).astype(np.uint64)).sum())
+        return np.uint64(hashes_of(self._keys, [self._spread(point)])[0])
 
     def _open(self, row: int, allowed: range, grain: int) -> Integers:
         """The indices that a walk may give a knob, by rising value."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balance.base.tables import Table
 from balance.games.compiling import compile_aside
+from balance.games.hashing import Hashes
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import Floats, Integers, Knobs, Walk, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
@@ -41,7 +41,7 @@ class _Rules:
 
     trends: Trends
     size_breaches: Floats
-    tried: NDArray[np.uint64]  # hashes, sorted
+    tried: Hashes  # sorted
 
 
 class WarGuide:
