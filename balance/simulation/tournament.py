@@ -1,7 +1,8 @@
 """Ranking players. Each deal is played once for each turn of the table.
 
 With n seats, game g has the cards of index g ÷ n and every player moved on g mod n seats. Games
-that share a deal are not independent, so the deal is the sampling unit.
+that share a deal are not independent, so the deal is the sampling unit. One that nobody ever won
+says nothing about who is better, and is not counted.
 """
 
 from collections import Counter
@@ -136,8 +137,8 @@ def _tally(lineup: Sequence[str], played: Sequence[Played]) -> Tally:
     illegal, forfeits, games = Incidents(), Incidents(), 0
     for deal, turn, bout in sorted(played, key=lambda each: each[:2]):
         games += 1
-        won = wins.setdefault(deal, Counter())
         if bout.winner is not None:
+            won = wins.setdefault(deal, Counter())
             won.update(lineup[seat - turn] for seat in (bout.winner, *bout.allies))
         for seat, count in bout.illegal_moves.items():
             illegal.note(lineup[seat - turn], count, f"first illegal move: {bout.faults[seat]}")
@@ -157,7 +158,9 @@ def _tally(lineup: Sequence[str], played: Sequence[Played]) -> Tally:
         parts[f"wins {at}"] = Ratio.of(won_by[player], finished * seats[player])
     for (a, first), (b, second) in combinations(enumerate(seats), 2):
         lead = won_by[first] / seats[first] - won_by[second] / seats[second]
-        parts[f"lead {a} {b}"] = Ratio.of(lead, finished)
+        # As a share of its whole range, since an interval lets unseen deals differ by only 1.
+        widest = 1 / seats[first] + 1 / seats[second]
+        parts[f"lead {a} {b}"] = Ratio.of(lead, finished * widest)
     return Tally(games, parts)
 
 

@@ -36,3 +36,25 @@ def test_only_clear_leads_settle_ranks():
     assert standings["c"].win_rate.value == pytest.approx(7 / 9)
     ranks = [(each.rank, each.best_rank, each.worst_rank) for each in standings.values()]
     assert ranks == [(1, 1, 1), (2, 2, 3), (2, 2, 3)]
+
+
+def duel(winners):
+    """A deal for each entry: the player that won one of its two games, or None."""
+    played = [
+        (deal, turn, Bout(None if turn else winner))
+        for deal, winner in enumerate(winners)
+        for turn in (0, 1)
+    ]
+    return {each.player: each for each in ranking("ab", tally_of("ab", played)).standings}
+
+
+def test_deals_that_nobody_won_add_no_certainty():
+    assert duel([0, 1, 0] + [None] * 500) == duel([0, 1, 0])
+    lucky = duel([0] + [None] * 500)["a"]
+    assert (lucky.win_rate.low, lucky.worst_rank) == (0, 2)
+
+
+@pytest.mark.parametrize(("wins", "worst_rank"), [(4, 2), (5, 2), (8, 1)])
+def test_a_clean_sweep_settles_a_rank_only_if_equals_would_seldom_see_one(wins, worst_rank):
+    """Between equals, one player takes all of five deals one time in 16."""
+    assert duel([0] * wins)["a"].worst_rank == worst_rank
