@@ -50,9 +50,9 @@ def _unequal_players(
     for style in dict.fromkeys(design.styles):
         metric = f"style_win_rate.{style}"
         rates = [nearest[metric], *(share(each.part(metric, Ratio), ALPHA) for each in tallies)]
-        if rates[0].low > fair and all(rate.value > fair for rate in rates):
+        if all(rate.low > fair for rate in rates):
             ahead.append((style, "better", "ahead"))
-        elif rates[0].high < fair and all(rate.value < fair for rate in rates):
+        elif all(rate.high < fair for rate in rates):
             behind.append((style, "weaker", "behind"))
     for style, quality, place in ahead or behind:
         yield (

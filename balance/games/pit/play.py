@@ -25,7 +25,9 @@ def play_scores(design: PitDesign, stream: Stream, games: range) -> Scores:
 def tally_scores(design: PitDesign, scores: Scores) -> Tally:
     """A part for each metric, and `ticks`, a Histogram with the unfinished games beyond it."""
     games, finished = len(scores), scores[scores["outcome"] == WIN]
-    won_rounds = scores["round_wins"].sum(axis=1)
+    # A game in which no round was won must not narrow the intervals of figures by round.
+    telling = scores[scores["round_wins"].any(axis=1)]
+    won_rounds = telling["round_wins"].sum(axis=1)
     ticks = _ticks(design, finished)
     parts: dict[str, Any] = {
         "ticks": Histogram.of(ticks, games - len(finished)),
@@ -33,16 +35,16 @@ def tally_scores(design: PitDesign, scores: Scores) -> Tally:
         "mean_rounds": Ratio.of(finished["rounds"]),
         "unfinished_rate": Count(games - len(finished), games),
         "deadlock_rate": Ratio.of(scores["outcome"] == DEADLOCK, scores["rounds"]),
-        "mean_round_cycles": Ratio.of(scores["cycles"], won_rounds),
-        "mean_round_trades": Ratio.of(scores["trades"], won_rounds),
-        "ten_card_edge": _ten_card_edge(design, scores["ten_card_wins"], won_rounds),
+        "mean_round_cycles": Ratio.of(telling["cycles"], won_rounds),
+        "mean_round_trades": Ratio.of(telling["trades"], won_rounds),
+        "ten_card_edge": _ten_card_edge(design, telling["ten_card_wins"], won_rounds),
     }
     for seat in range(design.players):
         wins = int((finished["winner"] == seat).sum())
         parts[f"seat_win_rate.{seat + 1}"] = Count(wins, len(finished))
     for style in dict.fromkeys(design.styles):
         seats = design.seats_of(style)
-        round_wins = scores["round_wins"][:, seats].sum(axis=1)
+        round_wins = telling["round_wins"][:, seats].sum(axis=1)
         parts[f"style_win_rate.{style}"] = Ratio.of(round_wins, won_rounds * len(seats))
     for style in design.scripted_styles:
         illegal = scores["illegal_moves"][:, design.seats_of(style)].sum(axis=1)

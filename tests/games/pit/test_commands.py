@@ -45,6 +45,25 @@ def test_what_durations_cannot_mend_is_named(lineup, metric, said):
     assert not PIT.obstacles(space, [Target(metric, max=1)], nearest, sample)
 
 
+def test_a_few_games_at_each_extreme_do_not_show_that_a_player_stays_ahead():
+    design = PIT.parse({"lineup": ["shark", "collector", "collector"], "winning_score": 1})
+    nearest = measure(PIT, design, PIT.play(design, Stream(0), range(500))).estimates
+    ahead = (PIT.play(design, Stream(0), range(at, at + 1)) for at in range(500))
+    one_win = next(each for each in ahead if each.parts["style_win_rate.shark"].x)
+    targets, space = [Target("style_gap", max=0.001)], PIT.space(design, SearchTables())
+    assert not PIT.obstacles(space, targets, nearest, lambda *_: one_win)
+
+
+def test_games_with_no_won_round_add_no_certainty_to_figures_by_round():
+    design = PIT.parse({"max_cycles": 24})
+    stuck = PIT.rows(design, Stream(0), range(400))["cycles"] == 0
+    tally = PIT.play(design, Stream(0), range(400))
+    assert 0 < (telling := int((~stuck).sum())) < 40
+    rate = measure(PIT, design, tally).estimates["style_win_rate.caller"]
+    assert tally.parts["mean_round_cycles"].games == telling
+    assert rate.high - rate.low > 3 / telling
+
+
 def test_a_replay_is_the_simulated_game(cli):
     row = {
         name: column[0] for name, column in PIT.rows(PIT.parse({}), Stream(4), range(7, 8)).items()
