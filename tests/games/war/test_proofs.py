@@ -46,6 +46,18 @@ def test_the_top_rank_is_never_fair():
     assert "top rank" in proofs(experiment)[0]
 
 
+@pytest.mark.parametrize(("most", "proved"), [(14, True), (15, False)])
+def test_a_longer_ladder_can_put_a_rank_above_the_top_one(most, proved):
+    """Among 15 ranks, the 14 wins 13 of its 14 matchups."""
+    table = {
+        "game": "war",
+        "design": {"ranks": 14},
+        "search": {"ranks": {"min": 13, "max": most}},
+        "targets": {"matchup_win_rate.14": {"max": 0.95}},
+    }
+    assert bool(proofs(parse_experiment(tomlkit.dumps(table), "test"))) == proved
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_a_proof_is_given_exactly_when_no_counts_are_fair(seed):
     rng, beats = Random(seed), {name: [] for name in "ABCD"}

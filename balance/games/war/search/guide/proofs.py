@@ -7,6 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
+from balance.games.war.design import rank_names
 from balance.games.war.metrics import EVEN
 from balance.games.war.search.changes import matchup
 from balance.games.war.search.guide.fairness import Band, matchup_bands
@@ -41,9 +42,15 @@ def obstacles(space: WarSpace, targets: Sequence[Target]) -> list[str]:
 
 
 def _top_rank(space: WarSpace, band: Band) -> list[str]:
-    start = space.start
-    fewest_ranks = space.allowed("ranks")[0]
-    if band[1] < 1 and fewest_ranks > 1 and all(start.counts[-2:]) and not start.upsets:
+    start, ranks = space.start, space.allowed("ranks")
+    # A longer ladder is numbered, and may put a new rank above the one that the band is for.
+    stays_on_top = (
+        start.has_jokers
+        or ranks[-1] <= len(start.types)
+        or rank_names(ranks[-1])[-1] == start.types[-1]
+    )
+    beats_a_rank = ranks[0] > 1 and all(start.counts[-2:])
+    if band[1] < 1 and stays_on_top and beats_a_rank and not start.upsets:
         return ["No number of ranks or copies can make the top rank fair: it loses to nothing."]
     return []
 
