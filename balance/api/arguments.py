@@ -16,6 +16,7 @@ from balance.experiment.loading import load_experiment, surveyed
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
 from balance.experiment.targets import Catalogue
+from balance.runs.originals import tell_of_copies
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.space.budget import Budget
 from balance.stats.metrics import Metric, MetricName, Unit
@@ -109,8 +110,10 @@ def several(names: Iterable[str]) -> list[str]:
 
 
 def loaded(source: Experiment | Source) -> Experiment:
-    """This runs none of the user's Python."""
-    return source if isinstance(source, Experiment) else load(source)
+    """The experiment that a command was given. This runs none of the user's Python."""
+    experiment = source if isinstance(source, Experiment) else load(source)
+    tell_of_copies(experiment)
+    return experiment
 
 
 def experiment_of(

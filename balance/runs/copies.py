@@ -1,5 +1,7 @@
 """A run's copies of the user's Python, and of the files that belong to it."""
 
+import os
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +15,6 @@ from balance.experiment.writing import experiment_toml
 from balance.runs import layout
 from balance.runs.schema import Manifest
 from balance.workers.belongings import (
-    COPY_ENDING,
     Belongings,
     Digests,
     digest,
@@ -33,7 +34,7 @@ class Copies:
         """A script with files gets a folder, where none of the run's can pass for one of them."""
         scripts = {}
         for path, (place, script) in copies(experiment).items():
-            apart = f"{PurePosixPath(place).with_suffix('')}{COPY_ENDING}/{script.name}"
+            apart = f"{PurePosixPath(place).with_suffix('')}{layout.COPY_ENDING}/{script.name}"
             has_files = script.with_opened(belongings).files
             is_apart = place not in began.inputs if began else has_files
             scripts[path] = apart if is_apart else place, script
@@ -87,6 +88,12 @@ class Copies:
         for name, content in contents.items():
             if not (folder / name).exists():
                 write_whole(folder / name, content, force=True)
+        for place, script in self.scripts.values():
+            for name in script.with_opened(self.belongings).files:
+                if os.access(script.location.parent / name, os.X_OK):  # the game may run it
+                    with suppress(OSError):
+                        copy = folder / beside(place, name)
+                        copy.chmod(copy.stat().st_mode | stat.S_IXUSR)
 
     def left_by(self, folder: Path, replaced: Manifest) -> Iterator[str]:
         """Another run's copies, unedited, which this game might read as if they were its own."""

@@ -18,7 +18,14 @@ from balance.model.views import View
 from balance.runs import layout, records
 from balance.runs.copies import Copies
 from balance.runs.lock import locked
-from balance.runs.resuming import check_unchanged, method_changes, on_its_own_grid, unchecked_files
+from balance.runs.originals import expected_outside, ways_to_originals, without_home
+from balance.runs.resuming import (
+    check_outside,
+    check_unchanged,
+    method_changes,
+    on_its_own_grid,
+    unchecked_files,
+)
 from balance.runs.revisions import Inheritance, inheritance_in
 from balance.runs.schema import FORMAT, GRID_VERSION, Manifest, StoredAudit
 from balance.runs.spreadsheets import trials_csv
@@ -111,10 +118,14 @@ def start_run(
         is_resumed = resume and os.path.lexists(folder / layout.MANIFEST)
         began = read_manifest(folder) if is_resumed else None
         copies = Copies.of(experiment, belongings, began)
+        if began or inheritance:
+            check_outside(
+                folder, expected_outside(copies), belongings, "resume" if began else "revise"
+            )
         if began:
             options = replace(options, **{name: getattr(began, name) for name in keep})
             copies.recall(began.files or {})
-            now = _manifest(experiment, options, copies)
+            now = _manifest(folder, experiment, options, copies)
             check_unchanged(folder, began, now)
             experiment, inheritance = on_its_own_grid(experiment, began), inheritance_in(folder)
             caveats = [*method_changes(began), *unchecked_files(began, now)]
@@ -126,7 +137,7 @@ def start_run(
                 _log.info("There is no run in %s to resume, so it starts now.", folder)
             if inheritance:
                 write_whole(folder / layout.REVISION, inheritance.model_dump_json(), force=True)
-            _write_manifest(folder, _manifest(experiment, options, copies))
+            _write_manifest(folder, _manifest(folder, experiment, options, copies))
         belongings.on_new = partial(_keep_copies, folder, copies)
         _keep_copies(folder, copies)
         if not (folder / layout.EXPERIMENT).exists():
@@ -157,16 +168,22 @@ def _make_room(folder: Path, experiment: Experiment, copies: Copies, force: bool
 def _keep_copies(folder: Path, copies: Copies) -> None:
     """Again whenever the game opens another file, and before any trial that rests on it."""
     copies.write_missing(folder)
-    manifest, digests = read_manifest(folder), copies.digests
-    if manifest.files != digests and any(digests.values()):
-        _write_manifest(folder, manifest.model_copy(update={"files": digests}))
+    manifest, digests, outside = read_manifest(folder), copies.digests, copies.belongings.outside
+    update = {
+        "files": digests if any(digests.values()) else manifest.files,
+        "outside": manifest.outside | {without_home(path): outside[path] for path in outside},
+    }
+    if (updated := manifest.model_copy(update=update)) != manifest:
+        _write_manifest(folder, updated)
 
 
 def _write_manifest(folder: Path, manifest: Manifest) -> None:
     write_whole(folder / layout.MANIFEST, manifest.model_dump_json(indent=2) + "\n", force=True)
 
 
-def _manifest(experiment: Experiment, options: SearchOptions, copies: Copies) -> Manifest:
+def _manifest(
+    folder: Path, experiment: Experiment, options: SearchOptions, copies: Copies
+) -> Manifest:
     return Manifest(
         format=FORMAT,
         program_version=__version__,
@@ -179,6 +196,7 @@ def _manifest(experiment: Experiment, options: SearchOptions, copies: Copies) ->
         created=datetime.now(UTC),
         inputs={**copies.python, layout.EXPERIMENT: copies.toml(experiment)},
         files=copies.digests,
+        originals=ways_to_originals(folder, copies),
     )
 
 

@@ -16,6 +16,7 @@ BEST = BEST_FILE
 DETAILS = "report.json"
 SUMMARY = "summary.json"  # written last: a run that has it is finished
 PAGE = "report.html"
+COPY_ENDING = "-files"  # of the folder that holds a script and the files beside it
 FIXES = (BEST, *(f"fix-{number}.toml" for number in range(2, MOST_FIXES + 1)))  # in order
 
 # In the order of removal, so that a half-cleared folder is still an unfinished run.

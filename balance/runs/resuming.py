@@ -13,11 +13,12 @@ from balance.base.words import listed
 from balance.experiment.model import Experiment
 from balance.runs import layout
 from balance.runs.copies import beside, source_of
+from balance.runs.originals import in_full
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
 from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
-from balance.workers.belongings import digest_on_disk
+from balance.workers.belongings import Belongings, Digests, digest_on_disk
 
 MOST_DIFFERENCES_LISTED = 8
 
@@ -31,6 +32,7 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
         _differences(_settings(then), _settings(now)),
         _edits(then.inputs, now.inputs),
         _changed_files(folder, then, now),
+        _changed_outside(then),
     )
     _refuse("resume", folder, differences)
     _refuse("resume", folder, _edits_inside(folder, then, now))
@@ -38,7 +40,15 @@ def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
 
 def check_unedited(folder: Path, began: Manifest) -> None:
     """A revision starts from the run's own copies, so they must be what its trials played."""
-    _refuse("revise", folder, _edits_inside(folder, began, began))
+    _refuse("revise", folder, chain(_edits_inside(folder, began, began), _changed_outside(began)))
+
+
+def check_outside(folder: Path, expected: Digests, belongings: Belongings, verb: str) -> None:
+    """Hold a run's copy to the files outside its folder that the run's trials read."""
+    read = belongings.outside
+    changed = (path for path in read if expected.get(path, read[path]) != read[path])
+    _refuse(verb, folder, (f"{path} has changed" for path in changed))
+    belongings.expected.update(expected)
 
 
 def _refuse(verb: str, folder: Path, found: Iterable[str]) -> None:
@@ -105,6 +115,12 @@ def _changed_files(folder: Path, then: Manifest, now: Manifest) -> Iterator[str]
         yield from (f"{name} is missing" for name in old if name not in new)
         yield from (f"{name} has changed" for name in old if new.get(name, old[name]) != old[name])
         yield from (f"{name} is new" for name in new if has_played and name not in old)
+
+
+def _changed_outside(began: Manifest) -> Iterator[str]:
+    for path, then in began.outside.items():
+        if digest_on_disk(in_full(path)) not in (None, then):
+            yield f"{path} has changed"
 
 
 def _edited_files(folder: Path, began: Manifest) -> Iterator[str]:

@@ -44,6 +44,10 @@ class Manifest(Stored):
     inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited
     # By Python file, the SHA-256 of each file that belongs to it. Early runs kept none.
     files: dict[str, dict[str, str]] | None = None
+    # By full path, the SHA-256 of each file that a game read from outside its folder.
+    outside: dict[str, str] = Field(default_factory=dict)
+    # By Python file, where its original lay: from the run's folder, and then in full.
+    originals: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
 
 StoredFigure = Annotated[Figure, PlainSerializer(figure_json)]

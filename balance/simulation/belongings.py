@@ -1,11 +1,12 @@
 """Finding the files that scripts open, before a run stores them or a cluster needs them."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from balance.base.errors import RunError
-from balance.workers.belongings import Belongings, collecting
+from balance.workers.belongings import Belongings, collecting_all
 from balance.workers.lookout import Lookout
 from balance.workers.pool import in_workers
 from balance.workers.scripts import UsesScripts
@@ -14,9 +15,10 @@ from balance.workers.scripts import UsesScripts
 @contextmanager
 def belongings_of(game: object, design: Any, deadline: float | None) -> Iterator[Belongings]:
     """Those that one game shows. Any that later games open are added until the block ends."""
-    with collecting() as belongings:
+    with collecting_all() as belongings:
         if isinstance(game, UsesScripts):
             find_belongings(game, design, belongings, deadline)
+        belongings.settled = time.time()
         yield belongings
 
 

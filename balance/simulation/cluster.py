@@ -14,17 +14,17 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
 
-from balance.base.errors import BalanceError, ClusterError, InputError, blaming
+from balance.base.errors import BalanceError, ClusterError, InputError, RunError, TimeUp, blaming
 from balance.base.validation import shown
-from balance.workers.belongings import Belongings, collecting, heard
-from balance.workers.homes import Errand, reporting
+from balance.workers.belongings import Belongings, collecting_all, heard
+from balance.workers.homes import Errand
 from balance.workers.lookout import Lookout
 from balance.workers.pool import HASH_SEED, in_workers
-from balance.workers.scripts import NotFoundError
+from balance.workers.replicas import reporting
 
 Result = TypeVar("Result")
 
@@ -69,25 +69,33 @@ class Cluster:
         wanted, sent = _wanted(), deque[tuple[Any, tuple[Any, ...]]]()
 
         def submit(call: tuple[Any, ...]) -> Any:
-            errand = Errand(self.belongings.command, self.belongings.opened)
+            errand = replace(Errand.of(self.belongings), sent=self.belongings.opened)
             # As bytes, so that the scheduler need not unpickle a design.
             batch = wanted, pickle.dumps((errand, work, *call)), topic
             with self._scheduler_needed():
                 return self.client.submit(_on_worker, *batch, pure=False)
 
+        def play_here(call: tuple[Any, ...]) -> None:
+            """Only this machine can show which files are still to be sent."""
+            list(in_workers(work, [call], 1, lookout=lookout))
+
         def first_result() -> Any:
             future, call = sent.popleft()
             try:
                 return self._result(future, lookout)
-            except NotFoundError:  # playing it here shows which file was still to be sent
-                list(in_workers(work, [call], 1, lookout=lookout))
+            except RunError as error:
+                if not lookout or isinstance(error, ClusterError | TimeUp):
+                    raise
+                play_here(call)
                 return self._result(submit(call), lookout)
 
         with ExitStack() as stack:
             with self._scheduler_needed():
                 topic = stack.enter_context(relayed_to(lookout, self.client)) if lookout else None
             stack.callback(_release, sent)
-            for call in calls:
+            for number, call in enumerate(calls):
+                if lookout and self.belongings.reads_unheard and not number:
+                    play_here(call)
                 sent.append((submit(call), call))
                 if len(sent) >= at_once:
                     yield first_result()
@@ -164,7 +172,7 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
         try:
             with blaming("--scheduler"):
                 _check_workers(client, address)
-            with collecting() as belongings:
+            with collecting_all() as belongings:
                 yield Cluster(address, client, belongings)
         finally:
             with suppress(OSError):

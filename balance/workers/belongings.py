@@ -5,13 +5,16 @@ it here, so that a run can keep those files and a cluster can be sent them.
 """
 
 import hashlib
+import math
 import posixpath
 import secrets
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from balance.base.errors import InputError, RunError
@@ -19,10 +22,18 @@ from balance.base.errors import InputError, RunError
 Result = TypeVar("Result")
 
 MOST_BYTES = 50_000_000  # of all the files that belong to one script
-COPY_ENDING = "-files"  # of the name of a folder that holds a copy of them
 
 Files = Mapping[str, bytes]  # by their paths from the script's own folder
 Digests = Mapping[str, str]  # likewise
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a worker knows of one script's files."""
+
+    seen: Digests  # one outside the script's folder goes by its full path
+    written: Collection[str]
+    reads_unheard: bool  # through compiled code or another program
 
 
 @dataclass
@@ -31,22 +42,48 @@ class Belongings:
 
     command: str = field(default_factory=secrets.token_hex)
     opened: dict[Path, Files] = field(default_factory=dict)  # by script, of all that have run
+    digests: dict[Path, Digests] = field(default_factory=dict)  # of those
+    outside: dict[str, str] = field(default_factory=dict)  # digests of files that are not kept
+    expected: dict[str, str] = field(default_factory=dict)  # what those must be, if they are read
+    written: set[Path] = field(default_factory=set)
+    settled: float = math.inf  # the time from which a file that turns up must be an old one
+    reads_unheard: bool = False
+    scratch: str | None = None  # a folder for workers' replicas, while every file must be found
     on_new: Callable[[], None] = lambda: None
 
     def add(self, script: Path, name: str) -> None:
         held = self.opened.get(script, {})
         if name not in held:
-            self.opened[script] = {**held, name: read_beside(script, name, held)}
+            data = read_beside(script, name, held)
+            self.opened[script] = {**held, name: data}
+            self.digests[script] = {**self.digests.get(script, {}), name: digest(data)}
             self.on_new()
 
-    def hear(self, report: Mapping[Path, Digests]) -> None:
+    def hear(self, reports: Mapping[Path, Report]) -> None:
         """Games that were played with another version of a file must not be counted."""
-        for script, digests in report.items():
+        for script, report in reports.items():
             self.opened.setdefault(script, {})
-            for name, seen in digests.items():
-                self.add(script, name)
-                if digest(self.opened[script][name]) != seen:
+            self.reads_unheard |= report.reads_unheard
+            self.written.update(script.parent / name for name in report.written)
+            for name, seen in report.seen.items():
+                if PureWindowsPath(name).anchor:
+                    first = self.expected.setdefault(name, seen)
+                    if first == seen and name not in self.outside:
+                        self.outside[name] = seen
+                        self.on_new()
+                else:
+                    if name not in self.opened[script] and self._is_recent(script.parent / name):
+                        raise changed_in_play(script.parent / name)  # earlier games lacked it
+                    self.add(script, name)
+                    first = self.digests[script][name]
+                if first != seen:
                     raise changed_in_play(script.parent / name)
+
+    def _is_recent(self, path: Path) -> bool:
+        with suppress(OSError):
+            times = path.stat().st_mtime, path.stat().st_ctime
+            return path not in self.written and any(self.settled < at < time.time() for at in times)
+        return False
 
 
 current: ContextVar[Belongings | None] = ContextVar("belongings", default=None)
@@ -63,10 +100,21 @@ def collecting() -> Iterator[Belongings]:
         current.reset(before)
 
 
-def heard(result: Result, report: Mapping[Path, Digests]) -> Result:
+@contextmanager
+def collecting_all() -> Iterator[Belongings]:
+    """Collect, and have workers look for the files that no hook hears opened."""
+    with collecting() as belongings, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        before, belongings.scratch = belongings.scratch, scratch
+        try:
+            yield belongings
+        finally:
+            belongings.scratch = before
+
+
+def heard(result: Result, reports: Mapping[Path, Report]) -> Result:
     """A worker's result, once what came with it has been collected."""
     if belongings := current.get():
-        belongings.hear(report)
+        belongings.hear(reports)
     return result
 
 

@@ -1,26 +1,25 @@
-"""A script's own folder, as a worker sees it: its modules, and the files that it opens there.
+"""A script's own folder, as a worker sees it: its modules, and the files that it opens.
 
-A script runs where it lies. On a machine that lacks it, or has other files there, it runs in a
-copy. An audit hook (PEP 578) hears of every file that is opened, by whichever library.
+A script always runs in its own folder, or in a copy of it on a machine that has other files there.
+An audit hook (PEP 578) hears of the files that Python opens; `replicas` finds the rest.
 """
 
-import ast
 import os
 import sys
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import source_from_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from balance.workers import kept
 from balance.workers.belongings import (
-    COPY_ENDING,
+    Belongings,
     Digests,
     Files,
     changed_in_play,
@@ -29,14 +28,16 @@ from balance.workers.belongings import (
 )
 from balance.workers.importing import FreshLoader, find_module, own_paths, user_is_calling
 
-Result = TypeVar("Result")
-
 READS = frozenset({"open", "sqlite3.connect"})
 PATH_EVENTS = READS | {"os.mkdir", "os.remove", "os.rename"}
+PROGRAM_EVENTS = frozenset(
+    {"os.fork", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen"}
+)
 WRITING = os.O_WRONLY | os.O_APPEND | os.O_TRUNC | os.O_CREAT
+CLOCK_TICK = 0.02  # seconds by which a file's time may lag
 INSTALLED = frozenset({"site-packages", "dist-packages"})
-# These may well be somewhere under the script's folder, as they are under a home folder.
-LIBRARIES = (Path(os.__file__).parent, Path(__file__).parents[1])
+# No part of a game, though the first two may well lie under its folder.
+SYSTEM = (Path(os.__file__).parent, Path(__file__).parents[1], Path("/proc"), Path("/sys"))
 
 
 @dataclass(frozen=True)
@@ -44,36 +45,68 @@ class Errand:
     """What comes with a call to a worker."""
 
     command: str | None = None  # that of the `Belongings` which will hear the report
+    calls: str = ""  # the same for calls that are made together
+    known: Mapping[Path, Digests] = field(default_factory=dict)  # by script
+    scratch: str | None = None  # a folder for replicas, if every file must be found
     sent: Mapping[Path, Files] = field(default_factory=dict)  # by script, to another machine
+
+    @classmethod
+    def of(cls, belongings: Belongings | None, calls: str = "") -> "Errand":
+        if not belongings:
+            return cls(calls=calls)
+        return cls(belongings.command, calls, dict(belongings.digests), belongings.scratch)
 
 
 class Home:
-    """Only one is entered at a time, since two scripts may each have a module called `cards`."""
+    """One loading of a script, with the modules and files that it has read.
 
-    def __init__(self, working: Path, path: str, source: str, files: Files) -> None:
+    A file's name is its path from the script's folder, or its full path if it lies outside.
+    Only one home is entered at a time, since two scripts may each have a module called `cards`.
+    """
+
+    def __init__(
+        self, working: Path, path: str, source: str, declared: Files, copy_of: Files | None = None
+    ) -> None:
+        self.working, self.path, self.source, self.declared = working, path, source, declared
         self.location, self.errand = working / path, _worker.errand
-        self.script = self.location
+        self.script = Path(os.path.normpath(self.location))
         self.module: ModuleType | None = None  # the script's, once it has run
         self.seen: dict[str, str] = {}  # the digest of each file, when it was first read
         self.read_lately: set[str] = set()
+        self.written: set[str] = set()
+        self.starts_programs = False
+        self.reads_unheard = False  # whether it may, through compiled code or another program
+        self._loaded = time.time() - CLOCK_TICK
         self.modules: dict[str, ModuleType] = {}  # while it is not entered
         self.module_names: set[str] = set()
         self.search_path = list(_worker.search_path)
-        self._shown, self._written = Path(path).parent, set[str]()
-        sent = self.errand.sent.get(self.location, {})
-        if not self.script.is_file() or not self._holds({n: digest(sent[n]) for n in sent}):
-            self._move_to_a_copy({**sent, **files, self.script.name: source.encode()})
-        own = self.script.parent
-        self._spellings = Path(os.path.normpath(own)), own.resolve()
-        self._listed = {own: _last_changed(own)}
-        self.working = working if working.is_dir() else _worker.first_folder
-        self._start = str(_starting_folder(source, self.script, self.working))
+        if not self.script.is_file():  # ".." may have followed a link
+            self.script = self.location.resolve()
+        sent, known = self.errand.sent.get(self.location), self.errand.known.get(self.location, {})
+        if copy_of is None and (not self.script.is_file() or (sent and not self._holds(known))):
+            copy_of = sent or {}
+        self.copy_of = copy_of
+        if copy_of is not None:
+            self._move_to_a_copy({**copy_of, **declared, self.location.name: source.encode()})
+        self.folder = self.script.parent
+        self._spellings = self.folder, self.folder.resolve()
+        self._listed = {self.folder: _last_changed(self.folder)}
+
+    def afresh(self, copy_of: Files | None = None) -> "Home":
+        """The same script, not yet loaded: where it lies, or in a new folder with these files."""
+        home = Home(self.working, self.path, self.source, self.declared, copy_of)
+        for name in self.written if copy_of is not None else ():
+            if not Path(name).is_absolute():
+                (home.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return home
 
     def suits(self, errand: Errand) -> bool:
         """Within a command, what was loaded stays. Without one, an edit takes effect at once."""
         sent, before = (each.sent.get(self.location, {}).keys() for each in (errand, self.errand))
         if errand.command or self.errand.command:
             return errand.command == self.errand.command and sent == before
+        if self.reads_unheard:
+            return errand.calls == self.errand.calls
         listed = self._listed
         return self._holds(self.seen) and all(_last_changed(at) == listed[at] for at in listed)
 
@@ -86,73 +119,90 @@ class Home:
             sys.modules.update(self.modules)
             sys.path, _worker.home = self.search_path, self
             kept.forget()  # equal scripts may have read different files
-        if _worker.folder != self._start:  # a Pit player comes here for every move
-            _worker.go_to(self._start)
+        if _worker.folder is not self.folder:  # a Pit player comes here for every move
+            _worker.go_to(self.folder)
 
     def find(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-        """None leaves a module that is not the script's own to Python."""
+        """The spec of one of the user's own modules. None leaves any other to Python."""
         spec = find_module(name, path, self.script)
         places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
-        inner = next((self._inner(Path(each)) for each in places if each), None)
-        if not spec or inner is None:
+        own = next((self.name_of(Path(each)) for each in places if each), None)
+        if not spec or own is None:
+            return None
+        is_installed = name.partition(".")[0] not in self.module_names and (
+            path is not None or PathFinder.find_spec(name, _worker.search_path)
+        )
+        if Path(own).is_absolute() and is_installed:
             return None
         self.module_names.add(name)
         if spec.origin:
-            self._note(inner)
+            self.note(own)
             if isinstance(spec.loader, SourceFileLoader):
                 spec.loader = FreshLoader(name, spec.origin)
-                own_paths[spec.origin] = str(self._shown / inner)
+                own_paths[spec.origin] = str(Path(self.path).parent / own)
         return spec
 
     def hear(self, path: Path, *, reading: bool) -> None:
-        """Just before a file is opened. A relative path is tried beside the script first."""
-        if not path.is_absolute():
-            is_beside = reading and os.path.lexists(self.script.parent / path)
-            _worker.go_to(str(base := self.script.parent if is_beside else self.working))
-            path = base / path
+        """Take note of a file that is about to be opened."""
         if path.parent.name == "__pycache__":  # of a module that was loaded by its path
             with suppress(ValueError):
                 path = Path(source_from_cache(path))
-        if (name := self._inner(path)) is None:
+        if (name := self.name_of(path)) is None:
             return
         if reading:
-            self._note(name)
+            self.note(name)
         else:  # a log or a cache is no part of the game
-            self._written.add(name)
+            self.written.add(name)
             self.seen.pop(name, None)
+
+    def note(self, name: str) -> None:
+        """Count a file as read during this call."""
+        path = self.folder / name
+        self.read_lately.add(name)
+        if name in self.seen or name in self.written or name == self.script.name:
+            return
+        with _worker.not_listening():
+            if not path.is_file():
+                return
+            if self.starts_programs and self._loaded < path.stat().st_mtime <= time.time():
+                self.written.add(name)  # by the program, for the game to read
+            elif found := digest_on_disk(path):
+                self.seen[name] = digest(self.declared[name]) if name in self.declared else found
+                self._listed.setdefault(path.parent, _last_changed(path.parent))
 
     def check_unchanged(self) -> None:
         for name in self.read_lately & self.seen.keys():
-            if not self._holds({name: self.seen[name]}):
+            is_gone = Path(name).is_absolute() and not Path(name).exists()  # a temporary file
+            if is_gone:
+                del self.seen[name]
+            elif not self._holds({name: self.seen[name]}):
                 raise changed_in_play(self.location.parent / name)
 
-    def _note(self, name: str) -> None:
-        path = self.script.parent / name
-        self.read_lately.add(name)
-        is_known = name in self.seen or name in self._written or name == self.script.name
-        if not is_known and path.is_file() and (found := _worker.unheard(digest_on_disk, path)):
-            self.seen[name] = found
-            self._listed.setdefault(path.parent, _last_changed(path.parent))
-
-    def _inner(self, path: Path) -> str | None:
-        """Its name from the script's folder, if it is the user's own."""
-        path = Path(os.path.normpath(path))
-        for own in filter(path.is_relative_to, self._spellings):
-            inner = path.relative_to(own)
-            libraries = (each for each in LIBRARIES if not own.is_relative_to(each))
-            if INSTALLED.isdisjoint(inner.parts) and not any(map(path.is_relative_to, libraries)):
-                return inner.as_posix()
+    def name_of(self, path: Path) -> str | None:
+        """The name of one of the user's files. Those of Python and its libraries have none."""
+        path = Path(os.path.normpath(path.absolute()))
+        own = next(filter(path.is_relative_to, self._spellings), None)
+        name = path.relative_to(own) if own else path
+        system = (each for each in SYSTEM if not (own and own.is_relative_to(each)))
+        if INSTALLED.isdisjoint(name.parts) and not any(map(path.is_relative_to, system)):
+            return name.as_posix()
         return None
 
     def _holds(self, digests: Digests) -> bool:
         return all(digest_on_disk(self.script.parent / n) == digests[n] for n in digests)
 
     def _move_to_a_copy(self, files: Files) -> None:
-        self._copy = TemporaryDirectory(COPY_ENDING, "balance-", ignore_cleanup_errors=True)
-        self.script = Path(self._copy.name, self.script.name)
+        """Write the files at their full paths under a new root, so that ".." leads to them too."""
+        scratch = self.errand.scratch
+        within = scratch if scratch and Path(scratch).is_dir() else None
+        self._copy = TemporaryDirectory("", "balance-", within, ignore_cleanup_errors=True)
+        own = self.script.parent
         for name, data in files.items():
-            (self.script.parent / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.script.parent / name).write_bytes(data)
+            path = Path(self._copy.name, *(own / name).parts[1:])
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            path.chmod(0o700)  # it may be a program that the game runs
+        self.script = Path(self._copy.name, *own.parts[1:], self.location.name)
 
 
 class _Worker:
@@ -163,31 +213,34 @@ class _Worker:
         self.home: Home | None = None
         self.homes: dict[Hashable, Home] = {}
         self.visited: dict[Hashable, Home] = {}  # during this call
-        self.search_path, self.first_folder = sys.path, Path()
+        self.search_path = sys.path
         self.is_listening = False
-        self.folder = ""
+        self.folder: Path | None = None
 
     def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
         return self.home.find(name, path) if self.home else None
 
     def hear(self, event: str, details: tuple[Any, ...]) -> None:
-        is_path = isinstance(details[0], str | bytes | os.PathLike)
-        if is_path and self.home and self.is_listening and user_is_calling():
+        if not (self.home and self.is_listening and user_is_calling()):
+            return
+        if event in PROGRAM_EVENTS:
+            self.home.starts_programs = True
+        elif isinstance(details[0], str | bytes | os.PathLike):
             writes = event not in READS or (event == "open" and details[2] & WRITING)
             self.home.hear(Path(os.fsdecode(details[0])), reading=not writes)
 
-    def unheard(self, read: Callable[[Path], Result], path: Path) -> Result:
+    @contextmanager
+    def not_listening(self) -> Iterator[None]:
         before, self.is_listening = self.is_listening, False
         try:
-            return read(path)
+            yield
         finally:
             self.is_listening = before
 
-    def go_to(self, folder: str) -> None:
-        if self.is_listening and folder != self.folder:
+    def go_to(self, folder: Path) -> None:
+        if self.is_listening:
             self.folder = folder
-            with suppress(OSError):  # it has been deleted, and the game will hear of that
-                os.chdir(folder)
+            os.chdir(folder)
 
 
 _worker = _Worker()
@@ -195,13 +248,14 @@ _worker = _Worker()
 
 def start_listening() -> None:
     """For good: a hook cannot be removed, so only a process of our own may call this."""
+    events = PATH_EVENTS | PROGRAM_EVENTS
 
     def hook(event: str, details: tuple[Any, ...]) -> None:
-        if event in PATH_EVENTS:
+        if event in events:
             _worker.hear(event, details)
 
     _worker.is_listening = True
-    _worker.search_path, _worker.first_folder = list(sys.path), Path.cwd()
+    _worker.search_path = [str(Path(each).absolute()) for each in sys.path]
     sys.addaudithook(hook)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _worker)
 
@@ -221,37 +275,17 @@ def forget_modules() -> None:
     _worker.visited.clear()
 
 
-def reporting(
-    errand: Errand, work: Callable[..., Result], *arguments: Any
-) -> tuple[Result, dict[Path, Digests]]:
-    """With the files that each script in it has read, since it was loaded."""
-    _worker.errand, _worker.folder = errand, ""  # a game may have changed folder by itself
+@contextmanager
+def visiting(errand: Errand, homes: dict[Hashable, Home]) -> Iterator[None]:
+    """Run scripts in `homes`. The home of any other script that runs is added to them."""
+    _worker.errand, _worker.visited, _worker.folder = errand, homes, None
     try:
-        result = work(*arguments)
-        for home in _worker.visited.values():
-            home.check_unchanged()
-        return result, {home.location: home.seen for home in _worker.visited.values()}
+        yield
     finally:
-        while _worker.visited:
-            _, home = _worker.visited.popitem()
-            home.read_lately.clear()
-            _worker.go_to(str(home.working))  # Windows cannot move a folder that a process is in
-
-
-def _starting_folder(source: str, script: Path, working: Path) -> Path:
-    """Where relative paths start for `exists`, `glob` and others that a hook cannot steer.
-
-    It is the first folder that holds something which the script names, such as "*.csv".
-    """
-    texts = (each.value for each in ast.walk(ast.parse(source)) if isinstance(each, ast.Constant))
-    names = {each.removeprefix("./").partition("/")[0] for each in texts if isinstance(each, str)}
-    patterns = [name for name in names if "*." in name]
-    for folder in script.parent, working:
-        with suppress(OSError):
-            for name in {each.name for each in folder.iterdir()} - {script.name}:
-                if name in names or any(fnmatchcase(name, each) for each in patterns):
-                    return folder
-    return script.parent if script.parent.name.endswith(COPY_ENDING) else working
+        _worker.visited = {}
+        for home in homes.values():  # Windows cannot move a folder that a process is in
+            with suppress(OSError):
+                _worker.go_to(home.working if home.working.is_dir() else Path.home())
 
 
 def _last_changed(folder: Path) -> int | None:

@@ -6,6 +6,7 @@ process to the next. A crash in one cannot take the run with it.
 
 import multiprocessing
 import os
+import secrets
 import signal
 import sys
 import threading
@@ -22,9 +23,10 @@ from balance.base.errors import RunError
 from balance.base.startup import collect_seldom
 from balance.workers import belongings
 from balance.workers.activity import Sighting, keep_reporting, watched
-from balance.workers.homes import Errand, reporting, start_listening
+from balance.workers.homes import Errand, start_listening
 from balance.workers.interrupts import children_deaf_to_ctrl_c, ctrl_c_held_back
 from balance.workers.lookout import Lookout
+from balance.workers.replicas import reporting
 
 Result = TypeVar("Result")
 
@@ -69,10 +71,10 @@ def in_workers(
     # With every worker in use, a call in waiting keeps each busy. With some idle, it would start.
     at_once = 2 * cores if cores >= cpu_count() else cores
     running: deque[Future[Any]] = deque()
-    collection = belongings.current.get()
-    errand = Errand(collection.command if collection else None)
+    together = secrets.token_hex()
     try:
         for arguments in calls:
+            errand = Errand.of(belongings.current.get(), together)
             with ctrl_c_held_back(), children_deaf_to_ctrl_c():
                 running.append(pool.submit(watched, reporting, errand, work, *arguments))
             if len(running) >= at_once:

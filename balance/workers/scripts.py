@@ -30,7 +30,7 @@ ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
 
 
 class NotFoundError(RunError):
-    """The user's code wanted a file or a module, which another machine might have."""
+    """The user's code wanted a file or a module that is not there."""
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,10 @@ def _in_words(error: BaseException) -> str:
         return str(error)
     if isinstance(error, AttributeError) and error.name and issubclass(type(error.obj), _Advises):
         return cast("_Advises", error.obj)._instead_of(error.name)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+    words = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, FileNotFoundError):
+        return f"{words.removesuffix('.')}. A path starts from this Python file's own folder"
+    return words
 
 
 def own_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -129,20 +130,64 @@ def test_an_edit_reaches_the_next_simulation(folder):
         turns("old/mine.py")
 
 
+@pytest.mark.parametrize("title", ["", "TITLE = 'notes'"])
+def test_a_game_runs_in_its_own_folder_whatever_its_texts(folder, title):
+    play = "def play(settings, rng):\n    return {'winner': 1, 'turns': len(os.listdir())}"
+    write(".", {"games/mine.py": f"import os\n{title}\n{play}", "notes": "", "other": ""})
+    assert turns("games/mine.py") == 1
+
+
+def test_a_path_never_starts_from_the_working_folder(folder):
+    play = "def play(settings, rng):\n    open('n.txt')"
+    write(".", {"games/mine.py": play, "n.txt": "4"})
+    with pytest.raises(balance.RunError, match="starts from this Python file's own folder"):
+        turns("games/mine.py")
+
+
+def test_a_file_that_appears_during_a_search_stops_it(folder):
+    game = GAME.replace('"turns": EXTRA', '"turns": len([open(n) for n in glob.glob("*.csv")])')
+    write("game", FILES | {"mine.py": game})
+
+    def add_a_file(_):
+        time.sleep(0.02)
+        write("game", {"more.csv": "1"})
+
+    with pytest.raises(balance.RunError, match=r"more\.csv changed while games"):
+        balance.tune("game/mine.py", 2, on_start=add_a_file, jobs=1)
+
+
 @pytest.mark.parametrize(
-    "reading",
-    ["open('data/n.txt').read()", "open('da' + 'ta/n.txt').read()", "np.loadtxt('data/n.txt')"],
+    "command",
+    [
+        "simulate run --games 2",
+        "replay run",
+        "sweep run deck=1,2 --games 2",
+        "compare run game/mine.py --games 2",
+        "revise run --trials 1",
+        "tune run --out run --resume --trials 2",
+    ],
 )
-def test_a_path_from_the_working_folder_still_works(folder, reading):
-    play = f"def play(settings, rng):\n    return {{'winner': 1, 'turns': int({reading})}}"
-    write(".", {"games/mine.py": f"import numpy as np\n{play}", "data/n.txt": "4"})
-    assert turns("games/mine.py") == 4
+def test_a_command_says_once_that_it_plays_a_copy_and_that_the_original_changed(
+    cli, copied, command
+):
+    write("game", {"base.csv": "8"})
+    said = " ".join(cli(*command.split(), *["--jobs", 1] * ("replay" not in command)).err.split())
+    assert said.count("Using the copy") == 1
+    assert f"but {Path('game/base.csv')} has changed since" in said
+    assert "To play the original: balance simulate game/mine.py" in said
 
 
-def test_a_game_with_no_files_stays_in_the_working_folder(folder):
-    play = "def play(settings, rng):\n    return {'winner': 1, 'turns': len(os.getcwd())}"
-    write("games", {"mine.py": f"import os\n{play}"})
-    assert turns("games/mine.py") == len(str(Path.cwd()))
+def test_the_original_is_found_from_a_moved_run_and_from_a_revision(cli, folder):
+    write("game", FILES)
+    balance.tune("game/mine.py", 1, out="run", jobs=1)
+    Path("far").mkdir()
+    shutil.move("run", "far/away")
+    assert cli("simulate", "game/mine.py", "--games", 2).err == ""
+    said = cli("simulate", "far/away", "--games", 2).err
+    assert said == f"Using the copy of mine.py that the run {Path('far/away')} keeps.\n"
+    balance.revise("far/away", trials=1, out="again", jobs=1)
+    write("game", {"mine.py": GAME + "# edited"})
+    assert f"{Path('game/mine.py')} has changed" in cli("replay", "again").err
 
 
 def test_two_pit_players_each_have_their_own_module(folder):

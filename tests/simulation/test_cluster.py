@@ -214,6 +214,21 @@ def test_workers_are_sent_the_files_beside_a_game(pair, folder):
         assert turns(2) == [112, 112]  # its file was not known to be needed
 
 
+def test_workers_are_sent_a_file_that_a_compiled_library_reads(pair, folder):
+    Path("n.xml").write_text("<n>7</n>")
+    Path("far.py").write_text(
+        "from lxml import etree\n"
+        "def play(settings, rng):\n"
+        "    return {'winner': 1, 'turns': int(etree.parse('n.xml').getroot().text)}\n"
+    )
+    experiment = balance.load("far.py")
+    with clusters.connected(pair.address) as cluster:
+        find_belongings(experiment.game, experiment.design, cluster.belongings, None)
+        assert list(cluster.belongings.opened.values()) == [{"n.xml": b"<n>7</n>"}]
+        simulator = Simulator(experiment.game, cluster=cluster)
+        assert list(next(simulator.rows(experiment.design, Stream(0), range(2)))["turns"]) == [7, 7]
+
+
 def test_rules_tune_alike_on_any_cores_and_after_a_kill(folder, pair, calls, monkeypatch):
     """A kill leaves the folder as it is at that instant, so a copy stands in for one."""
     Path("swap.py").write_text(RULES)

@@ -1,0 +1,220 @@
+"""Finding the files that a script reads through compiled code or another program.
+
+No hook hears those opened, on every system. So a call is made again in a replica: a new folder that
+holds only the files known so far. If the result is the same, it rests on no other file. If not,
+files are added until it is, and then taken away until only those that it needs are left.
+"""
+
+import io
+import os
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from balance.base.errors import BalanceError, InputError
+from balance.workers.belongings import MOST_BYTES, Report, changed_in_play, digest
+from balance.workers.homes import INSTALLED, Errand, Home, visiting
+from balance.workers.unheard import look_over, sources
+
+Result = TypeVar("Result")
+Homes = Mapping[Hashable, Home]
+Candidate = tuple[Hashable, str]  # a home's key, and the name of a file there
+
+SECONDS_OF_SPOT_CHECKS = 0.1  # in each worker, of a script that seems to need none
+# Past these the run is refused, so they change no result.
+MOST_FILES_LISTED, MOST_FILES_TRIED, MOST_BYTES_TRIED = 50_000, 2_000, 4 * MOST_BYTES
+
+
+@dataclass
+class _Checks:
+    """How a home has been checked so far."""
+
+    replica: Home | None = None
+    seconds: float = 0.0
+
+
+_checks: WeakKeyDictionary[Home, _Checks] = WeakKeyDictionary()
+
+
+def reporting(
+    errand: Errand, work: Callable[..., Result], *arguments: Any
+) -> tuple[Result, dict[Path, Report]]:
+    """The result of a call, with the files that each script in it has read since it was loaded."""
+    homes: dict[Hashable, Home] = {}
+    started = time.monotonic()
+    try:
+        with visiting(errand, homes):
+            result = work(*arguments)
+    except BalanceError:
+        for home in homes.values():  # an edit must not pass for a fault of the design
+            home.seen.update(errand.known.get(home.location, {}))
+            home.read_lately.update(home.seen)
+        raise
+    finally:
+        for home in homes.values():
+            try:
+                look_over(home)
+                home.check_unchanged()
+            finally:
+                home.read_lately.clear()
+    if errand.scratch and _need_checking(homes, time.monotonic() - started):
+        _Repeats(errand, homes, lambda: work(*arguments)).account_for(result)
+    return result, {
+        at.location: Report(at.seen, at.written, at.reads_unheard) for at in homes.values()
+    }
+
+
+def _need_checking(homes: Homes, seconds: float) -> bool:
+    originals = [home for home in homes.values() if home.copy_of is None]
+    for home in originals:
+        _checks.setdefault(home, _Checks()).seconds += seconds
+    return any(
+        home.reads_unheard or _checks[home].seconds < SECONDS_OF_SPOT_CHECKS for home in originals
+    )
+
+
+class _Repeats:
+    """One call, made again in other folders."""
+
+    def __init__(self, errand: Errand, homes: Homes, call: Callable[[], object]) -> None:
+        self._errand, self._call, self._others = errand, call, homes
+        self._homes = {key: home for key, home in homes.items() if home.copy_of is None}
+        self._read: dict[Candidate, bytes] = {}
+
+    def account_for(self, result: object) -> None:
+        """Add to the homes' `seen` every file that `result` rests on, or refuse the game."""
+        wanted = _as_bytes(result)
+        if (outcome := self._outcome({key: self._replica(key) for key in self._homes})) == wanted:
+            return
+        self._fresh_replicas(())  # which raises if a known file has been edited
+        afresh = self._afresh()
+        is_repeatable = isinstance(afresh, bytes) and (afresh == wanted or afresh == self._afresh())
+
+        def suffice(more: Sequence[Candidate]) -> bool:
+            found = self._outcome(self._fresh_replicas(more))
+            # Of a game that differs each time that it is loaded, one can only ask that it plays.
+            return found == afresh if is_repeatable else isinstance(found, bytes)
+
+        if suffice(()):
+            return
+        error = outcome if isinstance(outcome, str) else ""
+        candidates, count = self._candidates(error), 1
+        while not suffice(candidates[:count]):
+            if count >= len(candidates):
+                raise self._refusal(error)
+            count *= 4
+        for key, name in _fewest(candidates[:count], [], suffice):
+            self._homes[key].seen[name] = digest(self._bytes(key, name))
+            self._homes[key].reads_unheard = True
+
+    def _afresh(self) -> bytes | str:
+        return self._outcome({key: home.afresh() for key, home in self._homes.items()})
+
+    def _outcome(self, homes: Homes) -> bytes | str:
+        """The result as bytes, or else the error's message."""
+        with redirect_stdout(unseen := io.StringIO()), redirect_stderr(unseen):
+            try:
+                with visiting(self._errand, {**self._others, **homes}):
+                    return _as_bytes(self._call())
+            except BalanceError as error:
+                return str(error)
+
+    def _known(self, key: Hashable) -> dict[str, str]:
+        home = self._homes[key]
+        return {**self._errand.known.get(home.location, {}), **home.seen}
+
+    def _replica(self, key: Hashable) -> Home:
+        checks = _checks[self._homes[key]]
+        if not checks.replica or self._known(key).keys() - (checks.replica.copy_of or {}).keys():
+            checks.replica = self._fresh_replicas(())[key]
+        return checks.replica
+
+    def _fresh_replicas(self, more: Sequence[Candidate]) -> Homes:
+        replicas = {}
+        for key, home in self._homes.items():
+            known = self._known(key)
+            names = [*known, *(name for whose, name in more if whose == key)]
+            files = {name: self._bytes(key, name) for name in names}
+            for name in known.keys() - home.written:
+                if digest(files[name]) != known[name]:
+                    raise changed_in_play(home.location.parent / name)
+            replicas[key] = home.afresh(files)
+        return replicas
+
+    def _bytes(self, key: Hashable, name: str) -> bytes:
+        if (key, name) not in self._read:
+            self._read[key, name] = b""
+            with suppress(OSError):
+                self._read[key, name] = (self._homes[key].folder / name).read_bytes()
+        return self._read[key, name]
+
+    def _candidates(self, error: str) -> list[Candidate]:
+        """The files to try, the likeliest first, so that few of a large folder's are ever read."""
+        ranked = []
+        for key, home in self._homes.items():
+            known = {*self._known(key), *home.declared, home.script.name}
+            text = "\n".join([error, *sources(home)]).casefold()
+            for path, size in _files_under(home.folder):
+                if (name := path.as_posix()) not in known and size <= MOST_BYTES:
+                    clues = path.name, path.stem, path.parent.name, path.suffix
+                    absent = [not clue or clue.casefold() not in text for clue in clues]
+                    ranked.append(
+                        ((absent[0], sum(absent), len(path.parts), size), size, key, name)
+                    )
+        ranked.sort(key=lambda each: each[0])
+        candidates, room = [], MOST_BYTES_TRIED
+        for _, size, key, name in ranked[:MOST_FILES_TRIED]:
+            if size <= room:
+                candidates.append((key, name))
+                room -= size
+        return candidates
+
+    def _refusal(self, error: str) -> InputError:
+        return InputError(
+            "this game plays differently in a copy of its folder, so it needs a file that could "
+            "not be found and kept. Put the file beside the game, and open it once at the top of "
+            'the game, as in open("cards.xml").close()' + (error and f". In the copy: {error}"),
+            source=", ".join(home.path for home in self._homes.values()),
+        )
+
+
+def _fewest(
+    some: list[Candidate], kept: list[Candidate], suffice: Callable[[list[Candidate]], bool]
+) -> list[Candidate]:
+    """Those of `some` that are needed beside `kept`, by QuickXplain (Junker, 2004)."""
+    if len(some) == 1:
+        return some
+    first, second = some[: len(some) // 2], some[len(some) // 2 :]
+    second = [] if suffice(kept + first) else _fewest(second, kept + first, suffice)
+    first = [] if second and suffice(kept + second) else _fewest(first, kept + second, suffice)
+    return first + second
+
+
+def _files_under(top: Path) -> Iterator[tuple[Path, int]]:
+    """Each file's path from `top` and its size, the nearest first."""
+    folders, room = deque([top]), MOST_FILES_LISTED
+    while folders and room:
+        with suppress(OSError), os.scandir(folders.popleft()) as entries:
+            for entry in islice(entries, room):
+                room -= 1
+                if entry.is_file():
+                    yield Path(entry.path).relative_to(top), entry.stat().st_size
+                elif not entry.name.startswith((".", "__pycache__", *INSTALLED)):
+                    folders.append(Path(entry.path))
+
+
+def _as_bytes(result: object) -> bytes:
+    pickler = pickle.Pickler(file := io.BytesIO())
+    pickler.fast = True  # or equal results would differ by which of their parts are shared
+    try:
+        pickler.dump(result)
+    except (ValueError, RecursionError):  # it holds itself
+        return pickle.dumps(result)
+    return file.getvalue()

@@ -1,0 +1,76 @@
+"""Telling from a script's source whether it can open a file without Python's knowing."""
+
+import ast
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from balance.workers.homes import Home
+
+# Libraries that open their files through Python, or none at all.
+HEARD = {"balance", "numpy", "pandas", "scipy", *sys.stdlib_module_names} - {
+    *("asyncio", "concurrent", "multiprocessing", "subprocess", "threading"),
+    *("ctypes", "dbm", "importlib", "shelve", "sqlite3", "tkinter"),
+}
+
+
+def look_over(home: Home) -> None:
+    """After a call, bring `reads_unheard` up to date, and note the files that are named in full."""
+    imported = {name for source in sources(home) for name in _scanned(source)[0]}
+    if (imported - HEARD - home.module_names) & sys.modules.keys() or home.starts_programs:
+        home.reads_unheard = True
+        for name in filter(None, map(home.name_of, _named_in_full(home))):
+            home.note(name)
+
+
+def _named_in_full(home: Home) -> Iterator[Path]:
+    """The files that a script's full paths may lead to, which a replica would read as well."""
+    texts = {text for source in sources(home) for text in _scanned(source)[1]}
+    starts = tuple(filter(None, map(os.path.basename, texts)))
+    ends = tuple(each for each in starts if "." in each.rstrip("."))
+    values = vars(home.module).values() if home.module else ()
+    for text in texts | {str(each) for each in values if isinstance(each, str | Path)}:
+        with suppress(OSError, ValueError, RuntimeError):  # most texts are no paths
+            if not text.startswith(("/", "~", "\\")) and text[1:2] != ":":
+                continue
+            path = Path(text).expanduser()
+            if text not in texts and path.is_relative_to(home.folder):  # it came from `__file__`
+                continue
+            if path.is_file():
+                yield path
+            elif path.is_absolute():  # a folder, or the start of a name
+                files = (path if path.is_dir() else path.parent).iterdir()
+                yield from (
+                    at for at in files if at.name.startswith(starts) and at.name.endswith(ends)
+                )
+
+
+def sources(home: Home) -> list[str]:
+    """The text of a script and of the modules that it has imported from beside it."""
+    modules = [name for name in home.seen if name.endswith(".py")]
+    return [home.source, *(_module_text(home.folder / name, home.seen[name]) for name in modules)]
+
+
+@cache
+def _module_text(path: Path, _digest: str) -> str:
+    with suppress(OSError):
+        return path.read_text("utf-8-sig", "replace")
+    return ""
+
+
+@cache
+def _scanned(source: str) -> tuple[set[str], set[str]]:
+    """The packages that some Python imports, and the texts in it."""
+    imported, texts = set[str](), set[str]()
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                imported.update(each.name for each in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                imported.add(node.module)
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                texts.add(node.value)
+    return {name.partition(".")[0] for name in imported}, texts
