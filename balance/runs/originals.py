@@ -87,7 +87,7 @@ def ways_to_originals(folder: Path, kept: Copies) -> dict[str, tuple[str, ...]]:
 
 def expected_outside(kept: Copies) -> dict[str, str]:
     """What a run's copy must find outside its folder, where a full path may lead to an original."""
-    expected = {}
+    expected: dict[str, str] = {}
     for _, script in kept.scripts.values():
         if copy := _Copy.of(script):
             then = {in_full(path): each for path, each in copy.manifest.outside.items()}
@@ -105,7 +105,7 @@ def tell_of_copies(experiment: Experiment) -> None:
         return
     runs = listed(list(dict.fromkeys(str(short(copy.run)) for copy in found.values())))
     names = listed(list(dict.fromkeys(Path(path).name for path in found)))
-    text = f"Using the copy of {names} that the run {runs} keeps"
+    text = f"Using the copy of {names} kept in {runs}"
     changed = [str(short(path)) for copy in found.values() for path in copy.changed_originals()]
     if changed:
         text += (

@@ -8,13 +8,16 @@ files are added until it is, and then taken away until only those that it needs 
 import io
 import os
 import pickle
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -28,6 +31,8 @@ Homes = Mapping[Hashable, Home]
 Candidate = tuple[Hashable, str]  # a home's key, and the name of a file there
 
 SECONDS_OF_SPOT_CHECKS = 0.1  # in each worker, of a script that seems to need none
+GROWTH = 4  # of the number of files tried, from one attempt to the next
+MOST_ATTEMPTS, MOST_BYTES_OF_OUTPUT = 20, 10_000
 # Past these the run is refused, so they change no result.
 MOST_FILES_LISTED, MOST_FILES_TRIED, MOST_BYTES_TRIED = 50_000, 2_000, 4 * MOST_BYTES
 
@@ -87,11 +92,14 @@ class _Repeats:
         self._errand, self._call, self._others = errand, call, homes
         self._homes = {key: home for key, home in homes.items() if home.copy_of is None}
         self._read: dict[Candidate, bytes] = {}
+        self._clues: set[str] = set()  # errors and output, which often name a missing file
+        self._error = ""  # the latest
+        self._listing = cache(lambda folder: list(_files_under(folder)))
 
     def account_for(self, result: object) -> None:
         """Add to the homes' `seen` every file that `result` rests on, or refuse the game."""
         wanted = _as_bytes(result)
-        if (outcome := self._outcome({key: self._replica(key) for key in self._homes})) == wanted:
+        if self._outcome({key: self._replica(key) for key in self._homes}) == wanted:
             return
         self._fresh_replicas(())  # which raises if a known file has been edited
         afresh = self._afresh()
@@ -104,13 +112,13 @@ class _Repeats:
 
         if suffice(()):
             return
-        error = outcome if isinstance(outcome, str) else ""
-        candidates, count = self._candidates(error), 1
-        while not suffice(candidates[:count]):
-            if count >= len(candidates):
-                raise self._refusal(error)
-            count *= 4
-        for key, name in _fewest(candidates[:count], [], suffice):
+        count, more = 1, list[Candidate]()
+        while not (more and suffice(more)):
+            tried, more = more, self._candidates()[:count]
+            if set(more) <= set(tried) or count > GROWTH**MOST_ATTEMPTS:
+                raise self._refusal()
+            count *= GROWTH
+        for key, name in _fewest(more, [], suffice):
             self._homes[key].seen[name] = digest(self._bytes(key, name))
             self._homes[key].reads_unheard = True
 
@@ -119,12 +127,15 @@ class _Repeats:
 
     def _outcome(self, homes: Homes) -> bytes | str:
         """The result as bytes, or else the error's message."""
-        with redirect_stdout(unseen := io.StringIO()), redirect_stderr(unseen):
+        with _output_kept_in(self._clues):
             try:
                 with visiting(self._errand, {**self._others, **homes}):
+                    self._error = ""
                     return _as_bytes(self._call())
             except BalanceError as error:
-                return str(error)
+                self._error = str(error)
+                self._clues.add(self._error)
+                return self._error
 
     def _known(self, key: Hashable) -> dict[str, str]:
         home = self._homes[key]
@@ -155,18 +166,23 @@ class _Repeats:
                 self._read[key, name] = (self._homes[key].folder / name).read_bytes()
         return self._read[key, name]
 
-    def _candidates(self, error: str) -> list[Candidate]:
+    def _candidates(self) -> list[Candidate]:
         """The files to try, the likeliest first, so that few of a large folder's are ever read."""
         ranked = []
         for key, home in self._homes.items():
             known = {*self._known(key), *home.declared, home.script.name}
-            text = "\n".join([error, *sources(home)]).casefold()
-            for path, size in _files_under(home.folder):
+            text = "\n".join([*self._clues, *sources(home)]).casefold()
+            for path, size in self._listing(home.folder):
                 if (name := path.as_posix()) not in known and size <= MOST_BYTES:
                     clues = path.name, path.stem, path.parent.name, path.suffix
                     absent = [not clue or clue.casefold() not in text for clue in clues]
                     ranked.append(
-                        ((absent[0], sum(absent), len(path.parts), size), size, key, name)
+                        (
+                            (name.casefold() not in text, sum(absent), len(path.parts), size),
+                            size,
+                            key,
+                            name,
+                        )
                     )
         ranked.sort(key=lambda each: each[0])
         candidates, room = [], MOST_BYTES_TRIED
@@ -176,7 +192,8 @@ class _Repeats:
                 room -= size
         return candidates
 
-    def _refusal(self, error: str) -> InputError:
+    def _refusal(self) -> InputError:
+        error = self._error
         return InputError(
             "this game plays differently in a copy of its folder, so it needs a file that could "
             "not be found and kept. Put the file beside the game, and open it once at the top of "
@@ -208,6 +225,25 @@ def _files_under(top: Path) -> Iterator[tuple[Path, int]]:
                     yield Path(entry.path).relative_to(top), entry.stat().st_size
                 elif not entry.name.startswith((".", "__pycache__", *INSTALLED)):
                     folders.append(Path(entry.path))
+
+
+@contextmanager
+def _output_kept_in(texts: set[str]) -> Iterator[None]:
+    """Keep from the user what a repeat prints, or the programs that it starts."""
+    sys.stderr.flush()
+    before = {stream: os.dup(stream) for stream in (1, 2)}
+    with TemporaryFile() as file:
+        try:
+            for stream in before:
+                os.dup2(file.fileno(), stream)
+            yield
+        finally:
+            sys.stderr.flush()
+            for stream, original in before.items():
+                os.dup2(original, stream)
+                os.close(original)
+            file.seek(0)
+            texts.add(file.read(MOST_BYTES_OF_OUTPUT).decode(errors="replace"))
 
 
 def _as_bytes(result: object) -> bytes:

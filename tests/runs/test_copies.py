@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.runs.folder import start_run
+from balance.search.outcome import SearchOptions
 from balance.workers import belongings
 
 GAME = """
@@ -184,7 +186,7 @@ def test_the_original_is_found_from_a_moved_run_and_from_a_revision(cli, folder)
     shutil.move("run", "far/away")
     assert cli("simulate", "game/mine.py", "--games", 2).err == ""
     said = cli("simulate", "far/away", "--games", 2).err
-    assert said == f"Using the copy of mine.py that the run {Path('far/away')} keeps.\n"
+    assert said == f"Using the copy of mine.py kept in {Path('far/away')}.\n"
     balance.revise("far/away", trials=1, out="again", jobs=1)
     write("game", {"mine.py": GAME + "# edited"})
     assert f"{Path('game/mine.py')} has changed" in cli("replay", "again").err
@@ -204,6 +206,18 @@ def test_two_pit_players_each_have_their_own_module(folder):
         write(name, files)
     lineup = {"lineup": ["a/p.py:Mine", "b/p.py:Mine", "basic"], "max_cycles": 20}
     assert balance.simulate(balance.load("pit", settings=lineup), 1).games == 1
+
+
+def test_the_original_of_a_pit_player_is_named_with_its_lineup(cli):
+    shutil.copy(Path(__file__).parents[2] / "experiments/basic_player.py", "p.py")
+    pit = balance.load("pit", settings={"lineup": ["p.py:Basic", "basic", "basic"]})
+    with start_run(
+        Path("run"), pit, SearchOptions(), belongings.Belongings(), force=False, resume=False
+    ):
+        Path("p.py").write_text("")
+    said = cli("simulate", "run/experiment.toml", "--games", 1).err
+    assert "but p.py has changed since" in said
+    assert "p.py:Basic" in said.partition("balance simulate run")[2].replace("run/p.py", "")
 
 
 def test_a_run_from_before_files_were_kept_resumes_and_says_so(cli, copied):
