@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from balance.workers.homes import Home
 
@@ -15,12 +16,15 @@ HEARD = {"balance", "numpy", "pandas", "scipy", *sys.stdlib_module_names} - {
     *("asyncio", "concurrent", "multiprocessing", "subprocess", "threading"),
     *("ctypes", "dbm", "importlib", "shelve", "sqlite3", "tkinter"),
 }
+# A game that asks which files there are would go on quietly without one that a copy lacks.
+ASKING = {"exists", "glob", "iglob", "is_file", "isfile", "iterdir", "listdir", "rglob", "scandir"}
 
 
 def look_over(home: Home) -> None:
     """After a call, bring `reads_unheard` up to date, and note the files that are named in full."""
-    imported = {name for source in sources(home) for name in _scanned(source)[0]}
-    if (imported - HEARD - home.module_names) & sys.modules.keys() or home.starts_programs:
+    scans = [_scanned(source) for source in sources(home)]
+    libraries = {name for scan in scans for name in scan.packages} - HEARD - home.module_names
+    if libraries & sys.modules.keys() or home.starts_programs or any(each.asks for each in scans):
         home.reads_unheard = True
         for name in filter(None, map(home.name_of, _named_in_full(home))):
             home.note(name)
@@ -28,7 +32,7 @@ def look_over(home: Home) -> None:
 
 def _named_in_full(home: Home) -> Iterator[Path]:
     """The files that a script's full paths may lead to, which a replica would read as well."""
-    texts = {text for source in sources(home) for text in _scanned(source)[1]}
+    texts = {text for source in sources(home) for text in _scanned(source).texts}
     starts = tuple(filter(None, map(os.path.basename, texts)))
     ends = tuple(each for each in starts if "." in each.rstrip("."))
     values = vars(home.module).values() if home.module else ()
@@ -61,16 +65,24 @@ def _module_text(path: Path, _digest: str) -> str:
     return ""
 
 
+class _Scan(NamedTuple):
+    packages: set[str]  # that some Python imports
+    texts: set[str]
+    asks: bool  # which files there are
+
+
 @cache
-def _scanned(source: str) -> tuple[set[str], set[str]]:
-    """The packages that some Python imports, and the texts in it."""
-    imported, texts = set[str](), set[str]()
+def _scanned(source: str) -> _Scan:
+    imported, texts, names = set[str](), set[str](), set[str]()
     with suppress(SyntaxError, ValueError):
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
                 imported.update(each.name for each in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 imported.add(node.module)
+                names.update(each.name for each in node.names)
+            elif isinstance(node, ast.Attribute):
+                names.add(node.attr)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 texts.add(node.value)
-    return {name.partition(".")[0] for name in imported}, texts
+    return _Scan({name.partition(".")[0] for name in imported}, texts, bool(names & ASKING))

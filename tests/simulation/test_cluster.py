@@ -66,11 +66,10 @@ targets.seat_gap = { max = 0.15 }
 """
 FAR_FILES = {
     "far.py": """
-import os
 from bonus import BONUS
 
 SETTINGS = {"deck": 1}
-BASE = int(open("base.txt").read()) if os.path.exists("base.txt") else 0
+BASE = int(open("base.txt").read())
 
 def play(settings, rng):
     return {"winner": 1, "turns": BASE + BONUS + int(open(f"deck{settings.deck}.txt").read())}
@@ -211,6 +210,7 @@ def test_workers_are_sent_the_files_beside_a_game(pair, folder):
         find_belongings(experiment.game, experiment.design, cluster.belongings, None)
         Path("bonus.py").write_text("BONUS = 90")
         assert turns(1) == [111, 111]
+        Path("bonus.py").write_text(FAR_FILES["bonus.py"])  # since this machine plays too
         assert turns(2) == [112, 112]  # its file was not known to be needed
 
 

@@ -144,6 +144,16 @@ def test_a_file_that_the_copy_does_not_hold_is_checked(cli, top, name, source):
     assert f"{name} has changed. Undo" in " ".join(refused.err.split())
 
 
+def test_a_file_that_is_only_asked_after_is_found(folder):
+    write_game(turns="1 + (settings.deck == 2 and os.path.exists('n.xml'))")
+    game = Path("game/mine.py")
+    slow = "import time; time.sleep(0.11)"  # which uses up the spot checks
+    game.write_text(
+        game.read_text().replace("from lxml import etree", slow).replace(", subprocess", "")
+    )
+    assert found() == {"n.xml"}
+
+
 def test_the_fewest_files_are_found_among_many():
     needed = {3, 4, 77}
     assert replicas._fewest(list(range(100)), [], needed.issubset) == sorted(needed)
