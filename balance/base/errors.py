@@ -28,6 +28,10 @@ class RunError(BalanceError):
     """The input was sound but the work failed. The command line exits with 1."""
 
 
+class UnplayableError(RunError):
+    """The designer's own code failed in a game. Another design of it may well be playable."""
+
+
 class ClusterError(RunError):
     """The cluster failed, not the game: the same work can succeed on a sound one."""
 

@@ -1,17 +1,19 @@
 """The menu of fixes, the reason for each change, and what to do when nothing works, in words."""
 
+import math
 from collections.abc import Callable
 
 from balance.base.words import counted, listed
 from balance.model.views import Figure
 from balance.report.conditions import once_each
 from balance.report.figures import show
-from balance.report.findings import target_rows
+from balance.report.findings import TargetRow, target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord
 from balance.search.outcome import FailureKind
+from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
-from balance.stats.targets import Verdict
+from balance.stats.targets import Target, Verdict
 
 Naming = Callable[[str], str]  # how a metric is written
 
@@ -50,12 +52,16 @@ def obstacles(record: RunRecord, named: Naming = str) -> list[str]:
         elif row.after.verdict is Verdict.MISSED:
             problem = f"{verb}: the nearest design has {shown.value}, against {row.band}"
         elif row.after.verdict is Verdict.UNDECIDED:
-            games = counted(summary.best.games, "game")
-            problem = f"is {shown}: {games} do not show it to be {row.band}"
+            problem = f"is {shown}{_why_undecided(record, row, row.after.figure)}"
         else:
             continue
         lines.append((metric, f"{named(metric.under(''))} {problem}"))
     return [*(f"{line}." for line in once_each(lines, summary.best)), *summary.obstacles]
+
+
+def unplayable(record: RunRecord) -> list[tuple[str, str]]:
+    """Each design at which the designer's code raised an error, and that error."""
+    return [("; ".join(each.changes), each.error) for each in record.summary.unplayable]
 
 
 def relaxations(record: RunRecord) -> list[tuple[str, str]]:
@@ -77,11 +83,28 @@ def relaxations(record: RunRecord) -> list[tuple[str, str]]:
     return rows
 
 
+def _why_undecided(record: RunRecord, row: TargetRow, figure: Figure) -> str:
+    target = Target(MetricName(row.target.metric), row.target.min, row.target.max)
+    doubt = record.details.best.doubts.get(target.metric)
+    if not doubt and figure.value is not None and figure.low is not None:
+        interval = Estimate(
+            figure.value, figure.low, math.inf if figure.high is None else figure.high
+        )
+        if target.verdict(interval) is not Verdict.UNDECIDED:
+            is_mean = target.metric.startswith("mean_")
+            doubt = "a rare, huge game could yet move it" if is_mean else "it was not confirmed"
+    if doubt:
+        return f", against {row.band}, and is undecided: {doubt.removesuffix('.')}"
+    return f": {counted(record.summary.best.games, 'game')} do not show it to be {row.band}"
+
+
 def _effects(record: RunRecord, reason: StoredReason, named: Naming) -> list[str]:
     if record.summary.revision and reason.change in record.summary.revision.kept.values():
         return ["not tried, since it is kept"]
     if reason.needed_by_limits:
         return ["the design is outside the limits"]
+    if reason.unplayable:
+        return ["the design is unplayable"]
     effects = [
         (name, _shown(record, name, figure, named)) for name, figure in reason.breaks.items()
     ]

@@ -24,6 +24,7 @@ from balance.runs.stored import Run, RunRecord, last_changed, record_of
 from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
 
+MOST_UNPLAYABLE_PRINTED = 5
 _FILES = {"Report": layout.PAGE, "Best design": layout.BEST, "Trials": layout.TRIALS}
 
 
@@ -55,11 +56,22 @@ def print_run(console: Console, run: Run) -> None:
         _print_tradeoff(console, run, report)
     else:
         _print_search(console, run, record)
+    _print_unplayable(console, advice.unplayable(record))
     console.print(Text("\nFiles", "bold"))
     for label, name in _FILES.items():
         if (run.path / name).exists() and not (report and name == layout.BEST):
             # A path that is broken over lines cannot be clicked or copied.
             console.print(Text(f"  {label:<12} {run.path / name}"), soft_wrap=True)
+
+
+def _print_unplayable(console: Console, designs: Sequence[tuple[str, str]]) -> None:
+    if designs:
+        console.print(Text("\nUnplayable designs, which the search set aside", "bold"))
+    for changes, error in designs[:MOST_UNPLAYABLE_PRINTED]:
+        console.print(Text(f"  - {changes}"))
+        console.print(Text(f"    {error}"), soft_wrap=True)  # its command is for copying
+    if rest := designs[MOST_UNPLAYABLE_PRINTED:]:
+        console.print(Text(f"  The report names {len(rest):,} more."))
 
 
 def _print_tradeoff(console: Console, run: Run, report: TradeoffReport) -> None:

@@ -86,6 +86,7 @@ def summary(
         settled=outcome.settled,
         tradeoff=outcome.tradeoff,
         unfinished=outcome.unfinished,
+        unplayable=outcome.unplayable,
         caveats=(*best.measurement.caveats(experiment.targets), *caveats),
         audit=audit,
     )
@@ -207,7 +208,10 @@ def _effects(effects: SettingEffects) -> StoredEffects:
 def _reason(reason: Reason) -> StoredReason:
     breaks = {name: Figure.of(estimate) for name, estimate in reason.broken.items()}
     return StoredReason(
-        change=reason.change, needed_by_limits=reason.needed_by_limits, breaks=breaks
+        change=reason.change,
+        needed_by_limits=reason.needed_by_limits,
+        breaks=breaks,
+        unplayable=reason.unplayable,
     )
 
 
@@ -221,6 +225,7 @@ def _design_notes(
         cards = [card for each in designs for card in game.cards(each)]
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
+        doubts=dict(measurement.doubts),
         assumptions=(
             *experiment.judge.assumptions(design),
             *omissions_of(experiment.judge, measurement),

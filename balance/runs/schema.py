@@ -7,7 +7,14 @@ from typing import Annotated, Any, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
 from balance.model.views import Figure, Trials, View
-from balance.search.outcome import Failure, FailureKind, SamplerName, Settled, TradeoffNotes
+from balance.search.outcome import (
+    Failure,
+    FailureKind,
+    SamplerName,
+    Settled,
+    TradeoffNotes,
+    Unplayable,
+)
 from balance.space.knobs import Change, Value
 from balance.stats.metrics import MetricName, Unit
 from balance.stats.targets import Verdict
@@ -109,6 +116,7 @@ class StoredReason(Stored):
     change: str
     needed_by_limits: bool
     breaks: dict[str, StoredFigure]
+    unplayable: bool = False
 
 
 class StoredRelaxation(Stored):
@@ -161,6 +169,7 @@ class Summary(Stored):
     failure: Failure | None = None
     settled: Settled | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
+    unplayable: tuple[Unplayable, ...] = ()
     caveats: tuple[str, ...] = ()
     audit: StoredAudit | None = Field(default=None, exclude_if=lambda audit: audit is None)
     revision: Revision | None = None
@@ -185,6 +194,7 @@ class MetricNote(Stored):
 
 class DesignNotes(Stored):
     verdicts: dict[str, Verdict]
+    doubts: dict[str, str] = {}  # by metric, why its interval alone does not decide it
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
     cards: dict[str, int]  # empty if the game does not list its cards

@@ -3,17 +3,19 @@
 1. Take the trials that no target ruled out, the cheapest first.
 2. Screen each on more of the search's own games. That spends time, but none of the 5%.
 3. Test one that passes in a final: on fresh games, at a few fixed sizes, with a share of the 5%.
+4. Give a final, too, to designs that were dropped on evidence that can only steer a search.
 """
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from balance.base.errors import RunError
 from balance.search.evidence import FreshGames
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
-from balance.search.problem import Problem
+from balance.search.problem import Problem, SetAsideError
 from balance.search.racing import HOPELESS, Trial, stage_sizes
 from balance.search.standings import LEADERS, Rank, rank
 from balance.simulation.batches import OutOfGames
@@ -21,11 +23,15 @@ from balance.simulation.confirmation import GROWTH, is_decided
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
 from balance.stats.intervals import Estimate
+from balance.stats.targets import Target, Verdict
 
 MOST_RIVALS = 3  # designs of equal rank that are screened before one is tested
 SCREEN_GROWTH = 8  # over a trial's last stage
 FAINT_CHANCE = 0.02
 SKIPS = 8  # over the remaining designs, once the cheapest have used up the budget
+# Designs that two policies dropped, and that get a final: for a cheaper fix, and for any at all.
+RETESTS_FOR_LESS, RETESTS_FOR_ANY = 2, 5
+LUCK_OF_TWO_POLICIES = 3  # reaches of a simulation's interval, which ten policies play
 
 
 @dataclass
@@ -66,8 +72,51 @@ class Confirmation:
             if trial := self._best_of(rivals):
                 return trial, self._confirmed[trial.point]
             at += len(rivals) + (promising // SKIPS if hurried else 0)
-        known = [each for each in candidates if each.point in self._confirmed]
+        known = [each for each in candidates if self._is_confirmed(each.point)]
         return (known[0], self._confirmed[known[0].point]) if known else None
+
+    def retested(self, trials: Iterable[Trial], most: int) -> tuple[Trial, Measurement] | None:
+        """The cheapest to pass a final, of the `most` that two policies may have dropped by luck.
+
+        The starting design comes first, and then those that came nearest.
+        """
+        problem = self.problem
+        if not (start := self.fresh.measurement(problem.space.start)):
+            return None
+        unlucky = []
+        for trial in trials:
+            design = problem.space.design(trial.point)
+            estimates = self._failed.get(trial.point, trial.observed.estimates)
+            if not problem.has_few_policies(design) or self.fresh.latest_look(design):
+                continue
+            if design == start.design:
+                luck = math.inf if start.misses(problem.targets) else -1.0
+            elif self._seems_to_miss(trial) or (
+                most > RETESTS_FOR_LESS and trial.point in self._failed
+            ):
+                luck = max(_luck_needed(each, estimates, start) for each in problem.targets)
+            else:
+                continue
+            if luck <= LUCK_OF_TWO_POLICIES and not self.rules_out(trial):
+                unlucky.append((luck, trial))
+        unlucky.sort(key=lambda each: each[0])
+        for _, trial in sorted(unlucky[:most], key=lambda each: each[1].cost):
+            self._test(trial.point)
+            if self._is_confirmed(trial.point):
+                return self._cleared(trial)
+        return None
+
+    def last_hope(self, trials: Iterable[Trial]) -> tuple[Trial, Measurement] | None:
+        """When no design is left, each that only seems to miss plays on, to a fix or a proof."""
+        problem = self.problem
+        for trial in sorted(trials, key=lambda each: each.cost):
+            design = problem.space.design(trial.point)
+            was_dropped = trial.point in self._failed and problem.has_few_policies(design)
+            if (was_dropped or self._seems_to_miss(trial)) and not self.disproves(trial):
+                self._test(trial.point, for_proof=True)
+                if self._is_confirmed(trial.point):
+                    return self._cleared(trial)
+        return None
 
     def quick_winner(self, trials: Sequence[Trial]) -> tuple[Trial, Measurement] | None:
         """For a simulator with a small allowance: first any fix, and then a cheaper one."""
@@ -84,48 +133,53 @@ class Confirmation:
 
     def likeliest(self, trials: Sequence[Trial]) -> Trial:
         """The design to measure when there is time for only one."""
-        standing = [each for each in trials if each.point not in self._failed]
-        hopeful = [each for each in standing if not each.observed.miss]
+        standing = [each for each in self.playable(trials) if each.point not in self._failed]
+        hopeful = [e for e in standing if not e.observed.miss or e.point in self._confirmed]
         return max(hopeful, key=self._promise) if hopeful else self.nearest(trials)
+
+    def playable(self, trials: Iterable[Trial]) -> list[Trial]:
+        return [each for each in trials if not self._is_unplayable(each.point)]
 
     def nearest(self, trials: Sequence[Trial]) -> Trial:
         """Among the designs that played longest."""
+        if not (trials := self.playable(trials)):
+            error = next(iter(self.problem.unplayable.values())).error
+            raise RunError(f"no design that the search tried can be played. The first: {error}")
         missing = [each for each in trials if each.observed.miss]
         missing.sort(key=lambda each: (each.observed.miss, each.cost))
         failed = [each for each in trials if each.point in self._failed]
 
-        def shortfall(trial: Trial) -> tuple[float, float, float]:
+        def shortfall(trial: Trial) -> tuple[bool, float, float, float]:
             estimates = self._failed.get(trial.point, trial.observed.estimates)
             targets = (each for each in self.problem.targets if each.applies(estimates))
             pairs = [(each, estimates.get(each.metric)) for each in targets]
             likely = sum(distance(each, at.value) if at else WORST_MISS for each, at in pairs)
-            return round(sum(miss(*pair) for pair in pairs), 1), round(likely, 1), trial.cost
+            least = sum(miss(*pair) for pair in pairs)
+            return least > 0, round(least, 1), round(likely, 1), trial.cost
 
-        return min([*missing[:LEADERS], *failed], key=shortfall)
+        return min([*missing[:LEADERS], *failed] or trials, key=shortfall)
 
-    def decide(self, trial: Trial, games: int, *, for_proof: bool = False) -> Measurement:
-        """Its final, until every target is decided. After a miss it plays no more than `games`.
-
-        A proof does not rest on a mean that too few games show to be missed.
-        """
+    def decide(self, trial: Trial, games: int) -> Measurement:
+        """Its final, until every target is decided. After a miss it plays no more than `games`."""
         targets, design = self.problem.targets, self.problem.space.design(trial.point)
-        self.fresh.note(design, targets, trial.observed.estimates)
+        self.fresh.note_trial(self.problem, design, trial.observed)
         for look in self.fresh.looks(self.problem, design):
-            missed = [each for each in targets if look.misses([each])]
-            only_means = missed and all(each.metric in look.tails for each in missed)
-            if for_proof and only_means and look.games < look.enough:
-                continue
-            if is_decided(look, targets) or (missed and GROWTH * look.games > games):
+            if is_decided(look, targets) or (look.misses(targets) and GROWTH * look.games > games):
                 break
         return look
 
     def rules_out(self, trial: Trial) -> bool:
-        """Whether any games of the run, or an exact figure, show that it misses a target."""
-        targets, observed = self.problem.targets, trial.observed
+        """Whether an error, an exact figure or an interval of the run shows that it will not do."""
         design = self.problem.space.design(trial.point)
-        self.fresh.note(design, targets, observed.estimates)
-        lacks = any(each.metric in observed.misses.keys() - observed.estimates for each in targets)
-        return lacks or self.fresh.rules_out(design, targets)
+        self.fresh.note_trial(self.problem, design, trial.observed)
+        return self._is_unfit(trial) or self.fresh.rules_out(design, self.problem.targets)
+
+    def disproves(self, trial: Trial) -> bool:
+        """Whether it is ruled out surely enough for a proof."""
+        design = self.problem.space.design(trial.point)
+        return self.rules_out(trial) and (
+            self._is_unfit(trial) or self.fresh.disproves(self.problem, design)
+        )
 
     def fix(self, trial: Trial, measurement: Measurement) -> Fix:
         return Fix(measurement, trial.cost, tuple(self.problem.space.changes(measurement.design)))
@@ -139,11 +193,38 @@ class Confirmation:
             or (trial.chance < HOPELESS and trial.point not in self._confirmed)
         )
 
+    def _is_unplayable(self, point: Point) -> bool:
+        unplayable = self.problem.unplayable
+        return bool(unplayable) and self.problem.space.design(point) in unplayable
+
+    def _is_confirmed(self, point: Point) -> bool:
+        return point in self._confirmed and not self._is_unplayable(point)
+
+    def _is_unfit(self, trial: Trial) -> bool:
+        """Whether it is unplayable, or lacks a figure that has a target."""
+        observed = trial.observed
+        lacking = {name for name, far in observed.misses.items() if far} - observed.estimates.keys()
+        lacks = any(each.metric in lacking for each in self.problem.targets)
+        return lacks or self._is_unplayable(trial.point)
+
+    def _seems_to_miss(self, trial: Trial) -> bool:
+        estimates = self._failed.get(trial.point, trial.observed.estimates)
+        read = (each for each in self.problem.targets if each.metric in estimates)
+        return any(each.verdict(estimates[each.metric]) is Verdict.MISSED for each in read)
+
+    def _cleared(self, trial: Trial) -> tuple[Trial, Measurement]:
+        """Without the misses that its final has overturned."""
+        misses = dict.fromkeys(trial.observed.misses, 0.0)
+        observed = replace(trial.observed, misses=misses)
+        return replace(trial, observed=observed, chance=1), self._confirmed[trial.point]
+
     def _best_of(self, rivals: Sequence[Trial]) -> Trial | None:
         """Of equally good fixes, the one furthest inside its bands is the quickest to confirm."""
         slacks: list[tuple[float, Trial]] = []
         for trial in rivals:
-            if trial.point in self._confirmed:
+            if self._is_unplayable(trial.point):
+                self._failed[trial.point] = {}
+            elif trial.point in self._confirmed:
                 return trial
             if trial.point not in self._failed and not any(room >= 1 for room, _ in slacks):
                 if trial.point not in self._slacks:
@@ -186,7 +267,7 @@ class Confirmation:
         first = (trial.number + 1) * workload.most_games + workload.most_games // 2
         sizes, task = sorted({*stages, growth * stages[-1]}), f"Screening trial {trial.number}"
         for observed in self.problem.race(point, sizes, first, task=task):
-            self.fresh.note(design, targets, observed.estimates)
+            self.fresh.note_trial(self.problem, design, observed)
             is_telling = observed.games >= stages[-1]  # among many targets, few games mislead
             if observed.miss or (is_telling and self._hopeless(observed.estimates, observed.games)):
                 self._failed[point] = observed.estimates
@@ -200,16 +281,27 @@ class Confirmation:
             (slack(each, observed.estimates[each.metric]) for each in read), default=math.inf
         )
 
-    def _test(self, point: Point) -> None:
+    def _test(self, point: Point, *, for_proof: bool = False) -> None:
+        """For a proof, a design that misses plays on until that is sure."""
         problem, design = self.problem, self.problem.space.design(point)
-        for look in self.fresh.looks(problem, design):
-            if look.meets(problem.targets) or self.fresh.rules_out(design, problem.targets):
-                break
-            if self._hopeless(look.estimates, look.games):
-                break
+        try:
+            for look in self.fresh.looks(problem, design):
+                if for_proof and look.misses(problem.targets):
+                    if self.fresh.disproves(problem, design):
+                        break
+                elif (
+                    look.meets(problem.targets)
+                    or self.fresh.rules_out(design, problem.targets)
+                    or self._hopeless(look.estimates, look.games)
+                ):
+                    break
+        except SetAsideError:
+            self._failed[point] = {}
+            return
         self.games += look.games
         if look.meets(problem.targets):
             self._confirmed[point] = look
+            self._failed.pop(point, None)
         else:
             self._failed[point] = look.estimates
 
@@ -219,3 +311,17 @@ class Confirmation:
             is_hopeless(target, estimates.get(target.metric), games, most)
             for target in self.problem.targets
         )
+
+
+def _luck_needed(target: Target, estimates: Mapping[str, Estimate], start: Measurement) -> float:
+    """How far outside its band a figure lies, in reaches of the starting design's interval."""
+    if not (found := estimates.get(target.metric)):
+        return 0.0
+    if not math.isfinite(found.value):
+        return math.inf
+    outside, usual = (
+        max(target.bottom - found.value, found.value - target.top),
+        start.estimates.get(target.metric),
+    )
+    reach = (usual.high - usual.low) / 2 if usual else 0
+    return 0.0 if outside <= 0 else outside / reach if reach > 0 else math.inf

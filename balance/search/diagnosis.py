@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.base.errors import InputError
+from balance.base.errors import InputError, UnplayableError
 from balance.base.words import counted, listed
 from balance.model.guide import Explains
 from balance.search.confirmation import Confirmation
@@ -44,7 +44,10 @@ def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
         games = range(batches * problem.workload.batch_games)
         return problem.simulator.tally(design, Stream(problem.seed, Purpose.SEARCH), games)
 
-    return game.obstacles(problem.space, problem.targets, nearest.estimates, sample)
+    try:
+        return game.obstacles(problem.space, problem.targets, nearest.estimates, sample)
+    except UnplayableError:  # a Python player failed at an extreme that no trial need reach
+        return ()
 
 
 def budget_obstacles(budget: Budget, answers: Sequence[Relaxation]) -> Iterator[str]:

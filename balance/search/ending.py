@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from balance.base.words import counted, listed
@@ -15,9 +16,23 @@ from balance.stats.targets import Verdict
 
 MOST_POINTS_SCANNED = 5_000
 FEWEST_TRIALS_TO_SETTLE = 40  # beside two for each setting
+NOTHING_BETTER = "No design was shown to be better than the original"
 
 
 def failure(outcome: SearchOutcome, confirmation: Confirmation, trials: Sequence[Trial]) -> Failure:
+    found, best = _failure(outcome, confirmation, trials), outcome.best
+    first = confirmation.problem.space.design(trials[0].point) if trials else None
+    if not best.changes:
+        return replace(found, text=f"{found.text} {NOTHING_BETTER}, so no changes are offered.")
+    if first in (None, best.measurement.design):
+        forced = "with only the changes that the limits force, which are those listed"
+        return replace(found, text=f"{found.text} {NOTHING_BETTER} {forced}.")
+    return found
+
+
+def _failure(
+    outcome: SearchOutcome, confirmation: Confirmation, trials: Sequence[Trial]
+) -> Failure:
     problem, nearest = confirmation.problem, outcome.best.measurement
     if any(isinstance(each, Proof) for each in outcome.obstacles):
         text = "No design within the limits can meet the targets. Loosen a limit or a target."
@@ -43,18 +58,20 @@ def failure(outcome: SearchOutcome, confirmation: Confirmation, trials: Sequence
             "`balance simulate --check --games N`.",
         )
     standing = [each for each in trials if not confirmation.rules_out(each)]
-    close = [each for each in standing if not each.observed.miss]
+    close = [each for each in standing if _has_every_figure(each)]
     if close and outcome.exhausted:
         return Failure(
             FailureKind.TOO_CLOSE,
             f"{counted(len(close), 'design')}, such as that of trial {close[0].number}, could be "
             "neither confirmed nor ruled out. Widen the bands.",
         )
-    if outcome.exhausted and not standing and nearest.misses(problem.targets):
+    is_proof = outcome.exhausted and all(map(confirmation.disproves, trials))
+    if is_proof and nearest.misses(problem.targets):
+        aside = "was unplayable or " if problem.unplayable else ""
         return Failure(
             FailureKind.PROVED_IMPOSSIBLE,
-            "Every design within the limits was tried, and each missed a target, exactly or by "
-            f"its own games at {1 - RACING_ALPHA:.1%}. Loosen a limit or a target.",
+            f"Every design within the limits was tried, and each {aside}missed a target, exactly "
+            f"or by its own games at {1 - RACING_ALPHA:.1%}. Loosen a limit or a target.",
         )
     if outcome.exhausted:
         text = "Every design was tried, but its games did not rule each one out. Try wider limits."
@@ -64,6 +81,10 @@ def failure(outcome: SearchOutcome, confirmation: Confirmation, trials: Sequence
         f"A fix may exist that {counted(len(trials), 'trial')} did not reach. Try more --trials "
         "with --resume, another --seed, or wider limits.",
     )
+
+
+def _has_every_figure(trial: Trial) -> bool:
+    return not any(math.isnan(each.value) for each in trial.observed.estimates.values())
 
 
 def settled(outcome: SearchOutcome, problem: Problem, trials: Sequence[Trial]) -> Settled:

@@ -4,15 +4,16 @@ A design has at most one final in a run, which any later question continues. Fin
 with a chance of 5% ÷ (j × (j + 1)), so all of them together err with a chance of at most 5%.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.base.errors import TimeUp
 from balance.search.problem import Problem
+from balance.search.racing import RACING_ALPHA, Observation
 from balance.simulation.batches import Simulator
 from balance.simulation.confirmation import GROWTH, Final
-from balance.simulation.measurement import Measurement, measure
+from balance.simulation.measurement import FEWEST_GAMES_FOR_A_MEAN, Measurement, measure
 from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
@@ -32,6 +33,7 @@ class FreshGames:
     _finals: dict[Any, Final] = field(default_factory=dict)
     _surveys: dict[Any, Measurement] = field(default_factory=dict)
     _missed: dict[Any, set[str]] = field(default_factory=dict)
+    _missed_in_a_race: dict[Any, set[str]] = field(default_factory=dict)
 
     @property
     def stream(self) -> Stream:
@@ -56,28 +58,46 @@ class FreshGames:
         return self._surveys[design]
 
     def looks(self, problem: Problem, design: Any) -> Iterator[Measurement]:
-        """The design's final, from its latest look on. The caller stops when it has seen enough."""
-        final = self._finals.get(design) or self._new_final(problem, design)
-        task = f"Confirming finalist {list(self._finals).index(design) + 1}"
-        if final.latest:
-            yield self._doubted(final.latest)
-        while final.next_size:
-            look = final.look(problem.simulator, task)
-            self.note(design, problem.targets, look.estimates)
-            yield self._doubted(look)
+        """The design's final, from its latest look on. The caller stops when it has seen enough.
 
-    def note(
-        self, design: Any, targets: Iterable[Target], estimates: Mapping[str, Estimate]
-    ) -> None:
-        """Remember the targets that some games of a design missed, wherever they were played."""
-        self._missed.setdefault(design, set()).update(
-            each.metric
-            for each in targets
-            if each.metric in estimates and each.verdict(estimates[each.metric]) is Verdict.MISSED
-        )
+        It raises SetAsideError if the design proves unplayable.
+        """
+        with problem.playing(design):
+            final = self._finals.get(design) or self._new_final(problem, design)
+            task = f"Confirming finalist {list(self._finals).index(design) + 1}"
+            if final.latest:
+                yield self._doubted(final.latest)
+            while final.next_size:
+                look = final.look(problem.simulator, task)
+                missed = _missed(problem, design, look.estimates, look.games)
+                self._missed.setdefault(design, set()).update(missed)
+                yield self._doubted(look)
+
+    def note(self, problem: Problem, design: Any, observed: Observation) -> None:
+        """Remember the targets that a design missed in a race with a full set of policies."""
+        missed = _missed(problem, design, observed.estimates, observed.games)
+        self._missed.setdefault(design, set()).update(missed)
+        self._missed_in_a_race.setdefault(design, set()).update(missed)
+
+    def note_trial(self, problem: Problem, design: Any, observed: Observation) -> None:
+        """Likewise for the search's own games, unless too few policies played them."""
+        if not problem.has_few_policies(design):
+            self.note(problem, design, observed)
 
     def rules_out(self, design: Any, targets: Sequence[Target]) -> bool:
         return any(each.metric in self._missed.get(design, ()) for each in targets)
+
+    def disproves(self, problem: Problem, design: Any) -> bool:
+        """Whether it misses a target at 99.9%, which is more than a look of a final asks."""
+        missed = self._missed_in_a_race.get(design, set())
+        if strict := self.strict_measurement(problem, design):
+            missed = missed | _missed(problem, design, strict.estimates, strict.games)
+        return any(each.metric in missed for each in problem.targets)
+
+    def strict_measurement(self, problem: Problem, design: Any) -> Measurement | None:
+        """Its measurement, with the intervals of a race."""
+        known = self.measurement(design)
+        return known and measure(problem.simulator.game, design, known.tally, RACING_ALPHA)
 
     def latest_look(self, design: Any) -> Measurement | None:
         final = self._finals.get(design)
@@ -102,10 +122,34 @@ class FreshGames:
 
     def _doubted(self, measurement: Measurement) -> Measurement:
         missed = sorted(self._missed.get(measurement.design, ()))
-        return replace(measurement, doubts=dict.fromkeys(missed, CONTRADICTED))
+        doubts = {**dict.fromkeys(missed, CONTRADICTED), **measurement.doubts}
+        return replace(measurement, doubts=doubts)
+
+
+def _missed(
+    problem: Problem, design: Any, estimates: Mapping[str, Estimate], games: int
+) -> set[str]:
+    """The metrics that miss their bands, but for means that rare games could yet bring inside."""
+    missed = [
+        each
+        for each in problem.targets
+        if each.metric in estimates and each.verdict(estimates[each.metric]) is Verdict.MISSED
+    ]
+    is_short = missed and 0 < games < FEWEST_GAMES_FOR_A_MEAN
+    tails = (
+        {each.name: each.tail for each in problem.simulator.game.metrics(design)}
+        if is_short
+        else {}
+    )
+    return {
+        each.metric
+        for each in missed
+        if not (tail := tails.get(each.metric))
+        or not (tail.signed or estimates[each.metric].value < each.bottom)
+    }
 
 
 def unconfirmed(measurement: Measurement) -> Measurement:
-    """Without a final, only an exact figure may be called met."""
+    """When time ran out before a final, only an exact figure may be called met."""
     measured = [name for name, each in measurement.estimates.items() if each.fraction is None]
-    return replace(measurement, doubts=dict.fromkeys(measured, CUT_SHORT))
+    return replace(measurement, doubts={**dict.fromkeys(measured, CUT_SHORT), **measurement.doubts})

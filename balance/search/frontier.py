@@ -3,17 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
-from balance.search.confirmation import Confirmation
+from balance.search.confirmation import RETESTS_FOR_LESS, Confirmation
 from balance.search.evidence import FreshGames
 from balance.search.goals import Goal
 from balance.search.lessons import judged_on
-from balance.search.problem import Problem
-from balance.search.racing import Trial, stage_sizes
+from balance.search.nearest import nearest_or_first
+from balance.search.problem import Problem, SetAsideError
+from balance.search.racing import Observation, Trial, stage_sizes
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
+from balance.space.moves import first_allowed
 from balance.stats.intervals import Estimate
 
 # Shares of the way from a trial's figure to its interval's end, which is over three errors off.
@@ -63,13 +67,11 @@ class Frontier:
             self._confirmation.patience = PATIENCE_WHEN_SPENT if self._is_spent else PATIENCE
         trial = judged_on(self._problem.targets, self.trials[point])
         found = self._confirmation.winner(FixKind.cheapest(self._problem.space.knobs), [trial], 1)
-        if found:
-            self.confirmed[point] = found[1] if self._goal.exact else self._measured_well(found[1])
-        else:
+        if not (found and self._keep(*found)):
             self._dropped.add(point)
             if not self._confirmation.rules_out(trial):
                 self.undecided.add(point)
-        return found is not None
+        return point in self.confirmed
 
     def confirm_all(self) -> Iterator[tuple[int, int]]:
         """It yields how many points are confirmed, of how many.
@@ -89,7 +91,23 @@ class Frontier:
             if not self.confirm(trial.point):
                 wasted[trial.cost] += self._confirmation.games - before
         self.undecided |= {each.point for each in waiting}
+        self._retest()
         self._dropped |= self.trials.keys() - self.confirmed.keys()
+
+    def nearest(self) -> tuple[Trial, Measurement]:
+        """With no point: the design nearest to the other targets, which may yet pass its final."""
+        confirmation, games = self._confirmation, 2 * self._problem.workload.default_games
+        trials = [judged_on(self._problem.targets, each) for each in self.trials.values()]
+        point = first_allowed(space := self._problem.space)
+        first = Trial(0, point, space.cost(point), Observation(0, {}, {}))
+        trials = [next((each for each in trials if each.point == point), first), *trials]
+        decide = partial(confirmation.decide, games=games)
+        trial, look = nearest_or_first(confirmation, trials, confirmation.nearest, decide)
+        if look.meets(self._problem.targets) and math.isfinite(self._goal.score(look.estimates)):
+            self.trials.setdefault(trial.point, trial)
+            self.confirmed[trial.point] = look
+            self._restore(trial.point)
+        return trial, look
 
     def settle(self, point: Point) -> bool:
         """Race a design to the end, and say whether it still stands."""
@@ -100,6 +118,26 @@ class Frontier:
     @property
     def _is_spent(self) -> bool:
         return self._confirmation.games > self._budget
+
+    def _retest(self) -> None:
+        """Two policies may have dropped a design that is cheaper than every point."""
+        least = min((self.trials[point].cost for point in self.confirmed), default=math.inf)
+        cheaper = (each for each in self.trials.values() if each.cost < least)
+        held = (judged_on(self._problem.targets, each) for each in cheaper)
+        if (found := self._confirmation.retested(held, RETESTS_FOR_LESS)) and self._keep(*found):
+            self._restore(found[0].point)
+
+    def _keep(self, trial: Trial, look: Measurement) -> bool:
+        """Count a design as confirmed, unless further games of it raise an error."""
+        with suppress(SetAsideError):
+            self.confirmed[trial.point] = look if self._goal.exact else self._measured_well(look)
+        return trial.point in self.confirmed
+
+    def _restore(self, point: Point) -> None:
+        trial = self.trials[point]
+        self.trials[point] = replace(trial, observed=replace(trial.observed, misses={}))
+        self._dropped.discard(point)
+        self.undecided.discard(point)
 
     def _measured_well(self, measurement: Measurement) -> Measurement:
         """The other targets may be plain from fewer games than a figure to report deserves."""

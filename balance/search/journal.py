@@ -29,6 +29,7 @@ from balance.workers.interrupts import ctrl_c_held_back
 STUDY_NAME = "balance"
 ANSWER = "answer"
 GAMES = "games played"  # no metric has a space in its name before the dot
+ERROR = "error raised"
 LEADS = "parts of {}"
 # optuna-dashboard greys out trials that miss, but reads only Optuna's older list of constraints.
 DASHBOARD_CONSTRAINTS = "constraints"
@@ -108,6 +109,8 @@ def as_stored(
     observed = trial.observed
     notes: dict[str, Any] = {GAMES: observed.games}
     notes |= {name: _stored(estimate) for name, estimate in observed.estimates.items()}
+    if observed.error:
+        notes[ERROR] = observed.error
     for gap, leads in observed.leads.items():
         notes[LEADS.format(gap)] = {name: _stored(each) for name, each in leads.items()}
     stored = optuna.create_trial(
@@ -131,7 +134,7 @@ def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
         for gap in misses
         if LEADS.format(gap) in notes
     }
-    observed = Observation(notes[GAMES], estimates, misses, leads)
+    observed = Observation(notes[GAMES], estimates, misses, leads, notes.get(ERROR, ""))
     return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], observed)
 
 

@@ -44,6 +44,8 @@ def lessons_for(
 def judged_on(targets: Sequence[Target], trial: Trial) -> Trial:
     """As if it had played the same games for these targets. One that it never read is left open."""
     old = trial.observed
+    if old.error:
+        return replace(trial, observed=Observation.unplayable(old.error, targets))
     read = [each for each in targets if each.metric in old.misses]
     misses: dict[str, float] = {e.metric: miss(e, old.estimates.get(e.metric)) for e in read}
     estimates = {name: each for name, each in old.estimates.items() if name in misses}

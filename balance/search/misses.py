@@ -1,6 +1,7 @@
 """How far a design is from its targets, on one scale for every metric."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 from balance.stats.intervals import Estimate
 from balance.stats.targets import Target, Verdict
@@ -30,6 +31,28 @@ def distance(target: Target, figure: float) -> float:
         return WORST_MISS
     outside = max(0.0, target.bottom - figure, figure - target.top)
     return min(math.log1p(outside / target.scale), WORST_MISS)
+
+
+def is_shown_nearer(
+    targets: Sequence[Target], new: Mapping[str, Estimate], old: Mapping[str, Estimate]
+) -> bool:
+    """Whether what the intervals show to be gained outweighs all that seems to be lost."""
+    gained = lost = 0.0
+    for target in targets:
+        (_, now, at_most), (at_least, was, _) = (_distances(target, each) for each in (new, old))
+        gained += max(0.0, at_least - at_most)
+        lost += max(0.0, now - was)
+    return gained > lost
+
+
+def _distances(target: Target, estimates: Mapping[str, Estimate]) -> tuple[float, float, float]:
+    """The least that the interval allows, the figure's own, and the greatest."""
+    if not (estimate := estimates.get(target.metric)) or math.isnan(estimate.value):
+        far = miss(target, estimate)
+        return far, far, far
+    ends = [distance(target, end) for end in (estimate.low, estimate.high)]
+    least = min(ends) if target.verdict(estimate) is Verdict.MISSED else 0.0
+    return least, distance(target, estimate.value), max(ends)
 
 
 def is_hopeless(target: Target, estimate: Estimate | None, games: int, most_games: int) -> bool:

@@ -59,6 +59,15 @@ class Reason:
     change: str
     needed_by_limits: bool
     broken: Mapping[str, Estimate]  # the targets that are then shown to be missed
+    unplayable: bool = False
+
+
+@dataclass(frozen=True)
+class Unplayable:
+    """A design at which the designer's code raised an error."""
+
+    changes: tuple[str, ...]
+    error: str  # with its line, and the command that shows it again
 
 
 class FailureKind(StrEnum):
@@ -146,6 +155,7 @@ class SearchOutcome:
     effects: SettingEffects | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     tradeoff: TradeoffNotes | None = None
+    unplayable: tuple[Unplayable, ...] = ()
     # Only when no design was confirmed:
     failure: Failure | None = None
     obstacles: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from balance.model.game import Workload
-from balance.search.misses import miss
+from balance.search.misses import WORST_MISS, miss
 from balance.simulation.batches import Simulator
 from balance.space.knobs import Point
 from balance.stats.intervals import Estimate
@@ -32,14 +32,19 @@ class Observation:
     misses: Mapping[str, float]  # by metric, for those read so far
     # By gap, how far each of its rates is above its fair value. Only a learning search reads them.
     leads: Mapping[str, Mapping[str, Estimate]] = field(default_factory=dict)
+    error: str = ""  # what the designer's code raised, which makes the design unplayable
+
+    @classmethod
+    def unplayable(cls, error: str, targets: Sequence[Target]) -> "Observation":
+        return cls(0, {}, {each.metric: WORST_MISS for each in targets}, error=error)
 
     @cached_property
     def miss(self) -> float:
         """0 while every target could still be met."""
-        return round(sum(self.misses.values()), 9)
+        return math.inf if self.error else round(sum(self.misses.values()), 9)
 
     def meets(self, targets: Sequence[Target]) -> bool:
-        return all(
+        return not self.error and all(
             each.verdict(self.estimates[each.metric]) is Verdict.MET
             if each.metric in self.estimates
             else self.misses.get(each.metric) == 0  # a member that its family lacks here

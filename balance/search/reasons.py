@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from balance.search.evidence import FreshGames
 from balance.search.outcome import Reason
 from balance.search.problem import Problem
-from balance.search.racing import race, stage_sizes
+from balance.search.racing import stage_sizes
 from balance.simulation.batches import Allowance
 from balance.space.knobs import Point
 from balance.space.moves import moved
@@ -41,25 +41,29 @@ def reasons(problem: Problem, best: Point, fresh: FreshGames, games: int) -> Ite
             yield Reason(text, True, {})
             continue
         label, undone = undoings[text]
-        breached = bool(space.breaches(undone))
-        yield Reason(label, breached, {} if breached else _broken(problem, undone, fresh, left))
+        if space.breaches(undone):
+            yield Reason(label, True, {})
+            continue
+        broken = _broken(problem, undone, fresh, left)
+        is_unplayable = space.design(undone) in problem.unplayable
+        yield Reason(label, False, {} if is_unplayable else broken, is_unplayable)
 
 
 def _broken(
     problem: Problem, point: Point, fresh: FreshGames, left: Allowance
 ) -> Mapping[str, Estimate]:
     design, targets = problem.space.design(point), problem.targets
-    if (known := fresh.measurement(design)) and known.misses(targets):
+    if (known := fresh.strict_measurement(problem, design)) and known.misses(targets):
         names = (each.metric for each in targets if known.misses([each]))
         return {name: known.estimates.get(name, UNDEFINED) for name in names}
     stages = stage_sizes(problem.workload)
     stages = [*stages[1:], *(times * stages[-1] for times in LONGER_STAGES)]
     first = fresh.take(stages[-1]).start
     stages = stages if stages[-1] <= left.games else stages[:-1]
-    for observed in race(problem.simulator, design, targets, fresh.stream, stages, first):
+    for observed in problem.race(point, stages, first, stream=fresh.stream):
         if (observed.games and observed.miss) or observed.meets(targets):
             break
     left.games -= observed.games
-    fresh.note(design, targets, observed.estimates)
+    fresh.note(problem, design, observed)
     missed = (name for name, miss in observed.misses.items() if miss)
     return {name: observed.estimates.get(name, UNDEFINED) for name in missed}

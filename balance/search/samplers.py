@@ -15,6 +15,7 @@ from optuna.trial import FrozenTrial
 
 from balance.model.guide import Guide, Guided
 from balance.search import parameters
+from balance.search.avoidance import avoiding_errors
 from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName
 from balance.search.problem import Problem
@@ -204,6 +205,7 @@ class GuidedSampler(LimitedSampler):
         kind = self._standings.kinds[0]
         if self._learning.best(kind):
             kind = self._kind_for(FOR_CHEAPEST_WHILE_LEARNING)
+        kind = avoiding_errors(kind, self._space.knobs, self._standings.trials, rng)
         point = self._learning.propose(kind, rng) or self._cheapest_untried()
         return point or self._near_a_leader(kind, rng)
 

@@ -51,7 +51,9 @@ def run_trials(
         study = optuna.create_study(study_name=STUDY_NAME, storage=storage, sampler=sampler)
 
     def count(stored: FrozenTrial) -> None:
-        standings.add(as_trial(stored, knobs))
+        standings.add(trial := as_trial(stored, knobs))
+        if trial.observed.error:
+            problem.set_aside(problem.space.design(trial.point), trial.observed.error)
         if sampler.reads_the_study:
             study.add_trial(stored)
 

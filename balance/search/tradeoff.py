@@ -13,7 +13,8 @@ from itertools import cycle, groupby, islice
 
 from balance.base.progress import silent
 from balance.experiment.model import Experiment
-from balance.search.evidence import FreshGames, unconfirmed
+from balance.search.ending import NOTHING_BETTER
+from balance.search.evidence import FreshGames
 from balance.search.frontier import DOUBT, Frontier
 from balance.search.goals import Goal
 from balance.search.lessons import judged_on
@@ -64,10 +65,11 @@ def trade_off(
     for done, total in frontier.confirm_all():
         simulator.progress("Confirming each point", done, total)
 
+    nearest = [] if frontier.points() else [_fix(problem, *frontier.nearest())]
     points = frontier.points()
     points = [*points[:-1][: MOST_FIXES - 1], *points[-1:]]
     fixes = [_fix(problem, each, frontier.confirmed[each.point]) for each in points]
-    best, *others = fixes or [_nearest(problem, frontier.trials.values(), fresh)]
+    best, *others = fixes or nearest
     baseline = fresh.measurement(start) or baseline
     notes = TradeoffNotes(
         goal.name,
@@ -81,7 +83,8 @@ def trade_off(
     )
     rows = tuple(trial_row(problem, each) for each in frontier.trials.values())
     outcome = SearchOutcome(rows, baseline, best, exhausted, others=tuple(others), tradeoff=notes)
-    return outcome if fixes else replace(outcome, failure=_failure(goal))
+    outcome = replace(outcome, unplayable=tuple(problem.unplayable.values()))
+    return outcome if fixes else replace(outcome, failure=_failure(goal, best))
 
 
 def _list_the_cheapest(frontier: Frontier, goal: Goal, trials: int) -> float | None:
@@ -209,18 +212,10 @@ def _fix(problem: Problem, trial: Trial, measurement: Measurement) -> Fix:
     return Fix(measurement, trial.cost, tuple(problem.space.changes(measurement.design)))
 
 
-def _nearest(problem: Problem, trials: Iterable[Trial], fresh: FreshGames) -> Fix:
-    trial = min(trials, key=lambda each: (not each.observed.games, each.observed.miss, each.cost))
-    design = problem.space.design(trial.point)
-    measurement = fresh.latest_look(design) or unconfirmed(
-        fresh.measurement(design) or fresh.survey(problem.simulator, design, "")
-    )
-    return _fix(problem, trial, measurement)
-
-
-def _failure(goal: Goal) -> Failure:
+def _failure(goal: Goal, nearest: Fix) -> Failure:
+    unchanged = "" if nearest.changes else f" {NOTHING_BETTER}, so no changes are offered."
     return Failure(
         FailureKind.NOT_FOUND,
         f"No design was confirmed to meet the other targets with a figure for {goal.name}. "
-        "`balance tune` can say what stands in the way.",
+        f"`balance tune` can say what stands in the way.{unchanged}",
     )

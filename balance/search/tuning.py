@@ -4,17 +4,19 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from balance.base.errors import TimeUp
 from balance.experiment.model import Experiment
 from balance.search import parameters
-from balance.search.confirmation import Confirmation
+from balance.search.confirmation import RETESTS_FOR_ANY, RETESTS_FOR_LESS, Confirmation
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, obstacles, within
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.journal import Journal
 from balance.search.learning.effects import effects
+from balance.search.nearest import nearest_or_first
 from balance.search.outcome import (
     FailureKind,
     Fix,
@@ -113,15 +115,19 @@ def _tuned(
     if baseline.games < problem.workload.default_games:
         clock.unfinished.append("baseline")
     for trial in trials[:1]:
-        fresh.note(space.design(trial.point), problem.targets, trial.observed.estimates)
+        fresh.note_trial(problem, space.design(trial.point), trial.observed)
     confirmation = Confirmation(problem, fresh)
-    trial, measurement = _best(confirmation, trials, exhausted, clock)
-    confirmation.problem = clock.giving(problem, 1)
-    rows = tuple(trial_row(problem, each) for each in trials)
-    best = confirmation.fix(trial, measurement)
-    outcome = SearchOutcome(rows, baseline, best, exhausted, confirmation.rejected(trials))
-    if not measurement.meets(problem.targets):
-        outcome = _diagnosed(outcome, confirmation, trials, options, clock)
+    while True:
+        trial, measurement = _best(confirmation, trials, exhausted, clock)
+        trials = [trial if each.point == trial.point else each for each in trials]
+        confirmation.problem = clock.giving(problem, 1)
+        rows = tuple(trial_row(problem, each) for each in trials)
+        best = confirmation.fix(trial, measurement)
+        outcome = SearchOutcome(rows, baseline, best, exhausted, confirmation.rejected(trials))
+        if not measurement.meets(problem.targets):
+            outcome = _diagnosed(outcome, confirmation, trials, options, clock)
+        if measurement.design not in problem.unplayable:  # which a diagnosis can yet find
+            break
     if outcome.best.measurement.meets(problem.targets):  # which a diagnosis may yet have shown
         outcome = replace(outcome, failure=None, obstacles=(), relaxations=())
         outcome = _explained(outcome, confirmation, trials, trial.point, clock)
@@ -130,8 +136,14 @@ def _tuned(
     answer = next(each for each in (trial, *trials) if _is_best(outcome, problem, each))
     if journal and trials:
         journal.mark_answer(answer.number, met=outcome.best.measurement.meets(problem.targets))
-    found = None if clock.unfinished else effects(problem, trials, answer.point)
-    return replace(outcome, baseline=baseline, effects=found, unfinished=tuple(clock.unfinished))
+    found = None if clock.unfinished else effects(problem, trials, answer.point, fresh)
+    return replace(
+        outcome,
+        baseline=baseline,
+        effects=found,
+        unfinished=tuple(clock.unfinished),
+        unplayable=tuple(problem.unplayable.values()),
+    )
 
 
 def _run_through(problem: Problem, trials: Sequence[Trial]) -> None:
@@ -158,23 +170,40 @@ def _best(
     if trials:
         with suppress(TimeUp):
             confirmation.problem = clock.giving(problem, TIME_FOR_CONFIRMATION)
-            if found := confirmation.winner(FixKind.cheapest(space.knobs), trials, BUDGET):
-                return found
-            trial = confirmation.nearest(trials)
-            return trial, confirmation.decide(trial, games, for_proof=exhausted)
-        trial = confirmation.likeliest(trials)
+            decide = partial(confirmation.decide, games=games)
+            return _cheapest(confirmation, trials, exhausted) or nearest_or_first(
+                confirmation, trials, confirmation.nearest, decide
+            )
     else:
         point = first_allowed(space)
-        trial = Trial(0, point, space.cost(point), Observation(0, {}, {}))
+        trials = [Trial(0, point, space.cost(point), Observation(0, {}, {}))]
+
+    def in_a_hurry(trial: Trial) -> Measurement:
+        design = space.design(trial.point)
+        surveying = clock.giving(problem, 1, GRACE).simulator
+        with problem.playing(design):
+            known = fresh.measurement(design) or fresh.survey(
+                surveying, design, "Measuring the best"
+            )
+        confirmation.problem = clock.giving(problem, 1)
+        with suppress(TimeUp):
+            confirmation.decide(trial, games)
+        return fresh.latest_look(design) or unconfirmed(known)
 
     clock.unfinished.append("confirmation")
-    design = space.design(trial.point)
-    surveying = clock.giving(problem, 1, GRACE).simulator
-    survey = fresh.measurement(design) or fresh.survey(surveying, design, "Measuring the best")
-    confirmation.problem = clock.giving(problem, 1)
-    with suppress(TimeUp):
-        confirmation.decide(trial, games)
-    return trial, fresh.latest_look(design) or unconfirmed(survey)
+    return nearest_or_first(confirmation, trials, confirmation.likeliest, in_a_hurry)
+
+
+def _cheapest(
+    confirmation: Confirmation, trials: Sequence[Trial], exhausted: bool
+) -> tuple[Trial, Measurement] | None:
+    kind = FixKind.cheapest(confirmation.problem.space.knobs)
+    if found := confirmation.winner(kind, trials, BUDGET):
+        cheaper = (each for each in trials if each.cost < found[0].cost)
+        return confirmation.retested(cheaper, RETESTS_FOR_LESS) or found
+    if exhausted:
+        return confirmation.last_hope(trials)
+    return confirmation.retested(trials, RETESTS_FOR_ANY)
 
 
 def _explained(
@@ -207,6 +236,9 @@ def _explained(
     with clock.doing("reasons"):
         explained.extend(reasons(problem, next(iter(menu)), confirmation.fresh, games))
     best, *rest = menu.values()
+    # Undoing a change can lead to another fix, and show it to be unplayable after all.
+    not_found += [k for e in rest if e.measurement.design in problem.unplayable for k in e.kinds]
+    rest = [each for each in rest if each.measurement.design not in problem.unplayable]
     outcome = replace(
         outcome,
         best=best,
@@ -252,6 +284,8 @@ def _up_to_date(answer: Relaxation, problem: Problem, fresh: FreshGames) -> Rela
     """A later question may have played more games of an earlier one's design."""
     if not answer.fix or not (look := fresh.latest_look(answer.fix.measurement.design)):
         return answer
+    if look.design in problem.unplayable:
+        return replace(answer, fix=None, failure=FailureKind.NOT_FOUND)
     dropped = answer.key.removeprefix("targets.") if answer.key.startswith("targets.") else ""
     if look.meets(each for each in problem.targets if not each.metric.is_meant_by(dropped)):
         return replace(answer, fix=replace(answer.fix, measurement=look))

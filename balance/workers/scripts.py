@@ -15,7 +15,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Protocol, TypeVar, cast, runtime_checkable
 
-from balance.base.errors import BalanceError, InputError, RulesError, RunError
+from balance.base.errors import BalanceError, InputError, RulesError, RunError, UnplayableError
 from balance.base.shell import command_line, set_option
 from balance.base.tables import Table, toml_value
 from balance.stats.streams import Purpose, Stream
@@ -105,8 +105,7 @@ class Script:
             if isinstance(error, BalanceError) and not own:
                 raise
             when = occasion if isinstance(occasion, str) else occasion()
-            kind = NotFoundError if isinstance(error, FileNotFoundError | ImportError) else RunError
-            raise kind(f"{own or self.path}: {_in_words(error)} ({when})") from None
+            raise _kind_of(error)(f"{own or self.path}: {_in_words(error)} ({when})") from None
 
     @cached_property
     def version(self) -> str:
@@ -141,6 +140,14 @@ class _Advises(Protocol):
 
     def _instead_of(self, name: str) -> str:
         """What to say of an attribute that it lacks."""
+
+
+def _kind_of(error: BaseException) -> type[RunError]:
+    """A design is not to blame for what the machine lacks, or for a file that changed."""
+    if isinstance(error, FileNotFoundError | ImportError | NotFoundError):
+        return NotFoundError
+    is_ours = isinstance(error, BalanceError) and not isinstance(error, UnplayableError)
+    return RunError if is_ours or isinstance(error, MemoryError | OSError) else UnplayableError
 
 
 def _in_words(error: BaseException) -> str:

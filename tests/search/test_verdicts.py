@@ -10,6 +10,7 @@ from balance.base.errors import TimeUp
 from balance.search import tuning
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.outcome import SearchOptions
+from balance.search.racing import Observation
 from balance.search.study import Problem
 from balance.simulation.batches import Simulator
 from balance.simulation.confirmation import confirm
@@ -91,7 +92,7 @@ def test_other_games_that_missed_take_back_a_met():
     workload = experiment.game.workload(design)
     problem = Problem(experiment.space, targets, Simulator(experiment.game, 1), 0, workload)
     assert next(fresh.looks(problem, design)).meets(targets)
-    fresh.note(design, targets, {"x_rate": Estimate(0.7, 0.6, 0.8)})
+    fresh.note(problem, design, Observation(500, {"x_rate": Estimate(0.7, 0.6, 0.8)}, {}))
     assert fresh.measurement(design).verdict(targets[0]) == "undecided"
 
 

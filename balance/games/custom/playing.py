@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO, cast
 
 import numpy as np
 
-from balance.base.errors import RunError, unknown
+from balance.base.errors import RunError, UnplayableError, unknown
 from balance.base.validation import shown
 from balance.games.custom.declaration import RESULT_KEYS, Declaration
 from balance.games.custom.design import CustomDesign, dump
@@ -141,7 +141,8 @@ def _player(
         try:
             return checked_result(returned, declaration.figures, players)
         except ValueError as error:
-            raise RunError(f"{script.path}: what play returned: {error} ({occasion()})") from None
+            problem = f"{script.path}: what play returned: {error} ({occasion()})"
+            raise UnplayableError(problem) from None
 
     return play_one
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from balance.search.evidence import FreshGames
 from balance.search.learning.model import Fitted, Model
 from balance.search.learning.responses import Floats, responses_of
 from balance.search.learning.terms import MAIN
@@ -12,18 +13,22 @@ from balance.search.problem import Problem
 from balance.search.racing import Trial
 from balance.space.knobs import Point
 from balance.space.moves import moved
-from balance.stats.intervals import Estimate
+from balance.stats.intervals import ALPHA, Estimate, difference
+from balance.stats.tally import Tally
 
 FEWEST_TRIALS = 10
 MOST_TRIALS = 1_000  # the latest
 DRAWS = 200
 CLEAR = 0.975  # the share of draws that must agree on an effect's sign
 ERRORS_TO_AN_END = 1.96
-MOST_CHOICES = 8  # of one setting
 SLIGHT = 0.25  # of half a band: a step that moves no figure further than this does nothing
 
+Step = tuple[int, int]  # a knob, and the index that it goes to
 
-def effects(problem: Problem, trials: Sequence[Trial], centre: Point) -> SettingEffects | None:
+
+def effects(
+    problem: Problem, trials: Sequence[Trial], centre: Point, fresh: FreshGames
+) -> SettingEffects | None:
     """None if the trials are too few to tell."""
     knobs, played = problem.space.knobs, [each for each in trials if each.observed.games]
     if len(played) < FEWEST_TRIALS:
@@ -41,32 +46,86 @@ def effects(problem: Problem, trials: Sequence[Trial], centre: Point) -> Setting
     found, active = [], set()
     for fitted in model.fitted:
         slope = fitted.response.scale.slope(float(fitted.surface.draws[:, 0].mean()))
-        for (which, to), (is_clear, *change) in zip(steps, _changes(fitted, levels), strict=True):
-            value, low, high = change
+        for step, (is_clear, value, low, high) in zip(steps, _changes(fitted, levels), strict=True):
             if is_clear:
-                start, end = (knobs[which].values[at] for at in (centre[which], to))
                 estimate = Estimate(slope * value, slope * low, slope * high)
                 size = abs(value) / fitted.response.tolerance
-                name = fitted.response.name
-                found.append((size, SettingEffect(knobs[which].name, start, end, name, estimate)))
+                found.append((size, step, fitted.response.name, estimate))
             if is_clear or max(-low, high) > SLIGHT * fitted.response.tolerance:
-                active.add(which)
-    moving = {effect.setting for _, effect in found}
+                active.add(step[0])
+    if len(model.fitted) < len(responses):  # a figure that has no model could move with any
+        active |= {which for which, _ in steps}
+    active.update(_known_to_matter(problem, trials, centre, steps, fresh))
+    found.sort(key=lambda each: -each[0])
+
+    # A number's step down is listed only if its step up shows nothing, and an exact figure only
+    # for a setting that moves no other.
+    upward = {which for _, (which, to), *_ in found if to > centre[which]}
+    listed = [
+        ((which, to), name, change)
+        for _, (which, to), name, change in found
+        if to > centre[which] or which not in upward or not knobs[which].ordered
+    ]
+    moving = {which for (which, _), *_ in listed}
+    for step in steps:
+        if step[0] not in moving and (exact := list(_exact_changes(problem, centre, step))):
+            listed += [(step, *each) for each in exact]
+            moving.add(step[0])
+    idle = {which for which, _ in steps} - active - moving
     return SettingEffects(
-        tuple(effect for _, effect in sorted(found, key=lambda each: -each[0])),
-        tuple(knobs[which].name for which in sorted({which for which, _ in steps} - active)),
-        tuple(knobs[which].name for which in sorted(active) if knobs[which].name not in moving),
+        tuple(
+            SettingEffect(knob.name, knob.values[centre[which]], knob.values[to], name, change)
+            for (which, to), name, change in listed
+            for knob in [knobs[which]]
+        ),
+        tuple(knobs[which].name for which in sorted(idle)),
+        tuple(knobs[which].name for which in sorted(active - moving)),
         tuple(each.response.name for each in model.fitted),
     )
 
 
-def _steps(problem: Problem, centre: Point) -> Iterator[tuple[int, int]]:
-    """A number goes up one step, or down from its top. A choice goes to each of the others."""
+def _steps(problem: Problem, centre: Point) -> Iterator[Step]:
+    """A number goes up one step, and down one. A choice goes to each of the others."""
     for which, (knob, at) in enumerate(zip(problem.space.knobs, centre, strict=True)):
-        others = [index for index in range(len(knob.values)) if index != at]
-        if knob.ordered and others:
-            others = [at + 1 if at + 1 < len(knob.values) else at - 1]
-        yield from ((which, index) for index in others[:MOST_CHOICES])
+        every = range(len(knob.values))
+        others = (at + 1, at - 1) if knob.ordered else every
+        yield from ((which, index) for index in others if index != at and index in every)
+
+
+def _known_to_matter(
+    problem: Problem,
+    trials: Sequence[Trial],
+    centre: Point,
+    steps: Sequence[Step],
+    fresh: FreshGames,
+) -> Iterator[int]:
+    """Settings at which one step is unplayable or broke a target: a model can miss a cliff."""
+    space, observed = problem.space, {each.point: each.observed for each in trials}
+    own = fresh.measurement(space.design(centre))
+    held = [each for each in problem.targets if own and not own.misses([each])]
+    for step in steps:
+        design, seen = space.design(point := moved(centre, *step)), observed.get(point)
+        broke = seen and any(seen.misses.get(each.metric) for each in held)
+        if broke or design in problem.unplayable or fresh.rules_out(design, held):
+            yield step[0]
+
+
+def _exact_changes(problem: Problem, centre: Point, step: Step) -> Iterator[tuple[str, Estimate]]:
+    """Those that are more than slight, or that change a verdict. They need no model."""
+    if not (before := _exact_figures(problem, centre)):
+        return
+    after = _exact_figures(problem, moved(centre, *step))
+    for target in problem.targets:
+        if (was := before.get(target.metric)) and (now := after.get(target.metric)):
+            change = difference(was, now)
+            is_slight = abs(change.value) <= SLIGHT * target.scale / 2
+            if not is_slight or target.verdict(was) is not target.verdict(now):
+                yield target.metric, change
+
+
+def _exact_figures(problem: Problem, point: Point) -> dict[str, Estimate]:
+    metrics = problem.simulator.game.metrics(problem.space.design(point))
+    return {each.name: each.estimate(Tally(), ALPHA) for each in metrics if each.exact}
 
 
 def _changes(fitted: Fitted, levels: Floats) -> Iterator[tuple[bool, float, float, float]]:

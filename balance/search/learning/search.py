@@ -159,6 +159,7 @@ class LearningSearch:
 
     def _explored(self, kind: FixKind, rng: Random) -> Point | None:
         best, leaders, knobs = self.best(kind), self._standings.leaders(kind), self._space.knobs
+        leaders = [each for each in leaders if not each.observed.error]
         around = best or (rng.choice(leaders) if leaders else None)
         point, way = around.point if around else kind.nearest(home(knobs)), rng.random()
         if way < 0.15:
