@@ -14,7 +14,7 @@ from balance.api.arguments import (
     warn_about,
 )
 from balance.api.outputs import Described
-from balance.base.errors import unknown
+from balance.base.errors import UnplayableError, unknown
 from balance.base.progress import Progress, part_of, silent
 from balance.base.tables import written
 from balance.base.words import counted, listed
@@ -36,8 +36,9 @@ from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import csv_text
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
-from balance.simulation.measurement import measure
+from balance.simulation.measurement import Measurement, measure
 from balance.stats.streams import Stream
+from balance.stats.tally import Tally
 from balance.stats.targets import Verdict, severity
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class Sweep(Described):
     _targets: Sequence[Sequence[Judged]] = field(repr=False)  # by cell
     _notes: Mapping[str, MetricNote] = field(repr=False)  # the metrics that are kept
     _shown: Sequence[str] = field(repr=False)  # those of them that are printed and plotted
+    _errors: Mapping[int, str] = field(repr=False)  # by cell, for those that are unplayable
 
     def table(self) -> "pd.DataFrame":
         """One row a design. `NAME:low` and `NAME:high` are the interval of the metric NAME."""
@@ -77,10 +79,11 @@ class Sweep(Described):
                 {
                     "settings": dict(settings),
                     **each.model_dump(mode="json", include=kept),
-                    "targets": [target.model_dump(mode="json") for target in targets],
-                    "verdict": _worst(targets),
+                    "targets": [target.model_dump(mode="json") for target in self._targets[at]],
+                    "verdict": _worst(self._targets[at]),
+                    **({"unplayable": self._errors[at]} if at in self._errors else {}),
                 }
-                for (settings, each), targets in zip(self._cells, self._targets, strict=True)
+                for at, (settings, each) in enumerate(self._cells)
             ],
         }
 
@@ -126,7 +129,11 @@ class Sweep(Described):
         met, undecided = verdicts.count(Verdict.MET), verdicts.count(Verdict.UNDECIDED)
         rest = f", and {undecided} undecided, which more --games may settle" if undecided else ""
         line = f"Designs that meet every target: {met} of {len(verdicts)}{rest}."
-        return [line] if any(verdicts) else []
+        errors = [
+            f"Unplayable, with {listed([f'{k} = {written(v)}' for k, v in self._cells[at][0].items()])}: {error}"
+            for at, error in self._errors.items()
+        ]
+        return [line, *errors] if any(verdicts) else errors
 
     def _views(self) -> DesignViews:
         """A number runs across rather than a choice, and otherwise the key with more values."""
@@ -203,11 +210,22 @@ def sweep(
     chosen = _chosen(metrics, notes)
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
     played, results = range(given.games or game.workload(experiment.design).default_games), []
-    verdicts = []
+    verdicts: list[Sequence[Judged]] = []
+    errors: dict[int, str] = {}
     with connected(scheduler) as cluster:
         for number, (game, cell) in enumerate(plays):
             simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)), cluster)
-            tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
+            try:
+                tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
+            except UnplayableError as error:
+                errors[number] = str(error)
+                if cell.design == experiment.design or len(errors) == len(cells):
+                    raise
+                results.append(
+                    (cell.settings, measured(game, Measurement(cell.design, Tally(), {})))
+                )
+                verdicts.append(())
+                continue
             measurement = measure(game, cell.design, tally)
             results.append((cell.settings, measured(game, measurement)))
             own = replace(experiment, targets=whole.targets_for(cell.design))
@@ -218,7 +236,9 @@ def sweep(
     ]
     usual = dict.fromkeys([*(targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]), *telling])
     shown = list(chosen or usual)
-    return Sweep(experiment, given.seed, len(played), results, verdicts, chosen or notes, shown)
+    return Sweep(
+        experiment, given.seed, len(played), results, verdicts, chosen or notes, shown, errors
+    )
 
 
 def _game_for(game: Game[Any], design: Any, experiment: Experiment) -> Game[Any]:

@@ -6,18 +6,20 @@ The group is then the sampling unit: an interval also covers Student's t on the 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
+import numpy as np
 import scipy
 
 from balance.stats import metrics
-from balance.stats.intervals import Estimate
+from balance.stats.intervals import Estimate, PooledHistogram, reaches_between_groups
 from balance.stats.metrics import Metric
-from balance.stats.tally import Tally
+from balance.stats.tally import Histogram, Tally
 
 PART = "groups"
-# With fewer, t is so wide that it rules nothing out. Only trials have so few, and they use normal
-# errors.
+# With fewer, t is so wide that it rules nothing out. Only trials have so few. Their normal errors
+# lack the stated coverage, so they steer the search and support no claim.
 FEWEST_GROUPS_FOR_T = 3
 
 
@@ -29,6 +31,17 @@ class Groups:
         mine, theirs = self.tallies, later.tallies
         keys = {**mine, **theirs}
         return Groups({key: mine.get(key, Tally()) + theirs.get(key, Tally()) for key in keys})
+
+    @cached_property
+    def histograms(self) -> dict[str, PooledHistogram]:
+        """Each histogram of all the groups together, which still knows the groups apart."""
+        tallies, pooled = list(self.tallies.values()), {}
+        for name, part in tallies[0].parts.items():
+            if isinstance(part, Histogram):
+                own = [each.part(name, Histogram) for each in tallies]
+                whole = sum(own[1:], own[0])
+                pooled[name] = PooledHistogram(whole.values, whole.counts, whole.beyond, own)
+        return pooled
 
 
 def grouped(tally_of: Callable[[Sequence[int]], Tally], groups: Sequence[Hashable]) -> Tally:
@@ -44,19 +57,35 @@ def grouped(tally_of: Callable[[Sequence[int]], Tally], groups: Sequence[Hashabl
 def across_groups(
     estimate: Callable[[Tally, float], Estimate], tally: Tally, alpha: float
 ) -> Estimate:
-    pooled, groups = estimate(tally, alpha), tally.part(PART, Groups).tallies.values()
-    figures = [(estimate(each, alpha).value, each.games) for each in groups]
-    figures = [each for each in figures if math.isfinite(each[0])]
-    if len({value for value, _ in figures}) < 2 or not math.isfinite(pooled.value):
+    """The estimate from all the games, widened for the luck that each group shares."""
+    groups = tally.part(PART, Groups)
+    is_trial = len(groups.tallies) < FEWEST_GROUPS_FOR_T
+    whole = tally if is_trial else Tally(tally.games, {**tally.parts, **groups.histograms})
+    pooled = estimate(whole, alpha)
+    own = [(estimate(each, alpha), each.games) for each in groups.tallies.values()]
+    own = [(each, games) for each, games in own if math.isfinite(each.value)]
+    if not own or not math.isfinite(pooled.value):
         return pooled
-    games, count = sum(size for _, size in figures), len(figures)
-    mean = sum(value * size for value, size in figures) / games
-    squares = sum(((value - mean) * size / games) ** 2 for value, size in figures)
-    freedom = count - 1 if count >= FEWEST_GROUPS_FOR_T else math.inf
-    errors = float(scipy.special.stdtrit(freedom, 1 - alpha / 2))
-    reach = errors * math.sqrt(squares * count / (count - 1))
-    low, high = min(pooled.low, pooled.value - reach), max(pooled.high, pooled.value + reach)
+    figures = np.array([each.value for each, _ in own])
+    if is_trial:
+        below = above = _normal_reach(figures.tolist(), [games for _, games in own], alpha)
+    elif len(own) > 1 and figures.min() == figures.max():
+        return pooled
+    else:
+        weights = np.array([each.weight or games for each, games in own], float)
+        below, above = (
+            float(each[0]) for each in reaches_between_groups(figures[:, None], weights, alpha)
+        )
+    low, high = min(pooled.low, pooled.value - below), max(pooled.high, pooled.value + above)
     return Estimate(pooled.value, low, high)
+
+
+def _normal_reach(figures: Sequence[float], games: Sequence[int], alpha: float) -> float:
+    """For the mean of one or two groups."""
+    if len(figures) < 2:
+        return 0.0
+    error = 2 * abs(figures[0] - figures[1]) * games[0] * games[1] / sum(games) ** 2
+    return float(scipy.special.ndtri(1 - alpha / 2)) * error
 
 
 def allowing_for_groups(metric: Metric) -> Metric:
