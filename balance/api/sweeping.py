@@ -129,11 +129,11 @@ class Sweep(Described):
         met, undecided = verdicts.count(Verdict.MET), verdicts.count(Verdict.UNDECIDED)
         rest = f", and {undecided} undecided, which more --games may settle" if undecided else ""
         line = f"Designs that meet every target: {met} of {len(verdicts)}{rest}."
-        errors = [
-            f"Unplayable, with {listed([f'{k} = {written(v)}' for k, v in self._cells[at][0].items()])}: {error}"
-            for at, error in self._errors.items()
-        ]
+        errors = [f"Unplayable, with {self._named(at)}: {why}" for at, why in self._errors.items()]
         return [line, *errors] if any(verdicts) else errors
+
+    def _named(self, cell: int) -> str:
+        return listed([f"{key} = {written(value)}" for key, value in self._cells[cell][0].items()])
 
     def _views(self) -> DesignViews:
         """A number runs across rather than a choice, and otherwise the key with more values."""
