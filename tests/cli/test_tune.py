@@ -22,7 +22,7 @@ def test_json_is_alone_on_standard_output_and_is_the_stored_summary(cli, ring):
     assert " ".join(found) == (
         "format game run trials met change_cost changes baseline best targets"
         " fixes kinds_not_found reasons obstacles relaxations "
-        "failure settled unfinished caveats revision"
+        "failure settled unfinished unplayable caveats revision"
     )
     assert found["best"].keys() == found["baseline"].keys() == {"design", "games", "metrics"}
     assert (found["run"], found["met"], found["change_cost"]) == ("run", True, 1)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from balance.experiment.loading import parse_experiment
+from balance.search.evidence import FreshGames
 from balance.search.journal import Journal
 from balance.search.learning.effects import effects
 from balance.search.learning.regression import fit
@@ -80,7 +81,7 @@ def test_an_effects_interval_holds_the_truth():
     problem = problem_of(puzzle.experiment, 1)
     trials = own_trials(problem, SearchOptions(60, 1))
     centre = tuple(knob.home for knob in problem.space.knobs)
-    found, knobs = effects(problem, trials, centre), problem.space.knobs
+    found, knobs = effects(problem, trials, centre, FreshGames(0)), problem.space.knobs
     assert found.moves
     start = problem.space.design(centre)
     for effect in found.moves:
