@@ -32,7 +32,7 @@ GAMES = 200
 def play(settings, rng):
     if settings.bias != 9 and "SEARCH_SIGNAL" in os.environ:
         try:
-            os.mkdir("signalled")
+            os.mkdir("signalled-" + os.environ["SEARCH_SIGNAL"])
             os.kill(os.getppid(), int(os.environ["SEARCH_SIGNAL"]))
         finally:
             time.sleep(60)
