@@ -106,6 +106,8 @@ class TradeoffReport:
         elif not self._record.details.exhausted:
             trials = counted(self._summary.trials, "trial")
             yield f"The points are the best that {trials} found, and more --trials may better them."
+        else:
+            yield "Every design was tried, but a point may have been dropped on its trial's games."
         if notes.undecided:
             yield (
                 f"{counted(notes.undecided, 'design')} might have been among them, but the other "

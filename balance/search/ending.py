@@ -112,6 +112,8 @@ def settled(outcome: SearchOutcome, problem: Problem, trials: Sequence[Trial]) -
 
 def _tried_all_cheaper(problem: Problem, trials: Sequence[Trial], cost: float) -> bool:
     space, tried = problem.space, {each.point for each in trials}
+    if not space.knobs_add_up:  # then designs do not come in order of cost
+        return False
     for point in islice(affordable(space), MOST_POINTS_SCANNED):
         if space.cost(point) >= cost:
             return True

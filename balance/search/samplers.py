@@ -223,7 +223,7 @@ class GuidedSampler(LimitedSampler):
 
     def _near_a_leader(self, kind: FixKind, rng: Random) -> Point:
         leaders, knobs = self._standings.leaders(kind), self._space.knobs
-        point = rng.choice(leaders).point if leaders else kind.nearest(home(knobs))
+        point = kind.nearest(rng.choice(leaders).point if leaders else home(knobs))
         return nudged(point, knobs, kind, rng) if kind.free else point
 
     def _kind_for(self, for_cheapest: int) -> FixKind:

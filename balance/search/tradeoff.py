@@ -67,7 +67,9 @@ def trade_off(
 
     nearest = [] if frontier.points() else [_fix(problem, *frontier.nearest())]
     points = frontier.points()
-    points = [*points[:-1][: MOST_FIXES - 1], *points[-1:]]
+    if len(points) > MOST_FIXES:  # the list is then complete only as far as it is unbroken
+        points = [*points[: MOST_FIXES - 1], points[-1]]
+        complete_to = complete_to and min(complete_to, points[-2].cost)
     fixes = [_fix(problem, each, frontier.confirmed[each.point]) for each in points]
     best, *others = fixes or nearest
     baseline = fresh.measurement(start) or baseline

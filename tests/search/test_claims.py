@@ -106,6 +106,16 @@ def test_the_search_learns_to_avoid_errors_and_resumes_alike(tmp_path):
     assert repr(tuned(experiment, 50, journal=tmp_path / "journal")) == repr(outcome)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_errors_scattered_among_the_designs_never_stop_the_search(seed):
+    def is_broken(design, _):
+        return design["a"] + design["b"] and Random(f"{seed}{design.entries}").random() < 0.4
+
+    outcome = tuned(game_of({"x_rate": {"min": 0.5}}, raising(is_broken), top=7), 30, seed)
+    assert outcome.unplayable
+    assert not is_broken(outcome.best.measurement.design, None)
+
+
 def only_in_a_final(design, stream):
     return design["a"] == 2 and stream.purpose is Purpose.CONFIRMATION
 

@@ -161,7 +161,7 @@ class LearningSearch:
         best, leaders, knobs = self.best(kind), self._standings.leaders(kind), self._space.knobs
         leaders = [each for each in leaders if not each.observed.error]
         around = best or (rng.choice(leaders) if leaders else None)
-        point, way = around.point if around else kind.nearest(home(knobs)), rng.random()
+        point, way = kind.nearest(around.point if around else home(knobs)), rng.random()
         if way < 0.15:
             return None
         if way < (0.35 if best else 0.75):
