@@ -90,7 +90,11 @@ class Confirmation:
             if not problem.has_few_policies(design) or self.fresh.latest_look(design):
                 continue
             if design == start.design:
-                luck = math.inf if start.misses(problem.targets) else -1.0
+                strict = self.fresh.strict_measurement(problem, design) or start
+                is_out = start.misses(problem.targets) or self._hopeless(
+                    strict.estimates, start.games
+                )
+                luck = math.inf if is_out else -1.0
             elif self._seems_to_miss(trial) or (
                 most > RETESTS_FOR_LESS and trial.point in self._failed
             ):
