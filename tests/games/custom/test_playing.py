@@ -94,11 +94,12 @@ def test_an_error_names_its_line_and_the_command_that_replays_it(cli, folder):
     )
     failed = cli("tune", source, "--trials", 4)
     assert failed.code == 1
-    assert "mine.py, line 4, in play: ZeroDivisionError" in failed.err
+    error = next(line.strip() for line in failed.out.splitlines() if "to see it again" in line)
+    assert "mine.py, line 4, in play: ZeroDivisionError" in error
     assert "Traceback" not in failed.err
-    command = shlex.split(failed.err.split("to see it again: ")[1].strip().removesuffix(")"))
+    command = shlex.split(error.split("to see it again: ")[1].removesuffix(")"))
     again = cli(*command[1:])
-    assert (again.code, again.err) == (1, failed.err.splitlines(True)[-1])
+    assert (again.code, again.err) == (1, f"Error: {error}\n")
 
 
 @pytest.mark.parametrize(
