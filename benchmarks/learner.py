@@ -12,7 +12,7 @@ from balance.players.learner import DEFAULT_CHOICES, Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
 from balance.players.search import SearchPlayer
 from balance.players.simple import RandomPlayer, Strategy
-from balance.players.table import Player, Table, payoff
+from balance.players.table import Payoffs, Player, Table
 from balance.stats.streams import Stream
 from benchmarks.timing import best_times, show
 from benchmarks.worked_games import worked_game
@@ -62,7 +62,7 @@ def win_rate(game: BoundRules, policy: Policy, rival: str, games: int, seed: int
             playouts = int(rival.removeprefix("search:"))
             players[other] = SearchPlayer(game, other, partial(seen_by, other, log), playouts, rng)
             table = LoggedTable([players[1], players[2]], rng, log)
-        total += payoff(game.winners(table), seat, 2)
+        total += Payoffs(2).of(game.winners(table), seat)
     return total / games
 
 

@@ -12,9 +12,10 @@ from balance.base.errors import InputError
 from balance.base.validation import Choice, Model, Strict, validated
 from balance.base.words import listed
 from balance.experiment.grid import Axes
-from balance.experiment.loading import load_experiment, surveyed
+from balance.experiment.loading import load_experiment
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides
+from balance.experiment.surveying import check_targets, surveyed
 from balance.experiment.targets import Catalogue
 from balance.runs.originals import tell_of_copies
 from balance.search.outcome import SamplerName, SearchOptions
@@ -121,6 +122,8 @@ def experiment_of(
 ) -> Experiment:
     """Ready to play, which may run the user's Python."""
     experiment = surveyed(loaded(source), deadline)
+    if needs_targets:
+        check_targets(experiment)
     if needs_targets and not experiment.targets:
         problem = "there are none to meet. Add one, such as --target median_minutes=10..15"
         raise InputError(problem, "targets", experiment.source)

@@ -22,7 +22,7 @@ from balance.model.players import HasPlayers
 from balance.model.views import DesignViews, View
 from balance.report.audit import AuditReport
 from balance.report.description import Answers, Description, PageFrame, Remarks
-from balance.runs.schema import StoredAudit, figure_json
+from balance.runs.schema import StoredAudit, challenge_json, figure_json
 from balance.simulation.audit import stages
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
@@ -50,7 +50,7 @@ class Audit(Described):
     @property
     def leaks(self) -> list[str]:
         """Each has its line and its remedy."""
-        return list(self._record.leaks)
+        return list(self._report.leaks)
 
     @property
     def answers(self) -> Mapping[str, list[str]]:
@@ -90,6 +90,7 @@ class Audit(Described):
                 for each in self._report.ladder
             ],
             "leaks": self.leaks,
+            "challenge": challenge_json(record.challenge),
             "findings": self.findings,
             "answers": self.answers,
             "skipped": self._report.skipped,

@@ -48,7 +48,8 @@ def export(
     if changed and not original:
         problem = "compares a run's design with the one that it started from, and this is not a run"
         raise InputError(problem, "--changed", experiment.source)
-    result = exported(experiment, found, options, origin.for_the_box() if origin else (), original)
+    verdict, is_met = (origin.for_the_box(), not origin.unmet) if origin else ((), True)
+    result = exported(experiment, found, options, verdict, original, is_met=is_met)
     if not isinstance(result, str):
         write_together(result, force=force)
         for path in result:
@@ -70,7 +71,7 @@ class _Origin:
     run: Path
     sentence: str
     edited: str | None  # the design's file, if it has changed since the run
-    unmet: str
+    unmet: str  # why it is not shown to meet its targets, in sentences
 
     def tell(self) -> None:
         log.info("From %s: %s", self.run, self.sentence)
@@ -78,12 +79,12 @@ class _Origin:
             problem = "was edited after the run, so that verdict is not about this design."
             log.warning("%s %s", self.edited, problem)
         elif self.unmet:
-            log.warning("this design does not meet every target: %s.", self.unmet)
+            log.warning("this design does not meet every target: %s", self.unmet)
 
     def for_the_box(self) -> list[str]:
         if self.edited:
             return ["This design was edited after its run, and has no verdict."]
-        return [self.sentence, *([f"Not met: {self.unmet}."] if self.unmet else [])]
+        return [self.sentence, *([f"Not met: {self.unmet}"] if self.unmet else [])]
 
 
 def _original(experiment: Experiment, origin: _Origin | None) -> Experiment | None:
@@ -114,4 +115,7 @@ def _chosen(
     edited = portable_design(picked.game, picked.design) != measured.design
     unmet = [f"{t.metric} ({t.verdict})" for t in record.summary.targets if t.verdict != "met"]
     sentence = verdict_sentence(record, number)
-    return picked, _Origin(run.path, sentence, picked.source if edited else None, ", ".join(unmet))
+    why = [f"{', '.join(unmet)}."] if unmet else []
+    if measured.challenge and not measured.challenge.held:
+        why.append(measured.challenge.reason)
+    return picked, _Origin(run.path, sentence, picked.source if edited else None, " ".join(why))

@@ -12,6 +12,8 @@ from balance.base.progress import Progress, silent
 from balance.base.tables import Table
 from balance.base.words import counted
 from balance.experiment.model import Experiment
+from balance.experiment.surveying import check_targets
+from balance.model.audit import Challenge
 from balance.model.game import Columns
 from balance.model.views import DesignViews
 from balance.report.condition_table import condition_table
@@ -32,8 +34,8 @@ from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import games_frame, write_games_csv
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
-from balance.simulation.confirmation import confirm
-from balance.simulation.measurement import Measurement, measure, omissions_of, views_of
+from balance.simulation.judging import judge_design, usual_games
+from balance.simulation.measurement import Measurement, omissions_of, views_of
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
 from balance.stats.streams import Stream
@@ -94,6 +96,8 @@ class Simulation(Described):
         game, design = self.experiment.judge, self.experiment.design
         notes = metric_notes(game, [design])
         figures = measured_under(self.experiment, self._measurement)
+        present = {name: note for name, note in notes.items() if figures.figure(name)}
+        failed = self._failed_challenge()
         targets = tightest_targets(figures) or judged(self.experiment, self._measurement)
         verdicts = [
             (each, note, finding(figures.figure(each.metric), each, note, each.verdict))
@@ -103,7 +107,8 @@ class Simulation(Described):
         return Description(
             f"{game.info.title}: {counted(self.games, 'game')}, seed {self.seed}",
             [
-                *(_by_condition if figures.across else _metric_tables)(figures, notes),
+                Remarks([failed.reason, "So no figure here can be relied on."] if failed else []),
+                *(_by_condition if figures.across else _metric_tables)(figures, present),
                 Verdicts(verdicts, only="page" if figures.across else None),
                 Remarks(binding_sentences(figures, notes), "Conditions"),
                 Remarks([*self._caveats(), *omissions_of(game, self._measurement)], "Bear in mind"),
@@ -118,8 +123,13 @@ class Simulation(Described):
     def _caveats(self) -> list[str]:
         return list(self._measurement.caveats(self.experiment.targets))
 
+    def _failed_challenge(self) -> Challenge | None:
+        return self._measurement.challenge if self._measurement.is_unfounded else None
+
     def _title(self) -> str:
         game, verdicts = self.experiment.game.info.title, list(self.verdicts.values())
+        if failed := self._failed_challenge():
+            return f"{failed.claim}, so there is no verdict on {game}."
         if not verdicts:
             return f"How {game} plays."
         met, undecided = verdicts.count(Verdict.MET), verdicts.count(Verdict.UNDECIDED)
@@ -195,16 +205,15 @@ def simulate(
 ) -> Simulation:
     """Measure one design. With `check` and no `games`, play until every target is decided."""
     given = checked(games=games, seed=seed, jobs=jobs)
-    experiment = experiment_of(source, needs_targets=check)
-    game, design, stream = experiment.judge, experiment.design, Stream(given.seed)
+    experiment, stream = experiment_of(source, needs_targets=check), Stream(given.seed)
+    check_targets(experiment)
     with connected(scheduler) as cluster:
-        simulator = Simulator(game, given.jobs, progress, cluster)
+        simulator = Simulator(experiment.judge, given.jobs, progress, cluster)
         warn_about(experiment)
         if check:
             warn_of_idle_targets(experiment)
-        if check and given.games is None:
-            measurement = confirm(simulator, design, experiment.targets, stream)
-        else:
-            wanted = range(given.games or game.workload(design).default_games)
-            measurement = measure(game, design, simulator.tally(design, stream, wanted, "Playing"))
-    return Simulation(experiment, given.seed, measurement, simulator)
+        games = given.games or (None if check else usual_games(experiment))
+        experiment, measurement = judge_design(simulator, experiment, stream, games)
+    return Simulation(
+        experiment, given.seed, measurement, replace(simulator, game=experiment.judge)
+    )

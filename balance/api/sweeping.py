@@ -1,6 +1,7 @@
 """Measuring every design along one or two keys."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -20,7 +21,8 @@ from balance.base.tables import written
 from balance.base.words import counted, listed
 from balance.experiment.grid import Axes, grid
 from balance.experiment.model import Experiment
-from balance.model.game import Game, MeasuresOnDemand
+from balance.experiment.surveying import asked_of
+from balance.model.game import MeasuresOnDemand
 from balance.model.views import Curves, DesignViews, Figure, Line
 from balance.report.description import (
     Description,
@@ -36,7 +38,8 @@ from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import csv_text
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
-from balance.simulation.measurement import Measurement, measure
+from balance.simulation.judging import judge_design, usual_games
+from balance.simulation.measurement import Measurement
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Verdict, severity
@@ -45,6 +48,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 METRICS_SHOWN_WITHOUT_TARGETS = 4
+TASK = "Sweeping"
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Sweep(Described):
 
     def to_json(self) -> dict[str, Any]:
         """What `balance sweep --json` prints."""
-        kept: dict[str, Any] = {"design": True, "metrics": set(self._notes)}
+        kept: dict[str, Any] = {"design": True, "challenge": True, "metrics": set(self._notes)}
         return {
             "game": self.experiment.game.info.name,
             "seed": self.seed,
@@ -110,7 +114,7 @@ class Sweep(Described):
         return Description(
             f"{game}: {counted(self.games, 'game')} of each design, seed {self.seed}",
             [
-                Remarks(self._tally()),
+                Remarks([*self._tally(), *self._failed_challenges()]),
                 replace(table, note="In brackets are 95% intervals.", only="terminal"),
                 replace(table, note="Under each figure is its 95% interval.", only="page"),
             ],
@@ -134,6 +138,11 @@ class Sweep(Described):
 
     def _named(self, cell: int) -> str:
         return listed([f"{key} = {written(value)}" for key, value in self._cells[cell][0].items()])
+
+    def _failed_challenges(self) -> list[str]:
+        challenges = (each.challenge for _, each in self._cells)
+        failed = [each.reason for each in challenges if each and not each.held]
+        return [f"No verdict on {counted(len(failed), 'design')}. {failed[0]}"] if failed else []
 
     def _views(self) -> DesignViews:
         """A number runs across rather than a choice, and otherwise the key with more values."""
@@ -205,47 +214,42 @@ def sweep(
     experiment = whole.alone()
     game, cells = experiment.game, grid(experiment, over)
     note_as_written("sweep", whole, varied=cells[0].settings)
-    plays = [(_game_for(unplayed.game, cell.design, whole), cell) for cell in cells]
-    notes = {k: v for each, cell in plays for k, v in metric_notes(each, [cell.design]).items()}
-    chosen = _chosen(metrics, notes)
+    plays = [_experiment_for(unplayed, cell.design) for cell in cells]
+    _chosen(metrics, _notes_of(plays))
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
-    played, results = range(given.games or game.workload(experiment.design).default_games), []
-    verdicts: list[Sequence[Judged]] = []
-    errors: dict[int, str] = {}
+    count, stream = given.games or usual_games(experiment), Stream(given.seed)
+    results, verdicts, errors = [], list[Sequence[Judged]](), dict[int, str]()
     with connected(scheduler) as cluster:
-        for number, (game, cell) in enumerate(plays):
+        for number, cell in enumerate(cells):
             simulator = Simulator(game, given.jobs, part_of(progress, number, len(cells)), cluster)
             try:
-                tally = simulator.tally(cell.design, Stream(given.seed), played, "Sweeping")
+                plays[number], found = judge_design(simulator, plays[number], stream, count, TASK)
             except UnplayableError as error:
-                errors[number] = str(error)
+                errors[number], found = str(error), Measurement(cell.design, Tally(), {})
                 if cell.design == experiment.design or len(errors) == len(cells):
                     raise
-                results.append(
-                    (cell.settings, measured(game, Measurement(cell.design, Tally(), {})))
-                )
-                verdicts.append(())
-                continue
-            measurement = measure(game, cell.design, tally)
-            results.append((cell.settings, measured(game, measurement)))
-            own = replace(experiment, targets=whole.targets_for(cell.design))
-            verdicts.append(judged(own, measurement))
+            results.append((cell.settings, measured(game, found)))
+            verdicts.append(() if number in errors else judged(plays[number], found))
+    notes = _notes_of(plays)
+    chosen = _chosen(metrics, notes)
     targeted = [target.metric for targets in verdicts for target in targets]
-    telling = [
-        each.name for game, cell in plays for each in game.metrics(cell.design) if each.telling
-    ]
+    telling = [each.name for at in plays for each in at.game.metrics(at.design) if each.telling]
     usual = dict.fromkeys([*(targeted or list(notes)[:METRICS_SHOWN_WITHOUT_TARGETS]), *telling])
     shown = list(chosen or usual)
-    return Sweep(
-        experiment, given.seed, len(played), results, verdicts, chosen or notes, shown, errors
-    )
+    return Sweep(experiment, given.seed, count, results, verdicts, chosen or notes, shown, errors)
 
 
-def _game_for(game: Game[Any], design: Any, experiment: Experiment) -> Game[Any]:
+def _experiment_for(unplayed: Experiment, design: Any) -> Experiment:
     """Designs may differ in their options, and in whether their seats are one team."""
-    if not isinstance(game, MeasuresOnDemand):
-        return game
-    return game.surveyed(design).asked_for([each.metric.under("") for each in experiment.targets])
+    game = unplayed.game
+    if isinstance(game, MeasuresOnDemand):
+        with suppress(UnplayableError):  # which its games will show again
+            game = game.asked_for(asked_of(unplayed)).surveyed(design)
+    return unplayed.for_design(game, design)
+
+
+def _notes_of(plays: Iterable[Experiment]) -> dict[str, MetricNote]:
+    return {k: v for each in plays for k, v in metric_notes(each.game, [each.design]).items()}
 
 
 def _worst(targets: Iterable[Judged]) -> Verdict | None:

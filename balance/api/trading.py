@@ -8,12 +8,12 @@ from balance.api.arguments import Source, budgeted, checked, loaded, warn_about
 from balance.api.tuning import check_searchable, options_for, warn_if_tuned
 from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
-from balance.experiment.loading import surveyed
 from balance.experiment.model import Experiment
+from balance.experiment.surveying import check_targets, surveyed
 from balance.experiment.targets import one_metric
 from balance.runs.stored import Run, record_of
 from balance.search.goals import Goal
-from balance.search.outcome import Direction
+from balance.search.outcome import Direction, SearchOutcome
 from balance.simulation.batches import Simulator
 from balance.simulation.belongings import belongings_of
 from balance.simulation.cluster import connected
@@ -71,6 +71,7 @@ def tradeoff(
         raise InputError(f"must be low or high, not {goal!r}", "goal")
     name = MetricName(metric)
     experiment = surveyed(budgeted(loaded(source), max_changes, max_cost), also=[name])
+    check_targets(experiment)
     with blaming(experiment.source):
         aim = goal_of(experiment, name, goal)
     check_searchable(experiment)
@@ -79,6 +80,7 @@ def tradeoff(
 
     from balance.report.pages.run import write_report
     from balance.runs.folder import start_run
+    from balance.search.grounds import grounded
     from balance.search.tradeoff import trade_off
 
     options = replace(options_for(experiment, given), tradeoff=name)
@@ -90,7 +92,13 @@ def tradeoff(
     ):
         warn_about(experiment)
         simulator = Simulator(experiment.judge, given.jobs, progress, cluster)
-        run = started.finish(trade_off(experiment, aim, options, simulator), [(), ()], None)
+
+        def search(experiment: Experiment, simulator: Simulator) -> SearchOutcome:
+            return trade_off(without_bands_on(experiment, name), aim, options, simulator)
+
+        experiment, outcome = grounded(search, experiment, simulator, options.seed)
+        finished = replace(started, experiment=without_bands_on(experiment, name))
+        run = finished.finish(outcome, [(), ()], None)
         write_report(run)
     return Tradeoff(run.path, record_of(run))
 

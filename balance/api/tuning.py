@@ -26,7 +26,7 @@ from balance.experiment.model import Experiment
 from balance.model.audit import CanBeAudited
 from balance.runs import layout
 from balance.runs.stored import Run
-from balance.search.outcome import SearchOptions
+from balance.search.outcome import SearchOptions, SearchOutcome
 from balance.simulation.batches import Simulator
 from balance.simulation.belongings import belongings_of
 from balance.simulation.cluster import connected
@@ -123,6 +123,7 @@ def stored_search(
     from balance.report.pages.run import write_report
     from balance.runs.folder import start_run
     from balance.search import tuning
+    from balance.search.grounds import grounded
 
     with (
         connected(scheduler) as cluster,
@@ -144,13 +145,16 @@ def stored_search(
         warn_of_hopeless_targets(experiment)
         warn_of_idle_targets(experiment)
         simulator = Simulator(experiment.judge, given.jobs, progress, cluster, deadline)
-        outcome = tuning.tune(
-            started.experiment, started.options, simulator, started.journal, started.lessons
-        )
+
+        def search(experiment: Experiment, simulator: Simulator) -> SearchOutcome:
+            options, journal = started.options, started.journal
+            return tuning.tune(experiment, options, simulator, journal, started.lessons)
+
+        experiment, outcome = grounded(search, started.experiment, simulator, started.options.seed)
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
         before, after = (views_of(experiment.judge, each, stream) for each in ends)
         audit = None
-        if isinstance(experiment.game, CanBeAudited):
+        if isinstance(experiment.game, CanBeAudited) and not ends[1].is_unfounded:
             from balance.api import auditing
 
             auditor, design = replace(simulator, game=experiment.game), ends[1].design
@@ -159,6 +163,6 @@ def stored_search(
                 after = (*after, *charts)
             except TimeUp:
                 outcome = replace(outcome, unfinished=(*outcome.unfinished, "audit"))
-        run = started.finish(outcome, [before, after], audit)
+        run = replace(started, experiment=experiment).finish(outcome, [before, after], audit)
         write_report(run)
     return run

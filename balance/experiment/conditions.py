@@ -172,7 +172,7 @@ def split_targets(table: Table) -> tuple[Table, Mapping[str, Table]]:
 
 
 def read_selected(
-    tables: Mapping[str, Table], across: Across, catalogue: Catalogue, *, strictly: bool
+    tables: Mapping[str, Table], across: Across, catalogue: Catalogue, as_written: Across
 ) -> dict[str, Bands]:
     """Bands for a condition that is not there are an error, unless an option has replaced it."""
     found = {}
@@ -183,9 +183,11 @@ def read_selected(
                 found[selector] = read_targets(table, Catalogue(*meant[0], catalogue.space, meant))
             except InputError as error:
                 raise InputError(_under(selector, error), error.key) from None
-        elif strictly and not across.conditions:
+        elif any(each.is_meant_by(selector) for each in as_written.conditions):
+            continue
+        elif not across.conditions:
             raise InputError("is for a condition, and there is no [across]", f"targets.{selector}")
-        elif strictly:
+        else:
             terms = dict.fromkeys(term for each in across.conditions for term in each.terms)
             raise unknown("condition", selector, terms, f"targets.{selector}")
     return found

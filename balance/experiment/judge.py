@@ -15,8 +15,9 @@ import numpy as np
 from balance.base.errors import InputError
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.overrides import amended
+from balance.model.cards import HasCards
 from balance.model.game import Columns, Focuses, Game, LeavesOut, Prepares, Workload
-from balance.model.guide import Explains, Guide, Guided, Sample
+from balance.model.guide import Explains, Guide, Guided, Proof, Sample
 from balance.model.views import HasViews, View
 from balance.space.space import Space
 from balance.stats.intervals import UNDEFINED, Estimate
@@ -192,7 +193,10 @@ class AcrossGame:
             def sampled(extreme: Any, batches: int, label: str = label) -> Tally:
                 return sample(extreme, batches).part(label, Tally)
 
-            causes[label] = game.obstacles(under, own, estimates_under(label, nearest), sampled)
+            found = game.obstacles(under, own, estimates_under(label, nearest), sampled)
+            # The search's limits are on the cards as written, so a proof needs those very cards.
+            is_same = isinstance(game, HasCards) and game.cards(design) == game.cards(space.start)
+            causes[label] = [each for each in found if is_same or not isinstance(each, Proof)]
         return list(self._labelled(causes))
 
     def _labelled(self, by_label: Mapping[str, Sequence[str]]) -> Iterator[str]:
@@ -215,9 +219,15 @@ class AcrossGame:
             metric,
             name=metric.name.under(label),
             estimate=estimate,
+            occurs=metric.occurs and (lambda tally: not metric.is_absent(tally.parts[label])),
             tail=metric.tail and replace(metric.tail, within=label, share=1 / len(self.conditions)),
             parts=[self._under(label, part) for part in metric.parts],
         )
+
+
+def variants_of(judge: Game[Any], design: Any) -> list[Variant]:
+    """Under each condition; with none, the game and the design as they are."""
+    return judge.variants(design) if isinstance(judge, AcrossGame) else [("", judge, design)]
 
 
 def _undefined(_tally: Tally, _alpha: float) -> Estimate:

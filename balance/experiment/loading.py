@@ -2,10 +2,10 @@
 
 import logging
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from pydantic import Field
 
@@ -22,7 +22,6 @@ from balance.experiment.targets import (
     OFF,
     Bands,
     Catalogue,
-    dump_targets,
     read_targets,
     retargeted,
 )
@@ -30,7 +29,7 @@ from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game, MeasuresOnDemand
 from balance.space.budget import Budget
 from balance.space.limits import SearchTables
-from balance.stats.metrics import MetricName, covers
+from balance.stats.metrics import covers
 from balance.version import __version__
 from balance.workers.scripts import relocated
 
@@ -128,12 +127,14 @@ def _experiment(
     with blaming("--target"):
         retargets = read_bands(targets)
     given, selected = (None, {}) if file.targets is None else split_targets(file.targets)
+    named = read_table(game.preset())["targets"] if given is None else given
+    is_written = given is not None or game.info.has_own_targets
+    unwritten = frozenset(() if is_written else named.keys() - retargets.keys())
     if isinstance(game, MeasuresOnDemand):
-        named = read_table(game.preset())["targets"] if given is None else given
         names = (
             name for each in (named, *selected.values()) for name in flattened(each, _holds_bands)
         )
-        game = game.asked_for([*names, *retargets])
+        game = game.asked_for([name for name in (*names, *retargets) if name not in unwritten])
     with blaming(source):
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         budget = Budget(max_changes=file.max_changes, max_cost=file.max_cost)
@@ -143,44 +144,15 @@ def _experiment(
         if file.search is not None:  # the preset's limits matter only to a search
             across.check_not_searched(game, space)
         catalogue = Catalogue(game, design, space, across.variants(game, design))
-        bands = _default_bands(catalogue) if given is None else read_targets(given, catalogue)
-        own = read_selected(selected, across, catalogue, strictly=not (picked or given_axes))
+        bands = _preset_bands(catalogue) if given is None else read_targets(given, catalogue)
+        as_written = across_of(game, before, own_axes) if picked or given_axes else across
+        own = read_selected(selected, across, catalogue, as_written)
     with blaming("--target"):
         bands = retargeted(bands, retargets, catalogue)
     own = {at: _without(own[at], retargets) for at in own}  # `--target` holds under every condition
     across = replace(across, bands={at: own[at] for at in own if own[at]})
-    return Experiment(game, design, space, across.targets(bands, catalogue), bands, source, across)
-
-
-def surveyed(
-    experiment: Experiment, deadline: float | None = None, also: Sequence[str] = ()
-) -> Experiment:
-    """Ready to play. Loading runs no user's Python, so it took some metrics' names on trust.
-
-    `also` names metrics to measure though they have no band.
-    """
-    game, bands = experiment.game, dict(experiment.bands)
-    if not isinstance(game, MeasuresOnDemand):
-        return experiment
-    across = experiment.across
-    live = [name for each in (bands, *across.bands.values()) for name in each if each[name]]
-    live += also
-    games = (
-        each.surveyed(design, deadline).asked_for(live)
-        for each, design in across.variants(experiment.game, experiment.design)
-        if isinstance(each, MeasuresOnDemand)
-    )
-    across = replace(across, games=tuple(cast("Game[Any]", each) for each in games))
-    game = game.surveyed(experiment.design, deadline).asked_for(live)
-    experiment = replace(experiment, game=game, across=across)
-    catalogue = experiment.catalogue
-    for name in [each for each in bands if not MetricName(each).member]:
-        if not catalogue.meant_by(name) and bands.pop(name):
-            _warn_of_lack(name)
-    with blaming(experiment.source):
-        for each in (bands, *across.bands.values()):
-            read_targets(dump_targets(each, catalogue), catalogue)
-    return replace(experiment, bands=bands, targets=across.targets(bands, catalogue))
+    found = across.targets(bands, catalogue)
+    return Experiment(game, design, space, found, bands, source, across, unwritten)
 
 
 def _without(bands: Bands, names: Collection[str]) -> Bands:
@@ -190,10 +162,6 @@ def _without(bands: Bands, names: Collection[str]) -> Bands:
 
 def _holds_bands(_: str, inner: Table) -> bool:
     return any(isinstance(band, dict) or band == OFF for band in inner.values())
-
-
-def _warn_of_lack(name: str) -> None:
-    logging.getLogger("balance").warning("This design has no %s, so that target is off.", name)
 
 
 def _check_format(found: object) -> None:
@@ -248,14 +216,14 @@ def _still_held(
     return {key: held[key] for key in held if key in kept and key not in changes}
 
 
-def _default_bands(catalogue: Catalogue) -> Bands:
-    """The preset's targets, less any on a metric that this design lacks."""
+def _preset_bands(catalogue: Catalogue) -> Bands:
+    """A built-in target on a metric that this design lacks is off. A designer's own never is."""
     game = catalogue.game
     table = read_table(game.preset()).get("targets", {})
-    table = {n: band for n, band in table.items() if n != "seat_gap" or n in catalogue.present}
-    bands = dict(read_targets(table, Catalogue(game, game.parse({}))))
+    bands = dict(read_targets(table, Catalogue(game, game.parse({}), catalogue.space)))
     own = Catalogue(game, catalogue.design, variants=catalogue.variants)
-    for name in [each for each in bands if not own.meant_by(each)]:
+    for name in [each for each in bands if not (own.meant_by(each) or game.info.has_own_targets)]:
         if bands.pop(name):
-            _warn_of_lack(name)
+            log = logging.getLogger("balance")
+            log.warning("This design has no %s, so that target is off.", name)
     return bands

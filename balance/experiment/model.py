@@ -25,6 +25,7 @@ class Experiment:
     bands: Bands  # the targets as written, with each family whole
     source: str = field(compare=False)  # the preset or file that it came from, for messages
     across: Across = field(default_factory=Across)
+    unwritten: frozenset[str] = field(default=frozenset(), compare=False)  # bands that are defaults
 
     @property
     def catalogue(self) -> Catalogue:
@@ -49,11 +50,15 @@ class Experiment:
         bands = self.across.bands_under(condition, self.bands, catalogue)
         return replace(self, across=Across(), bands=bands, targets=targets_of(bands, catalogue))
 
-    def targets_for(self, design: Any) -> tuple[Target, ...]:
-        """Of another design, played as it is written."""
-        catalogue = Catalogue(self.game, design)
+    def for_design(self, game: Game[Any], design: Any) -> "Experiment":
+        """Another design, played as it is written, and judged by the metrics that it has."""
+        catalogue = Catalogue(game, design)
         condition = self.across.condition_of(self.game, design)
-        return targets_of(self.across.bands_under(condition, self.bands, catalogue), catalogue)
+        bands = self.across.bands_under(condition, self.bands, catalogue)
+        targets = targets_of(bands, catalogue)
+        return replace(
+            self, game=game, design=design, across=Across(), bands=bands, targets=targets
+        )
 
     def with_tables(self, **changes: Any) -> "Experiment":
         """With other parts in its `SearchTables`."""

@@ -1,5 +1,6 @@
 """Changes made on the way in: `--set KEY=VALUE` and `--target METRIC=LOW..HIGH`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -19,7 +20,10 @@ def read_settings(settings: Overrides) -> dict[str, Any]:
 
 def read_bands(targets: Overrides) -> dict[str, Any]:
     """Each metric's band as a file would give it, or None for a target that is switched off."""
-    pairs = targets.items() if isinstance(targets, Mapping) else map(_target, _each(targets))
+    pairs = list(targets.items() if isinstance(targets, Mapping) else map(_target, _each(targets)))
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            raise InputError("is given twice. Give both edges at once, as in 10..20", name)
     return {name: _band(name, band) if isinstance(band, str) else band for name, band in pairs}
 
 

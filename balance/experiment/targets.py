@@ -16,7 +16,7 @@ from balance.space.knobs import Point
 from balance.space.moves import moved
 from balance.space.space import Space
 from balance.stats.metrics import Metric, Unit, covers
-from balance.stats.targets import Target
+from balance.stats.targets import FEW_UNFINISHED, UNFINISHED, Target
 
 OFF = "off"
 PERCENTAGE = re.compile(r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*%\s*")
@@ -69,7 +69,7 @@ class Catalogue:
     def _at_extremes(self) -> Iterator[Metric]:
         """A point that breaks a limit counts too, since other knobs may make up for it."""
         if self.space:
-            for point in _extremes(self.space):
+            for point in extremes(self.space):
                 with suppress(ValueError):  # no game at all, such as a deck of no cards
                     yield from self.game.metrics(self.space.design(point))
 
@@ -95,7 +95,10 @@ def retargeted(bands: Bands, changes: Mapping[str, Any], catalogue: Catalogue) -
     def figure(name: str) -> str:
         return catalogue.present[name].figure if name in catalogue.present else name
 
-    given = {name: _band(name, band, catalogue) for name, band in changes.items()}
+    given = {
+        name: None if band is None and name in bands else _band(name, band, catalogue)
+        for name, band in changes.items()
+    }
     dropped = [name for name, band in given.items() if not band and catalogue.is_family(name)]
     by_figure: dict[str, dict[str, Band | None]] = {}
     for name, band in bands.items():
@@ -114,8 +117,9 @@ def targets_of(bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
         families = (name for name in bands if catalogue.is_family(name) and covers(name, metric))
         return metric if metric in bands else max(families, key=len)
 
+    most = 1.0 if bands.get(UNFINISHED) else FEW_UNFINISHED
     return tuple(
-        Target(metric.name, band.min, band.max, name if catalogue.is_family(name) else None)
+        Target(metric.name, band.min, band.max, name if catalogue.is_family(name) else None, most)
         for name, band in bands.items()
         if band
         for metric in catalogue.meant_by(name)
@@ -150,7 +154,7 @@ def _without_idle(bands: Bands) -> Bands:
     return {name: bands[name] for name in bands if any(covers(each, name) for each in live)}
 
 
-def _extremes(space: Space[Any]) -> list[Point]:
+def extremes(space: Space[Any]) -> list[Point]:
     """Each knob in turn at its ends, or at each choice, and all at one end."""
     knobs = space.knobs
     home = tuple(knob.home for knob in knobs)
@@ -163,15 +167,14 @@ def _extremes(space: Space[Any]) -> list[Point]:
     return list(dict.fromkeys(points))
 
 
-def _metrics(name: str, catalogue: Catalogue, *, present_only: bool) -> list[Metric]:
+def _metrics(name: str, catalogue: Catalogue) -> list[Metric]:
     key, metrics = f"targets.{name}", catalogue.meant_by(name)
     if catalogue.is_family(name) and not metrics:
         families = (
             f"{each.name.family}.*" for each in catalogue.present.values() if each.name.member
         )
         raise unknown("family", name, dict.fromkeys(families), key)
-    is_present = name in catalogue.present or catalogue.is_family(name)
-    if not metrics or (present_only and not is_present):
+    if not metrics:
         if catalogue.meant_by(f"{name}.*"):
             raise InputError(f'is a family: for all of its members, write "{name}.*"', key)
         names = (each.name for each in catalogue.present.values() if each.targetable)
@@ -182,7 +185,7 @@ def _metrics(name: str, catalogue: Catalogue, *, present_only: bool) -> list[Met
 
 
 def _band(name: str, table: object, catalogue: Catalogue) -> Band | None:
-    metrics, key = _metrics(name, catalogue, present_only=table is not None), f"targets.{name}"
+    metrics, key = _metrics(name, catalogue), f"targets.{name}"
     if table is None:
         return None
     if not isinstance(table, Mapping):

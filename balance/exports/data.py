@@ -1,6 +1,7 @@
 """A design for other programs to read."""
 
 import json
+from collections.abc import Sequence
 
 from balance.base.errors import InputError
 from balance.base.validation import check_name, shown
@@ -13,12 +14,13 @@ from balance.runs.spreadsheets import csv_text
 JSON_FORMAT = 1
 
 
-def design_json(experiment: Experiment) -> str:
+def design_json(experiment: Experiment, verdict: Sequence[str] = ()) -> str:
     document = {
         "format": JSON_FORMAT,
         "game": experiment.game.info.name,
         "design": portable_design(experiment.game, experiment.design),
         "cards": list(map(_entry, boxed_cards(experiment))),
+        **({"verdict": " ".join(verdict)} if verdict else {}),
     }
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 

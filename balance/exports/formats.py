@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from balance.base.errors import InputError, unknown
-from balance.base.words import listed
+from balance.base.words import listed, printable
 from balance.experiment.model import Experiment
 from balance.experiment.paths import into
 from balance.experiment.writing import experiment_toml
@@ -67,18 +67,21 @@ def exported(
     options: Options,
     verdict: Sequence[str] = (),
     original: Experiment | None = None,
+    *,
+    is_met: bool = True,
 ) -> str | Mapping[Path, bytes]:
     """Text, or the files to write.
 
-    `verdict` goes with the cards, which travel without the run. `original` is the design whose
-    cards the reader owns already.
+    `verdict` goes with the cards, which travel without the run, and into text too unless the design
+    `is_met`. `original` is the design whose cards the reader owns already.
     """
-    out, sheet = options.out, options.selection.sheet
+    out, sheet, unmet = options.out, options.selection.sheet, () if is_met else verdict
     match format_name:
         case "toml":
-            return experiment_toml(experiment, move=into(out.parent if out else Path()))
+            comments = "".join(f"# {printable(sentence)}\n" for sentence in unmet)
+            return comments + experiment_toml(experiment, move=into(out.parent if out else Path()))
         case "json":
-            return design_json(experiment)
+            return design_json(experiment, unmet)
         case "csv" if sheet is None and not sheets_of(experiment.game, experiment.design):
             qty_column = "qty" if options.qty_column is None else options.qty_column
             return deck_csv(experiment, qty_column, guard=options.apostrophe)
@@ -88,7 +91,7 @@ def exported(
             return own_sheet(experiment, format_name, sheet, out, options.apostrophe)
     box = box_of(experiment, options.selection, original)
     if format_name == "md":
-        return design_markdown(box)
+        return design_markdown(box, unmet)
     required(box.cards, experiment)
     if options.selection.changed and not box.faces:
         nothing = f"No card needs printing. {' '.join(box.changes)}"

@@ -11,9 +11,9 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?:(?<=^\d)|(?<=^\d\d))[.)](?!\d)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
 
 
-def design_markdown(box: Box) -> str:
+def design_markdown(box: Box, verdict: Sequence[str] = ()) -> str:
     cards = box.cards
-    blocks = [f"# {_escaped(box.title)}"]
+    blocks = [f"# {_escaped(box.title)}", _escaped(" ".join(verdict))]
     if box.changes:
         blocks += [f"## {CHANGES}", _bullets(box.changes)]
     if cards:

@@ -1,26 +1,17 @@
 """What an audit asks of a game, and what it keeps."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from balance.base.words import printable
 from balance.model.game import Game
-from balance.model.players import LEARNER
+from balance.model.players import LEARNER, RANDOM, Habit, with_habit
 from balance.model.views import Figure
 from balance.stats.streams import Stream
-
-
-class Twist(StrEnum):
-    """How a probe's player departs from its usual play."""
-
-    NONE = "none"
-    BAN = "ban"  # it may not take the option
-    ALWAYS = "always"  # it takes the option whenever it can
-    FIRST = "first"  # it takes the first option of every choice
-    LAST = "last"
-    EVERY_SEAT = "every seat"  # it plays for the whole of a co-operative table
 
 
 @dataclass(frozen=True)
@@ -29,8 +20,47 @@ class Probe:
 
     player: str
     among: str = LEARNER
-    twist: Twist = Twist.NONE
-    option: str = ""
+    habit: Habit | None = None
+    option: str = ""  # of the habit
+    whole_team: bool = False  # it plays every seat of a co-operative table
+
+    @property
+    def name(self) -> str:
+        """As a lineup would have it."""
+        return with_habit(self.player, self.habit, self.option) if self.habit else self.player
+
+    @property
+    def in_words(self) -> str:
+        if not self.habit:
+            return "random play" if self.player == RANDOM else f"the strategy {self.player}"
+        if not self.option:
+            return f"always taking the {self.habit} option"
+        otherwise = "at random" if self.player == RANDOM else "as the learner does"
+        return f"{self.habit} taking {self.option} (and else choosing {otherwise})"
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """Whether a design's learners withstood simple players, and were told nothing hidden."""
+
+    held: bool
+    player: str | None = None  # the strongest challenger, as a lineup would name it
+    win_rate: Figure | None = None  # in which a draw counts as an equal share
+    leaks: tuple[str, ...] = ()
+    weakness: str = ""  # who beat the learners, or what kept the challenge from its end
+
+    @property
+    def claim(self) -> str:
+        """Why it failed, in a few words and with no full stop."""
+        if self.leaks:
+            return "A seat is told what it has not seen"
+        return self.weakness.partition(". ")[0].removesuffix(".")
+
+    @property
+    def reason(self) -> str:
+        """Why it failed, with the evidence."""
+        leaks = (f"A leak at {printable(leak)}" for leak in self.leaks)
+        return " ".join([f"{self.claim}.", *leaks]) if self.leaks else self.weakness
 
 
 class DealResult(NamedTuple):
@@ -38,9 +68,12 @@ class DealResult(NamedTuple):
 
     won: bool
     counts: bool  # towards a win rate, as a draw does not
+    par: float  # the share of the seats that won
     lead: float  # over one of the others in its place
     group: int  # deals of one group share their players' training
     choices: int  # in the games that were played for this probe alone
+    role: str | int  # the seat's faction, or else the seat
+    offered: bool  # for a ban, whether the seat was offered the option
     searches: int = 0  # choices made by the search player
     misfits: int = 0  # those for which it found no hidden cards that fit
 
@@ -63,7 +96,9 @@ class Outline:
     cooperative: bool  # or solo
     has_choices: bool
     has_secret_choices: bool
+    has_factions: bool
     strategies: tuple[str, ...]
+    options: tuple[str, ...]  # those that have text
     choices_a_game: float  # under random play
     calls_a_game: float  # likewise, of the table
 
@@ -74,6 +109,9 @@ class CanBeAudited(Protocol):
 
     def for_audit(self, design: Any, deadline: float | None) -> tuple[Game[Any], Any]:
         """The game as this design has it, and the design with learners in all seats."""
+
+    def is_challenged(self, design: Any) -> bool:
+        """Whether there are choices, and learners make them all."""
 
     def measuring(self, options: Iterable[str]) -> Game[Any]:
         """With a pick rate for each of these too."""
@@ -88,7 +126,7 @@ class CanBeAudited(Protocol):
         """Each probe plays those of `games` that are in its range."""
 
     def leaks(self, design: Any, stream: Stream, games: range) -> Sequence[str]:
-        """From a search for each of `games`, which seats that game's factions."""
+        """A sentence for each line and key that is shown to leak, in these games."""
 
 
 @dataclass(frozen=True)
@@ -137,13 +175,13 @@ class AuditRecord:
     design: Any  # with learners in all seats
     outline: Outline
     games: int  # the most that any one figure of the screening rests on
-    usual_win_rate: float  # of one learner among learners
-    metrics: dict[str, Figure]
-    probed: tuple[Probed, ...]
-    leaks: tuple[str, ...]
-    confirmed: tuple[Suspicion, ...]
-    undecided: tuple[Suspicion, ...]
-    excused: dict[str, Excuse]
-    checks: int  # that shared the 5% chance of a false finding
-    searches: int
-    misfits: int
+    challenge: Challenge | None  # if it failed, nothing more was played
+    usual_win_rate: float = math.nan  # of one learner among learners
+    metrics: dict[str, Figure] = field(default_factory=dict)
+    probed: tuple[Probed, ...] = ()
+    confirmed: tuple[Suspicion, ...] = ()
+    undecided: tuple[Suspicion, ...] = ()
+    excused: dict[str, Excuse] = field(default_factory=dict)
+    checks: int = 0  # that shared the 5% chance of a false finding
+    searches: int = 0
+    misfits: int = 0

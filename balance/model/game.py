@@ -26,6 +26,7 @@ class GameInfo:
     title: str
     rules_version: int  # changes with behaviour, never with speed
     path: str | None = None  # of a designer's own game
+    has_own_targets: bool = False  # its preset's targets are the designer's
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,11 @@ class MeasuresOnDemand(Protocol):
     def asked_for(self, names: Collection[str]) -> Self:
         """The game that also measures these metrics and families. It plays nothing."""
 
-    def surveyed(self, design: Any, deadline: float | None = None) -> Self:
-        """The game that knows all its metrics. It runs the user's Python."""
+    def surveyed(self, design: Any, deadline: float | None = None, *others: Any) -> Self:
+        """The game that knows the metrics of these designs. It runs the user's Python."""
+
+    def informed(self, design: Any, tally: Tally) -> Self:
+        """The game that also knows what those games showed: itself, if they showed nothing new."""
 
 
 @runtime_checkable

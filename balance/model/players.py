@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Protocol, TypeVar, runtime_checkable
+from urllib.parse import unquote
 
 from balance.stats.streams import Stream
 
@@ -11,6 +13,27 @@ RANDOM, LEARNER, SEARCH = PLAYER_NAMES = ("random", "learner", "search")
 
 D = TypeVar("D")
 D_contra = TypeVar("D_contra", contravariant=True)
+
+
+class Habit(StrEnum):
+    """How a player departs from its usual play. It follows the name: "learner/never:Gold"."""
+
+    NEVER = "never"  # takes the option only if nothing else is offered
+    ALWAYS = "always"  # takes the option whenever it is offered
+    FIRST = "first"  # takes the first option of every choice
+    LAST = "last"
+
+
+def with_habit(player: str, habit: Habit, option: str = "") -> str:
+    """The name under which a lineup seats that player."""
+    escaped = option.replace("%", "%25").replace("/", "%2F").replace(",", "%2C")
+    return f"{player}/{habit}:{escaped}" if option else f"{player}/{habit}"
+
+
+def habits_of(name: str) -> tuple[str, list[tuple[str, str]]]:
+    """The player under a name's habits, and each habit with its option."""
+    player, *habits = name.split("/")
+    return player, [(kind, unquote(rest)) for kind, _, rest in (h.partition(":") for h in habits)]
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,16 @@
 """Find a `view`, or options, that tell a seat something that it has not seen.
 
-Games are played at random. Each is then replayed from one seat's side with some hidden things
+Games are played, and each is then replayed from one seat's side with some hidden things
 changed. While all that the seat saw stays the same, an honest view and honest options do too.
 """
 
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
 from balance.players.likeness import alike
-from balance.players.log import Call, Event, LoggedTable, seen_by
+from balance.players.log import Call, Event, seen_by
 from balance.players.repairs import thinned
 from balance.players.replaying import (
     CARD,
@@ -22,7 +22,6 @@ from balance.players.replaying import (
     replayed,
     same_options,
 )
-from balance.players.simple import RandomPlayer
 from balance.players.table import Option, Rules, View
 from balance.workers.scripts import own_line
 
@@ -32,17 +31,22 @@ MOST_EVENTS = 300_000  # in all games and replays, so that long games take no lo
 _REMEDY = "or if the seat may know it, tell it first with table.show(…)."
 
 
-def find_leaks(rules: Rules, games: int, seed: int) -> list[str]:
-    """A sentence for each line and key that leaks. Finding none does not prove that none does."""
+def find_leaks(
+    rules: Rules, play: Callable[[int, list[Event]], object], games: range, seed: int
+) -> list[str]:
+    """A sentence for each line and key that leaks. Finding none does not prove that none does.
+
+    `play` plays the game of that number into a log.
+    """
     rng, events = Random(seed), 0
     leaks: dict[str, None] = {}
-    for game in range(games):
+    for game in games:
         log: list[Event] = []
-        rules.winners(LoggedTable([RandomPlayer(rng)] * rules.seats, rng, log))
+        play(game, log)
         events += len(log)
         choosers = sorted({event.seat for event in log if event.seat and event.view is not None})
         if choosers:
-            events += _vary(rules, choosers[game % len(choosers)], log, leaks, rng)
+            events += _vary(rules, rng.choice(choosers), log, leaks, rng)
         if events > MOST_EVENTS:
             break
     return sorted(leaks)

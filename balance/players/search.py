@@ -20,12 +20,12 @@ from balance.players.simple import RandomPlayer
 from balance.players.table import (
     Audience,
     Option,
+    Payoffs,
     Rules,
     Table,
     TooLong,
     View,
     listed_options,
-    payoff,
 )
 
 DEFAULT_PLAYOUTS = 128
@@ -63,7 +63,7 @@ class SearchPlayer:
     ) -> None:
         self._rules, self._seat, self._seen = rules, seat, seen
         self._playouts, self._rng = playouts, rng
-        self._guesser = Guesser(rules, seat, rng)
+        self._guesser, self._payoffs = Guesser(rules, seat, rng), Payoffs(rules.seats)
         self.choices = 0
         self.misfits = 0  # choices made at random, since no history was found to fit
 
@@ -94,7 +94,7 @@ class SearchPlayer:
                 raise RulesError(UNLIKE)
             for seat, arm in table._taken:
                 arm.taken += 1
-                arm.won += payoff(winners, seat, seats)
+                arm.won += self._payoffs.of(winners, seat)
         arms = table._present
         best = max(arms, key=lambda at: (arms[at].taken, arms[at].won, self._rng.random()))
         return options[best]

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from balance.base.errors import RulesError
 from balance.base.validation import shown
+from balance.players.names import name_of
 from balance.players.table import Option, Player, View
 
 
@@ -52,31 +53,26 @@ class Strategy:
 
 
 @dataclass(slots=True)
-class Banned:
-    """Another player, who may not take one option unless nothing else is offered."""
+class Restricted:
+    """Another player, who never takes one option or always does, unless that leaves it none."""
 
     player: Player
     option: str
+    always: bool
+    rng: Random
 
     def choose(self, options: Sequence[Option], view: View) -> Option:
-        """Asked again only if it wants that one, so a ban that never bites changes no game."""
-        if (wanted := self.player.choose(options, view)) != self.option:
+        """The player is asked again only if it must be, so an idle restriction changes no game."""
+        wanted = self.player.choose(options, view)
+        if (name_of(wanted) == self.option) is self.always:
             return wanted
-        allowed = [each for each in options if each != self.option] or options
-        return self.player.choose(allowed, view) if len(set(allowed)) > 1 else allowed[0]
-
-
-@dataclass(slots=True)
-class Habit:
-    """Another player, who takes one option whenever it is offered."""
-
-    player: Player
-    option: str
-
-    def choose(self, options: Sequence[Option], view: View) -> Option:
-        if self.option in options:
-            return options[options.index(self.option)]
-        return self.player.choose(options, view)
+        allowed = [each for each in options if (name_of(each) == self.option) is self.always]
+        if len(set(allowed)) < 2:
+            return allowed[0] if allowed else wanted
+        try:
+            return self.player.choose(allowed, view)
+        except Exception:  # a correct strategy may count on an option that is always offered
+            return RandomPlayer(self.rng).choose(allowed, view)
 
 
 @dataclass(slots=True)

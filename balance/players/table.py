@@ -38,9 +38,21 @@ class Rules(Protocol):
         """Play a game at anything that has a table's methods. A draw, or `TooLong`, has none."""
 
 
-def payoff(winners: Collection[int], seat: int, seats: int) -> float:
-    """What players strive for. A game that nobody wins is better than a loss."""
-    return float(seat in winners) if winners else 1 / max(seats, 2)
+class Payoffs:
+    """What players strive for. A draw is better than a loss.
+
+    A win that all seats share is a draw too, once any game has shown them to be rivals.
+    """
+
+    def __init__(self, seats: int) -> None:
+        self._seats, self._has_rivals = seats, False
+
+    def of(self, winners: Collection[int], seat: int) -> float:
+        is_shared = len(winners) == self._seats
+        if not winners or (is_shared and self._has_rivals):
+            return 1 / max(self._seats, 2)
+        self._has_rivals = not is_shared
+        return float(seat in winners)
 
 
 class Factions(dict[int, Any]):

@@ -36,7 +36,7 @@ from balance.players.features import (
 )
 from balance.players.gradients import Experience, Floats, Lesson
 from balance.players.policy import UNIT, Policy, Scorer, running_odds
-from balance.players.table import Option, Rules, Table, TooLong, View, choices_made, payoff
+from balance.players.table import Option, Payoffs, Rules, Table, TooLong, View, choices_made
 
 # In choices.
 LONGEST_SURVEY = 1_500
@@ -113,7 +113,7 @@ class _Trainer:
         self._played = np.zeros(self._actor.shape, np.int32)  # the actor, sharpened and rounded
         self._total, self._averaged = np.zeros(self._actor.shape), 0
         self._ridges, self._ridges_known = np.full(MOST_FEATURES, SITUATION_RIDGE), 0
-        self._variance = 0.0
+        self._variance, self._payoffs = 0.0, Payoffs(rules.seats)
         self._sightings: dict[Situation, int] = {}
         self._make_menu, self.menus = vocabulary.menu_maker(), Cache(self._menu)
         self.batch = Experience()
@@ -138,9 +138,7 @@ class _Trainer:
             batch.cost += max(choices_made(table), LEAST_GAME)
             for seat, trainee in enumerate(self._trainees, 1):
                 if trainee.choices:
-                    batch.payoffs.append(
-                        (trainee.choices, payoff(winners, seat, self._rules.seats))
-                    )
+                    batch.payoffs.append((trainee.choices, self._payoffs.of(winners, seat)))
                     trainee.choices = []
         return batch
 

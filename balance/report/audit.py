@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from balance.base.words import capitalised, counted, printable, some_of
-from balance.model.audit import AuditRecord, Excuse, Fault, Probe, Probed, Suspicion, Twist
-from balance.model.players import LEARNER, RANDOM
+from balance.model.audit import AuditRecord, Excuse, Fault, Probe, Probed, Suspicion
+from balance.model.players import LEARNER, RANDOM, Habit
 from balance.model.views import Categories, Figure, NamedPoint, NamedPoints, Topic, View
 from balance.report.description import ResultTable
 from balance.report.figures import show
+from balance.simulation.audit.challenge import CLEARLY_BETTER, TEAM_LEAD
 from balance.stats.metrics import MetricName, Unit
 
 MOST_NAMED, MOST_ROWS = 8, 15
@@ -30,6 +31,7 @@ _EXCUSES = {
 class AuditReport:
     def __init__(self, record: AuditRecord) -> None:
         self._record, self._outline = record, record.outline
+        self._failed = record.challenge if record.challenge and not record.challenge.held else None
         self._probed = {each.probe: each for each in record.probed}
         costs = self._family("ban_cost")
         self._options = sorted(costs, key=lambda name: -(costs[name].value or 0))
@@ -37,12 +39,19 @@ class AuditReport:
     @property
     def findings(self) -> list[str]:
         """What is shown to be wrong. A leak comes first, since it spoils every other figure."""
-        return [*self._leaks(), *map(self._finding, self._record.confirmed)]
+        if self._failed:
+            return [*self._leaks(), *filter(None, [self._failed.weakness])]
+        return list(map(self._finding, self._record.confirmed))
+
+    @property
+    def leaks(self) -> Sequence[str]:
+        return self._failed.leaks if self._failed else ()
 
     @property
     def headline(self) -> str:
-        faults = ["A seat is told what it has not seen"] if self._record.leaks else []
-        faults += map(self._claim, self._record.confirmed)
+        if self._failed:
+            return f"{self._failed.claim}, so the audit judges no card."
+        faults = list(map(self._claim, self._record.confirmed))
         if len(faults) > 1:
             return f"{faults[0]}, and there {_more(len(faults) - 1)}."
         return f"{faults[0]}." if faults else "The audit found no fault."
@@ -66,6 +75,8 @@ class AuditReport:
     def skipped(self) -> list[str]:
         if not self._outline.has_choices:
             return ["Skill, options, habits and leaks: no seat ever has more than one option."]
+        if self._failed:
+            return ["Skill, options, factions and habits: their figures would rest on that play."]
         skipped = []
         if not self._options:
             skipped.append(
@@ -84,7 +95,7 @@ class AuditReport:
         rungs = [
             each
             for each in self._record.probed
-            if each.probe.twist in (Twist.NONE, Twist.EVERY_SEAT) and each.probe.player != RANDOM
+            if not each.probe.habit and each.probe.player != RANDOM
         ]
         return sorted(
             rungs, key=lambda each: (each.probe.among != RANDOM, each.probe.among == LEARNER)
@@ -104,9 +115,17 @@ class AuditReport:
             f" What looked wrong ({counted(checks, 'suspicion')}) was checked on fresh games with "
             "fresh learners, and those intervals hold all at once."
         )
+        games = counted(self._record.games, "game")
+        if self._failed:
+            return "Intervals hold at 95%, and include the luck of training."
+        if not self._outline.has_choices:
+            checked = checked.replace(" with fresh learners", "")
+            return (
+                f"Figures rest on up to {games} each, and hold at 95%.{checked if checks else ''}"
+            )
         return (
             f"Figures rest on {counted(self._outline.seats, 'learner')} at the table, and on up to "
-            f"{counted(self._record.games, 'game')} each. "
+            f"{games} each. "
             f"Intervals hold at 95%, and include the luck of training.{checked if checks else ''}"
         )
 
@@ -127,7 +146,8 @@ class AuditReport:
 
     def views(self) -> list[View]:
         rates = list(self._family("faction_win_rate").items())
-        chart = self._rates("factions", "Win rate by faction", "Faction", rates, "Among learners.")
+        caption = "Among learners." if self._outline.has_choices else "Of its games that were won."
+        chart = self._rates("factions", "Win rate by faction", "Faction", rates, caption)
         return [*self.choice_views(), chart] if rates else self.choice_views()
 
     def choice_views(self) -> list[View]:
@@ -196,24 +216,33 @@ class AuditReport:
         worst, best = ranked[0], ranked[-1]
         ends = (f"{self._rate('faction_win_rate', name)} for {name}" for name in (worst, best))
         told = _at_most(list(self._told(Fault.STRONG_FACTION, Fault.WEAK_FACTION)))
-        yield from told or ["None is shown to be. Win rates run from {} to {}.".format(*ends)]
+        if told:
+            yield from told
+        elif (rates[worst].high or 1) < (rates[best].low or 0):
+            yield "None is shown to be. Win rates run from {} to {}.".format(*ends)
+        else:
+            yield "None is shown to be, and these games cannot tell which is the best."
 
     def _habits(self) -> Iterator[str]:
         if told := list(self._told(Fault.HABIT_WINS, Fault.HABIT_SUFFICES)):
             yield from told
         elif habits := [each for each in self._best_habits() if each.probe.player == RANDOM]:
-            best, habit = habits[0], _habit(habits[0].probe)
+            best, habit = habits[0], habits[0].probe.in_words
             yield f"None is shown to. The best is {habit}, which {self._among_learners(best)}."
 
     def _trust(self) -> Iterator[str]:
         rivals = [each for each in self.ladder if each.probe.among != RANDOM]
         suspects = {each.probe for each in self._suspicions(Fault.WEAK_LEARNER)}
-        if suspects:
+        if self._failed:
+            yield self._failed.weakness or "Not while it is told what it has not seen."
+        elif suspects:
             yield from self._told(Fault.WEAK_LEARNER)
         elif any(each.fault is Fault.HABIT_WINS for each in self._record.confirmed):
             yield "Not fully, since a simple habit beats it."
+        elif not all(map(self._is_no_better, rivals)):
+            yield f"Undecided: another player may be clearly better. {SETTLE_IT}"
         elif rivals:
-            yield "Yes, as far as these games show: no other player is clearly better."
+            yield "Yes, as far as these games show: no other player here is clearly better."
         elif self._outline.has_choices:
             yield "There is nobody to compare it with. Add a strategy of your own to STRATEGIES."
         yield from (f"{self._played(each)}." for each in rivals if each.probe not in suspects)
@@ -226,12 +255,19 @@ class AuditReport:
                 f"{counted(searches, 'choice')}.{weaker if is_many else ''}"
             )
 
+    def _is_no_better(self, rung: Probed) -> bool:
+        """Whether the interval rules out that the learner's rival would pass a challenge's mark."""
+        lead = rung.lead.high if rung.probe.among == LEARNER else rung.lead.low and -rung.lead.low
+        fair = self._record.usual_win_rate
+        mark = TEAM_LEAD if self._outline.cooperative else (CLEARLY_BETTER - 1) * fair
+        return lead is not None and lead <= mark
+
     def _leak_answer(self) -> Iterator[str]:
         if self._outline.has_choices:
             yield from self._leaks() or ["No leak was found, in any view or list of options."]
 
     def _leaks(self) -> list[str]:
-        return [f"A leak at {printable(leak)}" for leak in self._record.leaks]
+        return [f"A leak at {printable(leak)}" for leak in self.leaks]
 
     def _suspicions(self, *faults: Fault) -> list[Suspicion]:
         every = *self._record.confirmed, *self._record.undecided
@@ -269,7 +305,7 @@ class AuditReport:
                 return f"{self._played(probed)}, against {aimless} for random play."
             if suspicion.fault is Fault.WEAK_LEARNER:
                 return f"{self._played(probed)}."
-            return f"{capitalised(_habit(probe))} {self._among_learners(probed)}."
+            return f"{capitalised(probe.in_words)} {self._among_learners(probed)}."
         if suspicion.fault in (Fault.STRONG_FACTION, Fault.WEAK_FACTION):
             rate = self._rate("faction_win_rate", name)
             usual = _percent(self._record.usual_win_rate)
@@ -300,7 +336,7 @@ class AuditReport:
         wins = f"wins {rate} of {counted(probed.games, 'game')}"
         playouts = probe.player.partition(":")[2]
         player = f"Search with {playouts} playouts" if playouts else "The learner"
-        if probe.twist is Twist.EVERY_SEAT:
+        if probe.whole_team:
             return f"{player} in every seat {wins}"
         if self._outline.seats > 1:
             others = {LEARNER: "learners", RANDOM: "random players"}
@@ -327,13 +363,13 @@ class AuditReport:
         habits = [
             each
             for probe, each in self._probed.items()
-            if probe in suspects or (probe.player == RANDOM and probe.twist is not Twist.NONE)
+            if probe in suspects or (probe.player == RANDOM and probe.habit)
         ]
         return sorted(habits, key=lambda each: -(each.lead.value or 0))
 
     def _rung_label(self, probe: Probe) -> str:
         player = probe.player.partition(":")[0]
-        if probe.twist is Twist.EVERY_SEAT or (self._outline.seats == 1 and probe.among == RANDOM):
+        if probe.whole_team or (self._outline.seats == 1 and probe.among == RANDOM):
             return player
         return f"{player} {'with' if self._outline.cooperative else 'v'} {probe.among}"
 
@@ -366,16 +402,9 @@ class AuditReport:
         return str(show(self._record.metrics[MetricName.of(family, name)], Unit.RATE))
 
 
-def _habit(probe: Probe) -> str:
-    if probe.twist is not Twist.ALWAYS:
-        return f"always taking the {probe.twist.value} option"
-    otherwise = "at random" if probe.player == RANDOM else "as the learner does"
-    return f"always taking {probe.option} (and else choosing {otherwise})"
-
-
 def _habit_label(probe: Probe) -> str:
-    if probe.twist is not Twist.ALWAYS:
-        return f"{probe.twist.value} option"
+    if probe.habit is not Habit.ALWAYS:
+        return f"{probe.habit} option"
     return f"{probe.option} + learner" if probe.player == LEARNER else probe.option
 
 

@@ -83,6 +83,8 @@ def run_views(record: RunRecord) -> DesignViews:
 
 def verdict_sentence(record: RunRecord, pick: int | None = None) -> str:
     summary, title = record.summary, record.details.title
+    if (challenge := summary.best.challenge) and not challenge.held:
+        return f"{challenge.claim}, so there is no verdict on {title}."
     if report := TradeoffReport.of(record):
         return report.point_sentence(pick) if pick else report.headline
     if summary.tradeoff:
@@ -107,6 +109,10 @@ def verdict_sentence(record: RunRecord, pick: int | None = None) -> str:
 def ending_sentences(record: RunRecord) -> list[str]:
     """The kind of failure or how settled the success is, and what a timeout left undone."""
     summary, sentences = record.summary, []
+    if (challenge := summary.best.challenge) and not challenge.held:
+        sentences.append(challenge.reason.removeprefix(f"{challenge.claim}. "))
+    if summary.with_the_learner:
+        sentences.append(summary.with_the_learner)
     if summary.revision:
         sentences.append(revision_sentence(summary, summary.revision))
     if summary.failure:

@@ -136,6 +136,8 @@ def print_runs(console: Console, runs: Sequence[Run]) -> None:
         verdict = Text(f"{met}/{len(summary.targets)} met", "green" if run.met else "bold red")
         if summary.tradeoff:
             verdict = Text(f"{counted(len(summary.fixes), 'point')} of {summary.tradeoff.metric}")
+        if (challenge := summary.best.challenge) and not challenge.held:
+            verdict = Text(challenge.claim, "bold red")
         rows.append([*map(str, cells), verdict])
     console.print(new_table(["Run", "Game", "Date", "Trials", "Cost", "Targets"], rows))
 

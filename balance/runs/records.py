@@ -88,6 +88,7 @@ def summary(
         unfinished=outcome.unfinished,
         unplayable=outcome.unplayable,
         caveats=(*best.measurement.caveats(experiment.targets), *caveats),
+        with_the_learner=outcome.with_the_learner,
         audit=audit,
     )
 
@@ -122,6 +123,7 @@ def measured(game: Game[Any], measurement: Measurement) -> Measured:
         design=dict(portable_design(game, measurement.design)),
         games=measurement.games,
         metrics={name: Figure.of(each) for name, each in measurement.estimates.items()},
+        challenge=measurement.challenge,
     )
 
 
@@ -225,7 +227,7 @@ def _design_notes(
         cards = [card for each in designs for card in game.cards(each)]
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
-        doubts=dict(measurement.doubts),
+        doubts={t.metric: why for t in experiment.targets if (why := measurement.doubt_about(t))},
         assumptions=(
             *experiment.judge.assumptions(design),
             *omissions_of(experiment.judge, measurement),

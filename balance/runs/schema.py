@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
+from balance.model.audit import Challenge
 from balance.model.views import Figure, Trials, View
 from balance.search.outcome import (
     Failure,
@@ -30,6 +31,15 @@ def figure_json(figure: Figure) -> dict[str, Any]:
     if figure.index is None:
         del entries["index"]
     return entries
+
+
+def challenge_json(challenge: Challenge | None) -> dict[str, Any] | None:
+    if challenge is None:
+        return None
+    return vars(challenge) | {
+        "win_rate": challenge.win_rate and figure_json(challenge.win_rate),
+        "leaks": list(challenge.leaks),
+    }
 
 
 class Stored(BaseModel):
@@ -86,6 +96,7 @@ class Measured(Stored):
     games: int
     metrics: dict[str, StoredFigure]  # with conditions, those of the design's own or the first
     across: tuple[UnderCondition, ...] = Field(default=(), exclude_if=lambda across: not across)
+    challenge: Annotated[Challenge | None, PlainSerializer(challenge_json)] = None
 
     def figure(self, name: str) -> Figure | None:
         """A name may have a condition."""
@@ -171,6 +182,8 @@ class Summary(Stored):
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     unplayable: tuple[Unplayable, ...] = ()
     caveats: tuple[str, ...] = ()
+    # With a lineup of the designer's, how the best design fares when the learner plays it.
+    with_the_learner: str = Field(default="", exclude_if=lambda text: not text)
     audit: StoredAudit | None = Field(default=None, exclude_if=lambda audit: audit is None)
     revision: Revision | None = None
     tradeoff: TradeoffNotes | None = Field(default=None, exclude_if=lambda notes: notes is None)

@@ -169,6 +169,7 @@ def listing(run: Run) -> dict[str, Any]:
     """A run's entry in `runs --json`."""
     summary = run.summary
     brief = {key: summary[key] for key in ("run", "game", "trials", "met", "change_cost")}
+    brief["challenge"] = summary["best"]["challenge"]
     return brief | {"finished": last_changed(run).isoformat(timespec="seconds")}
 
 

@@ -74,6 +74,7 @@ class FailureKind(StrEnum):
     PROVED_IMPOSSIBLE = "proved impossible"
     NOT_FOUND = "not found"
     TOO_CLOSE = "too close to call"
+    UNFOUNDED = "no verdict"  # the players failed their challenge
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ class SearchOutcome:
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     tradeoff: TradeoffNotes | None = None
     unplayable: tuple[Unplayable, ...] = ()
+    with_the_learner: str = ""  # how the best design fares, if the designer chose other players
     # Only when no design was confirmed:
     failure: Failure | None = None
     obstacles: tuple[str, ...] = ()

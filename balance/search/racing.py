@@ -84,7 +84,7 @@ def race(
 
     def read(some: Sequence[Target], tally: Tally) -> Observation:
         for target in some:
-            if target.metric in metrics:
+            if target.metric in metrics and not metrics[target.metric].is_absent(tally):
                 estimates[target.metric] = metrics[target.metric].estimate(tally, RACING_ALPHA)
             misses[target.metric] = miss(target, estimates.get(target.metric))
         gaps = (metrics[name] for name in estimates if with_leads and metrics[name].parts)

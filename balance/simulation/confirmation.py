@@ -107,7 +107,7 @@ def is_decided(measurement: Measurement, targets: Sequence[Target]) -> bool:
     # A figure that is undefined after so many games, as when nobody ever wins, stays so.
     return all(
         measurement.verdict(each) is not Verdict.UNDECIDED
-        or each.metric in measurement.doubts
+        or measurement.doubt_about(each)
         or math.isnan(measurement.estimates[each.metric].value)
         for each in targets
     )

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.base.words import counted
+from balance.model.audit import Challenge
 from balance.model.game import Game, LeavesOut
 from balance.model.views import HasViews, View
-from balance.stats.intervals import ALPHA, Estimate, allowing_for
-from balance.stats.metrics import Tail
+from balance.stats.intervals import ALPHA, UNDEFINED, Estimate, allowing_for
+from balance.stats.metrics import MetricName, Tail
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
-from balance.stats.targets import Target, Verdict
+from balance.stats.targets import UNFINISHED, Target, Verdict
 
 FEWEST_GAMES_FOR_A_MEAN = 20_000  # where nothing bounds the size of one game
+LENGTHS = {f"{of}_{unit}" for of in ("median", "p90", "mean") for unit in ("turns", "minutes")}
 
 
 @dataclass(frozen=True)
@@ -25,18 +27,26 @@ class Measurement:
     tails: Mapping[str, Tail] = field(default_factory=dict, compare=False)  # of unbounded means
     enough: int = FEWEST_GAMES_FOR_A_MEAN  # games, for one of those to be met
     doubts: Mapping[str, str] = field(default_factory=dict)  # why a metric may not be called met
+    challenge: Challenge | None = None  # if its players were challenged
 
     @property
     def games(self) -> int:
         return self.tally.games
+
+    @property
+    def is_unfounded(self) -> bool:
+        """Whether its players failed their challenge, so that its figures show nothing."""
+        return self.challenge is not None and not self.challenge.held
 
     def verdict(self, target: Target) -> Verdict:
         """A band of its own on a metric that the design lacks is never met."""
         if not target.applies(self.estimates):
             return Verdict.MET
         estimate = self.estimates.get(target.metric)
+        if estimate is not None and self.is_unfounded:
+            return Verdict.UNDECIDED
         verdict = Verdict.MISSED if estimate is None else target.verdict(estimate)
-        withheld = target.metric in self.doubts or self._lacks_games(target)
+        withheld = self.doubt_about(target) or self._lacks_games(target)
         return Verdict.UNDECIDED if verdict is Verdict.MET and withheld else verdict
 
     def meets(self, targets: Iterable[Target]) -> bool:
@@ -47,12 +57,12 @@ class Measurement:
 
     def caveats(self, targets: Iterable[Target]) -> Iterator[str]:
         """For each interval inside its band, what these games leave open."""
-        for target in targets:
+        for target in () if self.is_unfounded else targets:
             name, estimate = target.metric, self.estimates.get(target.metric)
             if estimate is None or target.verdict(estimate) is not Verdict.MET:
                 continue
-            if name in self.doubts:
-                yield f"{name} is undecided: {self.doubts[name]}."
+            if doubt := self.doubt_about(target):
+                yield f"{name} is undecided: {doubt}."
             elif (edge := self._edge_at_risk(target)) is not None:
                 one_in = max(1.0, self.games / -math.log(ALPHA))
                 size = estimate.value + (edge - estimate.value) * one_in
@@ -63,6 +73,26 @@ class Measurement:
                     f"{_roughly(size)} it would take the mean out of its band."
                     f"{needs if self._lacks_games(target) else ''}"
                 )
+
+    def doubt_about(self, target: Target) -> str | None:
+        """Why an interval inside the band would not show the target to be met."""
+        name = target.metric
+        if self.challenge and not self.challenge.held:
+            return self.challenge.claim[:1].lower() + self.challenge.claim[1:]
+
+        def beside(metric: str) -> Estimate:
+            return self.estimates.get(MetricName(metric).under(name.condition), UNDEFINED)
+
+        unfinished, own = beside(UNFINISHED), self.estimates.get(name, UNDEFINED)
+        of_finished = name.family.startswith("mean_") or name.family.endswith(("_gap", "win_rate"))
+        if of_finished and own.fraction is None and unfinished.low > target.most_unfinished:
+            return (
+                f"it leaves out the {unfinished.value:.0%} of games that did not finish. If you "
+                f"accept those, say how many with a target on {UNFINISHED}"
+            )
+        if name.family in LENGTHS and beside("longest_turns").value == 0:
+            return 'no game had a turn. Have the rules return "turns"'
+        return self.doubts.get(name)
 
     def _edge_at_risk(self, target: Target) -> float | None:
         tail = self.tails.get(target.metric)
@@ -79,7 +109,7 @@ def measure(
     alpha: float = ALPHA,
     enough: int = FEWEST_GAMES_FOR_A_MEAN,
 ) -> Measurement:
-    metrics = game.metrics(design)
+    metrics = [each for each in game.metrics(design) if not each.is_absent(tally)]
     estimates: dict[str, Estimate] = {each.name: each.estimate(tally, alpha) for each in metrics}
     tails: dict[str, Tail] = {each.name: each.tail for each in metrics if each.tail}
     for metric in metrics:

@@ -85,6 +85,7 @@ class Metric:
     estimate: Callable[[Tally, float], Estimate]  # from a tally and alpha
     exact: bool = False  # needs no games
     targetable: bool = True
+    occurs: Callable[[Tally], bool] | None = None  # whether some games have it, if not all do
     telling: bool = False  # a sweep shows it even with no target
     scales: str | None = None  # the metric that this one gives in another unit
     tail: Tail | None = None
@@ -97,6 +98,9 @@ class Metric:
     def figure(self) -> str:
         """The same for metrics that differ only in their unit."""
         return self.scales or self.name
+
+    def is_absent(self, tally: Tally) -> bool:
+        return self.occurs is not None and not self.occurs(tally)
 
 
 def exact_rate(name: str, meaning: str, fraction: Fraction, most: float = 1.0) -> Metric:

@@ -1,7 +1,7 @@
 """What is kept of many games: a few sums that can be added, whatever the number of games."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -45,6 +45,15 @@ class Ratio:
         return cls(
             len(x), total, float(bottom.sum()), squares, _dot(top, bottom), _dot(bottom, bottom)
         )
+
+    @classmethod
+    def of_pairs(cls, pairs: Iterable[tuple[float, float]]) -> "Ratio":
+        """From a few games' x and y. A game whose y is 0 is no evidence, so it is not counted."""
+        games, x, y, xx, xy, yy = 0, 0.0, 0.0, 0.0, 0.0, 0.0
+        for top, bottom in pairs:
+            games, x, y = games + (bottom != 0), x + top, y + bottom
+            xx, xy, yy = xx + top * top, xy + top * bottom, yy + bottom * bottom
+        return cls(games, x, y, xx, xy, yy)
 
     def __add__(self, other: Self) -> "Ratio":
         return Ratio(

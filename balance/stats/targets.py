@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName, Tail
+
+UNFINISHED = "unfinished_rate"
+FEW_UNFINISHED = 0.05
 
 
 class Verdict(StrEnum):
@@ -28,13 +31,15 @@ class Target:
     min: float | None = None
     max: float | None = None
     family: str | None = None  # whose band it is, such as "holder_win_rate.*"
+    # With more games unfinished than this, a figure that leaves them out is never met.
+    most_unfinished: float = field(default=1.0, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "metric", MetricName(self.metric))
 
     def under(self, condition: str) -> "Target":
         family = self.family and MetricName(self.family).under(condition)
-        return Target(self.metric.under(condition), self.min, self.max, family)
+        return replace(self, metric=self.metric.under(condition), family=family)
 
     def applies(self, metrics: Container[str]) -> bool:
         """To a design with these metrics. A family's band is for the members that it has."""

@@ -26,6 +26,10 @@ from balance.workers.importing import own_paths
 D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
+AFTER_OTHERS = (
+    "it happens only after earlier games. Keep nothing from one game to the next: work on a copy "
+    "of a shared list"
+)
 ENCODING_LINE = re.compile(r"(coding[:=][ \t]*)[-\w.]+")
 
 
@@ -106,6 +110,14 @@ class Script:
                 raise
             when = occasion if isinstance(occasion, str) else occasion()
             raise _kind_of(error)(f"{own or self.path}: {_in_words(error)} ({when})") from None
+
+    def fails_afresh(self, play: Callable[[ModuleType], object]) -> bool:
+        """Whether `play` raises with the file newly run, as it would have to for a replay."""
+        try:
+            play(self._run(self.home()))
+        except (Exception, SystemExit):
+            return True
+        return False
 
     @cached_property
     def version(self) -> str:

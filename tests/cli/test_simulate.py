@@ -8,6 +8,7 @@ def test_json_holds_the_design_every_metric_and_the_verdicts(cli):
     result = cli("simulate", "elemental", "--games", 200, "--set", "war_size=2", "--json")
     found = result.json
     assert (result.code, result.err) == (0, "")
+    assert found.pop("challenge") is None
     assert found.keys() == {"game", "games", "seed", "design", "metrics", "targets", "caveats"}
     assert (found["game"], found["games"], found["seed"]) == ("elemental", 200, 0)
     assert (found["design"]["war_size"], found["design"]["counts"]["Fire"]) == (2, 13)

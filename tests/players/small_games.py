@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
+from balance.players.leaks import find_leaks
 from balance.players.log import Call, LoggedTable, seen_by
 from balance.players.search import SearchPlayer
 from balance.players.simple import RandomPlayer
@@ -161,3 +162,11 @@ def sealed_bids(table):
         won[table.show(max(bids, key=bids.get))] += 1
         coins = {seat: left - bids[seat] for seat, left in coins.items()}
     return [max(won, key=won.get)]
+
+
+def leaks_of(game, games):
+    def play(index, log):
+        rng = Random(index)
+        game.winners(LoggedTable([RandomPlayer(rng)] * game.seats, rng, log))
+
+    return find_leaks(game, play, range(games), 0)

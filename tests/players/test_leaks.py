@@ -2,10 +2,9 @@
 
 import pytest
 
-from balance.players.leaks import find_leaks
 from balance.workers.scripts import Script
 from tests.players import small_games as games
-from tests.players.small_games import Game
+from tests.players.small_games import Game, leaks_of
 
 SOURCE = """
 def rules(table):
@@ -20,7 +19,7 @@ def rules(table):
 
 def leaks_in(asked):
     script = Script("mine.py", SOURCE.format(asked=asked), "mine.py")
-    return find_leaks(Game(script.module().rules), 10, 0)
+    return leaks_of(Game(script.module().rules), 10)
 
 
 @pytest.mark.parametrize("secret", ["theirs", "burnt", "die", "bid", "[mine < theirs]", "die > 4"])
@@ -69,4 +68,4 @@ def test_what_a_seat_has_seen_or_can_work_out_is_no_leak(asked):
     ],
 )
 def test_a_sound_game_raises_no_alarm(game):
-    assert find_leaks(game, 12, 0) == []
+    assert leaks_of(game, 12) == []

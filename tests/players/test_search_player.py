@@ -13,13 +13,12 @@ import pytest
 
 from balance.base.errors import RulesError
 from balance.players import guessing
-from balance.players.leaks import find_leaks
 from balance.players.log import LoggedTable, seen_by
 from balance.players.search import SearchPlayer
-from balance.players.simple import Banned, RandomPlayer
+from balance.players.simple import RandomPlayer, Restricted
 from benchmarks.playouts import TicTacToe
 from tests.players import small_games as games
-from tests.players.small_games import Game, play
+from tests.players.small_games import Game, leaks_of, play
 
 SECRETS = {
     "a die": lambda table: table.roll(3, to=2),
@@ -133,7 +132,10 @@ def test_it_takes_the_best_that_a_ban_leaves():
     game = Game(lambda table: {"win": [1], "draw": [], "lose": [2]}[table.choose(1, options)])
     options, log = ["lose", "win", "draw"], []
     search = SearchPlayer(game, 1, lambda: seen_by(1, log), 16, Random(0))
-    assert game.winners(LoggedTable([Banned(search, "win")] * 2, Random(0), log)) == []
+    assert (
+        game.winners(LoggedTable([Restricted(search, "win", False, Random(0))] * 2, Random(0), log))
+        == []
+    )
     assert search.misfits == 0
 
 
@@ -225,7 +227,7 @@ def test_cards_may_be_the_designers_own_objects_and_may_change(card):
         return [1] if table.choose(1, range(5), counts=counts) == theirs.power else [2]
 
     assert wins(Game(rules), 4, playouts=10) == 4
-    assert find_leaks(Game(rules), 2, 0) == []
+    assert leaks_of(Game(rules), 2) == []
 
 
 def test_options_may_be_functions_or_objects():

@@ -58,6 +58,7 @@ class Declaration:
     targets: Table
     games: int
     has_rules: bool = False  # and no `play`
+    has_targets: bool = False  # of its own
     strategies: tuple[str, ...] = ()
     sheets: Mapping[str, CardSheet] = field(default_factory=dict)
     factions: str | None = None  # the name of a sheet
@@ -79,6 +80,7 @@ def read_declaration(script: Script) -> tuple[Script, Declaration]:
                 raise InputError(f"the name {shown(name)} {problem}", "FIGURES")
         settings = read_settings(given.SETTINGS, has_rules)
         found = Declaration(title, settings, given.FIGURES, given.TARGETS, given.GAMES, has_rules)
+        found = replace(found, has_targets="TARGETS" in given.model_fields_set)
         if isinstance(given, _RulesConstants):
             return _of_rules(script, given, found)
         return script, found

@@ -38,7 +38,10 @@ class CustomGame:
 
     @property
     def info(self) -> GameInfo:
-        return GameInfo(self.script.name, self.declaration.title, RULES_VERSION, self.script.path)
+        script, declared = self.script, self.declaration
+        return GameInfo(
+            script.name, declared.title, RULES_VERSION, script.path, declared.has_targets
+        )
 
     def preset(self) -> str:
         return preset_text(self.script.path, self.declaration)
@@ -137,7 +140,8 @@ class CustomGame:
         winner = (
             list(result.winners) if len(result.winners) > 1 else min(result.winners, default=None)
         )
-        facts = {"outcome": scoring.outcome_of(result), "winner": winner, "turns": result.turns}
+        outcome = scoring.outcome_of(result, cooperative)
+        facts = {"outcome": outcome, "winner": winner, "turns": result.turns}
         told = (f"{name}: {toml_value(value)}" for name, value in figures.items())
         ending = [_ending(result, cooperative), *told]
         return Story(design, {**facts, "figures": figures}, opening, step, log, ending)

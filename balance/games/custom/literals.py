@@ -1,6 +1,7 @@
 """Reading constants from Python source without running it."""
 
 import ast
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -42,6 +43,8 @@ def literals(source: str, wanted: Collection[str]) -> dict[str, Any]:
             if name in wanted:
                 problem = "must be written out in one piece, with no calls or arithmetic"
                 raise InputError(f"{problem} (line {statement.lineno})", name)
+        for name in read.keys() & set(wanted):
+            _refuse_repeated_keys(statement, name)
         known |= read
     _refuse_near_misses(known, wanted)
     return {name: value for name, value in known.items() if name in wanted}
@@ -64,8 +67,17 @@ def _changed_name(node: ast.AST) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
+def _refuse_repeated_keys(statement: ast.stmt, name: str) -> None:
+    """Python would keep the last in silence."""
+    for table in (node for node in ast.walk(statement) if isinstance(node, ast.Dict)):
+        keys = Counter(each.value for each in table.keys if isinstance(each, ast.Constant))
+        for key in (key for key, count in keys.items() if count > 1):
+            raise InputError(f"has {key!r} twice (line {table.lineno})", name)
+
+
 def _refuse_near_misses(known: dict[str, Any], wanted: Collection[str]) -> None:
     for name, value in known.items():
-        meant = name.upper().removesuffix("S") + "S"
-        if isinstance(value, dict) and meant in wanted and meant not in known:
+        meant = name.upper().replace("STRATEGY", "STRATEGIES").removesuffix("S") + "S"
+        is_alike = isinstance(value, list if meant == "STRATEGIES" else dict)
+        if is_alike and meant in wanted and meant not in known:
             raise InputError(f"is not read. Did you mean {meant}?", name)

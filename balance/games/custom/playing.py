@@ -20,7 +20,7 @@ from balance.games.custom.printout import PrintedTooMuch, Printout
 from balance.space.settings import LARGEST
 from balance.stats.streams import Stream
 from balance.workers.activity import now_playing
-from balance.workers.scripts import Script, replay_command
+from balance.workers.scripts import AFTER_OTHERS, Script, replay_command
 
 NUMBERS: tuple[type[Any], ...] = (int, float, Real, np.bool_)
 _TEAMS = (list, tuple, set, frozenset, range)
@@ -130,14 +130,22 @@ def _player(
     rng, key, players = random.random.__self__, stream.key, design["players"]  # type: ignore[attr-defined]
     uses_numpy = "numpy" in script.source
 
-    def play_one(index: int) -> Result:
-        occasion = partial(again, index)
-        now_playing(occasion, log=log)
+    def seeded(play: Any, index: int) -> object:
         rng.seed(index << 64 | key)
         if uses_numpy:
             np.random.seed(rng.getrandbits(32))
-        with script.blamed(occasion):
-            returned = play(settings(), rng)
+        return play(settings(), rng)
+
+    def after_error(index: int) -> str:
+        with silenced():
+            recurs = script.fails_afresh(lambda module: seeded(module.play, index))
+        return again(index) if recurs else AFTER_OTHERS
+
+    def play_one(index: int) -> Result:
+        occasion = partial(again, index)
+        now_playing(occasion, log=log)
+        with script.blamed(partial(after_error, index)):
+            returned = seeded(play, index)
         try:
             return checked_result(returned, declaration.figures, players)
         except ValueError as error:

@@ -59,7 +59,9 @@ def tally_of(
     return Tally(played, parts)
 
 
-def rows_of(figures: Figures, results: Sequence[Result], games: range) -> Columns:
+def rows_of(
+    figures: Figures, results: Sequence[Result], games: range, cooperative: bool = False
+) -> Columns:
     turns, finished, values = _columns(results, figures)
 
     def figure(name: str, column: NDArray[Any]) -> NDArray[Any]:
@@ -76,15 +78,17 @@ def rows_of(figures: Figures, results: Sequence[Result], games: range) -> Column
     kind = object if any(len(each.winners) > 1 for each in results) else np.int64
     return {
         "index": np.array(games),
-        "outcome": np.array([outcome_of(result) for result in results]),
+        "outcome": np.array([outcome_of(result, cooperative) for result in results]),
         "winner": np.ma.masked_array(np.array(winners, kind), [not each for each in winners]),
         "turns": np.ma.masked_array(turns, ~finished),
         **{name: figure(name, column) for name, column in values.items()},
     }
 
 
-def outcome_of(result: Result) -> str:
-    return "capped" if result.unfinished else "win" if result.winners else "draw"
+def outcome_of(result: Result, cooperative: bool) -> str:
+    if result.unfinished:
+        return "capped"
+    return "win" if result.winners else "loss" if cooperative else "draw"
 
 
 def _columns(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from balance.games.custom.playing import silenced
 from balance.games.rules.mistakes import (
@@ -10,7 +12,7 @@ from balance.games.rules.mistakes import (
     replayed_differently,
 )
 from balance.games.rules.playing import Dealer, Played, Setup
-from balance.games.rules.side_games import Shares, SideGame
+from balance.games.rules.side_games import SideGame
 
 BATCH_WITH_SEARCH = 5  # games; so few that to play one twice would be dear
 
@@ -19,22 +21,20 @@ BATCH_WITH_SEARCH = 5  # games; so few that to play one twice would be dear
 def dealing(setup: Setup, games: Sequence[int]) -> Iterator[Dealer]:
     with silenced():
         dealer = Dealer(setup, games[0])
-        with only_the_tables_chance(dealer, games):
+        with only_the_tables_chance(dealer):
             yield dealer
 
 
 def play_batch(
     setup: Setup, games: Sequence[int], sides: Sequence[SideGame] = ()
-) -> tuple[list[Played], list[Shares]]:
+) -> tuple[list[Played], list[list[Any]]]:
+    """The games, and for each side game what it made of every deal."""
     with dealing(setup, games) as dealer:
         played = [dealer.play(index) for index in games]
-        shares: list[Shares] = [
-            {k: v for side in sides for k, v in side.play(dealer, index, main).items()}
-            for index, main in zip(games, played, strict=True)
-        ]
+        deals = [list(map(partial(side.play, dealer), games, played)) for side in sides]
     if len(games) > BATCH_WITH_SEARCH:
         with silenced():
             if dealer.play(games[0]).result != played[0].result:
                 check_repeatable(dealer, games)
                 raise replayed_differently(dealer, games[0])
-    return played, shares
+    return played, deals

@@ -2,30 +2,33 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from balance.base.errors import InputError
+from balance.base.errors import InputError, RunError
 from balance.base.tables import Table
 from balance.base.words import counted, listed
 from balance.games.custom import scoring
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
+from balance.games.custom.playing import Result
 from balance.games.custom.sheets import refuse_untuned_cells, tuned_sheets
 from balance.games.rules import factions, probing
 from balance.games.rules import scoring as own_scoring
 from balance.games.rules.batches import BATCH_WITH_SEARCH, play_batch
-from balance.games.rules.lineup import has_search, lineup_of, read_lineup
+from balance.games.rules.lineup import kinds_in, lineup_of, read_lineup
 from balance.games.rules.playing import BLOCKS, SIMULATIONS_A_BLOCK, Setup
 from balance.games.rules.side_games import SideGame, side_games_behind
 from balance.games.rules.space import RulesSpace
 from balance.games.rules.story import tell_game
-from balance.games.rules.survey import Survey, take_survey
+from balance.games.rules.survey import MOST_NAMES, Survey, survey_players, take_survey
 from balance.games.rules.usage import Usage
 from balance.games.rules.views import rate_views
 from balance.model.audit import DealResult, NamedChoice, Outline, Probe
 from balance.model.game import Columns, Workload
-from balance.model.players import LEARNER, RANDOM, Bout
+from balance.model.players import LEARNER, RANDOM, SEARCH, Bout
 from balance.model.replay import NamedHands, Story
 from balance.model.views import View
 from balance.sheets.card_sheet import TunedSheet
@@ -43,7 +46,9 @@ BATCHES_A_SIMULATION = 40
 SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH = 50, 100
 TRIALS_WITH_LEARNER = 100
 # Families whose members only a survey can name.
-OPEN_FAMILIES = ("pick_rate", "ban_cost", "holder_win_rate")
+OF_OPTIONS, OF_CARDS = {"pick_rate", "ban_cost"}, {"holder_win_rate"}
+OF_RIVALS, OF_A_TEAM = {"seat_gap", "seat_win_rate"}, {"won_rate", "lost_rate"}
+SURVEY = "survey"  # a part of the tally
 
 
 @dataclass(frozen=True)
@@ -55,18 +60,33 @@ class RulesGame(CustomGame):
     def asked_for(self, names: Collection[str]) -> "RulesGame":
         return replace(self, asked=tuple(names))
 
-    def surveyed(self, design: CustomDesign, deadline: float | None = None) -> "RulesGame":
-        if self.survey:
-            return self
-        setup = self._at_random(design)
-        (survey,) = in_workers(take_survey, [(setup,)], None, lookout=Lookout(deadline))
-        return replace(self, survey=survey)
+    def surveyed(
+        self, design: CustomDesign, deadline: float | None = None, *others: CustomDesign
+    ) -> "RulesGame":
+        found = self.survey
+        if found is None:
+            setup = self._at_random(design)
+            (found,) = in_workers(take_survey, [(setup,)], None, lookout=Lookout(deadline))
+        calls = [(self._at_random(each), [RANDOM, *self._scouts(each, found)]) for each in others]
+        if self.survey is None and (players := self._scouts(design, found)):
+            calls.insert(0, (self._at_random(design), players))
+        more = in_workers(survey_players, calls, None, lookout=Lookout(deadline)) if calls else ()
+        return replace(self, survey=sum(more, found))
+
+    def informed(self, design: CustomDesign, tally: Tally) -> "RulesGame":
+        def outlook(game: RulesGame) -> object:
+            kind = game._known.has_choices, game._known.has_losers, game.is_cooperative(design)
+            return game._options, game._cards, kind
+
+        wider = replace(self, survey=self._known + tally.parts.get(SURVEY, Survey()))
+        return self if outlook(wider) == outlook(self) else wider
 
     def rehearse(self, design: CustomDesign) -> None:
         play_batch(self._at_random(design), range(1))
 
     def setup(self, design: CustomDesign, stream: Stream) -> Setup:
-        return Setup(self.script, self.declaration, design, stream)
+        has_rivals = bool(self.survey) and not self.is_cooperative(design)
+        return Setup(self.script, self.declaration, design, stream, has_rivals)
 
     def parse(self, table: Table) -> CustomDesign:
         given = table.get("lineup", self.declaration.settings["lineup"].current)
@@ -119,10 +139,16 @@ class RulesGame(CustomGame):
         return replace(self, focus=tuple(doubts or ()))
 
     def is_cooperative(self, design: CustomDesign) -> bool:
-        return design["players"] == 1 or self._known.cooperative
+        """Where the games leave it open, the designer's targets tell what was meant."""
+        known, of_rivals = self._known, bool(self._families & OF_RIVALS)
+        if design["players"] == 1 or known.has_losers:
+            return bool(design["players"] == 1)
+        if known.has_shared_wins and (known.has_no_winner or not of_rivals):
+            return True
+        return bool(self.survey and self._families & OF_A_TEAM and not of_rivals)
 
     def side_games(self, design: CustomDesign) -> Sequence[SideGame]:
-        options, strategies = self._known.options, self.declaration.strategies
+        options, strategies = self._options, self.declaration.strategies
         seats, cooperative = design["players"], self.is_cooperative(design)
         return side_games_behind(self.asked, options, strategies, seats, cooperative)
 
@@ -130,16 +156,23 @@ class RulesGame(CustomGame):
         seats, cooperative = design["players"], self.is_cooperative(design)
         found = scoring.own_metrics(design, self.declaration.figures)
         found += own_scoring.seat_metrics(seats, cooperative)
-        if not cooperative and not self.survey:  # it may yet prove to be
-            found += own_scoring.seat_metrics(seats, cooperative=True)
+        if not self.survey:  # it may yet prove to be the other kind
+            found += own_scoring.seat_metrics(seats, not cooperative)
+        elif cooperative and "draw_rate" not in self.asked:  # stored experiments may have it
+            found = [each for each in found if each.name != "draw_rate"]
         if self.factions:
             found += factions.faction_metrics(self.factions, seats, cooperative)
-        found += own_scoring.option_metrics(self._known)
+        found += own_scoring.option_metrics(self._options, self._cards)
         for side in self.side_games(design):
             found += side.metrics(seats)
-        if has_search(lineup_of(design)):
+        if SEARCH in kinds_in(lineup_of(design)):
             found.append(own_scoring.misfit_metric())
-        return [allowing_for_groups(metric) for metric in found]
+        return [
+            own_scoring.where_offered(each)
+            if each.name.family in OF_OPTIONS and each.name not in self.asked
+            else each
+            for each in map(allowing_for_groups, found)
+        ]
 
     def workload(self, design: CustomDesign) -> Workload:
         usual, games = super().workload(design), self.declaration.games
@@ -150,7 +183,7 @@ class RulesGame(CustomGame):
                 most_games=BLOCKS * SIMULATIONS_A_BLOCK * games,
                 default_trials=TRIALS_WITH_LEARNER,
             )
-        if not has_search(lineup_of(design)):
+        if SEARCH not in kinds_in(lineup_of(design)):
             return usual
         fewer = max(games // SLOWER_WITH_SEARCH, FEWEST_GAMES_WITH_SEARCH)
         most = usual.most_games * fewer // games
@@ -170,32 +203,35 @@ class RulesGame(CustomGame):
         setup = self.setup(design, stream)
         played, sides = play_batch(setup, indices, () if self.focus else side_games)
         seats, cooperative = design["players"], self.is_cooperative(design)
-        side_names = [
-            each.name for side in side_games for each in side.metrics(seats) if not each.parts
-        ]
-        usage = Usage(played, self._known, cooperative)
+        usage = Usage(played, self._options, self._cards, cooperative)
 
         def tally(places: Sequence[int]) -> Tally:
-            parts = factions.pairing_parts(self.factions, [played[at] for at in places])
+            parts: dict[str, Any] = {}
             fair = [] if self.focus else places  # games of chosen pairings would skew all else
-            some, shares = [played[at] for at in fair], [sides[at] for at in fair]
-            results, games = [each.result for each in some], [indices[at] for at in fair]
+            for number, side in enumerate(side_games):
+                parts |= side.parts([sides[number][at] for at in fair])
+            some, games = [played[at] for at in fair], [indices[at] for at in fair]
+            results = [each.result for each in some]
             return Tally(
                 len(places),
                 {
                     **parts,
+                    **factions.pairing_parts(self.factions, [played[at] for at in places]),
                     **factions.faction_parts(self.factions, some, seats, cooperative),
                     **scoring.tally_of(design, self.declaration.figures, results, games).parts,
-                    **own_scoring.parts_of(some, shares, side_names, seats),
+                    **own_scoring.parts_of(some, seats),
                     **usage.parts(fair),
                 },
             )
 
-        return grouped(tally, self._groups(design, stream, indices))
+        whole = grouped(tally, self._groups(design, stream, indices))
+        shown = Survey.of(played, with_names=bool(self._families & (OF_OPTIONS | OF_CARDS)))
+        return Tally(whole.games, {**whole.parts, SURVEY: shown})
 
     def rows(self, design: CustomDesign, stream: Stream, games: range) -> Columns:
         played, _ = play_batch(self.setup(design, stream), games)
-        return scoring.rows_of(self.declaration.figures, [each.result for each in played], games)
+        results, figures = [each.result for each in played], self.declaration.figures
+        return scoring.rows_of(figures, results, games, self.is_cooperative(design))
 
     def assumptions(self, design: CustomDesign) -> Sequence[str]:
         seats = Counter(lineup_of(design))
@@ -206,10 +242,19 @@ class RulesGame(CustomGame):
         )
         who = f"the players are {players}" if len(seats) > 1 else f"{min(seats)} plays every seat"
         who += ". Other players can give other figures"
+        if not self.survey:
+            who = f"where they leave a choice, {who}"
+        elif not self.survey.has_choices:
+            who = "they leave the players no choice"
+        undecided = (
+            "No game had both a winner and a loser. The seats are taken to be rivals, so those "
+            "games are draws; if they are one team, give won_rate a target, and the seats none."
+        )
+        is_open = self.survey and not (self.survey.has_losers or self.is_cooperative(design))
         return [
-            f"The rules are those of {self.script.name}, and "
-            f"{who if self._known.has_choices else 'they leave the players no choice'}.",
-            *([training] if self._learns(design) else []),
+            f"The rules are those of {self.script.name}, and {who}.",
+            *([training] if self.survey and self._learns(design) else []),
+            *([undecided] if is_open else []),
             *super().assumptions(design)[1:],
         ]
 
@@ -238,7 +283,13 @@ class RulesGame(CustomGame):
         ]
         if seat:
             opening.append(f"This is what seat {seat} saw.")
-        story = self._story(design, opening, "step", log, result, self.is_cooperative(design))
+        game = self
+        if isinstance(result, Result) and len(result.winners) in (0, design["players"]):
+            with suppress(RunError):  # a game can be watched even if others fail
+                game = self.surveyed(design)
+            if game.setup(design, stream).has_rivals:
+                result = result._replace(winners=())
+        story = self._story(design, opening, "step", log, result, game.is_cooperative(design))
         if seat:  # the designer's own figures may be about what it never saw
             return replace(story, facts={**story.facts, "figures": {}}, ending=story.ending[:1])
         return story
@@ -271,16 +322,21 @@ class RulesGame(CustomGame):
     def for_audit(
         self, design: CustomDesign, deadline: float | None
     ) -> tuple["RulesGame", CustomDesign]:
-        game = replace(self, asked=(), survey=None).surveyed(design, deadline)
+        asked = [name for name in self.asked if MetricName(name).family in OF_RIVALS | OF_A_TEAM]
+        game = self.surveyed(design, deadline).asked_for(asked)
         return game, design.changed({"lineup": LEARNER})
 
+    def is_challenged(self, design: CustomDesign) -> bool:
+        return self._known.has_choices and set(lineup_of(design)) == {LEARNER}
+
     def measuring(self, options: Iterable[str]) -> "RulesGame":
-        known = tuple(dict.fromkeys([*self._known.options, *options]))
-        return replace(self, survey=replace(self._known, options=known))
+        game = replace(self, survey=self._known + Survey(tuple(options)))
+        game._refuse_too_many(game._known.options, "options")
+        return game
 
     def outline(self, design: CustomDesign, deadline: float | None) -> Outline:
         setup, known = self._at_random(design), self._known
-        ((calls, secret),) = in_workers(
+        ((choices, calls, secret),) = in_workers(
             probing.random_play, [(setup,)], None, lookout=Lookout(deadline)
         )
         return Outline(
@@ -288,8 +344,10 @@ class RulesGame(CustomGame):
             self.is_cooperative(design),
             known.has_choices,
             secret,
+            bool(self.factions),
             self.declaration.strategies,
-            known.choices_a_game,
+            known.options,
+            choices,
             calls,
         )
 
@@ -304,25 +362,59 @@ class RulesGame(CustomGame):
     def leaks(self, design: CustomDesign, stream: Stream, games: range) -> Sequence[str]:
         return probing.leaks(self.setup(design, stream), games)
 
-    @property
+    @cached_property
+    def _families(self) -> set[str]:
+        return {MetricName(name).family for name in self.asked}
+
+    @cached_property
     def _known(self) -> Survey:
         """Before a survey, the members that were asked for are taken on trust."""
-        if self.survey:
-            return self.survey
-        names = [MetricName(name) for name in self.asked]
-        members = {
-            family: [each.member for each in names if each.family == family and each.member]
-            for family in OPEN_FAMILIES
-        }
-        options = dict.fromkeys([*members["pick_rate"], *members["ban_cost"]])
-        return Survey(tuple(options), tuple(members["holder_win_rate"]))
+        options, cards = self._asked_members(OF_OPTIONS), self._asked_members(OF_CARDS)
+        return self.survey or Survey(options, (), cards, has_choices=True)
+
+    @cached_property
+    def _options(self) -> tuple[str, ...]:
+        """Those that get metrics. Numbers are often many, so they do only for a target."""
+        numbers = self._known.numbers if self._families & OF_OPTIONS else ()
+        return self._measured(self._known.options + numbers, OF_OPTIONS, "options")
+
+    @cached_property
+    def _cards(self) -> tuple[str, ...]:
+        return self._measured(self._known.cards, OF_CARDS, "cards")
+
+    def _measured(self, names: tuple[str, ...], families: set[str], kind: str) -> tuple[str, ...]:
+        names, asked = tuple(dict.fromkeys(names)), self._asked_members(families)
+        if "*" in asked:
+            self._refuse_too_many(names, kind)
+        return names if len(names) <= MOST_NAMES else asked
+
+    def _refuse_too_many(self, names: Collection[str], kind: str) -> None:
+        if len(names) > MOST_NAMES:
+            problem = (
+                f"its games have more than {MOST_NAMES:,} different {kind}, too many to measure "
+                'each. Put what varies in a tuple, such as ("bid", 3): its numbers are left out'
+            )
+            raise InputError(problem, source=self.script.path)
+
+    def _asked_members(self, families: set[str]) -> tuple[str, ...]:
+        names = (name for name in map(MetricName, self.asked) if name.family in families)
+        return tuple(dict.fromkeys(name.member for name in names if name.member))
+
+    def _scouts(self, design: CustomDesign, found: Survey) -> list[str]:
+        """The players whose games may show what random play did not."""
+        seated, strategies = kinds_in(lineup_of(design)), self.declaration.strategies
+        wants_names = bool(self._families & (OF_OPTIONS | OF_CARDS))
+        is_open = design["players"] > 1 and not found.has_losers and not found.has_shared_wins
+        players = [name for name in strategies if wants_names or is_open or name in seated]
+        learner = [LEARNER] if wants_names and seated & {LEARNER, SEARCH} else []
+        return [*players, *learner] if found.has_choices else []
 
     def _at_random(self, design: CustomDesign) -> Setup:
         return self.setup(design.changed({"lineup": RANDOM}), Stream(0))
 
     def _learns(self, design: CustomDesign) -> bool:
         others = (name for side in self.side_games(design) for name in side.players)
-        return self._known.has_choices and (LEARNER in lineup_of(design) or LEARNER in others)
+        return self._known.has_choices and LEARNER in kinds_in([*lineup_of(design), *others])
 
     def _indices(self, games: range) -> Sequence[int]:
         return factions.duels_of(self.factions, self.focus, games) if self.focus else games

@@ -1,14 +1,14 @@
 """Who sits where."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
 from balance.base.errors import InputError, unknown
 from balance.base.validation import shown
 from balance.games.custom.design import CustomDesign
-from balance.model.players import PLAYER_NAMES, SEARCH
+from balance.model.players import PLAYER_NAMES, SEARCH, Habit, habits_of
 
 Item = TypeVar("Item")
 
@@ -27,7 +27,11 @@ def read_lineup(given: object, strategies: Collection[str], key: str) -> str:
     if not isinstance(names, list | tuple) or {type(name) for name in names} != {str}:
         raise InputError(f'must name players, as in ["learner", "random"], not {shown(given)}', key)
     names = [name.strip() for name in names]
-    for name in names:
+    for name, habits in map(habits_of, names):
+        for habit, option in habits:
+            if habit not in tuple(Habit) or bool(option) != (habit in (Habit.NEVER, Habit.ALWAYS)):
+                forms = "/never:OPTION, /always:OPTION, /first or /last"
+                raise InputError(f"a player's habit is {forms}, not {shown(habit)}", key)
         kind, colon, playouts = name.partition(":")
         if kind == SEARCH and colon:
             is_number = playouts.isdecimal() and len(playouts) < 9
@@ -40,12 +44,9 @@ def read_lineup(given: object, strategies: Collection[str], key: str) -> str:
     return ",".join(names)
 
 
-def is_search(name: str) -> bool:
-    return name.partition(":")[0] == SEARCH
-
-
-def has_search(lineup: Sequence[str]) -> bool:
-    return any(map(is_search, lineup))
+def kinds_in(lineup: Iterable[str]) -> set[str]:
+    """The players, without their habits and their playouts."""
+    return {name.partition("/")[0].partition(":")[0] for name in lineup}
 
 
 def seating(items: Sequence[Item], seats: int, index: int, drift: int = 1) -> list[Item]:

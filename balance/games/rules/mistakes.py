@@ -17,6 +17,8 @@ from balance.players.likeness import likeness
 from balance.players.log import Event
 from balance.workers.scripts import own_line
 
+Game = tuple[int, Sequence[str] | None]  # its index and its lineup
+
 OWN_CHANCE = (
     "Take all chance from the table: table.roll(…), table.chance(…) or table.deck(…). "
     "A strategy takes it from its rng"
@@ -37,7 +39,7 @@ class _Lines(list[Event]):
 
 def check_repeatable(dealer: Dealer, games: Sequence[int]) -> None:
     """Raise RunError unless each game, played again after the others, goes exactly as before."""
-    with only_the_tables_chance(dealer, games):
+    with only_the_tables_chance(dealer):
         logs = [(_Lines(), _Lines()) for _ in games]
         first, second = (
             [
@@ -64,19 +66,20 @@ def replayed_differently(dealer: Dealer, index: int, line: str | None = None) ->
 
 
 @contextmanager
-def only_the_tables_chance(dealer: Dealer, games: Sequence[int]) -> Iterator[None]:
+def only_the_tables_chance(dealer: Dealer) -> Iterator[None]:
     """The block may not draw from the generators of `random` and `numpy.random`."""
-    before = _shared_states()
+    before, earlier = _shared_states(), len(dealer.history)
     yield
     if _shared_states() != before:
-        index, line = _first_draw(dealer, games)
+        game, line = _first_draw(dealer, dealer.history[earlier:])
+        occasion = f" ({dealer.setup.occasion(*game)})" if game else ""
         raise RunError(
             f"{line or dealer.setup.script.path}: this takes chance from the random module, which "
-            f"no player can look ahead through. {OWN_CHANCE} ({dealer.setup.occasion(index)})"
+            f"no player can look ahead through. {OWN_CHANCE}{occasion}"
         )
 
 
-def _first_draw(dealer: Dealer, games: Sequence[int]) -> tuple[int, str | None]:
+def _first_draw(dealer: Dealer, games: Sequence[Game]) -> tuple[Game | None, str | None]:
     """Step through the designer's lines until a shared generator moves."""
     state, last, found = _shared_states(), None, list[str | None]()
 
@@ -89,15 +92,15 @@ def _first_draw(dealer: Dealer, games: Sequence[int]) -> tuple[int, str | None]:
         return trace if line else None
 
     usual = sys.gettrace()
-    for index in games:
+    for game in games:
         sys.settrace(trace)
         try:
-            dealer.play(index)
+            dealer.play(*game)
         finally:
             sys.settrace(usual)
         if found:
-            return index, found[0]
-    return games[0], None
+            return game, found[0]
+    return None, None
 
 
 def _shared_states() -> object:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
+from types import ModuleType
 from typing import Any
 
 from balance.base.errors import RulesError, RunError
@@ -12,13 +13,14 @@ from balance.games.custom.declaration import Declaration
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.playing import Result, checked_result, settings_of, silenced, to_see_again
 from balance.games.custom.sheets import rows_of, tuned_sheets
-from balance.games.rules.lineup import has_search, is_search, lineup_of, seating
-from balance.model.players import LEARNER, RANDOM
+from balance.games.rules.lineup import kinds_in, lineup_of, seating
+from balance.model.players import LEARNER, RANDOM, SEARCH, Habit, habits_of
 from balance.players.learner import Learner, Policy, train
 from balance.players.log import Event, LoggedTable, seen_by
+from balance.players.names import name_of
 from balance.players.rows import Row
 from balance.players.search import DEFAULT_PLAYOUTS, SearchPlayer
-from balance.players.simple import RandomPlayer, Strategy
+from balance.players.simple import ByPlace, RandomPlayer, Restricted, Strategy
 from balance.players.table import (
     Choice,
     Draw,
@@ -34,14 +36,12 @@ from balance.players.table import (
 from balance.stats.streams import Purpose, Stream
 from balance.workers.activity import now_playing
 from balance.workers.kept import kept
-from balance.workers.scripts import Script
+from balance.workers.scripts import AFTER_OTHERS, Script
 
 # Policies take turns in a block of games, and each block of the first few has its own.
 POLICIES_A_BLOCK, POLICIES_FOR_TRIALS, BLOCKS = 10, 2, 4
 SIMULATIONS_A_BLOCK = 2
 RUN_WITH_EVERY_POLICY = 20  # games in a row, anywhere in a block
-
-Wrap = Callable[[Player], Player]
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Setup:
     declaration: Declaration = field(compare=False)
     design: CustomDesign
     stream: Stream
+    has_rivals: bool = field(default=False, compare=False)  # so a win that all share is a draw
 
     def policy_number(self, index: int) -> int:
         """By the digits' sum, so that it is in step with no rotation of the seats."""
@@ -75,7 +76,10 @@ class Setup:
         return Training(setup, self.policy_number(index), index)
 
     def occasion(self, index: int, lineup: Sequence[str] | None = None) -> str:
-        design = self.design.changed({"lineup": ",".join(lineup)}) if lineup else self.design
+        names = lineup or lineup_of(self.design)
+        design = self.design.changed(
+            {"lineup": ",".join(names if {*names} - {names[0]} else names[:1])}
+        )
         return to_see_again(self.script, self.declaration, design, self.stream, index)
 
 
@@ -106,9 +110,9 @@ class Training:
 class BoundRules:
     """The designer's function, with one design's settings."""
 
-    def __init__(self, setup: Setup, first: int) -> None:
+    def __init__(self, setup: Setup, first: int, module: ModuleType | None = None) -> None:
         now_playing(partial(setup.occasion, first))  # loading the file can hang too
-        self.module = setup.script.module()
+        self.module = module or setup.script.module()
         self.seats: int = setup.design["players"]
         self.before_each: Callable[[], object] | None = None  # for games that players imagine
         self.is_told = False  # so that what those print must be dropped
@@ -166,11 +170,21 @@ class Played:
     """One game, and what was chosen and drawn in it."""
 
     result: Result
+    is_shared: bool  # the rules named every seat as a winner
     factions: tuple[str, ...]  # by seat
     choices: list[Choice]
     draws: list[Draw]
     searches: int = 0  # choices made by the search player
     misfits: int = 0  # those for which it found no hidden cards that fit
+
+    def role_of(self, seat: int) -> str | int:
+        """What may set a seat's options apart from the others': its faction, or else its place."""
+        return str(self.factions[seat - 1]) if self.factions else seat
+
+    def offered_to(self, seat: int) -> set[str]:
+        return {
+            name_of(each) for who, options, _ in self.choices if who == seat for each in options
+        }
 
 
 class _Seat:
@@ -189,48 +203,67 @@ class _Seat:
 class Dealer:
     """Plays the games of one setup. A game depends only on its index and on who plays it."""
 
-    def __init__(self, setup: Setup, first: int) -> None:
-        self.setup, self.rules = setup, BoundRules(setup, first)
+    def __init__(self, setup: Setup, first: int, module: ModuleType | None = None) -> None:
+        self.setup, self.rules = setup, BoundRules(setup, first, module)
+        self._is_fresh = module is not None
         self.lineup, self._key = lineup_of(setup.design), setup.stream.key
-        self._searches = has_search(self.lineup)
+        self.history: list[tuple[int, Sequence[str] | None]] = []  # each game's index and lineup
+        self._searches = SEARCH in kinds_in(self.lineup)
         self._policies: dict[int, Policy] = {}
+        self._searchers: list[SearchPlayer] = []  # of the game under way
+        name_of.cache_clear()  # another game's options may equal these, as enums and numbers do
 
     def play(
-        self,
-        index: int,
-        lineup: Sequence[str] | None = None,
-        wraps: dict[int, Wrap] | None = None,
-        log: list[Event] | None = None,
+        self, index: int, lineup: Sequence[str] | None = None, log: list[Event] | None = None
     ) -> Played:
-        """`wraps` change how some seats play."""
         names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
-        searches = has_search(lineup) if lineup else self._searches
-        if log is None and searches:
+        if log is None and (SEARCH in kinds_in(lineup) if lineup else self._searches):
             log = []
+        self.history.append((index, lineup))
         self.rules.seat_factions(index)
-        seats = [
+        self._searchers = []
+        players = [
             _Seat(partial(self._player, name, at, index, log)) for at, name in enumerate(names, 1)
         ]
-        players: list[Player] = list(seats)
-        for seat, wrap in wraps.items() if wraps else ():
-            players[seat - 1] = wrap(players[seat - 1])
         chance = Random((index << 64 | self._key) << 4)
         table = Table(players, chance) if log is None else LoggedTable(players, chance, log)
         now_playing(occasion)
         try:
             result = self.rules.result(table)
         except BaseException:
-            with self.setup.script.blamed(occasion):  # too slow to enter for every game
+            with self.setup.script.blamed(partial(self._after_error, index, lineup)):  # is slow
                 raise
-        played = Played(result, tuple(self.rules.factions.values()), *choices_and_draws(table))
-        for each in seats if searches else ():
-            if isinstance(each.player, SearchPlayer):
-                played.searches += each.player.choices
-                played.misfits += each.player.misfits
+        if (is_shared := len(result.winners) == len(names)) and self.setup.has_rivals:
+            result = result._replace(winners=())
+        factions = tuple(self.rules.factions.values())
+        played = Played(result, is_shared, factions, *choices_and_draws(table))
+        for searcher in self._searchers:
+            played.searches += searcher.choices
+            played.misfits += searcher.misfits
         return played
+
+    def _after_error(self, index: int, lineup: Sequence[str] | None) -> str:
+        def again(module: ModuleType) -> object:
+            return Dealer(self.setup, index, module).play(index, lineup)
+
+        with silenced():
+            recurs = self._is_fresh or self.setup.script.fails_afresh(again)
+        return self.setup.occasion(index, lineup) if recurs else AFTER_OTHERS
 
     def _player(self, name: str, seat: int, index: int, log: list[Event] | None) -> Player:
         rng = Random((index << 64 | self._key) << 4 | seat)
+        name, habits = habits_of(name)
+        player = self._plain_player(name, seat, index, log, rng)
+        for habit, option in habits:
+            if option:
+                player = Restricted(player, option, habit == Habit.ALWAYS, rng)
+            else:
+                player = ByPlace(0 if habit == Habit.FIRST else -1)
+        return player
+
+    def _plain_player(
+        self, name: str, seat: int, index: int, log: list[Event] | None, rng: Random
+    ) -> Player:
         if name == LEARNER:
             number = self.setup.policy_number(index)
             if number not in self._policies:
@@ -238,7 +271,10 @@ class Dealer:
             return Learner(self._policies[number], seat, rng)
         if name == RANDOM:
             return RandomPlayer(rng)
-        if is_search(name):
-            playouts = int(name.partition(":")[2] or DEFAULT_PLAYOUTS)
-            return SearchPlayer(self.rules, seat, lambda: seen_by(seat, log or ()), playouts, rng)
+        kind, _, playouts = name.partition(":")
+        if kind == SEARCH:
+            seen = partial(seen_by, seat, () if log is None else log)
+            count = int(playouts or DEFAULT_PLAYOUTS)
+            self._searchers.append(SearchPlayer(self.rules, seat, seen, count, rng))
+            return self._searchers[-1]
         return Strategy(getattr(self.rules.module, name), rng)

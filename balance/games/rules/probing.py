@@ -3,33 +3,34 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import cycle
 from statistics import fmean
 
 from balance.games.custom.playing import silenced
 from balance.games.rules.batches import dealing
-from balance.games.rules.playing import BoundRules, Dealer, Played, Setup, Wrap
-from balance.games.rules.survey import can_name_a_metric
-from balance.model.audit import DealResult, NamedChoice, Probe, Twist
+from balance.games.rules.playing import Dealer, Played, Setup
+from balance.model.audit import DealResult, NamedChoice, Probe
+from balance.model.players import LEARNER, RANDOM, Habit
 from balance.players.leaks import find_leaks
 from balance.players.likeness import likeness
 from balance.players.log import Call, Event
-from balance.players.simple import Banned, ByPlace, Habit
-from balance.players.table import payoff
+from balance.players.names import TEXT, Wordless, name_of
 from balance.workers.activity import now_playing
 
 GAMES_OUTLINED, MOST_CALLS_OUTLINED = 40, 20_000
-GAMES_FOR_LEAKS = 40
 
 
-def random_play(setup: Setup) -> tuple[float, bool]:
-    """The table's calls in a game, and whether any of them is a secret choice."""
+def random_play(setup: Setup) -> tuple[float, float, bool]:
+    """The choices in a game, all its calls to the table, and whether any choice is secret."""
     log: list[Event] = []
     with dealing(setup, range(GAMES_OUTLINED)) as dealer:
         for index in range(GAMES_OUTLINED):
             dealer.play(index, log=log)
             if len(log) > MOST_CALLS_OUTLINED:
                 break
-    return len(log) / (index + 1), any(event.call is Call.CHOOSE_SECRETLY for event in log)
+    calls, games = Counter(event.call for event in log), index + 1
+    secret = calls[Call.CHOOSE_SECRETLY]
+    return (calls[Call.CHOOSE] + secret) / games, len(log) / games, secret > 0
 
 
 def offers(setup: Setup, games: range) -> Counter[NamedChoice]:
@@ -45,29 +46,31 @@ def offers(setup: Setup, games: range) -> Counter[NamedChoice]:
 def _offers_in(log: Iterable[Event]) -> Iterator[NamedChoice]:
     offered, drawn = defaultdict[object, set[str]](set), defaultdict[object, set[str]](set)
     for call, seat, value, _, options, _ in log:
-        if call is Call.DRAW and isinstance(value, str) and value not in offered[seat]:
-            drawn[seat].add(str(value))
+        if call is Call.DRAW and isinstance(value, TEXT) and name_of(value) not in offered[seat]:
+            drawn[seat].add(name_of(value))
         elif call in (Call.CHOOSE, Call.CHOOSE_SECRETLY):
-            texts = (str(each) for each in options if isinstance(each, str))
-            names = frozenset(filter(can_name_a_metric, texts))
+            names = frozenset(n for n in map(name_of, options) if not isinstance(n, Wordless))
             new, size = names - offered[seat], len(set(map(likeness, options)))
             offered[seat] |= names
-            taken = str(value) if isinstance(value, str) and value in names else None
+            taken = name_of(value) if name_of(value) in names else None
             yield NamedChoice(names, size, taken, new, names & drawn[seat])
 
 
 def leaks(setup: Setup, games: range) -> list[str]:
-    found = []
-    for index in games:
+    """Each kind of player takes its turn, since one may reach what the others never do."""
+    players = cycle([RANDOM, LEARNER, *setup.declaration.strategies])
 
-        def occasion() -> str:
-            return "while looking for leaks, in a game with other hidden cards or dice"
+    def occasion() -> str:
+        return "while looking for leaks, in a game with other hidden cards or dice"
 
-        with silenced(), setup.script.blamed(occasion):
-            rules = BoundRules(setup, index)
-            rules.before_each = partial(now_playing, occasion)
-            found += find_leaks(rules, GAMES_FOR_LEAKS, index << 64 | setup.stream.key)
-    return found
+    def play(index: int, log: list[Event]) -> None:
+        dealer.play(index, [next(players)] * dealer.rules.seats, log)
+        now_playing(occasion)
+
+    with silenced(), setup.script.blamed(occasion):
+        dealer = Dealer(setup, games.start)
+        dealer.rules.before_each = partial(now_playing, occasion)
+        return find_leaks(dealer.rules, play, games, games.start << 64 | setup.stream.key)
 
 
 def probe(
@@ -92,48 +95,50 @@ class _ProbedDeal:
         self._own = self._seats[index % len(self._seats)]
         self._group = dealer.setup.policy_number(index)
         self._usual = cache(lambda among: dealer.play(index, [among] * len(self._seats)))
-        self._altered_by = cache(self._twists_that_alter)
+        self._altered_by = cache(self._habits_that_alter)
+        self._offered = cache(lambda among: self._usual(among).offered_to(self._own))
 
     def play(self, probe: Probe) -> DealResult:
         usual, is_twin = self._usual(probe.among), probe.player == probe.among
-        if is_twin and (probe.twist, probe.option) not in self._altered_by(probe.among):
-            return self._deal(usual, 0, 0)
-        taken = self._seats if probe.twist is Twist.EVERY_SEAT else [self._own]
-        lineup = [probe.player if seat in taken else probe.among for seat in self._seats]
-        game = self._dealer.play(self._index, lineup, {self._own: _wrap(probe)})
+        is_twin &= not probe.whole_team
+        if is_twin and (probe.habit, probe.option) not in self._altered_by(probe.among):
+            return self._deal(probe, usual, 0, 0)
+        taken = self._seats if probe.whole_team else [self._own]
+        lineup = [probe.name if seat in taken else probe.among for seat in self._seats]
+        game = self._dealer.play(self._index, lineup)
         # A twin's game is the usual one until it departs, so their luck cancels. Another player's
         # is not, and the seats' mean, which it comes to over all deals, has less luck in it.
         peers = [self._own] if is_twin else self._seats
-        worth = partial(self._worth, wins_only=probe.twist is Twist.BAN)
+        worth = partial(self._worth, wins_only=probe.habit is Habit.NEVER)
         lead = worth(game, self._own) - fmean(worth(usual, seat) for seat in peers)
-        return self._deal(game, lead, len(game.choices))
+        return self._deal(probe, game, lead, len(game.choices))
 
-    def _twists_that_alter(self, among: str) -> set[tuple[Twist, str]]:
-        own = [each for each in self._usual(among).choices if each[0] == self._own]
-        passed_over = {each for _, options, taken in own for each in options if each != taken}
-        return {
-            *((Twist.BAN, taken) for _, _, taken in own),
-            *((Twist.ALWAYS, option) for option in passed_over),
-        }
+    def _habits_that_alter(self, among: str) -> set[tuple[Habit, str]]:
+        found = set()
+        for seat, options, option in self._usual(among).choices:
+            if seat == self._own:
+                taken = name_of(option)
+                found |= {(Habit.ALWAYS, name) for name in map(name_of, options) if name != taken}
+                found.add((Habit.NEVER, taken))
+        return found
 
     def _worth(self, game: Played, seat: int, wins_only: bool) -> float:
         winners = game.result.winners
-        if wins_only or self._cooperative:
+        if winners or wins_only or self._cooperative:
             return seat in winners
-        return payoff(winners, seat, len(self._seats))
+        return 1 / len(self._seats)
 
-    def _deal(self, game: Played, lead: float, choices: int) -> DealResult:
-        won, counts = self._own in game.result.winners, bool(game.result.winners)
-        counts |= self._cooperative
-        return DealResult(won, counts, lead, self._group, choices, game.searches, game.misfits)
-
-
-def _wrap(probe: Probe) -> Wrap:
-    match probe.twist:
-        case Twist.BAN:
-            return partial(Banned, option=probe.option)
-        case Twist.ALWAYS:
-            return partial(Habit, option=probe.option)
-        case Twist.FIRST | Twist.LAST:
-            return lambda _: ByPlace(0 if probe.twist is Twist.FIRST else -1)
-    return lambda player: player
+    def _deal(self, probe: Probe, game: Played, lead: float, choices: int) -> DealResult:
+        winners = game.result.winners
+        return DealResult(
+            won=self._own in winners,
+            counts=bool(winners) or self._cooperative,
+            par=len(winners) / len(self._seats),
+            lead=lead,
+            group=self._group,
+            choices=choices,
+            role=game.role_of(self._own),
+            offered=probe.habit is not Habit.NEVER or probe.option in self._offered(probe.among),
+            searches=game.searches,
+            misfits=game.misfits,
+        )

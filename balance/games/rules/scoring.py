@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from balance.games.rules.playing import Played
-from balance.games.rules.side_games import Shares
-from balance.games.rules.survey import Survey
 from balance.stats import intervals, metrics
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName
@@ -18,7 +16,8 @@ MISFITS = "search_misfit_rate"
 
 def seat_metrics(players: int, cooperative: bool) -> list[Metric]:
     if cooperative:
-        return [metrics.rate("won_rate", "Games that the players win")]
+        lost = metrics.rate("lost_rate", "Games that the players lose")
+        return [metrics.rate("won_rate", "Games that the players win"), lost]
     gap, *rates = metrics.seats(players)
     return [win_gap(gap.name, gap.meaning, gap.parts, players), *rates]
 
@@ -34,7 +33,7 @@ def lead_part(
 ) -> dict[str, Ratio]:
     """From a seat and the winners, for each game that was won."""
     leads = [((seat in winners) * players - len(winners), players) for seat, winners in games]
-    return {f"lead of {rate}": _ratio(leads)}
+    return {f"lead of {rate}": Ratio.of_pairs(leads)}
 
 
 def fair_win_rate(players: int, estimates: Mapping[str, Estimate]) -> float:
@@ -43,48 +42,41 @@ def fair_win_rate(players: int, estimates: Mapping[str, Estimate]) -> float:
     return 1 / players if math.isnan(wins) else round(wins, 9) / players
 
 
-def option_metrics(survey: Survey) -> list[Metric]:
+def option_metrics(options: Iterable[str], cards: Iterable[str]) -> list[Metric]:
     return [
         *(
             metrics.share(MetricName.of("pick_rate", name), f"Offers of {name} that are taken")
-            for name in survey.options
+            for name in options
         ),
         *(
             metrics.share(MetricName.of("holder_win_rate", name), f"Draws of {name} by a winner")
-            for name in survey.cards
+            for name in cards
         ),
     ]
+
+
+def where_offered(metric: Metric) -> Metric:
+    """A figure about an option, which games that never offer it do not have."""
+    offers = MetricName.of("pick_rate", metric.name.member)
+    return replace(metric, occurs=lambda tally: tally.part(offers, Ratio).y > 0)
 
 
 def misfit_metric() -> Metric:
     return metrics.share(MISFITS, "Choices for which search found no hidden cards that fit")
 
 
-def parts_of(
-    games: Sequence[Played],
-    sides: Sequence[Shares],
-    side_names: Iterable[str],
-    players: int,
-) -> dict[str, Any]:
-    """`sides` has an entry for each game."""
-    winners = [each.result.winners for each in games]
-    won = [each for each in winners if each]
+def parts_of(games: Sequence[Played], players: int) -> dict[str, Any]:
+    won = [each.result.winners for each in games if each.result.winners]
+    finished = sum(not each.result.unfinished for each in games)
     parts: dict[str, Any] = {
         "won_rate": Count(len(won), len(games)),
+        "lost_rate": Count(finished - len(won), len(games)),
         "shared wins": sum(len(each) > 1 for each in won),
-        MISFITS: _ratio([(each.misfits, each.searches) for each in games]),
+        MISFITS: Ratio.of_pairs([(each.misfits, each.searches) for each in games]),
     }
     for seat in range(1, players + 1):
         parts |= lead_part(f"seat_win_rate.{seat}", ((seat, each) for each in won), players)
-    return parts | {name: _ratio([each[name] for each in sides]) for name in side_names}
-
-
-def _ratio(pairs: Sequence[tuple[int, int]]) -> Ratio:
-    x = y = xx = xy = yy = 0
-    for top, bottom in pairs:  # most lists are short, and numpy would be slower
-        x, y = x + top, y + bottom
-        xx, xy, yy = xx + top * top, xy + top * bottom, yy + bottom * bottom
-    return Ratio(len(pairs), x, y, xx, xy, yy)
+    return parts
 
 
 def _beside_the_others(rate: Metric, players: int) -> Metric:

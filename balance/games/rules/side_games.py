@@ -1,22 +1,25 @@
 """Metrics that need games of their own. Those are played only for a target or an audit.
 
-Each is played once for each game of a simulation, on the same deal. Its figure is a ratio of two
-sums, to which `play` gives that deal's share.
+Each is played once for each game of a simulation, on the same deal.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 from balance.games.rules.lineup import seating
 from balance.games.rules.playing import Dealer, Played
-from balance.model.players import LEARNER, RANDOM
-from balance.players.simple import Banned, Habit
-from balance.stats import metrics
+from balance.model.players import LEARNER, RANDOM, Habit, with_habit
+from balance.players.names import name_of
+from balance.stats import intervals, metrics
+from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName, Unit, covers
+from balance.stats.tally import Ratio, Tally
 
 Shares = Mapping[str, tuple[int, int]]  # by metric: what a deal adds above the line, and below it
+DEALS_BY_ROLE = "deals by role"
 
 
 class SideGame(Protocol):
@@ -26,30 +29,64 @@ class SideGame(Protocol):
 
     def metrics(self, seats: int) -> Sequence[Metric]: ...
 
-    def play(self, dealer: Dealer, index: int, main: Played) -> Shares: ...
+    def play(self, dealer: Dealer, index: int, main: Played) -> Any: ...
+
+    def parts(self, deals: Sequence[Any]) -> Mapping[str, Any]:
+        """Its share of a tally, from what `play` returned."""
+
+
+class _BannedDeal(NamedTuple):
+    role: str | int
+    losses: Mapping[str, int]  # for each option that the seat was offered
 
 
 @dataclass(frozen=True)
-class Ban:
+class Bans:
     """Restricted play (Jaffe and others, 2012): one seat alone may not choose an option."""
 
-    option: str
+    options: tuple[str, ...]
     players = ()
 
-    @property
-    def name(self) -> str:
-        return MetricName.of("ban_cost", self.option)
-
     def metrics(self, seats: int) -> Sequence[Metric]:
-        meaning = f"Win rate lost by a seat that alone may not choose {self.option}"
-        return [replace(metrics.mean(self.name, meaning, floor=-1), unit=Unit.RATE, span=(-1, 1))]
+        return [
+            Metric(
+                name := MetricName.of("ban_cost", option),
+                Unit.RATE,
+                f"Win rate lost by a seat that alone may not choose {option}",
+                partial(_ban_cost, name),
+                span=(-1, 1),
+            )
+            for option in self.options
+        ]
 
-    def play(self, dealer: Dealer, index: int, main: Played) -> Shares:
+    def play(self, dealer: Dealer, index: int, main: Played) -> _BannedDeal:
+        """An option that the seat never took needs no game: its ban would have changed nothing."""
         seat = index % dealer.rules.seats + 1
-        if not any(who == seat and option == self.option for who, _, option in main.choices):
-            return {self.name: (0, 1)}  # the ban would have changed nothing
-        banned = dealer.play(index, wraps={seat: partial(Banned, option=self.option)})
-        return {self.name: ((seat in main.result.winners) - (seat in banned.result.winners), 1)}
+        losses = dict.fromkeys(main.offered_to(seat), 0)
+        taken = dict.fromkeys(name_of(option) for who, _, option in main.choices if who == seat)
+        for option in filter(self.options.__contains__, taken):
+            lineup = list(dealer.lineup)
+            lineup[seat - 1] = with_habit(lineup[seat - 1], Habit.NEVER, option)
+            banned = dealer.play(index, lineup).result
+            losses[option] = (seat in main.result.winners) - (seat in banned.winners)
+        return _BannedDeal(main.role_of(seat), losses)
+
+    def parts(self, deals: Sequence[_BannedDeal]) -> Mapping[str, Any]:
+        counts = {option: Counter[tuple[str | int, int]]() for option in self.options}
+        for role, losses in deals:
+            for option in losses.keys() & counts.keys():
+                counts[option][role, losses[option]] += 1
+        parts = {f"ban_cost.{option}": each for option, each in counts.items()}
+        return {DEALS_BY_ROLE: Counter(each.role for each in deals), **parts}
+
+
+def _ban_cost(name: str, tally: Tally, alpha: float) -> Estimate:
+    """Over the seats or factions that are ever offered the option. The rest would dilute it."""
+    counts, by_role = tally.part(name, Counter), tally.part(DEALS_BY_ROLE, Counter)
+    deals = sum(by_role[role] for role in {role for role, _ in counts} or by_role)
+    lost = sum(loss * times for (_, loss), times in counts.items())
+    changed = sum(times for (_, loss), times in counts.items() if loss)
+    return intervals.ratio(Ratio(deals, lost, deals, changed, lost, deals), alpha, floor=-1)
 
 
 @dataclass(frozen=True)
@@ -60,7 +97,6 @@ class Match:
     one: str
     among: str
     cooperative: bool  # then games that nobody wins count as lost
-    habit: str | None = None  # an option that the one takes whenever it can
 
     @property
     def players(self) -> Sequence[str]:
@@ -69,13 +105,15 @@ class Match:
     def metrics(self, seats: int) -> Sequence[Metric]:
         return [metrics.share(self.name, f"Wins by one {self.one} among {self.among} players")]
 
-    def play(self, dealer: Dealer, index: int, main: Played | None = None) -> Shares:
+    def play(self, dealer: Dealer, index: int, main: Played) -> tuple[int, int]:
         seats = range(1, dealer.rules.seats + 1)
         own = seats[index % len(seats)]
         lineup = [self.one if seat == own else self.among for seat in seats]
-        wraps = {} if self.habit is None else {own: partial(Habit, option=self.habit)}
-        winners = dealer.play(index, lineup, dict(wraps)).result.winners
-        return {self.name: (own in winners, bool(winners) or self.cooperative)}
+        winners = dealer.play(index, lineup).result.winners
+        return own in winners, bool(winners) or self.cooperative
+
+    def parts(self, deals: Sequence[tuple[int, int]]) -> Mapping[str, Any]:
+        return {self.name: Ratio.of_pairs(deals)}
 
 
 @dataclass(frozen=True)
@@ -105,6 +143,10 @@ class RoundRobin:
             for name in self.players
         }
 
+    def parts(self, deals: Sequence[Shares]) -> Mapping[str, Any]:
+        names = (MetricName.of("strategy_win_rate", name) for name in self.players)
+        return {name: Ratio.of_pairs(each[name] for each in deals) for name in names}
+
 
 @lru_cache
 def side_games_behind(
@@ -115,17 +157,16 @@ def side_games_behind(
     cooperative: bool,
 ) -> tuple[SideGame, ...]:
     """`asked` names metrics and families of them."""
-    return tuple(
-        side
-        for side in (_every_side_game(options, strategies, seats, cooperative) if asked else ())
-        if any(covers(name, each.name) for each in side.metrics(seats) for name in asked)
-    )
+
+    def is_asked(metric: str) -> bool:
+        return any(covers(name, metric) for name in asked)
+
+    bans = Bans(tuple(each for each in options if is_asked(MetricName.of("ban_cost", each))))
+    sides = bans, *_matches(strategies, seats, cooperative)
+    return tuple(each for each in sides if any(is_asked(m.name) for m in each.metrics(seats)))
 
 
-def _every_side_game(
-    options: Sequence[str], strategies: tuple[str, ...], seats: int, cooperative: bool
-) -> Iterator[SideGame]:
-    yield from map(Ban, options)
+def _matches(strategies: tuple[str, ...], seats: int, cooperative: bool) -> Iterator[SideGame]:
     yield Match("skill_win_rate", LEARNER, RANDOM, cooperative)
     if len(strategies) > 1 and seats > 1 and not cooperative:
         yield RoundRobin(strategies)

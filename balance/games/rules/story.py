@@ -8,10 +8,10 @@ from balance.base.errors import RunError
 from balance.base.words import listed, plural, printable
 from balance.games.custom.playing import Result, Stopped, silenced
 from balance.games.custom.printout import MOST_LINES, PrintedTooMuch, Printout
-from balance.games.rules.lineup import has_search
-from balance.games.rules.mistakes import check_repeatable
+from balance.games.rules.lineup import kinds_in
+from balance.games.rules.mistakes import check_repeatable, only_the_tables_chance
 from balance.games.rules.playing import Dealer, Setup
-from balance.model.players import LEARNER
+from balance.model.players import LEARNER, SEARCH
 from balance.players.log import Call, Event, Unseen, seen_by
 from balance.workers.kept import kept
 
@@ -44,13 +44,14 @@ def tell_game(
     log = _Log(printout)
     with silenced():
         dealer = Dealer(setup, index)
-        if LEARNER in dealer.lineup:
+        if LEARNER in kinds_in(dealer.lineup):
             kept(setup.training(index))
     dealer.rules.is_told = True
     with redirect_stdout(cast("TextIO", printout)), suppress(PrintedTooMuch):
         try:
-            result: Result | RunError = dealer.play(index, log=log).result
-            if not has_search(dealer.lineup):  # which would take three times as long
+            with only_the_tables_chance(dealer):
+                result: Result | RunError = dealer.play(index, log=log).result
+            if SEARCH not in kinds_in(dealer.lineup):  # which would take three times as long
                 with silenced():
                     check_repeatable(dealer, range(index, index + 1))
         except RunError as error:

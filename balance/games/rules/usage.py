@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.rules.playing import Played
-from balance.games.rules.survey import Survey
+from balance.players.names import TEXT, name_of
 from balance.stats.metrics import MetricName
 from balance.stats.tally import Ratio
 
@@ -19,33 +19,40 @@ Counts: TypeAlias = NDArray[np.int64]  # a row for each game, and a column for e
 class Usage:
     """Counted once for the batch, and then summed for each of its groups of games."""
 
-    def __init__(self, games: Sequence[Played], survey: Survey, cooperative: bool) -> None:
+    def __init__(
+        self,
+        games: Sequence[Played],
+        options: Sequence[str],
+        cards: Sequence[str],
+        cooperative: bool,
+    ) -> None:
         self._names = [
-            *(MetricName.of("pick_rate", name) for name in survey.options),
-            *(MetricName.of("holder_win_rate", name) for name in survey.cards),
+            *(MetricName.of("pick_rate", name) for name in options),
+            *(MetricName.of("holder_win_rate", name) for name in cards),
         ]
-        taken, offered = _picks(games if survey.options else [], len(games), survey.options)
-        won, drawn = _draws(games if survey.cards else [], len(games), survey.cards, cooperative)
+        taken, offered = _picks(games if options else [], len(games), options)
+        won, drawn = _draws(games if cards else [], len(games), cards, cooperative)
         self._tops, self._bottoms = np.hstack([taken, won]), np.hstack([offered, drawn])
 
     def parts(self, places: Sequence[int]) -> dict[str, Ratio]:
+        """Only the games in which a name comes up are evidence about it."""
         x, y = self._tops[list(places)], self._bottoms[list(places)]
-        sums = (each.sum(axis=0).tolist() for each in (x, y, x * x, x * y, y * y))
-        return dict(zip(self._names, map(Ratio, repeat(len(places)), *sums), strict=True))
+        sums = (each.sum(axis=0).tolist() for each in (y > 0, x, y, x * x, x * y, y * y))
+        return dict(zip(self._names, map(Ratio, *sums), strict=True))
 
 
 def _picks(games: Sequence[Played], rows: int, names: Sequence[str]) -> tuple[Counts, Counts]:
     columns, shape = {name: at for at, name in enumerate(names)}, (rows, len(names))
     choices = list(chain.from_iterable([each.choices for each in games]))
     game = _rows_of([each.choices for each in games])
-    taken = _columns_of(map(itemgetter(2), choices), columns)
+    taken = _columns_of(map(name_of, map(itemgetter(2), choices)), columns)
 
     # Most lists of options come up again and again, so each is read only at its first place.
-    firsts: dict[tuple[Any, ...], int] = {}
-    first = np.fromiter(
-        map(firsts.setdefault, map(itemgetter(1), choices), range(len(choices))), int
-    )
-    menus = [columns.keys() & options for options in firsts]
+    firsts: dict[tuple[tuple[Any, ...], type], int] = {}
+    lists = list(map(itemgetter(1), choices))
+    keys = zip(lists, map(type, map(itemgetter(0), lists)), strict=True)
+    first = np.fromiter(map(firsts.setdefault, keys, range(len(choices))), int)
+    menus = [columns.keys() & map(name_of, options) for options, _ in firsts]
     menu = np.searchsorted(np.fromiter(firsts.values(), int), first)  # of each choice
     sizes, flat = np.fromiter(map(len, menus), int), _columns_of(chain(*menus), columns)
     size = sizes[menu]
@@ -61,7 +68,8 @@ def _draws(
     counted = [each.draws if each.result.winners or cooperative else [] for each in games]
     draws = list(chain.from_iterable(counted))
     game = _rows_of(counted)
-    cards = _columns_of([card if isinstance(card, str) else None for _, card in draws], columns)
+    named = [name_of(card) if isinstance(card, TEXT) else None for _, card in draws]
+    cards = _columns_of(named, columns)
     winners = np.array([sum(1 << seat for seat in each.result.winners) for each in games], int)
     won = winners[game] >> np.fromiter(map(itemgetter(0), draws), int) & 1 > 0
     return _counts(game[won], cards[won], shape), _counts(game, cards, shape)

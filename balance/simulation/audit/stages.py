@@ -8,7 +8,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from balance.model.audit import (
@@ -20,10 +19,10 @@ from balance.model.audit import (
     Probe,
     Probed,
     Suspicion,
-    Twist,
 )
-from balance.model.players import LEARNER, RANDOM, SEARCH
+from balance.model.players import LEARNER, RANDOM, SEARCH, Habit
 from balance.model.views import Figure
+from balance.simulation.audit.challenge import challenge
 from balance.simulation.audit.offers import Offers
 from balance.simulation.audit.probes import PILOT, Prober, batch_size, calls_in, playouts_of
 from balance.simulation.audit.suspicions import (
@@ -48,10 +47,8 @@ CALLS_TO_CHECK = 2_000
 MORE_GAMES_TO_CHECK = 2  # times as many
 FINALISTS, KEPT_EACH_ROUND = 12, 1 / 4  # of the options, where there are many
 HABITS_WITH_NO_THOUGHT = 3  # the options with the costliest bans are each tried as one
-MOST_SUSPICIONS = 6  # of a fault whose check needs games of its own
 PLAYOUTS = (128, 64, 32, 16)
 FEWEST_SEARCH_GAMES, GAMES_A_SEARCH_GAME = 20, 8
-LEAK_SEARCHES, LEAK_SEARCHES_WITH_FACTIONS = 2, 8
 
 
 def audit(simulator: Simulator, design: Any, seed: int, games: int | None = None) -> AuditRecord:
@@ -60,7 +57,15 @@ def audit(simulator: Simulator, design: Any, seed: int, games: int | None = None
     simulator.check_time()
     game, design = simulator.game.for_audit(design, simulator.deadline)
     usual = min(max(game.workload(design).default_games, FEWEST_BY_DEFAULT), MOST_BY_DEFAULT)
-    return _Audit(replace(simulator, game=game), design, seed, games or usual).record()
+    simulator = replace(simulator, game=game)
+    assert isinstance(game, CanBeAudited)
+    outline = game.outline(design, simulator.deadline)
+    opening = AuditRecord(
+        design, outline, games or usual, challenge(simulator, design, Stream(seed))
+    )
+    if opening.challenge and not opening.challenge.held:
+        return opening
+    return _Audit(simulator, opening, seed).record()
 
 
 class _Stage:
@@ -97,9 +102,10 @@ class _Stage:
 
 
 class _Audit:
-    def __init__(self, simulator: Simulator, design: Any, seed: int, games: int) -> None:
-        self.simulator, self.design, self.seed, self.games = simulator, design, seed, games
-        self.outline = self.game.outline(self.design, simulator.deadline)
+    def __init__(self, simulator: Simulator, opening: AuditRecord, seed: int) -> None:
+        self.simulator, self._opening, self.seed = simulator, opening, seed
+        self.design, self.outline, self.games = opening.design, opening.outline, opening.games
+        games = self.games
         self._calls_a_game = calls_in(self.outline, self.outline.choices_a_game)
         self._watched = min(games, max(PILOT, int(games * CALLS_TO_WATCH / self._calls_a_game)))
         self.offers = self._offers()
@@ -114,7 +120,6 @@ class _Audit:
         screening = _Stage(self, Purpose.SIMULATION, self._watched)
         screening.measure(ALPHA, "Playing")
         factions = _members(screening.metrics, "faction_win_rate")
-        leaks = self._leaks(LEAK_SEARCHES_WITH_FACTIONS if factions else LEAK_SEARCHES)
         if self.outline.has_choices:
             self._screen_options(screening.prober)
             self._screen_players(screening.prober)
@@ -142,14 +147,11 @@ class _Audit:
             for deals in stage.prober.deals.values()
             for deal in deals
         ]
-        return AuditRecord(
-            design=self.design,
-            outline=self.outline,
-            games=self.games,
+        return replace(
+            self._opening,
             usual_win_rate=standards.usual_win_rate,
             metrics=metrics | dict(filter(None, map(_as_a_metric, probed.values()))),
             probed=tuple(probed.values()),
-            leaks=leaks,
             confirmed=tuple(each for each in told if each in confirmed),
             undecided=tuple(each for each in told if each not in confirmed),
             excused=excused,
@@ -172,12 +174,6 @@ class _Audit:
             found.update(batch)
         return Offers(found, len(games) * self.outline.seats)
 
-    def _leaks(self, searches: int) -> tuple[str, ...]:
-        batches = self.simulator.each_batch(
-            self.game.leaks, self.design, Stream(self.seed), range(searches), "Seeking leaks", 1
-        )
-        return tuple(sorted({leak for batch in batches for leak in batch}))
-
     def _screen_options(self, prober: Prober) -> None:
         """By successive halving: each round, those that matter most go on to more games."""
         bans, habits = (list(map(kind, self.offers.names)) for kind in (ban, always))
@@ -195,7 +191,7 @@ class _Audit:
             against_random(LEARNER, self.outline),
             *(Probe(LEARNER, name) for name in self.outline.strategies),
             RANDOM_AMONG_LEARNERS,
-            *(Probe(RANDOM, twist=twist) for twist in (Twist.FIRST, Twist.LAST)),
+            *(Probe(RANDOM, habit=habit) for habit in (Habit.FIRST, Habit.LAST)),
             *(always(name, RANDOM) for name in costliest[:HABITS_WITH_NO_THOUGHT]),
         ]
         prober.play(probes, self.games, self.games * CALLS_FOR_PLAYERS, "Trying players and habits")
@@ -246,15 +242,7 @@ def _suspicions(
 ) -> list[Suspicion]:
     of_options = (Fault.TOO_STRONG, Fault.NEVER_TAKEN)
     open_ = [each for each in candidates if not (each.fault in of_options and each.name in excused)]
-    found = _plainest_first(open_, standards, figures)
-    return [
-        suspicion
-        for fault in Fault
-        for suspicion in islice(
-            (each for each in found if each.fault is fault),
-            MOST_SUSPICIONS if fault in (Fault.TOO_STRONG, Fault.HABIT_WINS) else None,
-        )
-    ]
+    return _plainest_first(open_, standards, figures)
 
 
 def _plainest_first(
@@ -282,10 +270,10 @@ def _without_echoes(suspicions: Sequence[Suspicion]) -> list[Suspicion]:
 
 def _as_a_metric(probed: Probed) -> tuple[str, Figure] | None:
     probe, lead = probed.probe, probed.lead
-    if probe.twist is Twist.BAN:
+    if probe.habit is Habit.NEVER:
         value, low, high = (each and -each for each in (lead.value, lead.high, lead.low))
         return MetricName.of("ban_cost", probe.option), Figure(value, low, high)
-    if probe.player != LEARNER or probe.twist is not Twist.NONE:
+    if probe.player != LEARNER or probe.habit or probe.whole_team:
         return None
     if probe.among == RANDOM:
         return "skill_win_rate", probed.win_rate

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from balance.model.audit import Excuse, Fault, Outline, Probe, Suspicion, Twist
-from balance.model.players import LEARNER, RANDOM
+from balance.model.audit import Excuse, Fault, Outline, Probe, Suspicion
+from balance.model.players import LEARNER, RANDOM, Habit
 from balance.simulation.audit.offers import Offers
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
@@ -30,16 +30,15 @@ RANDOM_AMONG_LEARNERS = Probe(RANDOM)
 
 
 def ban(option: str) -> Probe:
-    return Probe(LEARNER, LEARNER, Twist.BAN, option)
+    return Probe(LEARNER, LEARNER, Habit.NEVER, option)
 
 
 def always(option: str, otherwise: str = LEARNER) -> Probe:
-    return Probe(otherwise, LEARNER, Twist.ALWAYS, option)
+    return Probe(otherwise, LEARNER, Habit.ALWAYS, option)
 
 
 def against_random(player: str, outline: Outline) -> Probe:
-    whole_team = outline.cooperative and outline.seats > 1
-    return Probe(player, RANDOM, Twist.EVERY_SEAT if whole_team else Twist.NONE)
+    return Probe(player, RANDOM, whole_team=outline.cooperative and outline.seats > 1)
 
 
 @dataclass(frozen=True)
@@ -70,12 +69,12 @@ class Standards:
             yield Suspicion(Fault.STRONG_FACTION, name)
             yield Suspicion(Fault.WEAK_FACTION, name)
         for probe in probes:
-            if probe.twist in (Twist.ALWAYS, Twist.FIRST, Twist.LAST):
+            if probe.habit in (Habit.ALWAYS, Habit.FIRST, Habit.LAST):
                 yield Suspicion(Fault.HABIT_WINS, probe.option, probe)
                 # In a list of prices the first or last is the dearest, which should be good.
                 if probe.player == RANDOM and (probe.option or not self.offers.names):
                     yield Suspicion(Fault.HABIT_SUFFICES, probe.option, probe)
-            elif probe.twist is not Twist.BAN and RANDOM not in (probe.player, probe.among):
+            elif not probe.habit and RANDOM not in (probe.player, probe.among):
                 yield Suspicion(Fault.WEAK_LEARNER, probe=probe)
         # Nobody can outguess a random player, so with secret choices the ladder proves no lack.
         if probes and not self.outline.has_secret_choices:

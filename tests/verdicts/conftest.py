@@ -1,0 +1,32 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import balance
+
+
+@pytest.fixture
+def sample(folder):
+    """Loads one of `games/`, from a copy in the working folder."""
+    shutil.copytree(Path(__file__).with_name("games"), folder, dirs_exist_ok=True)
+    return lambda name, targets=(), **settings: balance.load(
+        f"{name}.py", settings=settings, targets=targets
+    )
+
+
+@pytest.fixture
+def own(folder):
+    """Loads a game from its source."""
+
+    def load(source, targets=(), **settings):
+        Path("mine.py").write_text(source)
+        return balance.load("mine.py", settings=settings, targets=targets)
+
+    return load
+
+
+@pytest.fixture(autouse=True)
+def brief_audit(monkeypatch):
+    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+    monkeypatch.setattr("balance.simulation.audit.stages.CALLS_FOR_SEARCH", 0)

@@ -1,0 +1,147 @@
+"""No verdict rests on learners whom a simple player beats, or on a leak."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import balance
+
+# As at Dominion, the winning plan is one that the learner never stumbles on.
+ENGINE = """
+SETTINGS = {"learner_training": 300, "price": {"default": 3, "min": 3, "max": 4}}
+STRATEGIES = ["planner"]
+TARGETS = {"ban_cost.Witch": {"max": "20%"}}
+GAMES = 200
+PLAN = ["Lab", "Witch", "Gold", "Lab", "Gold", "Witch"]
+def planner(options, view, rng): return PLAN[view.turn]
+def rules(settings, table):
+    score = {}
+    for me in 1, 2:
+        deck = [table.choose(me, ["Gold", "Lab", "Witch", "Moat"], turn=at) for at in range(6)]
+        score[me] = table.roll(6) + 10 * (deck == PLAN)
+    return {"winner": None if score[1] == score[2] else max(score, key=score.get)}
+"""
+TAKE = """
+SETTINGS = {"learner_training": 1_500, "lineup": "random", "edge": 0}
+TARGETS = {"pick_rate.gem": {"max": "60%"}}
+GAMES = 300
+def rules(settings, table):
+    score = {me: table.roll(4) + 2 * (table.choose(me, ["coin", "gem"]) == "gem") for me in (1, 2)}
+    return {"winner": None if score[1] == score[2] else max(score, key=score.get)}
+"""
+
+
+def test_a_strategy_that_beats_the_learner_leaves_every_target_undecided(own, cli):
+    own(ENGINE)
+    checked = cli("simulate", "mine.py", "--check", "--json")
+    challenge = checked.json["challenge"]
+    assert (checked.code, challenge["held"], challenge["player"]) == (1, False, "planner")
+    assert challenge["win_rate"]["low"] > 0.6
+    assert [each["verdict"] for each in checked.json["targets"]] == ["undecided"]
+    assert "The strategy planner wins" in cli("simulate", "mine.py").out
+    (cell,) = balance.sweep("mine.py", "price=4").to_json()["cells"]
+    assert (cell["verdict"], cell["challenge"]["held"]) == ("undecided", False)
+
+
+def test_the_audit_stops_at_a_failed_challenge(own):
+    audit = balance.audit(own(ENGINE), 50)
+    assert [each.split(". ")[0] for each in audit.findings] == ["The learner is too weak to trust"]
+    assert audit.table().empty
+    balance.write_page(audit, "audit.html")
+    assert "the audit judges no card" in Path("audit.html").read_text("utf-8")
+
+
+def test_a_trade_off_has_no_point_on_beaten_learners(own):
+    result = balance.tradeoff(own(ENGINE), "seat_gap", 2, out="run")
+    assert (result.met, result.to_json()["points"]) == (False, [])
+
+
+def test_a_habit_is_a_challenger_that_a_lineup_can_seat(own):
+    untrained = own(TAKE, lineup="learner", learner_training=1)
+    challenge = balance.simulate(untrained).to_json()["challenge"]
+    assert not challenge["held"]
+    seated = own(TAKE, lineup=challenge["player"])
+    assert balance.simulate(seated, 50).metrics["pick_rate.gem"].value == 1
+    assert balance.simulate(own(TAKE, lineup="learner")).to_json()["challenge"]["held"]
+
+
+def test_a_team_is_challenged_in_every_seat(own):
+    source = """
+SETTINGS = {"learner_training": 50}
+STRATEGIES = ["knowing"]
+TARGETS = {"won_rate": {"max": "20%"}}
+GAMES = 200
+def knowing(options, view, rng): return 7
+def rules(settings, table):
+    return {"winner": [1, 2] if {table.choose(me, range(40)) for me in (1, 2)} == {7} else None}
+"""
+    result = balance.simulate(own(source))
+    assert (result.met, result.to_json()["challenge"]["win_rate"]["value"]) == (False, 1)
+
+
+def test_a_leak_is_the_headline_of_the_run_its_listing_and_every_export(sample, cli):
+    sample("leak")
+    options = "--set", "learner_training=200", "--trials", 1
+    tuned, claim = cli("tune", "leak.py", *options), "A seat is told what it has not seen"
+    assert (tuned.code, f"{claim}, so there is no verdict" in tuned.out) == (1, True)
+    assert "leak.py, line" in tuned.out
+    assert "games do not show" not in tuned.out
+    assert claim in cli("runs").out
+    (listed,) = cli("runs", "--json").json["runs"]
+    assert (listed["met"], listed["challenge"]["held"]) == (False, False)
+    for format_name in "toml", "json", "md":
+        assert claim in cli("export", "--format", format_name).out
+    Path("again.toml").write_text(cli("export").out, "utf-8")
+    assert balance.load("again.toml").design["learner_training"] == 200
+    assert json.loads(cli("export", "--format", "json").out)["design"]["handicap"] == 0
+
+
+def test_a_leak_that_only_good_play_reaches_is_found(own):
+    source = """
+SETTINGS = {"learner_training": 100}
+STRATEGIES = ["saver"]
+def saver(options, view, rng): return options[0]
+def rules(settings, table):
+    secret = table.roll(2, to=[])
+    if all(table.choose(1, ["save", "cash", "quit"]) == "save" for _ in range(12)):
+        table.choose(1, [1, 2], secret=secret)
+    return {"winner": table.roll(2)}
+"""
+    (leak,) = balance.simulate(own(source), 20).to_json()["challenge"]["leaks"]
+    assert leak.startswith("mine.py, line 8, in rules: `secret`")
+
+
+def test_a_designers_lineup_is_not_challenged_but_its_answer_meets_the_learner(own, cli):
+    run = balance.tune(own(TAKE, ["pick_rate.gem=..65%"]), 1, out="run")
+    assert (run.met, run.summary["best"]["challenge"]) == (True, None)
+    assert "it would miss pick_rate.gem" in cli("report", "run").out
+
+
+@pytest.mark.parametrize(("low", "answer"), [(-0.15, "Undecided"), (-0.04, "Yes")])
+def test_the_learner_is_trusted_only_on_an_interval_that_shows_it(low, answer):
+    from balance.model.audit import AuditRecord, Outline, Probe, Probed
+    from balance.model.views import Figure
+    from balance.report.audit import AuditReport
+
+    outline = Outline(4, False, True, False, False, ("rush",), (), 1, 1)
+    rung = Probed(
+        Probe("learner", "rush"), 30, Figure(0.27, 0.25 + low, 0.43), Figure(0.02, low, 0.18)
+    )
+    report = AuditReport(AuditRecord(None, outline, 30, None, 0.25, probed=(rung,)))
+    assert report.answers["Can the learner be trusted?"][0].startswith(answer)
+
+
+def test_a_game_with_no_choices_is_not_said_to_have_learners(own, cli):
+    Path("sides.csv").write_text("name\nRed\nBlue\nGreen\n")
+    source = """
+SHEETS = {"sides": {"file": "sides.csv"}}
+FACTIONS = "sides"
+def rules(settings, table): return {"winner": table.roll(2), "turns": 1}
+"""
+    audit = balance.audit(own(source), 100)
+    balance.write_page(audit, "audit.html")
+    page = Path("audit.html").read_text("utf-8")
+    assert "learner" not in page + cli("audit", "mine.py", "--games", 100).out
+    assert "cannot tell which is the best" in page
+    assert "practised" not in cli("export", "mine.py", "--format", "md").out
