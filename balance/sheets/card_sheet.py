@@ -35,7 +35,8 @@ class TunedSheet:
     """A sheet as one design has it."""
 
     sheet: CardSheet
-    changed: Mapping[CellKey, int | float]  # the cells that differ from the file's
+    # The cells that differ from the file's. A `str` is the cell's whole new text.
+    changed: Mapping[CellKey, int | float | str]
 
     def row(self, name: str) -> dict[str, Stat]:
         stats = self.sheet.rows[name].items()
@@ -45,14 +46,14 @@ class TunedSheet:
         """A cell as the designer would have typed it."""
         key, stat = (name, attribute), self.sheet.rows[name][attribute]
         typed = self.sheet.typed.get(key) or _plain(stat)
-        if key in self.changed:
-            return typed_like(typed, self.changed[key], self.sheet.decimal_mark)
-        return typed
+        new = self.changed.get(key, typed)
+        return new if isinstance(new, str) else typed_like(typed, new, self.sheet.decimal_mark)
 
     def quantity(self, name: str) -> int:
         """How many copies of this card the box holds."""
         written = self.sheet.quantities.get(name, 1)
-        return int(self.changed.get((name, self.sheet.quantity_attribute or ""), written))
+        new = self.changed.get((name, self.sheet.quantity_attribute or ""), written)
+        return written if isinstance(new, str) else int(new)
 
 
 def _plain(stat: Stat) -> str:

@@ -25,7 +25,7 @@ def format_of(cards: CardSheet) -> str | None:
 def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
     """The one file that all of these sheets were read from."""
     cards = tuned[0].sheet
-    tabs: dict[str, dict[tuple[int, int], int | float]] = {}
+    tabs: dict[str, dict[tuple[int, int], Any]] = {}
     for each in tuned:
         for key, value in each.changed.items():
             tabs.setdefault(each.sheet.tab, {})[each.sheet.place(key)] = value
