@@ -1,14 +1,10 @@
 """From bytes to text, however an editor or a spreadsheet saved it."""
 
-import re
+from contextlib import suppress
 from dataclasses import dataclass
-from math import inf
-
-from charset_normalizer import from_bytes
 
 GUESSED = "cp1252"  # nearly any bytes are Windows-1252, so they prove nothing
-UNMARKED = ["utf_16_le", "utf_16_be"]  # and any even number of bytes is some Chinese in these
-ENCODINGS = ["utf_32", "utf_16", "utf_8", GUESSED, *UNMARKED]  # the surest first
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", GUESSED]
 
 
 @dataclass(frozen=True)
@@ -16,28 +12,22 @@ class Decoded:
     text: str  # with no byte order mark
     encoding: str
 
-    @property
-    def is_text(self) -> bool:
-        if self.encoding in UNMARKED and 2 * sum(c <= "\xff" for c in self.text) <= len(self.text):
-            return False
-        return not re.search("[\0-\x08]", self.text)
-
     def encoded(self, text: str, like: bytes) -> bytes:
         """Other text, with the mark and the byte order of the bytes that this came from."""
-        encoding = self.encoding
-        if encoding in ("utf_16", "utf_32"):
-            encoding += "_le" if like.startswith(b"\xff") else "_be"
+        encoding = self.encoding.removesuffix("-sig")
+        if encoding == "utf-16":
+            encoding += "-le" if like.startswith(b"\xff") else "-be"
         return like.removesuffix(self.text.encode(encoding)) + text.encode(encoding)
 
 
 def decoded(data: bytes) -> Decoded | None:
-    """None if it is not text."""
-    # The library's own ranking expects prose, and takes many a short table for the wrong encoding.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    texts = (
-        Decoded(data.decode(name).removeprefix("\ufeff"), name)
-        for name in ENCODINGS
-        if name in possible
-    )
-    return next((each for each in texts if each.is_text), None)
+    """The text of a file, or None if it is not text."""
+    from chardet import detect
+
+    sample = data.replace(b"\x1b", b" ")  # a cell's escape code does not make its sheet binary
+    found = detect(sample, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
+    name = (found["encoding"] or "").replace("ascii", "utf-8")
+    with suppress(LookupError, UnicodeDecodeError):
+        if "\0" not in (text := data.decode(name)):
+            return Decoded(text, name)
+    return None
