@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -42,10 +43,12 @@ def print_json(record: Mapping[str, Any]) -> None:
 
 
 def deliver(text: str, out: Path | None, *, force: bool) -> None:
-    """A file's text, to `out` or else to standard output: the same bytes either way."""
+    """A file's text, to `out` or else to standard output: the same bytes, but on a terminal."""
     from balance.base.files import write_whole
 
     if out is None:
+        if sys.stdout.isatty():
+            text = re.sub(r"[^\t\r\n]+", lambda found: printable(found[0]), text)
         sys.stdout.buffer.write(text.encode())
     else:
         write_whole(out, text, force=force)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from balance.base.words import printable
 from balance.exports.box import CHANGES, Box
 from balance.model.cards import CardSet
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+]|(?:(?<=^\d)|(?<=^\d\d))[.)](?!\d)")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_SPACES = str.maketrans("\n\r\t", "   ")
 
 
 def design_markdown(box: Box, verdict: Sequence[str] = ()) -> str:
@@ -55,4 +57,4 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text).translate(_ENTITIES)
+    return _MARKUP.sub(r"\\\g<0>", printable(text.translate(_SPACES))).translate(_ENTITIES)
