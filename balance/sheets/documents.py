@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,7 @@ from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.sheets.cells import MOST_COLUMNS, MOST_ROWS, Cell, Sheet, check_size, sheet_of, tidy
 from balance.sheets.entries import is_blank, is_entry
-from balance.sheets.roles import attacks, is_stat_or_quantity
+from balance.sheets.roles import QUANTITY_HEADINGS, attacks, is_stat_or_quantity
 
 MOST_YAML = 400_000  # letters, since its parser is slow
 # Keys that say nothing of what they hold.
@@ -27,13 +27,21 @@ class _Loader(yaml.BaseLoader):
     """The usual loaders read a type called No as false, and keep the last of two equal keys."""
 
     def construct_scalar(self, node: Any) -> Any:
-        if not node.style and re.fullmatch(r"null|[1-9]\d*(\.0)?|0", node.value, re.ASCII):
+        if not node.style and node.value in ("~", "null", "Null", "NULL"):
+            return None
+        if not node.style and re.fullmatch(r"[1-9]\d*(\.0)?|0", node.value, re.ASCII):
             return json.loads(node.value)
         return node.value
 
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
         pairs = ((key.value, self.construct_object(value, deep)) for key, value in node.value)
-        return _without_repeats(pairs)
+        table, merged = _without_repeats(pairs), dict[Any, Any]()
+        bases = table.pop("<<", [])
+        for base in bases if isinstance(bases, list) else [bases]:
+            if not isinstance(base, dict):
+                raise InputError("<< takes the name of a table, as in <<: *unit")
+            merged = base | merged
+        return merged | table
 
 
 def document_sheets(text: str, is_yaml: bool) -> list[Sheet]:
@@ -95,6 +103,7 @@ def _all_objects(values: Any) -> bool:
 
 def _sheet(table: Any, name: str) -> Sheet:
     records = list(islice(_records(table, "" if name in WRAPPERS else name), MOST_ROWS + 1))
+    records = _by_pair(records) or records
     keys = list(dict.fromkeys(key for _, fields in records for key in fields))
     check_size(cells=len(records) * len(keys), rows=len(records), columns=len(keys))
     header = [Cell(tidy(key), 0, column, f"key {shown(key)}") for column, key in enumerate(keys)]
@@ -125,6 +134,30 @@ def _records(table: Any, heading: str) -> Iterator[Record]:
                 yield f"entry {shown(name)}, {shown(other)}", fields
     else:
         yield from ((f"entry {shown(n)}", {**(each or {}), "name": n}) for n, each in table.items())
+
+
+def _by_pair(records: Sequence[Record]) -> list[Record]:
+    """A record for each pair, if all that the records say of each other is one table of factors."""
+    names = {str(fields.get("name")).casefold() for _, fields in records}
+    telling = {
+        key
+        for _, fields in records
+        for key, value in fields.items()
+        if key != "name"
+        and (key in QUANTITY_HEADINGS or names & set(map(str.casefold, _words(value))))
+    }
+    if len(telling) != 1:
+        return []
+    (key,) = telling
+    tables = [fields.get(key) or {} for _, fields in records]
+    if not all(isinstance(each, dict) and _are_factors(each) for each in tables):
+        return []
+    pairs: list[Record] = [
+        (f"{path}, {shown(other)}", {"name": fields.get("name"), key: other, "multiplier": factor})
+        for (path, fields), table in zip(records, tables, strict=True)
+        for other, factor in (table or {fields.get("name"): None}).items()
+    ]
+    return pairs[: MOST_ROWS + 1]
 
 
 def _are_factors(fields: Mapping[str, Any]) -> bool:

@@ -76,7 +76,8 @@ def multipliers(entries: Sequence[Entry], notes: list[str]) -> Multipliers:
     if 2 * words > len(given) or {WIN, LOSS} <= numbers <= {WIN, DRAW, LOSS}:
         return _from_results(given, in_words=words > 0)
     values = [number(each.cell) or 0 for each in entries]
-    if min(values, default=0) < 0 and values.count(1) <= values.count(0) and None not in numbers:
+    below = sum(value < 0 for value in values)  # one among many 1s would be a slip
+    if below and values.count(1) <= max(below, values.count(0)) and None not in numbers:
         notes.append("Read the numbers as bonuses: above 0 is strong, and below 0 is weak.")
         return _from_bonuses(given)
     blanks = [

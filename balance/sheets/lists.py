@@ -189,6 +189,8 @@ def _check_unread(
         if found := sorted((_words(cell) & types) - _words(row[owner])):
             if not heading:
                 raise cell.error(f"{shown(cell.text)} names a type, and has no heading above it.")
+            if cell.fault:
+                raise cell.error(f"{cell.fault} To leave it out, add {option(heading, 'ignore')}")
             other = next((i.text for i in _items(cell, Names()) if i.key in found), cell.text)
             ignoring = f" If neither, add {option(heading, 'ignore')}"
             raise which_way(heading, (row[owner].text, other), ignoring)
@@ -282,6 +284,7 @@ def _check_newcomer(item: Cell, owners: Mapping[str, str]) -> None:
     nearest = get_close_matches(item.key, owners, n=1, cutoff=TYPO_LIKENESS)
     nearest += [key for key in owners if key.partition("(")[0] == item.key.partition("(")[0]]
     is_odd = item.text.islower() and not any(map(str.islower, owners.values()))
+    is_odd |= is_entry(item) and not any(is_entry(replace(item, text=key)) for key in owners)
     if nearest or is_odd or _NO_NAME.fullmatch(item.heading):
         hint = f'Did you mean "{owners[nearest[0]]}"?' if nearest else "List types, or nothing."
         raise item.error(

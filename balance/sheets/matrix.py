@@ -9,7 +9,14 @@ from balance.sheets.cells import HEADING_ROWS, Cell, Row, Sheet
 from balance.sheets.entries import Entry, is_blank, is_entry, multipliers, number
 from balance.sheets.matchups import TypeChart
 from balance.sheets.names import Names, stranger
-from balance.sheets.roles import attacks, is_understood, option, rows_attack_by, which_way
+from balance.sheets.roles import (
+    attacks,
+    is_stat_or_quantity,
+    is_understood,
+    option,
+    rows_attack_by,
+    which_way,
+)
 
 LABEL_COLUMNS = 8  # how far to the right the rows' names are looked for
 
@@ -52,10 +59,10 @@ def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
     if len(scored) < 2 or 2 * len(scored) < len(body) or max(len(r.cells) for r in scored) < 3:
         return None
     left = scored[0].filled[0].column
-    if is_entry(scored[0][left]):
-        raise scored[0][left].error("each row must start with the name of its type.")
     above = [row for row in body if row.number < scored[0].number]
     body = body[len(above) :]
+    if is_entry(scored[0][left]):
+        return _with_unnamed_rows(sheet, above, body)
     names = Names.of(row[left] for row in body)
     for cell in scored[0].after(left):
         if cell.text in names and not is_entry(cell):
@@ -88,6 +95,18 @@ def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
     return _turned(sheet, _chart(sheet, rows, columns), above, header, body, left)
 
 
+def _with_unnamed_rows(sheet: Sheet, above: Sequence[Row], body: Sequence[Row]) -> TypeChart:
+    """A square under a header row of the types has its rows in their order."""
+    header = above[-1].filled if above else []
+    columns = {cell.column: cell.text for cell in header}
+    strays = [cell for row in body for cell in row.filled if cell.column not in columns]
+    if strays or len(body) != len(Names.of(header).all) or any(map(is_stat_or_quantity, header)):
+        raise body[0].filled[0].error("each row must start with the name of its type.")
+    sheet.notes.append("Took the rows to be in the order of the columns.")
+    chart = _chart(sheet, dict(zip(columns.values(), body, strict=True)), columns)
+    return _turned(sheet, chart, above[:-1], Row([Cell("", 0, 0)]), [], 0)
+
+
 def _corner(rows: Sequence[Row]) -> tuple[int, int] | None:
     """The row and the column that share the most names, with entries rather than names between."""
     best, most = None, 2
@@ -106,7 +125,8 @@ def _corner(rows: Sequence[Row]) -> tuple[int, int] | None:
             else:
                 inside = [cell for each in body for cell in each.after(left)]
                 lists = sum(re.split("[;,]", cell.key)[0] in last_row for cell in inside)
-                found = 2 * lists < len(inside) and not row[left].path
+                is_scored = not lists or any(map(is_entry, inside))
+                found = is_scored and 2 * lists < len(inside) and not row[left].path
             if found:
                 best, most = (top, left), len(shared)
     return best
