@@ -1,13 +1,14 @@
 """What is printed of a design: which cards, how many aids, and the words that go with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from balance.experiment.model import Experiment
-from balance.exports.cards import designs_of, narrowed
+from balance.exports.cards import designs_of, narrowed, sheets_of
 from balance.exports.changes import box_changes
 from balance.exports.rules import rules_of, settings_of
 from balance.model.cards import CardSet, HasRuleSheet, RuleSheet
+from balance.sheets.card_changes import left_behind
 
 CHANGES = "Changes to your cards"
 NO_CHANGES = "The cards are as they were."
@@ -42,7 +43,7 @@ def box_of(experiment: Experiment, selection: Selection, original: Experiment | 
     box = Box(game.info.title, cards, cards, rules, settings, isinstance(game, HasRuleSheet))
     if original:
         owned = narrowed(original, selection.sheet, selection.omitted)
-        changes = box_changes(owned, cards)
+        changes = box_changes(owned, cards, dict(_left_behind(experiment)))
         box = replace(box, owned=owned, changes=changes.sentences or [NO_CHANGES])
         if selection.changed:
             box = replace(box, faces=changes.new_cards, matchup_cards=int(changes.matchups_differ))
@@ -50,3 +51,11 @@ def box_of(experiment: Experiment, selection: Selection, original: Experiment | 
         players = max(game.dump(design).get("players", 1) for design in designs_of(experiment))
         box = replace(box, faces=(), matchup_cards=players)
     return box
+
+
+def _left_behind(experiment: Experiment) -> Iterator[tuple[tuple[str | None, str, str], str]]:
+    """Where each changed cell's old value still stands on its card."""
+    for name, tuned in sheets_of(experiment.game, experiment.design).items():
+        for row, attribute in tuned.changed:
+            remark = left_behind(tuned.sheet, (row, attribute, 0))
+            yield (name, row, tuned.sheet.headings[attribute]), remark

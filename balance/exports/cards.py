@@ -8,7 +8,7 @@ from balance.base.errors import InputError, unknown
 from balance.experiment.model import Experiment
 from balance.model.cards import Card, CardSet, CardStat, HasCards, HasSheets
 from balance.model.game import Game
-from balance.sheets.card_sheet import TunedSheet
+from balance.sheets.card_sheet import TunedSheet, is_picture
 
 
 def sheets_of(game: Game[Any], design: Any) -> Mapping[str, TunedSheet]:
@@ -56,7 +56,7 @@ def required_sheets(
 
 
 def narrowed(experiment: Experiment, sheet: str | None, omitted: Sequence[str]) -> CardSet:
-    """The box as `--sheet` and `--omit` leave it."""
+    """The box as `--sheet` and `--omit` leave it, and with no paths of pictures."""
     sheets: Mapping[str, TunedSheet] = {}
     if omitted or sheet is not None:
         sheets = required_sheets(experiment, sheet, "--omit" if omitted else "--sheet")
@@ -70,11 +70,19 @@ def narrowed(experiment: Experiment, sheet: str | None, omitted: Sequence[str]) 
         if name.casefold() not in headings:
             raise unknown("column", name, dict.fromkeys(headings.values()), "--omit")
     unwanted = {headings[name.casefold()].casefold() for name in omitted}
-    return [
-        replace(card, stats=tuple(s for s in card.stats if s.heading.casefold() not in unwanted))
-        for card in boxed_cards(experiment)
-        if sheet in (None, card.sheet)
-    ]
+    cards = [card for card in boxed_cards(experiment) if sheet in (None, card.sheet)]
+    filled = [(c.sheet, s.heading, is_picture(s.value)) for c in cards for s in c.stats if s.text]
+    pictures = {each[:2] for each in filled if each[2]} - {e[:2] for e in filled if not e[2]}
+
+    def printed(card: Card) -> Iterator[CardStat]:
+        for stat in card.stats:
+            if (
+                stat.heading.casefold() not in unwanted
+                and (card.sheet, stat.heading) not in pictures
+            ):
+                yield replace(stat, value=None, text="") if is_picture(stat.value) else stat
+
+    return [replace(card, stats=tuple(printed(card))) for card in cards]
 
 
 def _rows(name: str, tuned: TunedSheet) -> Iterator[Card]:

@@ -1,10 +1,12 @@
 """What someone who owns one box must do to have another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from balance.base.words import listed
 from balance.model.cards import Card, CardSet
+
+Remarks = Mapping[tuple[str | None, str, str], str]  # by sheet, card and heading
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,7 @@ class BoxChanges:
     matchups_differ: bool
 
 
-def box_changes(before: CardSet, after: CardSet) -> BoxChanges:
+def box_changes(before: CardSet, after: CardSet, remarks: Remarks | None = None) -> BoxChanges:
     owned, kept = {card.key: card for card in before}, {card.key: card for card in after}
     extra = {key: card.qty - (owned[key].qty if key in owned else 0) for key, card in kept.items()}
     extra |= {key: -card.qty for key, card in owned.items() if key not in kept}
@@ -25,8 +27,8 @@ def box_changes(before: CardSet, after: CardSet) -> BoxChanges:
             sentences.append(f"{verb} {listed(copies)}.")
     new_cards = []
     for key, card in kept.items():
-        if edits := list(_edits(owned[key], card, kept) if key in owned else ()):
-            sentences.append(f"{card.name}: {'; '.join(edits)}.")
+        if edits := list(_edits(owned[key], card, kept, remarks or {}) if key in owned else ()):
+            sentences.append(f"{card.name}: {'; '.join(edits).removesuffix('.')}.")
         if edits or extra[key] > 0:
             new_cards.append(card if edits else replace(card, qty=extra[key]))
     matchups_differ = any(
@@ -36,7 +38,7 @@ def box_changes(before: CardSet, after: CardSet) -> BoxChanges:
     return BoxChanges(new_cards, tuple(sentences), matchups_differ)
 
 
-def _edits(old: Card, new: Card, kept: dict[str, Card]) -> Iterator[str]:
+def _edits(old: Card, new: Card, kept: dict[str, Card], remarks: Remarks) -> Iterator[str]:
     """A card need not be replaced for naming one that has left the box."""
     for verb, was, now in ("beats", old.beats, new.beats), ("loses to", old.loses_to, new.loses_to):
         if gained := [name for name in now if name not in was]:
@@ -48,4 +50,5 @@ def _edits(old: Card, new: Card, kept: dict[str, Card]) -> Iterator[str]:
         yield f"points {old.points} → {new.points}"
     for first, second in zip(old.stats, new.stats, strict=True):
         if first.value != second.value:
-            yield f"{first.heading} {first.text} → {second.text}"
+            remark = remarks.get((new.sheet, new.name, first.heading), "")
+            yield f"{first.heading} {first.text} → {second.text}{remark and f' ({remark})'}"

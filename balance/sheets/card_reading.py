@@ -1,39 +1,23 @@
-"""Reading a sheet of cards: a header row, then a row for each card."""
+"""Reading a sheet of cards: a header, then a row for each card."""
 
-import keyword
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
 
-from balance.base.errors import InputError, unknown
-from balance.base.validation import check_name, shown
+from balance.base.errors import InputError
+from balance.base.validation import shown
 from balance.base.words import listed, some_of
-from balance.sheets.card_sheet import CardSheet, Stat
-from balance.sheets.cells import HEADING_ROWS, LONGEST_NAME, Cell, Row, Sheet, folded, tidy
+from balance.sheets.card_cells import MOST_CELLS_NAMED, decimal_mark_of, named, stat_of
+from balance.sheets.card_header import Wanted, attribute_of, columns_of, header_of, most_matches
+from balance.sheets.card_mentions import mentions_in
+from balance.sheets.card_names import by_name, card_rows, names_heading
+from balance.sheets.card_sheet import CardSheet, Stat, is_number
+from balance.sheets.card_text import numerals
+from balance.sheets.cells import Cell, Sheet, folded
 from balance.sheets.files import placing, sheets_in
-from balance.sheets.roles import NAME_HEADINGS, QUANTITY_HEADINGS
 
-MOST_CARDS = 2_000
-MOST_CELLS_NAMED = 3
-
-_NUMBER = re.compile(
-    r"[-+]?(?:\d{0,15}([.,])\d{1,20}|\d{1,15}|"
-    r"[1-9]\d?\d?([., '’])\d{3}(?:\2\d{3}){0,3}(?:(?!\2)([.,])\d{1,20})?)(?:e[-+]\d\d)?"
-)
-_THOUSAND_OR_ONE = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
-_PLAIN = str.maketrans("−－＋．，", "--+.,")  # noqa: RUF001
-_FLAGS = {"yes": True, "true": True, "no": False, "false": False}
-
-
-def attribute_of(heading: str) -> str:
-    """`Hit Points` is `hit_points`, `#` is `number_sign`, and Python's own `class` is `class_`."""
-    plain = unicodedata.normalize("NFKC", heading).lower()
-    words = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in plain).split()
-    if not any(map(str.isalnum, plain)):
-        words = re.findall(r"\w+", unicodedata.name(plain[:1] or " ", "column").lower())
-    attribute = "_".join(words)
-    return f"{attribute}_" if keyword.iskeyword(attribute) else attribute
+COPIES_HEADINGS = ("qty", "quantity", "copies", "duplication", "count")
 
 
 def read_card_sheet(
@@ -43,40 +27,69 @@ def read_card_sheet(
     name_column: str | None,
     tab: str | None,
     tuned: Sequence[str],
+    in_text: Collection[str] = (),
+    qty_column: str | Literal[False] | None = None,
     usual_tab: str = "cards",
 ) -> CardSheet:
     """`usual_tab` settles which is meant, where several of a workbook's have the columns."""
-    wanted = {attribute_of(each): each for each in filter(None, [name_column, *tuned])}
+    wanted = _wanted(name_column, qty_column, tuned)
     sheet = _chosen(sheets_in(data, file, tab, join_alike=True), wanted, usual_tab, file)
+    return cards_in(
+        sheet, data, file, name_column, qty_column=qty_column, tuned=tuned, in_text=in_text
+    )
+
+
+def cards_in(
+    sheet: Sheet,
+    data: bytes,
+    file: str,
+    name_column: str | None,
+    *,
+    qty_column: str | Literal[False] | None = None,
+    tuned: Sequence[str] = (),
+    in_text: Collection[str] = (),
+) -> CardSheet:
+    """The cards on one tab of a file.
+
+    `in_text` are the tuned columns whose text has its numbers tuned too. With a `qty_column` of
+    False, no column counts copies.
+    """
+    sheet, wanted = replace(sheet, notes=[*sheet.notes]), _wanted(name_column, qty_column, tuned)
+    attributes, in_text = list(map(attribute_of, tuned)), list(map(attribute_of, in_text))
     with placing(sheet):
-        header = _header(sheet, wanted)
-        columns = _columns(header, wanted)
-        named = columns.pop(attribute_of(name_column or _names_heading(sheet, header).text))
+        header = header_of(sheet, wanted)
+        columns = columns_of(header, wanted)
+        names = columns.pop(attribute_of(name_column or names_heading(sheet, header).text))
         if "name" in columns:  # which every row has already
             columns = {"name_" if key == "name" else key: cell for key, cell in columns.items()}
-        cards = _cards(sheet, header, named.column)
-        mark, attributes = _decimal_mark(sheet), list(map(attribute_of, tuned))
-        quantity = next((each for each in QUANTITY_HEADINGS if each in columns), None)
+        quantity = _quantity(columns, names, qty_column)
+        labels = [cell for key, cell in columns.items() if key not in (*attributes, quantity)]
+        cards, in_names = by_name(
+            sheet, card_rows(sheet, header, names.column), names.column, labels
+        )
+        cells = {
+            (n, key): row[at.column] for n, row in cards.items() for key, at in columns.items()
+        }
+        shown_mark = decimal_mark_of(sheet)
+        mark = shown_mark or ("," if sheet.separator == ";" else ".")
         rows = {
-            name: {
-                key: _stat(row[at.column], mark, key in attributes) for key, at in columns.items()
-            }
-            for name, row in cards.items()
+            name: {key: stat_of(cells[name, key], shown_mark, key in attributes) for key in columns}
+            for name in cards
         }
         for attribute in attributes:
-            if not any(_is_number(stats.get(attribute)) for stats in rows.values()):
-                heading = columns.get(attribute, named)
-                texts = [row[heading.column] for row in cards.values() if row[heading.column]]
-                only = f", only text: {_named(texts)}" if texts else ""
-                raise heading.error(
-                    f"the column {shown(heading.text)} has no numbers to tune{only}."
-                )
+            if attribute not in columns:
+                raise names.error(f"the column {shown(names.text)} has the names, not stats.")
+            stats = {cells[name, attribute]: rows[name][attribute] for name in cards}
+            _check_tunable(columns[attribute], stats, mark, attribute in in_text)
     for attribute, heading in columns.items():
-        stats = {row[heading.column]: rows[name][attribute] for name, row in cards.items()}
-        is_tuned, is_quantity = attribute in attributes, attribute == quantity
+        stats = {cells[name, attribute]: rows[name][attribute] for name in cards}
+        is_tuned, is_quantity = (
+            attribute in attributes and attribute not in in_text,
+            attribute == quantity,
+        )
         sheet.notes += _column_notes(heading, stats, is_tuned, is_quantity, any_tuned=bool(tuned))
     counts = {name: stats.get(quantity or "") for name, stats in rows.items()}
-    return CardSheet(
+    found = CardSheet(
         file=file,
         data=data,
         headings={attribute: cell.text for attribute, cell in columns.items()},
@@ -84,37 +97,36 @@ def read_card_sheet(
         quantities={name: n for name, n in counts.items() if type(n) is int and n >= 0},
         quantity_attribute=quantity,
         notes=(*sheet.hidden, *sheet.notes),
-        name_heading=named.text,
+        name_heading=names.text,
         tab=sheet.name,
         row_numbers={name: row.number for name, row in cards.items()},
         column_numbers={attribute: cell.column for attribute, cell in columns.items()},
         typed={
             (name, attribute): cell.text
-            for name, row in cards.items()
-            for attribute, stat in rows[name].items()
-            if isinstance(stat, int | float)
-            and isinstance((cell := row[columns[attribute].column]).stored, str)
+            for (name, attribute), cell in cells.items()
+            if isinstance(stat := rows[name][attribute], int | float)
+            and isinstance(cell.stored, str)
             and cell.text != str(stat)
         },
-        decimal_mark=mark or ("," if sheet.separator == ";" else "."),
+        decimal_mark=mark,
+        formulas={key for key, c in cells.items() if c.is_formula or re.match(r"=\S", c.text)},
+        merged={key for key, cell in cells.items() if cell.is_merged},
+        in_names=[attribute for attribute, cell in columns.items() if cell in in_names],
     )
+    return replace(found, mentions=mentions_in(found)) if tuned else found
 
 
 def grid_of(cards: CardSheet) -> Sheet:
     return sheets_in(cards.data, cards.file, cards.tab, join_alike=True)[0]
 
 
-def _decimal_mark(sheet: Sheet) -> str:
-    """The one that its numbers show, if any does."""
-    cells = (c for row in sheet.rows for c in row.filled if isinstance(c.stored, str))
-    numbers = (_digits(c) for c in cells if not _THOUSAND_OR_ONE.fullmatch(c.text))
-    marks = Counter(mark for found in numbers if found and (mark := found[1] or found[3]))
-    return max(marks, key=marks.__getitem__, default="")
+def _wanted(name: str | None, qty: str | Literal[False] | None, tuned: Sequence[str]) -> Wanted:
+    return {attribute_of(each): each for each in (name, qty, *tuned) if each}
 
 
-def _chosen(sheets: Sequence[Sheet], wanted: Mapping[str, str], usual: str, file: str) -> Sheet:
+def _chosen(sheets: Sequence[Sheet], wanted: Wanted, usual: str, file: str) -> Sheet:
     def fit(sheet: Sheet) -> tuple[int, bool, bool]:
-        found = max(_matches(row, wanted) for row in sheet.rows[:HEADING_ROWS])
+        found = most_matches(sheet, wanted)
         is_table = sum(len(row.filled) > 1 for row in sheet.rows) > 1
         return found, is_table, folded(sheet.name) == folded(usual)
 
@@ -129,124 +141,25 @@ def _chosen(sheets: Sequence[Sheet], wanted: Mapping[str, str], usual: str, file
     return first
 
 
-def _matches(row: Row, wanted: Mapping[str, str]) -> int:
-    return len(wanted.keys() & {attribute_of(cell.text) for cell in row.filled})
+def _quantity(
+    columns: Mapping[str, Cell], names: Cell, given: str | Literal[False] | None
+) -> str | None:
+    if given is None:
+        return next((each for each in COPIES_HEADINGS if each in columns), None)
+    if given and attribute_of(given) not in columns:
+        raise names.error(f"the column {shown(names.text)} has the names, not the copies.")
+    return attribute_of(given) if given else None
 
 
-def _header(sheet: Sheet, wanted: Mapping[str, str]) -> Row:
-    """The first row that has the wanted columns, or else is wide and has no numbers."""
-    tops = sheet.rows[:HEADING_ROWS]
-    widest = max(len(row.filled) for row in tops)
-
-    def fit(row: Row) -> tuple[int, bool, bool, bool]:
-        is_wide = 2 * len(row.filled) > widest
-        is_worded = not any(_digits(cell) for cell in row.filled)
-        is_named = bool(row.headed(NAME_HEADINGS)) and (is_worded or row is tops[0])
-        return _matches(row, wanted), is_wide and is_named, is_wide, is_worded
-
-    header = max(tops, key=fit)
-    above = [row for row in tops if row.number < header.number]
-    if not any(fit(header)[:2]) and (not fit(header)[3] or any(fit(row)[2] for row in above)):
-        raise tops[0].filled[0].error("found no header row. Add one, such as name,cost,attack.")
-    for row in above:
-        if len(row.filled) > 1:
-            sheet.skip(row)
-    return header
-
-
-def _columns(header: Row, wanted: Mapping[str, str]) -> dict[str, Cell]:
-    columns: dict[str, Cell] = {}
-    for cell in header.filled:
-        if (first := columns.setdefault(attribute_of(cell.text), cell)) is not cell:
-            raise cell.error(f"{shown(first.text)} heads {first.place} too. Rename one.")
-    for attribute, heading in wanted.items():
-        if attribute not in columns:
-            headings = [cell.text for cell in header.filled]
-            raise unknown("column", heading, headings, f"row {header.number + 1}")
-    return columns
-
-
-def _names_heading(sheet: Sheet, header: Row) -> Cell:
-    """One with a name's heading, or else the first; in each case, of words rather than numbers."""
-    body = [row for row in sheet.rows if row.number > header.number]
-
-    def has_words(heading: Cell) -> bool:
-        cells = [row[heading.column] for row in body]
-        return 2 * sum(bool(c) and not _digits(c) for c in cells) > len(cells)
-
-    return max(header.headed(NAME_HEADINGS) or header.filled, key=has_words)
-
-
-def _cards(sheet: Sheet, header: Row, names: int) -> dict[str, Row]:
-    body = [row for row in sheet.rows if row.number > header.number]
-    cards: dict[str, Row] = {}
-    for before, row in zip([header, *body], body, strict=False):
-        name = row[names]
-        if not _is_card(row, before, header, names):
-            sheet.skip(row)
-            continue
-        row.check_width(len(header.cells))
-        if not name or name.fault or len(name.text) > LONGEST_NAME:
-            raise name.is_not(f"a card's name, of 1 to {LONGEST_NAME} letters")
-        check_name(name.text, "card", name.place)
-        if (first := cards.setdefault(name.key, row)) is not row:
-            raise name.error(
-                f"{shown(name.text)} is in {first[names].place} too. Rename one, or keep one row "
-                'and count its copies in a column headed "qty".'
-            )
-    if not 0 < len(cards) <= MOST_CARDS:
-        raise InputError(f"a sheet has 1 to {MOST_CARDS:,} cards, not {len(cards):,}")
-    if strays := [c for row in cards.values() for c in row.filled if not header[c.column]]:
-        sheet.notes.append(f"Left out what has no heading: {_named(strays)}.")
-    return {row[names].text: row for row in cards.values()}
-
-
-def _is_card(row: Row, before: Row, header: Row, names: int) -> bool:
-    """Totals, remarks, repeated headers and formulas that were filled down too far are not."""
-    typed = [cell for cell in row.filled if header[cell.column] and not cell.is_formula]
-    if not (typed or row[names]) or row.repeats(header):
-        return False
-    first, is_alone = row.filled[0], len(row.filled) == 1 and len(header.filled) > 1
-    if first.is_total and (first is row[names] or not row[names]):
-        return any(not _digits(cell) for cell in typed if cell is not first)
-    is_apart = row.number > before.number + 1 or before.filled[0].is_total
-    return not (is_alone and (is_apart or first.text.startswith(("#", "//"))))
-
-
-def _stat(cell: Cell, mark: str, is_tuned: bool) -> Stat:
-    if is_tuned and (cell.is_formula or re.match(r"=\S", cell.text)):
-        raise cell.error("a formula cannot be tuned. Type a number here, or tune another column.")
-    if is_tuned and cell.is_merged:
-        raise cell.error("merged cells cannot be tuned. Give each card a cell of its own.")
-    if cell.fault or not cell:
-        return None
-    if isinstance(cell.stored, int | float):
-        return _whole(cell.stored) if isinstance(cell.stored, float) else cell.stored
-    found, is_code = _digits(cell), re.match(r"0\d", cell.text) and not is_tuned  # 007
-    if is_code or not found:
-        return _FLAGS.get(cell.key, "\n".join(map(tidy, cell.stored.splitlines())).strip())
-    digits = found[0].replace(found[2] or " ", "")
-    if _THOUSAND_OR_ONE.fullmatch(digits) and mark != digits[-4]:
-        whole, fraction = digits[:-4], digits[-3:]
-        if not mark:
-            raise cell.error(
-                f"{digits} could be about {whole}, or {whole} thousand. "
-                f"Write {digits}0, or {whole}{fraction}."
-            )
-        digits = whole + fraction
-    return _whole(float(digits.replace(",", ".")))
-
-
-def _digits(cell: Cell) -> re.Match[str] | None:
-    return _NUMBER.fullmatch(cell.text.translate(_PLAIN).lower())
-
-
-def _whole(number: float) -> int | float:
-    return int(number) if number.is_integer() else number
-
-
-def _is_number(stat: Stat) -> bool:
-    return type(stat) in (int, float)
+def _check_tunable(heading: Cell, stats: Mapping[Cell, Stat], mark: str, in_text: bool) -> None:
+    is_inside = any(isinstance(stat, str) and numerals(stat, mark) for stat in stats.values())
+    if not (any(map(is_number, stats.values())) or (in_text and is_inside)):
+        texts = [cell for cell in stats if cell]
+        only = f", only text: {named(texts)}" if texts else ""
+        remedy = ' To tune the numbers inside text, add "numbers": True.' if is_inside else ""
+        raise heading.error(
+            f"the column {shown(heading.text)} has no numbers to tune{only}.{remedy}"
+        )
 
 
 def _column_notes(
@@ -257,14 +170,10 @@ def _column_notes(
     if faulty := [cell for cell in stats if cell.fault]:
         places = some_of([cell.place for cell in faulty], MOST_CELLS_NAMED)
         yield f"{under} read as blank: {places}. In {faulty[0].place}, {faulty[0].fault}"
-    if is_tuned and (texts := [cell for cell, stat in sound.items() if not _is_number(stat)]):
-        yield f"{under} text is not tuned, and stays as it is: {_named(texts)}."
+    if is_tuned and (texts := [cell for cell, stat in sound.items() if not is_number(stat)]):
+        yield f"{under} text is not tuned, and stays as it is: {named(texts)}."
     odd = [cell for cell, stat in sound.items() if not (isinstance(stat, int) and stat >= 0)]
     if is_quantity and odd:
-        yield f"{under} what is no number of cards counts as 1: {_named(odd)}."
+        yield f"{under} what is no number of cards counts as 1: {named(odd)}."
     if any_tuned and any(cell.is_formula for cell in sound):
         yield f"{under} formulas keep their stored results while other cells are tuned."
-
-
-def _named(cells: Sequence[Cell]) -> str:
-    return some_of([f"{shown(c.text)} in {c.place}" for c in cells], MOST_CELLS_NAMED)

@@ -1,13 +1,27 @@
 """A designer's sheet of cards: a row a card, with columns of stats."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 Stat: TypeAlias = int | float | bool | str | None  # None is a blank cell
 CellKey: TypeAlias = tuple[str, str]  # a row's name, and an attribute
+
+_PICTURE = re.compile(
+    r"[^\n]*[^\s.]\.(png|jpe?g|gif|svg|webp|bmp|tiff?|psd|xcf|avif)(\?\S*)?", re.I
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A place in a card's text where the value of one of its stats stands."""
+
+    attribute: str  # of the text
+    places: range  # among the text's numbers, from 1. A stat such as 2d6 takes several
+    follows: bool  # when the stat changes
+    scale: int = 1  # 100 where 0.05 is written 5%, and -1 where the text has the stat's minus sign
 
 
 @dataclass(frozen=True)
@@ -25,6 +39,10 @@ class CardSheet:
     column_numbers: Mapping[str, int] = field(default_factory=dict)
     typed: Mapping[CellKey, str] = field(default_factory=dict)  # numbers and flags such as "+2"
     decimal_mark: str = "."
+    formulas: Collection[CellKey] = ()
+    merged: Collection[CellKey] = ()
+    in_names: Collection[str] = ()  # the columns that tell apart the rows of one name
+    mentions: Mapping[CellKey, Sequence[Mention]] = field(default_factory=dict)  # by the stat
 
     def place(self, key: CellKey) -> tuple[int, int]:
         return self.row_numbers[key[0]], self.column_numbers[key[1]]
@@ -54,6 +72,15 @@ class TunedSheet:
         written = self.sheet.quantities.get(name, 1)
         new = self.changed.get((name, self.sheet.quantity_attribute or ""), written)
         return written if isinstance(new, str) else int(new)
+
+
+def is_number(stat: Stat) -> TypeGuard[int | float]:
+    return type(stat) in (int, float)
+
+
+def is_picture(stat: Stat) -> bool:
+    """Whether it is the path or the address of one."""
+    return isinstance(stat, str) and bool(_PICTURE.fullmatch(stat))
 
 
 def _plain(stat: Stat) -> str:

@@ -1,7 +1,8 @@
 import pytest
 
 from balance.base.errors import InputError
-from balance.sheets.card_reading import attribute_of, read_card_sheet
+from balance.sheets.card_header import attribute_of
+from balance.sheets.card_reading import read_card_sheet
 from balance.sheets.card_sheet import TunedSheet
 from balance.sheets.card_writing import rewritten
 from tests.sheets.books import book_of, ods, xlsx
@@ -130,8 +131,8 @@ FORMULA = '<table:table-cell table:formula="of:=2" office:value-type="float" off
     [
         (CSV.replace("Cost", "Costs"), 'row 1: unknown column "cost". Did you mean "Costs"'),
         (CSV.replace("Flying", "cost"), 'cell D1: "Cost" heads cell B1 too'),
-        (CSV + "imp,2", 'cell A4: "imp" is in cell A2 too'),
-        (CSV + ",2,3", "cell A4: an empty cell is not a card's name"),
+        (CSV + "élan,3,,no,Runs", 'cell A4: "élan" is in cell A3 too, and the rows are alike'),
+        (CSV + "#REF!,2,3", "cell A4: its formula gives the error"),
         (CSV.replace("Runs", "Runs, fast"), "cell F3: .* a cell too many"),
         (CSV.replace(",3,", ",=B2+2,"), "cell B3: a formula cannot be tuned"),
         ('name,cost\nImp,"1,000"', "cell B2: 1,000 could be about 1, or 1 thousand"),

@@ -4,13 +4,12 @@ from balance.base.errors import InputError
 from balance.base.tables import toml_lines
 from balance.games.custom.declaration import Declaration
 from balance.games.custom.settings import default_limit
-from balance.games.custom.sheets import cell_of
 
 
 def preset_text(path: str, declaration: Declaration) -> str:
     settings = declaration.settings
     # Cells are left to the sheet, so that it stays the one place where they are written.
-    cells = dict.fromkeys(key for key in settings if cell_of(key)[0] in declaration.sheets)
+    cells = dict.fromkeys(key for key in settings if key.partition(".")[0] in declaration.sheets)
     limits = {
         key: limit
         for key in settings

@@ -1,38 +1,34 @@
-"""`SHEETS` in a designer's file: each tuned cell is a setting, and each row a card."""
+"""`SHEETS` in a designer's file: each tuned number is a setting, and each row a card."""
 
-import math
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from balance.base.errors import InputError, blaming
 from balance.base.tables import Table, flattened
 from balance.base.validation import Strict, shown
+from balance.base.words import listed, some_of
+from balance.games.custom.cell_settings import SheetNumber, TunedColumn, cell_settings, number_at
 from balance.games.custom.design import CustomDesign
 from balance.players.rows import Row
-from balance.sheets.card_reading import attribute_of, read_card_sheet
+from balance.sheets.card_changes import NumberKey, changed_cells, followers, left_behind, numbers_in
+from balance.sheets.card_header import attribute_of
+from balance.sheets.card_reading import read_card_sheet
 from balance.sheets.card_sheet import CardSheet, TunedSheet
+from balance.sheets.card_text import numerals, with_numbers
 from balance.sheets.files import file_and_tab
-from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
+from balance.space.settings import Setting
 from balance.workers.scripts import Script
 
 MOST_TUNED_CELLS = 3_000
-FEWEST_ROUND_STEPS, MOST_ROUND_STEPS = 4, 40  # across a column's range
-
-
-class TunedColumn(Strict):
-    min: int | float | None = None
-    max: int | float | None = None
-    within: int | float | None = Field(None, gt=0)  # of each cell's own value
-    step: int | float | None = Field(None, gt=0)
-    price: float = Field(STEP_PRICE, ge=0, le=MOST_PRICE)
+MOST_CARDS_NAMED = 3
 
 
 class DeclaredSheet(Strict):
     file: str
     name: str | None = None  # the column of names
+    qty: str | Literal[False] | None = None  # the column of copies
     tab: str | None = None
     tune: dict[str, TunedColumn] = Field(default_factory=dict)
 
@@ -52,10 +48,12 @@ def read_sheets(
                 name_column=each.name,
                 tab=each.tab or tab,
                 tuned=list(each.tune),
+                in_text=[heading for heading, column in each.tune.items() if column.numbers],
+                qty_column=each.qty,
                 usual_tab=name,
             )
         columns = {attribute_of(heading): column for heading, column in each.tune.items()}
-        settings |= _cell_settings(name, sheet, columns)
+        settings |= cell_settings(name, sheet, columns)
     if len(settings) > MOST_TUNED_CELLS:
         problem = f"at most {MOST_TUNED_CELLS:,} cells can be tuned, not {len(settings):,}"
         raise InputError(f"{problem}. Tune fewer columns", "SHEETS")
@@ -63,23 +61,50 @@ def read_sheets(
 
 
 def tuned_sheets(sheets: Mapping[str, CardSheet], design: CustomDesign) -> dict[str, TunedSheet]:
-    changed: dict[str, dict[tuple[str, str], Any]] = {name: {} for name in sheets}
-    for key, value in design.entries:
-        name, row, attribute = cell_of(key)
-        if name in sheets and value != sheets[name].rows[row][attribute]:
-            changed[name][row, attribute] = value
-    return {name: TunedSheet(sheet, changed[name]) for name, sheet in sheets.items()}
+    numbers: dict[str, dict[NumberKey, Any]] = {name: {} for name in sheets}
+    for at, value in _changed_numbers(sheets, design):
+        numbers[at.sheet][at.in_sheet] = value
+    return {
+        name: TunedSheet(sheet, changed_cells(sheet, numbers[name]))
+        for name, sheet in sheets.items()
+    }
 
 
-def refuse_untuned_cells(
+def text_left_behind(sheets: Mapping[str, CardSheet], design: CustomDesign) -> list[str]:
+    """A warning, if a changed number still stands elsewhere on its card."""
+    found = [
+        f"{at.row}'s {at.attribute.replace('_', ' ')} ({left})"
+        for at, _ in _changed_numbers(sheets, design)
+        if (left := left_behind(sheets[at.sheet], at.in_sheet))
+    ]
+    return [f"Check the text after changing {some_of(found, MOST_CARDS_NAMED)}."] if found else []
+
+
+def with_cells_as_numbers(
     design: Table, sheets: Mapping[str, CardSheet], settings: Mapping[str, Setting]
-) -> None:
-    """The nearest key in spelling would be another cell, and so a misleading hint."""
-    for key in (key for key in flattened(design) if key not in settings):
-        name, row, attribute = cell_of(key)
-        if name in sheets and attribute in sheets[name].rows.get(row, ()):
-            problem = f'only a number in a column under "tune" in SHEETS.{name} can be changed'
-            raise InputError(problem, f"design.{key}")
+) -> Table:
+    """A `[design]` table in which a cell's whole new text, such as "2d6+2", has become its numbers.
+
+    What is not tuned is refused here, since the nearest key in spelling would be another cell.
+    """
+    table = {key: value for key, value in design.items() if key.partition(".")[0] not in sheets}
+    for key, value in flattened({k: v for k, v in design.items() if k not in table}).items():
+        at = None if key in settings else number_at(key, sheets)
+        if at is None:
+            table[key] = value
+            continue
+        sheet = sheets[at.sheet]
+        old, mark = numbers_in(sheet, (at.row, at.attribute)), sheet.decimal_mark
+        new = {place: each.value for place, each in enumerate(numerals(str(value), mark), 1)}
+        text = str(sheet.rows[at.row][at.attribute])
+        if at.place or 0 in old or not old or with_numbers(text, new, mark) != value:
+            raise _untuned(at, sheet, settings)
+        for place, number in new.items():
+            if (inner := at._replace(place=place)).key in settings:
+                table[inner.key] = number
+            elif number != old.get(place):
+                raise _untuned(inner, sheet, settings)
+    return table
 
 
 def rows_of(sheet: TunedSheet) -> dict[str, Row]:
@@ -88,68 +113,31 @@ def rows_of(sheet: TunedSheet) -> dict[str, Row]:
     return {row: row for row in rows}
 
 
-def cell_of(key: str) -> tuple[str, str, str]:
-    """The sheet, the row and the attribute. Only a row's name can hold a dot."""
-    sheet, _, rest = key.partition(".")
-    row, _, attribute = rest.rpartition(".")
-    return sheet, row, attribute
+def _changed_numbers(
+    sheets: Mapping[str, CardSheet], design: CustomDesign
+) -> Iterator[tuple[SheetNumber, Any]]:
+    for key, value in design.entries:
+        at = number_at(key, sheets)
+        if at and value != numbers_in(sheets[at.sheet], (at.row, at.attribute))[at.place]:
+            yield at, value
 
 
-def _cell_settings(
-    name: str, sheet: CardSheet, columns: Mapping[str, TunedColumn]
-) -> Iterator[tuple[str, Setting]]:
-    """A blank or text cell is no setting, so it stays as it is."""
-    kinds = {attribute: _kind(name, attribute, sheet, columns[attribute]) for attribute in columns}
-    columns = {
-        attribute: _stepped(column, sheet, attribute) if kinds[attribute] is float else column
-        for attribute, column in columns.items()
-    }
-    for row, stats in sheet.rows.items():
-        for attribute, column in columns.items():
-            if type(value := stats[attribute]) in (int, float):
-                groups = name, f"{name}.*.{attribute}", f"{name}.{row}"
-                setting = _cell_setting(kinds[attribute](value), column, groups)
-                yield f"{name}.{row}.{attribute}", setting
-
-
-def _kind(name: str, attribute: str, sheet: CardSheet, column: TunedColumn) -> type[Any]:
-    key = f"SHEETS.{name}.tune.{attribute}"
-    if column.within is None and (column.min is None or column.max is None):
-        raise InputError('needs a min and a max, or "within"', key)
-    if column.min is not None and column.max is not None and column.min > column.max:
-        raise InputError(f"is upside down: min {column.min} is above max {column.max}", key)
-    if "*" in sheet.rows:
-        raise InputError(
-            f"no row may be called {shown('*')}, which means every row", source=sheet.file
-        )
-    given = (column.min, column.max, column.within, column.step)
-    numbers = (*given, *(stats[attribute] for stats in sheet.rows.values()))
-    return float if any(type(each) is float and each % 1 for each in numbers) else int
-
-
-def _stepped(column: TunedColumn, sheet: CardSheet, attribute: str) -> TunedColumn:
-    """With no step given, fractions stay as round as the designer's own, where that is usable."""
-    cells = (stats[attribute] for stats in sheet.rows.values())
-    given = (column.min, column.max, column.within, *cells)
-    numbers = [Fraction(f"{each:.12g}") for each in given if isinstance(each, int | float)]
-    unit = math.lcm(*(each.denominator for each in numbers))
-    step = Fraction(math.gcd(*(int(each * unit) for each in numbers)), unit)
-    width = 2 * column.within if column.within else (column.max or 0) - (column.min or 0)
-    is_usable = (
-        not column.step and step and FEWEST_ROUND_STEPS <= round(width / step) <= MOST_ROUND_STEPS
+def _untuned(at: SheetNumber, sheet: CardSheet, settings: Mapping[str, Setting]) -> InputError:
+    row = (
+        SheetNumber(at.sheet, at.row, attribute, place)
+        for attribute in sheet.headings
+        for place in numbers_in(sheet, (at.row, attribute))
     )
-    return column.model_copy(update={"step": float(step)}) if is_usable else column
-
-
-def _cell_setting(value: Any, column: TunedColumn, groups: tuple[str, ...]) -> Setting:
-    """A range always takes in the cell's own value. `within` takes no cell below 0 by itself."""
-    kind = type(value)
-    low = -LARGEST if column.min is None else min(kind(column.min), value)
-    high = LARGEST if column.max is None else max(kind(column.max), value)
-    usual = low, high
-    if column.within is not None:
-        floor = 0 if column.min is None and value >= 0 else low
-        ends = max(floor, value - column.within), min(high, value + column.within)
-        usual = tuple(kind(round(end, 9)) for end in ends)
-    span = Span(*usual, column.step and kind(column.step))
-    return Setting(value, kind, low, high, usual=span, price=column.price, groups=groups)
+    tuned = [each for each in row if each.key in settings]
+    leaders = [e.key for e in tuned if at.in_sheet in dict(followers(sheet, e.in_sheet))]
+    own = [each.key for each in tuned if each.attribute == at.attribute]
+    if leaders:
+        problem = f"this number follows {leaders[0]}. Change that"
+    elif own:
+        stat = shown(sheet.rows[at.row][at.attribute])
+        problem = f"what can be changed in {stat} is {listed(own)}"
+    else:
+        problem = f'only a number in a column under "tune" in SHEETS.{at.sheet} can be changed'
+        if any(numbers_in(sheet, (at.row, at.attribute))):
+            problem += ', and one inside text needs "numbers": True there'
+    return InputError(problem, f"design.{at.key}")

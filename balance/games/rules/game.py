@@ -11,10 +11,11 @@ from balance.base.errors import InputError, RunError
 from balance.base.tables import Table
 from balance.base.words import counted, listed
 from balance.games.custom import scoring
+from balance.games.custom.cell_settings import number_at
 from balance.games.custom.design import CustomDesign
 from balance.games.custom.game import CustomGame
 from balance.games.custom.playing import Result
-from balance.games.custom.sheets import refuse_untuned_cells, tuned_sheets
+from balance.games.custom.sheets import text_left_behind, tuned_sheets, with_cells_as_numbers
 from balance.games.rules import factions, probing
 from balance.games.rules import scoring as own_scoring
 from balance.games.rules.batches import BATCH_WITH_SEARCH, play_batch
@@ -91,7 +92,7 @@ class RulesGame(CustomGame):
     def parse(self, table: Table) -> CustomDesign:
         given = table.get("lineup", self.declaration.settings["lineup"].current)
         lineup = read_lineup(given, self.declaration.strategies, "design.lineup")
-        refuse_untuned_cells(table, self.declaration.sheets, self.declaration.settings)
+        table = with_cells_as_numbers(table, self.declaration.sheets, self.declaration.settings)
         design = super().parse({**table, "lineup": lineup})
         if (names := lineup.count(",") + 1) not in (1, design["players"]):
             seats = counted(design["players"], "seat")
@@ -109,21 +110,23 @@ class RulesGame(CustomGame):
             "lineup": lineup_of(design) if by_seat else design["lineup"],
         }
         for name in self.declaration.sheets.keys() & table.keys():
-            cells, table[name] = table[name], {}
-            for key, value in cells.items():
-                row, _, attribute = key.rpartition(".")
-                table[name].setdefault(row, {})[attribute] = value
+            table[name] = {}
+        for key, value in design.entries:
+            if at := number_at(key, self.declaration.sheets):
+                row = table[at.sheet].setdefault(at.row, {})
+                row[key.removeprefix(f"{at.sheet}.{at.row}.")] = value
         return table
 
     def space(self, design: CustomDesign, limits: SearchTables) -> RulesSpace:
-        return RulesSpace(design, self.declaration.settings, limits)
+        return RulesSpace(design, self.declaration.settings, limits, self.declaration.sheets)
 
     def sheets(self, design: CustomDesign) -> Mapping[str, TunedSheet]:
         return tuned_sheets(self.declaration.sheets, design)
 
     def warnings(self, design: CustomDesign) -> Sequence[str]:
-        sheets = self.declaration.sheets.values()
-        return [f"{sheet.file}: {note}" for sheet in sheets for note in sheet.notes]
+        sheets = self.declaration.sheets
+        notes = (f"{sheet.file}: {note}" for sheet in sheets.values() for note in sheet.notes)
+        return [*notes, *text_left_behind(sheets, design)]
 
     @property
     def factions(self) -> list[str]:

@@ -1,14 +1,19 @@
 """The designs of a game with rules. It may have hundreds of cells, so it speaks of columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Self
 
 from balance.base.tables import Table
 from balance.base.words import counted
-from balance.games.custom.sheets import cell_of
+from balance.games.custom.cell_settings import SheetNumber, number_at
+from balance.games.custom.design import CustomDesign, Settings
 from balance.games.custom.space import CustomSpace, allowed_in_words
 from balance.games.rules.factions import PAIRINGS
-from balance.space.knobs import Knob
+from balance.sheets.card_changes import left_behind, numbers_in
+from balance.sheets.card_sheet import CardSheet
+from balance.sheets.card_text import numerals, passage, with_numbers
+from balance.space.limits import SearchTables
 from balance.space.space import Bearing, LooserLimit
 
 MOST_CELLS_LISTED = 8  # of one column
@@ -16,29 +21,41 @@ MOST_OTHER_CELLS = 16  # that are thought to move one row's figure
 
 
 class RulesSpace(CustomSpace):
+    def __init__(
+        self,
+        start: CustomDesign,
+        declared: Settings,
+        tables: SearchTables,
+        sheets: Mapping[str, CardSheet],
+    ) -> None:
+        self.sheets = sheets
+        super().__init__(start, declared, tables)
+
+    def under(self, tables: SearchTables) -> Self:
+        return type(self)(self.start, self.settings, tables, self.sheets)
+
     def limits(self) -> Sequence[str]:
-        lines, columns = [], dict[str, list[Knob]]()
+        lines, columns = [], dict[SheetNumber, dict[str, str]]()
         for knob, line in zip(self.knobs, super().limits(), strict=True):
-            if column := self._column(knob.name):
-                columns.setdefault(column, []).append(knob)
+            if at := self._numbers.get(knob.name):
+                columns.setdefault(at._replace(row="*"), {})[at.row] = allowed_in_words(knob)
             else:
                 lines.append(line)
-        for column, knobs in columns.items():
-            sheet, _, attribute = cell_of(column)
-            ranges = {cell_of(knob.name)[1]: allowed_in_words(knob) for knob in knobs}
+        for (sheet, _, attribute, place), ranges in columns.items():
             rows = (
                 ", ".join(ranges)
                 if len(ranges) <= MOST_CELLS_LISTED
                 else counted(len(ranges), "row")
             )
             if len(set(ranges.values())) == 1:
-                allowed = allowed_in_words(knobs[0])
+                allowed = next(iter(ranges.values()))
             elif len(ranges) <= MOST_CELLS_LISTED:
                 allowed = "; ".join(f"{row} {words}" for row, words in ranges.items())
                 rows = sheet
             else:
                 allowed = "each in a range of its own"
-            lines.append(f"{attribute.replace('_', ' ')} of {rows}: {allowed}")
+            number = f"number {place} in the " if place else ""
+            lines.append(f"{number}{attribute.replace('_', ' ')} of {rows}: {allowed}")
         return lines
 
     def looser_limits(self) -> Sequence[LooserLimit]:
@@ -50,7 +67,7 @@ class RulesSpace(CustomSpace):
             else:
                 looser.append(limit)
         for column, entries in columns.items():
-            sheet, _, attribute = cell_of(column)
+            sheet, _, attribute = column.split(".")
             text = f"Allow each {attribute.replace('_', ' ')} in {sheet} its declared range"
             looser.append(LooserLimit(column, text, entries))
         return looser
@@ -72,13 +89,17 @@ class RulesSpace(CustomSpace):
         """Under None are the settings that are no cell."""
         found: dict[str | None, list[int]] = {}
         for which, knob in enumerate(self.knobs):
-            row = cell_of(knob.name)[1] if self._column(knob.name) else None
-            found.setdefault(row, []).append(which)
+            at = self._numbers.get(knob.name)
+            found.setdefault(at.row if at else None, []).append(which)
         return found
 
     @cached_property
     def _has_one_sheet(self) -> bool:
-        return len({cell_of(knob.name)[0] for knob in self.knobs if self._column(knob.name)}) == 1
+        return len({at.sheet for knob in self.knobs if (at := self._numbers.get(knob.name))}) == 1
+
+    @cached_property
+    def _numbers(self) -> dict[str, SheetNumber]:
+        return {key: at for key in self.settings if (at := number_at(key, self.sheets))}
 
     def _column(self, key: str) -> str | None:
         groups = self.settings[key].groups
@@ -86,12 +107,26 @@ class RulesSpace(CustomSpace):
 
     def _change_in_words(self, key: str, old: str, new: str) -> str:
         """As patch notes have it: "Silver: cost 3 → 2"."""
+        if at := self._numbers.get(key):
+            if at.place:
+                old, new = (self._text_with(at, float(number)) for number in (old, new))
+            left = left_behind(self.sheets[at.sheet], at.in_sheet)
+            return (
+                f"{at.row}: {at.attribute.replace('_', ' ')} {old} → {new}{left and f' ({left})'}"
+            )
         group, _, member = key.partition(".")
-        if self._column(key):
-            _, member, group = cell_of(key)
         if not member:
             return super()._change_in_words(key, old, new)
         return f"{member}: {group.replace('_', ' ')} {old} → {new}"
+
+    def _text_with(self, at: SheetNumber, number: float) -> str:
+        """The starting text with this one number in it, since each change can be undone alone."""
+        sheet = self.sheets[at.sheet]
+        text, mark = str(sheet.rows[at.row][at.attribute]), sheet.decimal_mark
+        keys = {n: at._replace(place=n).key for n in numbers_in(sheet, (at.row, at.attribute))}
+        start = {place: self.start[key] for place, key in keys.items() if key in self.settings}
+        text = with_numbers(text, {**start, at.place: number}, mark)
+        return passage(text, numerals(text, mark)[at.place - 1])
 
     def _read_prices(self, table: Table) -> dict[str, float]:
         """A column has one price, and only a cell that differs has its own."""

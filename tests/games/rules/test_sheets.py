@@ -168,7 +168,7 @@ def test_later_games_go_to_the_pairings_in_doubt(folder):
         (HEROES, HIT_POINTS, "heroes.csv", "hero.csv", "no file .*hero.csv"),
         (HEROES, {"health": {"within": 1}}, "", "", "health"),
         (HEROES, {"speed": {"min": 1}}, "", "", "needs a min and a max"),
-        (HEROES + "Ann,1,1,\n", HIT_POINTS, "", "", "Ann"),
+        (HEROES + "Ann,6,1.5,Hi\n", HIT_POINTS, "", "", "Ann"),
         (HEROES, HIT_POINTS, 'FACTIONS = "heroes"', 'FACTIONS = "hero"', 'mean "heroes"'),
         (HEROES, HIT_POINTS, "GAMES", 'SETTINGS = {"players": 4}\nGAMES', "there are 3"),
         (HEROES, HIT_POINTS, "GAMES", 'SETTINGS = {"heroes": 4}\nGAMES', "a setting's too"),
