@@ -3,7 +3,19 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import coverage, learner, pig, pit, playouts, realtime, search, startup, table, war
+from benchmarks import (
+    challenge,
+    coverage,
+    learner,
+    pig,
+    pit,
+    playouts,
+    realtime,
+    search,
+    startup,
+    table,
+    war,
+)
 from benchmarks.suite import runner
 
 
@@ -17,6 +29,7 @@ def main() -> None:
         "table": table.run,
         "pig": pig.run,
         "learner": learner.run,
+        "challenge": challenge.run,
         "coverage": coverage.run,
         "playouts": lambda: playouts.run(options.python_peers),
         "startup": startup.run,

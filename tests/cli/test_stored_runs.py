@@ -46,7 +46,7 @@ def test_runs_lists_the_finished_and_warns_of_the_rest(cli, stored):
     assert "stopped" not in result.out
     assert "stopped: this run is unfinished" in result.err
     (listed,) = cli("runs", "results", "--json").json["runs"]
-    assert " ".join(listed) == "run game trials met change_cost finished"
+    assert " ".join(listed) == "run game trials met change_cost challenge finished"
     assert (listed["run"], listed["met"]) == (str(stored), True)
 
 

@@ -24,6 +24,7 @@ def test_json_is_alone_on_standard_output_and_is_the_stored_summary(cli, ring):
         " fixes kinds_not_found reasons obstacles relaxations "
         "failure settled unfinished unplayable caveats revision"
     )
+    assert found["best"].pop("challenge") is found["baseline"].pop("challenge") is None
     assert found["best"].keys() == found["baseline"].keys() == {"design", "games", "metrics"}
     assert (found["run"], found["met"], found["change_cost"]) == ("run", True, 1)
     assert "What may change" in result.err

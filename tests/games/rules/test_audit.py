@@ -138,13 +138,14 @@ def test_skill_is_not_denied_while_a_better_player_is_suspected(folder, monkeypa
 
 def test_random_play_has_its_own_rate_of_shared_wins_and_a_weak_learner_is_told_once(folder):
     source = """
-SETTINGS = {"learner_training": 1_500}
+SETTINGS = {"learner_training": 1_500, "players": 3}
 def rules(settings, table):
-    bids = {seat: table.choose_secretly(seat, range(5)) for seat in (1, 2)}
-    return {"winner": [seat for seat in bids if bids[seat] == max(bids.values())]}
+    bids = {seat: table.choose_secretly(seat, range(5)) for seat in (1, 2, 3)}
+    highest = [seat for seat in bids if bids[seat] == max(bids.values())]
+    return {"winner": highest if len(highest) < 3 else [1, 2]}
 """
     skill = balance.audit(load(source), 400, jobs=1).answers["Does skill matter?"][1]
-    assert abs(int(re.search(r"against (\d+)%", skill)[1]) - 60) <= 4  # its standard error is 1
+    assert abs(int(re.search(r"against (\d+)%", skill)[1]) - 42.7) <= 4  # its standard error is 1
     blind = """
 SETTINGS = {"players": 1, "learner_training": 10}
 STRATEGIES = ["one", "other"]
