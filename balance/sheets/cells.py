@@ -8,6 +8,7 @@ from functools import cached_property
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
+from balance.sheets.number_formats import NumberFormat
 
 MOST_CELLS = 100_000
 MOST_ROWS = 20_000  # the long form of the largest deck's chart has 16,384
@@ -38,6 +39,7 @@ class Cell:
     items: tuple[str, ...] | None = None  # a JSON list
     fault: str = ""  # why it cannot be read, should it be needed
     stored: str | int | float | bool = ""  # text as it was typed, or a workbook's number or flag
+    number_format: NumberFormat | None = None  # in a workbook, unless it is the plain one
     is_formula: bool = False
     is_merged: bool = False
     role: str = ""  # as `--column` gave it
