@@ -87,7 +87,7 @@ def cards_in(
             attribute in attributes and attribute not in in_text,
             attribute == quantity,
         )
-        sheet.notes += _column_notes(heading, stats, is_tuned, is_quantity, any_tuned=bool(tuned))
+        sheet.notes += _column_notes(heading, stats, is_tuned, is_quantity)
     counts = {name: stats.get(quantity or "") for name, stats in rows.items()}
     found = CardSheet(
         file=file,
@@ -110,6 +110,7 @@ def cards_in(
         },
         decimal_mark=mark,
         formulas={key for key, c in cells.items() if c.is_formula or re.match(r"=\S", c.text)},
+        formats={key: cell.number_format for key, cell in cells.items() if cell.number_format},
         merged={key for key, cell in cells.items() if cell.is_merged},
         in_names=[attribute for attribute, cell in columns.items() if cell in in_names],
     )
@@ -163,7 +164,7 @@ def _check_tunable(heading: Cell, stats: Mapping[Cell, Stat], mark: str, in_text
 
 
 def _column_notes(
-    heading: Cell, stats: Mapping[Cell, Stat], is_tuned: bool, is_quantity: bool, any_tuned: bool
+    heading: Cell, stats: Mapping[Cell, Stat], is_tuned: bool, is_quantity: bool
 ) -> Iterator[str]:
     under = f"Under {shown(heading.text)},"
     sound = {cell: stat for cell, stat in stats.items() if cell and not cell.fault}
@@ -175,5 +176,3 @@ def _column_notes(
     odd = [cell for cell, stat in sound.items() if not (isinstance(stat, int) and stat >= 0)]
     if is_quantity and odd:
         yield f"{under} what is no number of cards counts as 1: {named(odd)}."
-    if any_tuned and any(cell.is_formula for cell in sound):
-        yield f"{under} formulas keep their stored results while other cells are tuned."

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TypeAlias, TypeGuard
 
+from balance.sheets.book import Place
+from balance.sheets.number_formats import NumberFormat
+
 Stat: TypeAlias = int | float | bool | str | None  # None is a blank cell
 CellKey: TypeAlias = tuple[str, str]  # a row's name, and an attribute
 
@@ -43,6 +46,9 @@ class CardSheet:
     merged: Collection[CellKey] = ()
     in_names: Collection[str] = ()  # the columns that tell apart the rows of one name
     mentions: Mapping[CellKey, Sequence[Mention]] = field(default_factory=dict)  # by the stat
+    formats: Mapping[CellKey, NumberFormat] = field(default_factory=dict)  # in a workbook
+    live_formulas: Mapping[Place, CellKey] = field(default_factory=dict)  # that rest on tuned cells
+    formula_inputs: frozenset[Place] = frozenset()  # all of the workbook's cells that may change
 
     def place(self, key: CellKey) -> tuple[int, int]:
         return self.row_numbers[key[0]], self.column_numbers[key[1]]
@@ -55,22 +61,35 @@ class TunedSheet:
     sheet: CardSheet
     # The cells that differ from the file's. A `str` is the cell's whole new text.
     changed: Mapping[CellKey, int | float | str]
+    recalculated: Mapping[CellKey, Stat] = field(default_factory=dict)  # formulas' new results
 
     def row(self, name: str) -> dict[str, Stat]:
-        stats = self.sheet.rows[name].items()
-        return {attribute: self.changed.get((name, attribute), stat) for attribute, stat in stats}
+        return {attribute: self.stat(name, attribute) for attribute in self.sheet.rows[name]}
+
+    def stat(self, name: str, attribute: str) -> Stat:
+        key = name, attribute
+        return self.changed.get(key, self.recalculated.get(key, self.sheet.rows[name][attribute]))
 
     def text(self, name: str, attribute: str) -> str:
-        """A cell as the designer would have typed it."""
-        key, stat = (name, attribute), self.sheet.rows[name][attribute]
-        typed = self.sheet.typed.get(key) or _plain(stat)
-        new = self.changed.get(key, typed)
-        return new if isinstance(new, str) else typed_like(typed, new, self.sheet.decimal_mark)
+        """A cell as the spreadsheet shows it, or as the designer would have typed it."""
+        key, old = (name, attribute), self.sheet.rows[name][attribute]
+        new, typed = self.stat(*key), self.sheet.typed.get(key)
+        if is_number(new) and key in self.sheet.formats:
+            return self.sheet.formats[key].shown(new)
+        if key not in self.changed and key not in self.recalculated:
+            return typed or _plain(old)
+        if is_number(new) and (typed or key in self.changed):
+            return typed_like(typed or _plain(old), new, self.sheet.decimal_mark)
+        return _plain(new)
 
     def quantity(self, name: str) -> int:
         """How many copies of this card the box holds."""
         written = self.sheet.quantities.get(name, 1)
-        new = self.changed.get((name, self.sheet.quantity_attribute or ""), written)
+        key = name, self.sheet.quantity_attribute or ""
+        if key in self.recalculated:
+            result = self.recalculated[key]
+            return result if type(result) is int and result >= 0 else 1
+        new = self.changed.get(key, written)
         return written if isinstance(new, str) else int(new)
 
 

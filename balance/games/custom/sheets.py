@@ -1,6 +1,6 @@
 """`SHEETS` in a designer's file: each tuned number is a setting, and each row a card."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from pydantic import Field
@@ -13,9 +13,10 @@ from balance.games.custom.cell_settings import SheetNumber, TunedColumn, cell_se
 from balance.games.custom.design import CustomDesign
 from balance.players.rows import Row
 from balance.sheets.card_changes import NumberKey, changed_cells, followers, left_behind, numbers_in
+from balance.sheets.card_formulas import recalculated, with_live_formulas
 from balance.sheets.card_header import attribute_of
 from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import CardSheet, TunedSheet
+from balance.sheets.card_sheet import CardSheet, CellKey, TunedSheet
 from balance.sheets.card_text import numerals, with_numbers
 from balance.sheets.files import file_and_tab
 from balance.space.settings import Setting
@@ -57,17 +58,19 @@ def read_sheets(
     if len(settings) > MOST_TUNED_CELLS:
         problem = f"at most {MOST_TUNED_CELLS:,} cells can be tuned, not {len(settings):,}"
         raise InputError(f"{problem}. Tune fewer columns", "SHEETS")
-    return script, sheets, settings
+    return script, with_live_formulas(sheets, _cells_that_change(sheets, settings)), settings
 
 
 def tuned_sheets(sheets: Mapping[str, CardSheet], design: CustomDesign) -> dict[str, TunedSheet]:
     numbers: dict[str, dict[NumberKey, Any]] = {name: {} for name in sheets}
     for at, value in _changed_numbers(sheets, design):
         numbers[at.sheet][at.in_sheet] = value
-    return {
-        name: TunedSheet(sheet, changed_cells(sheet, numbers[name]))
-        for name, sheet in sheets.items()
-    }
+    return recalculated(
+        {
+            name: TunedSheet(each, changed_cells(each, numbers[name]))
+            for name, each in sheets.items()
+        }
+    )
 
 
 def text_left_behind(sheets: Mapping[str, CardSheet], design: CustomDesign) -> list[str]:
@@ -111,6 +114,15 @@ def rows_of(sheet: TunedSheet) -> dict[str, Row]:
     """A row equals its name, so it is its own key, and a loop over the sheet gives rows."""
     rows = (Row(name, sheet.row(name)) for name in sheet.sheet.rows)
     return {row: row for row in rows}
+
+
+def _cells_that_change(
+    sheets: Mapping[str, CardSheet], keys: Iterable[str]
+) -> Iterator[tuple[str, CellKey]]:
+    """The tuned cells and the text that follows them, each with its sheet's name."""
+    for at in filter(None, (number_at(key, sheets) for key in keys)):
+        for row, attribute, _ in (at.in_sheet, *dict(followers(sheets[at.sheet], at.in_sheet))):
+            yield at.sheet, (row, attribute)
 
 
 def _changed_numbers(
