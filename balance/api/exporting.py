@@ -14,7 +14,10 @@ from balance.experiment.paths import portable_design
 from balance.exports.box import Selection
 from balance.exports.cards import sheets_of
 from balance.exports.formats import Options, exported, find_format
+from balance.exports.own_sheet import SHEET_FORMATS, over_edits
 from balance.report.findings import verdict_sentence
+from balance.runs import layout
+from balance.runs.originals import in_full
 from balance.runs.stored import Run, latest_run, open_run, record_of
 
 
@@ -49,7 +52,8 @@ def export(
         problem = "compares a run's design with the one that it started from, and this is not a run"
         raise InputError(problem, "--changed", experiment.source)
     verdict, is_met = (origin.for_the_box(), not origin.unmet) if origin else ((), True)
-    result = exported(experiment, found, options, verdict, original, is_met=is_met)
+    kept = _keeping_edits(experiment, origin, found, options) if force else None
+    result = kept or exported(experiment, found, options, verdict, original, is_met=is_met)
     if not isinstance(result, str):
         write_together(result, force=force)
         for path in result:
@@ -68,13 +72,13 @@ def export(
 class _Origin:
     """The run that a design comes from, and its verdict."""
 
-    run: Path
+    run: Run
     sentence: str
     edited: str | None  # the design's file, if it has changed since the run
     unmet: str  # why it is not shown to meet its targets, in sentences
 
     def tell(self) -> None:
-        log.info("From %s: %s", self.run, self.sentence)
+        log.info("From %s: %s", self.run.path, self.sentence)
         if self.edited:
             problem = "was edited after the run, so that verdict is not about this design."
             log.warning("%s %s", self.edited, problem)
@@ -87,10 +91,35 @@ class _Origin:
         return [self.sentence, *([f"Not met: {self.unmet}"] if self.unmet else [])]
 
 
+def _keeping_edits(
+    experiment: Experiment, origin: _Origin | None, format_name: str, options: Options
+) -> dict[Path, bytes] | None:
+    """The file that a sheet's export replaces, with only the design's changes, if it has edits."""
+    out = options.out
+    is_sheet = format_name in SHEET_FORMATS and sheets_of(experiment.game, experiment.design)
+    if not (is_sheet and out and out.is_file()) or options.qty_column is not None:
+        return None
+    folder = origin.run.path if origin else Path(experiment.source).parent
+    if not (folder / layout.MANIFEST).is_file():
+        return None  # the design's sheets were read just now
+    run = origin.run if origin else open_run(folder)
+    record = record_of(run)
+    scripts = (each for places in record.manifest.originals.values() for each in places)
+    return over_edits(
+        experiment,
+        format_name,
+        options.selection.sheet,
+        out,
+        others=(run.pick(number) for number, _ in enumerate(record.summary.offered, 1)),
+        folders=[(run.path / in_full(script)).parent for script in scripts],
+        since=record.manifest.created,
+    )
+
+
 def _original(experiment: Experiment, origin: _Origin | None) -> Experiment | None:
     """The design that the run started from. With no run, that of the designer's sheets."""
     if origin:
-        return loaded(origin.run / EXPERIMENT_FILE)
+        return loaded(origin.run.path / EXPERIMENT_FILE)
     game = experiment.game
     return (
         replace(experiment, design=game.parse({})) if sheets_of(game, experiment.design) else None
@@ -118,4 +147,4 @@ def _chosen(
     why = [f"{', '.join(unmet)}."] if unmet else []
     if measured.challenge and not measured.challenge.held:
         why.append(measured.challenge.reason)
-    return picked, _Origin(run.path, sentence, picked.source if edited else None, " ".join(why))
+    return picked, _Origin(run, sentence, picked.source if edited else None, " ".join(why))

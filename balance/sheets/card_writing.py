@@ -1,18 +1,28 @@
-"""Giving a designer's file back with other numbers in some cells, and all else as it was."""
+"""Giving a designer's file back with some cells changed, and all else as it was.
+
+What is written is read back, and given only if it differs in exactly those cells.
+"""
 
 import io
+import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from zipfile import ZipFile
 
+from balance.base.errors import InputError, RunError
 from balance.base.text import decoded
+from balance.base.words import counted
+from balance.sheets.book import Book, ErrorValue, Place, Value
+from balance.sheets.card_formulas import Changes, calculator, changes_in, has_formulas
 from balance.sheets.card_reading import grid_of
-from balance.sheets.card_sheet import CardSheet, TunedSheet, typed_like
-from balance.sheets.files import ZIP_START
-from balance.sheets.workbook import ODS_CONTENT, unpacked
+from balance.sheets.card_sheet import CardSheet, TunedSheet
+from balance.sheets.cells import tidy
+from balance.sheets.files import ZIP_START, sheets_in
+from balance.sheets.splicing import spliced
+from balance.sheets.workbook import ODS_CONTENT, read_book, unpacked
 
-Numbers = Mapping[tuple[int, int], int | float]  # by row and column
+log = logging.getLogger("balance")
 
 
 def format_of(cards: CardSheet) -> str | None:
@@ -24,92 +34,116 @@ def format_of(cards: CardSheet) -> str | None:
 
 def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
     """The one file that all of these sheets were read from."""
-    cards = tuned[0].sheet
-    tabs: dict[str, dict[tuple[int, int], Any]] = {}
-    for each in tuned:
-        for key, value in each.changed.items():
-            tabs.setdefault(each.sheet.tab, {})[each.sheet.place(key)] = value
-    if not tabs:
+    cards, changes = tuned[0].sheet, changes_in(tuned)
+    if not changes:
         return cards.data
     if format_of(cards) == "csv":
-        return _text_with(cards, {at: n for tab in tabs.values() for at, n in tab.items()})
-    patch = _ods_parts if format_of(cards) == "ods" else _xlsx_parts
-    parts, file = unpacked(cards.data) | dict(patch(cards.data, tabs)), io.BytesIO()
-    with ZipFile(io.BytesIO(cards.data)) as old, ZipFile(file, "w") as new:
-        for part in old.infolist():
-            new.writestr(part, parts[part.filename])
-    return file.getvalue()
+        # The tables of one text are numbered by the same rows.
+        texts = {place._replace(tab=""): str(text) for place, text in changes.items()}
+        data = _text_with(cards, texts)
+        check_cells(_text_cells(data, cards.file), _text_cells(cards.data, cards.file), texts)
+        return data
+    results = results_of(cards.data, changes)
+    data = _workbook_with(cards.data, changes, results)
+    _check_workbook(data, read_book(cards.data), {**changes, **results})
+    return data
 
 
-def _text_with(cards: CardSheet, numbers: Numbers) -> bytes:
-    """The csv module keeps no quotes or spaces, so the numbers are spliced into the text."""
+def results_of(data: bytes, changes: Changes) -> Mapping[Place, Value]:
+    """The new results of a file's formulas. Any that cannot be worked out are named."""
+    if not (changes and has_formulas(data)):
+        return {}
+    engine = calculator(data, frozenset(changes))
+    if engine.obstacles:
+        place, why = min(engine.obstacles.items())
+        left = counted(len(engine.obstacles), "old result")
+        log.warning("%s: %s. That leaves %s until you recalculate the sheet.", place, why, left)
+    return engine.results(changes)
+
+
+def check_cells(
+    found: Mapping[Place, Value], old: Mapping[Place, Value], written: Mapping[Place, Value]
+) -> None:
+    """Refuse what was read back, unless it is the old cells with exactly these written."""
+    for place in sorted({*found, *old, *written}):
+        if place in written:
+            is_right = _reading(found.get(place, "")) == _reading(written[place])
+        else:
+            is_right = found.get(place, "") == old.get(place, "")
+        if not is_right:
+            raise _spoilt(f"{place} came out wrong")
+
+
+def _reading(value: Value) -> object:
+    """A changed text keeps the spacing of the old one."""
+    if isinstance(value, str):
+        return tidy(value)
+    return ErrorValue if isinstance(value, ErrorValue) else value
+
+
+def _spoilt(what: str) -> RunError:
+    return RunError(
+        f"nothing was saved: the export was read back, and {what}. "
+        "`--format md --changed` lists the changes, to make by hand."
+    )
+
+
+def _text_with(cards: CardSheet, texts: Mapping[Place, str]) -> bytes:
+    """The csv module keeps no quotes or spaces, so the changes are spliced into the text."""
     sheet, read = grid_of(cards), decoded(cards.data)
     assert read is not None
     separator = re.escape(sheet.separator)
     fields = rf'( *"(?:[^"]++|"")*+" *|[^{separator}\r\n]*)({separator}|\r\n?|\n|\Z)'
     pieces, row, column = [], 0, 0
-    for field, end in re.findall(fields, read.text):
-        if (row, column) in numbers and (old := re.search(r"[^\s\"'](.*\d)?", field)):
-            new = typed_like(old[0], numbers[row, column], cards.decimal_mark)
-            field = field.replace(old[0], new, 1)
-            field = f'"{field}"' if sheet.separator in new and '"' not in field else field
-        pieces += [field, end]
+    text = read.text.removesuffix("\x1a")  # as DOS ended a file
+    for field, end in re.findall(fields, text):
+        new = texts.get(Place("", row, column))
+        pieces += [field if new is None else _field_with(field, new, sheet.separator), end]
         row, column = (row, column + 1) if end == sheet.separator else (row + 1, 0)
-    return read.encoded("".join(pieces), like=cards.data)
+    return read.encoded("".join(pieces) + read.text[len(text) :], like=cards.data)
 
 
-def _xlsx_parts(data: bytes, tabs: Mapping[str, Numbers]) -> Iterator[tuple[str, bytes]]:
-    """The XML is edited, since openpyxl would drop charts, shapes and formulas' results."""
-    from lxml import etree
-    from openpyxl.reader.excel import ExcelReader
-
-    def saved(root: Any) -> bytes:
-        return etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True)
-
-    parts, reader = unpacked(data), ExcelReader(io.BytesIO(data), keep_links=False)
-    reader.read_manifest()
-    reader.read_workbook()
-    parser = etree.XMLParser(resolve_entities=False)
-    for tab, part in reader.parser.find_sheets():
-        if numbers := tabs.get(tab.name):
-            root = etree.fromstring(parts[part.target], parser)
-            for place, cell in _xlsx_cells(root):
-                if place in numbers:
-                    cell.attrib.pop("t", None)  # a number may have been stored as text
-                    cell[:] = [cell.makeelement(cell.tag.removesuffix("c") + "v")]
-                    cell[0].text = repr(numbers[place])
-            yield part.target, saved(root)
-    book = etree.fromstring(parts[reader.parser.workbook_part_name], parser)
-    for settings in book.iterfind("{*}calcPr"):
-        if settings.get("fullCalcOnLoad") not in ("1", "true"):
-            settings.attrib.update({"calcId": "0", "fullCalcOnLoad": "1"})
-            yield reader.parser.workbook_part_name, saved(book)
+def _field_with(field: str, new: str, separator: str) -> str:
+    quoted = re.fullmatch(r'( *)"(.*)"( *)', field, re.DOTALL)
+    before, old, after = quoted.groups() if quoted else ("", field, "")
+    [text] = spliced([old.replace('""', '"') if quoted else old], new)
+    if quoted or re.search(rf'[{re.escape(separator)}\r\n]|^ *"', text):
+        return '{}"{}"{}'.format(before, text.replace('"', '""'), after)
+    return text
 
 
-def _xlsx_cells(root: Any) -> Iterator[tuple[tuple[int, int], Any]]:
-    """A row or a cell that gives no address follows the one before."""
-    from openpyxl.utils import coordinate_to_tuple
-
-    number = 0
-    for row in root.iterfind("{*}sheetData/{*}row"):
-        number, column = int(row.get("r", number + 1)), 0
-        for cell in row.iterfind("{*}c"):
-            column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
-            yield (number - 1, column - 1), cell
+def _text_cells(data: bytes, file: str) -> dict[Place, Value]:
+    rows = (row for sheet in sheets_in(data, file, None, join_alike=True) for row in sheet.rows)
+    return {Place("", c.row, c.column): c.stored for row in rows for c in row.cells}
 
 
-def _ods_parts(data: bytes, tabs: Mapping[str, Numbers]) -> Iterator[tuple[str, bytes]]:
-    from odfdo import Document, Paragraph
+def _workbook_with(data: bytes, changes: Changes, results: Mapping[Place, Value]) -> bytes:
+    from balance.sheets.ods_writing import changed_ods_content
+    from balance.sheets.xlsx_writing import changed_xlsx_parts
 
-    document = Document(io.BytesIO(data))
-    for table in document.body.tables:
-        for (row, column), number in tabs.get(table.name or "", {}).items():
-            cell = table.get_cell((column, row), keep_repeated=False)
-            if cell.type == "string":
-                cell.set_value(number, formula=None)
-            cell.set_attribute("office:value", repr(number))
-            for paragraph in cell.get_elements("text:p"):
-                cell.delete(paragraph)
-            cell.append(Paragraph(f"{number:.15g}"))
-            table.set_cell((column, row), cell)
-    yield ODS_CONTENT, document.content.serialize()
+    parts, book, file = unpacked(data), read_book(data), io.BytesIO()
+    if formulas := changes.keys() & book.formula_cells():
+        raise InputError("a formula cannot be changed.", str(min(formulas)))
+    if ODS_CONTENT in parts:
+        parts[ODS_CONTENT] = changed_ods_content(parts[ODS_CONTENT], book, changes, results)
+    else:
+        parts |= dict(changed_xlsx_parts(parts, changes, results))
+    with ZipFile(io.BytesIO(data)) as old, ZipFile(file, "w") as new:
+        for part in old.infolist():
+            new.writestr(part, parts[part.filename])
+    return file.getvalue()
+
+
+def _check_workbook(data: bytes, old: Book, written: Mapping[Place, Value]) -> None:
+    def setting(book: Book) -> Book:
+        formats = {place: each for place, each in book.formats.items() if place not in written}
+        plain = {place: replace(each, has_decimal_comma=False) for place, each in formats.items()}
+        return replace(book, values={}, dates={}, formats=plain)
+
+    try:
+        new = read_book(data)
+    except InputError as error:
+        raise _spoilt(f"it could not be opened ({error})") from error
+    check_cells(new.values, old.values, written)
+    if setting(new) != setting(old):
+        raise _spoilt("its formulas, its formats or what it hides had changed")

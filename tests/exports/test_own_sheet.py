@@ -86,10 +86,15 @@ def test_xlsx_keeps_its_other_sheets_formulas_formats_and_charts():
     assert exported(game(data, "cards.xlsx", {}), "same.xlsx") == data
     new = exported(game(data, "cards.xlsx"), "new.xlsx")
     differ = {name for name, part in parts(data).items() if parts(new)[name] != part}
-    assert differ == {"xl/worksheets/sheet2.xml", "xl/workbook.xml"}
+    assert differ == {"xl/worksheets/sheet1.xml", "xl/worksheets/sheet2.xml", "xl/workbook.xml"}
+    assert b"<f>Cards!B2-3</f><v>-0.5</v>" in parts(new)["xl/worksheets/sheet1.xml"]
     assert b'fullCalcOnLoad="1"' in parts(new)["xl/workbook.xml"]
     cards = load_workbook("new.xlsx")["Cards"]
-    assert list(cards.values)[1:] == [("Imp", 2.5, "'=1"), ("Élan", 4, "+1 Card"), ("Orc", 1, "x")]
+    assert list(cards.values)[1:] == [
+        ("Imp", 2.5, "'=1"),
+        ("Élan", "4", "+1 Card"),
+        ("Orc", 1, "x"),
+    ]
     assert cards["B2"].font.bold
 
 
