@@ -23,9 +23,13 @@ def init(
         str | None,
         Option(metavar="CHART", help="Your type chart: CSV, Markdown, JSON, YAML, xlsx or ods."),
     ] = None,
-    deck: Annotated[
-        str | None,
-        Option(metavar="LIST", help="Your deck list: CSV, text, JSON, YAML, xlsx or ods."),
+    decks: Annotated[
+        list[str] | None,
+        Option(
+            "--deck",
+            metavar="LIST",
+            help="Your deck list: CSV, text, JSON, YAML, xlsx or ods. For custom, may be repeated.",
+        ),
     ] = None,
     cards: Annotated[
         int | None,
@@ -47,7 +51,8 @@ def init(
         Option(
             "--column",
             metavar="HEADING=ROLE",
-            help="What a heading means: name, qty, beats, loses_to or ignore. May be repeated.",
+            help="What a heading means: name, qty, ignore, and beats or loses_to in a chart or "
+            "tune in a sheet of cards. May be repeated.",
         ),
     ] = None,
     out: options.OutFile = None,
@@ -60,14 +65,17 @@ def init(
 
     if beats is None and (transpose or reading or lists):
         raise InputError("--transpose, --reading and --lists need a chart: add --beats.")
-    if columns and (game == CUSTOM or not (beats or deck)):
-        raise InputError("--column is for the chart or the deck list of `balance init elemental`.")
+    deck = decks[0] if decks else None
+    if decks and decks[1:] and game != CUSTOM:
+        raise InputError("only `balance init custom` takes more than one --deck.")
+    if columns and not (beats or deck):
+        raise InputError("--column is about a heading in the file of --beats or --deck.")
     if deck is not None and cards is not None:
         raise InputError("--deck already says how many cards there are: leave out --cards.")
     if game == CUSTOM and (beats or cards):
         raise InputError("a game of your own takes no --beats or --cards.")
     if game == CUSTOM:
-        _write_starter(out, Path(deck) if deck else None, force)
+        _write_starter(out, decks or [], columns or [], force)
         return
     if beats is None and deck is None and cards is None:
         deliver(preset_at(find_game(game), out.parent if out else Path()), out, force=force)
@@ -81,16 +89,19 @@ def init(
     deliver(start.toml, out, force=force)
 
 
-def _write_starter(out: Path | None, deck: Path | None, force: bool) -> None:
+def _write_starter(out: Path | None, decks: list[str], columns: list[str], force: bool) -> None:
     from balance.base.files import write_together
     from balance.experiment.templates import starter_files
+    from balance.sheets.files import file_and_tab
 
-    if out is None and deck and deck.name:
+    if out is None and decks and (deck := Path(file_and_tab(decks[0])[0])).name:
         out = deck.with_suffix(".toml")
     if out is None or out.suffix.lower() == ".py" or not out.name:
         raise InputError(
             "a starter is two files: give --out mine.toml, and mine.py goes beside it."
         )
-    files = starter_files(out, deck)
+    files, understood = starter_files(out, decks, columns)
     write_together(files, force=force)
+    for line in understood:
+        tell(line)
     tell(f"Wrote {listed([str(path) for path in files])}")

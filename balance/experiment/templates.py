@@ -1,17 +1,18 @@
 """The files that `init` writes for a preset, and for a game of one's own."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from balance.base.errors import blaming
+from balance.base.errors import InputError, blaming
 from balance.base.files import read_bytes
 from balance.base.tables import toml_value
 from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
+from balance.games.custom.starter_sheets import DeckFile, starter_sheets
 from balance.games.custom.starters import duel_starter, sheet_starter
 from balance.games.registry import own_game
 from balance.model.game import Game
-from balance.sheets.card_reading import read_card_sheet
 from balance.sheets.files import file_and_tab
 from balance.workers.scripts import Script
 
@@ -25,22 +26,26 @@ def preset_at(game: Game[Any], folder: Path) -> str:
     return game.preset().replace(toml_value(path), toml_value(into(folder)(path)), 1)
 
 
-def starter_files(experiment: Path, deck: Path | None) -> dict[Path, bytes]:
-    """A working game to start one's own from, and its experiment.
+def starter_files(
+    experiment: Path, decks: Sequence[str] = (), columns: Sequence[str] = ()
+) -> tuple[dict[Path, bytes], list[str]]:
+    """A working game to start one's own from, its experiment, and what was made of the `decks`.
 
     A game's files lie in its own folder, so a sheet from elsewhere is copied there.
     """
-    python, source, sheets, copies = experiment.with_suffix(".py"), duel_starter(), {}, {}
-    if deck is not None:
-        file, tab = file_and_tab(str(deck))
-        deck = Path(file)
-        folder, place = experiment.parent.resolve(), deck.resolve()
+    python, folder = experiment.with_suffix(".py"), experiment.parent.resolve()
+    given, data, copies = [], dict[str, bytes](), dict[Path, bytes]()
+    for file, tab in map(file_and_tab, decks):
+        place = Path(file).resolve()
         is_inside = place.is_relative_to(folder)
-        name = place.relative_to(folder).as_posix() if is_inside else deck.name
-        with blaming(str(deck)):
-            data = read_bytes(deck, "a sheet of cards")
-            sheet = read_card_sheet(data, name, name_column=None, tab=tab, tuned=[])
-        source, sheets = sheet_starter(sheet), {name: data}
-        copies = {} if is_inside else {experiment.parent / name: data}
-    game = own_game(Script(python.name, source, python.name, files=sheets))
-    return {python: source.encode(), experiment: game.preset().encode(), **copies}
+        name = place.relative_to(folder).as_posix() if is_inside else Path(file).name
+        with blaming(file):
+            read = read_bytes(Path(file), "a sheet of cards")
+            if data.setdefault(name, read) != read:
+                raise InputError("another sheet has this file's name. Rename one.")
+        given.append(DeckFile(file, name, read, tab))
+        copies |= {} if is_inside else {experiment.parent / name: read}
+    sheets, understood = starter_sheets(given, columns) if given else ([], [])
+    source = sheet_starter(sheets) if sheets else duel_starter()
+    game = own_game(Script(python.name, source, python.name, files=data))
+    return {python: source.encode(), experiment: game.preset().encode(), **copies}, understood

@@ -14,8 +14,11 @@ from balance.sheets.roles import NAME_HEADINGS, is_stat
 
 MOST_CARDS = 2_000
 MOST_ROWS_NAMED = 12
+MOST_LABELS = 3  # in one name
 LONGEST_VARIANT = 20  # letters, of what tells two rows of one name apart
 
+# Not a code such as AA01 or iron_ore, and not a sentence.
+_WORDS = re.compile(r"(?!\S*[\d_]\S*\Z)(?=.*[^\W\d]).{0,39}[^.:]")
 _VARIANT = re.compile(
     r"level|lvl?|tier|rank|stage|age|era|colou?r|suit|faction|element|side|variant|version|rarity"
 )
@@ -30,6 +33,27 @@ def names_heading(sheet: Sheet, header: Row) -> Cell:
         return 2 * sum(bool(c) and not digits(c) for c in cells) > len(cells)
 
     return max(header.headed(NAME_HEADINGS) or header.filled, key=has_words)
+
+
+def likely_names(sheet: Sheet, header: Row, headings: Sequence[Cell]) -> Cell:
+    """For `init` to propose: of the `headings`, the first over brief words that seldom repeat."""
+    body = [row for row in sheet.rows if row.number > header.number]
+    usual = names_heading(sheet, header)
+
+    def fit(heading: Cell) -> tuple[bool, ...]:
+        texts = [cell.text for row in body if (cell := row[heading.column])]
+        words = [text for text in texts if _WORDS.fullmatch(text) and not is_picture(text)]
+        is_worded = 2 * len(words) > len(texts)
+        is_headed = heading.heading in NAME_HEADINGS or heading.heading.endswith("name")
+        is_varied = 2 * len(set(words)) >= len(body)
+        is_key = heading is header.filled[0] and len(set(texts)) == len(body)
+        is_usual = heading is usual
+        is_name = is_usual and (
+            heading.heading in ("name", "cardname") or (is_headed and is_worded)
+        )
+        return is_name, is_headed and is_varied, is_worded and is_varied, is_key, is_usual
+
+    return max(headings, key=fit)
 
 
 def card_rows(sheet: Sheet, header: Row, names: int) -> list[Row]:
@@ -65,7 +89,7 @@ def by_name(
     for row in rows:
         groups[row[names].key].append(row)
     shared = [group for group in groups.values() if group[1:]]
-    fit = [each for each in labels if _is_label(each, [row for group in shared for row in group])]
+    fit = [each for each in labels if _is_label(each, shared)]
     fit.sort(key=lambda heading: not _VARIANT.fullmatch(heading.heading))
     called, used = {row.number: row[names].text for row in rows}, []
     for group in shared:
@@ -100,14 +124,18 @@ def _is_card(row: Row, before: Row, header: Row, names: int) -> bool:
     return not (is_alone and row[names] and (is_apart or first.text.startswith(("#", "//"))))
 
 
-def _is_label(heading: Cell, rows: Sequence[Row]) -> bool:
-    """A name must not hold what tuning may change."""
-    cells = [row[heading.column] for row in rows]
-    is_brief = all(len(c.text) <= LONGEST_VARIANT and not is_picture(c.text) for c in cells)
-    if _VARIANT.fullmatch(heading.heading):
-        return is_brief
-    may_change = is_stat(heading) and not heading.heading.endswith("id")
-    return is_brief and not may_change and not any(c.is_formula or c.fault for c in cells)
+def _is_label(heading: Cell, groups: Sequence[Sequence[Row]]) -> bool:
+    """A name must not hold what tuning may change, so numbers count only as levels do: 1, 2, 3."""
+    columns = [[row[heading.column] for row in group] for group in groups]
+    cells = [cell for column in columns for cell in column]
+    if any(len(cell.text) > LONGEST_VARIANT or is_picture(cell.text) for cell in cells):
+        return False
+    if _VARIANT.fullmatch(heading.heading) or heading.heading in ("id", "cardid", "code"):
+        return True
+    if is_stat(heading) or any(cell.is_formula or cell.fault for cell in cells):
+        return False
+    are_levels = all(c.text == str(n) for column in columns for n, c in enumerate(column, 1))
+    return are_levels or not any(re.search(r"\d", cell.text) for cell in cells)
 
 
 def _refuse_copies(group: Sequence[Row], names: int) -> None:
@@ -131,7 +159,7 @@ def _telling_apart(group: Sequence[Row], headings: Sequence[Cell]) -> list[Cell]
     for heading in chosen[::-1]:
         if suffice(rest := [each for each in chosen if each is not heading]):
             chosen = rest
-    return chosen
+    return chosen if len(chosen) <= MOST_LABELS else []
 
 
 def _label(heading: Cell, cell: Cell) -> str:

@@ -2,20 +2,17 @@
 
 import json
 import textwrap
+from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.resources import files
-from itertools import islice
+from itertools import chain, count
 from pathlib import PurePosixPath
 from string import Template
 
-from balance.base.errors import InputError
-from balance.games.custom.sheets import MOST_TUNED_CELLS
-from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import CardSheet
-
-COSTS = ("cost", "price")
-LABELS = ("id", "no", "number", "index", "page", "year", "set", "version")  # numbers, but no stats
-MOST_TUNED_COLUMNS = 3
+from balance.games.custom.settings import BUILT_IN_SETTINGS, RULES_SETTINGS
+from balance.games.custom.starter_columns import COSTS, starter_column
+from balance.games.custom.starter_sheets import StarterSheet
+from balance.sheets.card_header import attribute_of
 
 _literal = partial(json.dumps, ensure_ascii=False)  # JSON's strings are Python's too
 
@@ -24,47 +21,69 @@ def duel_starter() -> str:
     return (files(__package__) / "duel_starter.py").read_text("utf-8")
 
 
-def sheet_starter(sheet: CardSheet) -> str:
-    """A game that plays any sheet. The designer's text goes in only as literals."""
-    stats, quantity = _stats(sheet), sheet.quantity_attribute
-    most = min(MOST_TUNED_COLUMNS, MOST_TUNED_CELLS // len(sheet.rows))
-    tuned = islice((each for each in stats if _can_be_tuned(sheet, each)), most)
-    terms = (f"{'-' if each in COSTS else '+'} number({_read(each)})" for each in stats)
-    each_copy = f"for _ in range(number({_read(quantity or '')}, otherwise=1))"
-    attributes = textwrap.fill(", ".join(sheet.headings) or "none", 90)
+def sheet_starter(sheets: Sequence[StarterSheet]) -> str:
+    """A game that plays any sheets. The designer's text goes in only as literals."""
+    named = _named(sheets)
     return Template((files(__package__) / "sheet_starter.txt").read_text("utf-8")).substitute(
-        title=_literal(PurePosixPath(sheet.file).stem),
-        file=_literal(f"{sheet.file}#{sheet.tab}" if sheet.tab else sheet.file),
-        name=_literal(sheet.name_heading),
-        tune="".join(
-            f'\n{" " * 12}{_literal(each)}: {{"within": 2, "price": 1}},' for each in tuned
-        ),
-        attributes=textwrap.indent(attributes, "    # "),
-        box=f"[card for card in settings.cards.values() {each_copy}]"
-        if quantity
-        else "list(settings.cards.values())",
-        worth=" ".join(terms).removeprefix("+ ") or "0",
+        title=_literal(PurePosixPath(sheets[0].sheet.file).stem),
+        sheets="".join(_declared(*each) for each in named.items()),
+        attributes="\n".join(_attributes(*each) for each in named.items()),
+        box="\n    box += ".join(_box(*each) for each in named.items()),
+        worth=_worth(sheets),
     )
 
 
-def _stats(sheet: CardSheet) -> list[str]:
-    """The columns that mostly hold numbers, with a cost first."""
+def _named(sheets: Sequence[StarterSheet]) -> Mapping[str, StarterSheet]:
+    """One sheet is `cards`. Several are called after their tabs or their files."""
+    named: dict[str, StarterSheet] = {}
+    for each in sheets:
+        is_alone = sum(other.sheet.file == each.sheet.file for other in sheets) == 1
+        name = attribute_of(PurePosixPath(each.sheet.file).stem if is_alone else each.sheet.tab)
+        name = name if sheets[1:] and name.isidentifier() else "cards"
+        taken = {*named, *BUILT_IN_SETTINGS, *RULES_SETTINGS, "rounds"}
+        spellings = chain([name], (f"{name}_{number}" for number in count(2)))
+        named[next(one for one in spellings if one not in taken)] = each
+    return named
 
-    def is_numeric(attribute: str) -> bool:
-        cells = [row[attribute] for row in sheet.rows.values() if row[attribute] is not None]
-        return 2 * sum(type(each) in (int, float) for each in cells) > len(cells)
 
-    columns = (each for each in sheet.headings if each not in (sheet.quantity_attribute, *LABELS))
-    return sorted(filter(is_numeric, columns), key=lambda each: each not in COSTS)
+def _declared(name: str, found: StarterSheet) -> str:
+    sheet = found.sheet
+    lines = [f'"file": {_literal(sheet.file)},']
+    lines += [f'"tab": {_literal(sheet.tab)},'] if sheet.tab else []
+    lines += [f'"name": {_literal(sheet.name_heading)},']
+    lines += [] if found.qty is None else [f'"qty": {found.qty and _literal(found.qty)},']
+    entries = ((_literal(c.attribute), repr(c.entry).replace("'", '"')) for c in found.tuned)
+    lines += ['"tune": {', *(f"    {key}: {entry}," for key, entry in entries), "},"]
+    body = "".join(f"\n        {line}" for line in lines)
+    return f"\n    {_literal(name)}: {{{body}\n    }},"
 
 
-def _can_be_tuned(sheet: CardSheet, attribute: str) -> bool:
-    """A column of formulas, for one, cannot."""
-    try:
-        read_card_sheet(sheet.data, sheet.file, name_column=None, tab=sheet.tab, tuned=[attribute])
-    except InputError:
-        return False
-    return True
+def _attributes(name: str, found: StarterSheet) -> str:
+    text = f"settings.{name} maps each name to its row. A row has `name`, and these attributes:"
+    columns = textwrap.fill(", ".join(found.sheet.headings) or "none", 90)
+    return textwrap.indent(f"{text}\n{columns}", "    # ")
+
+
+def _box(name: str, found: StarterSheet) -> str:
+    if quantity := found.sheet.quantity_attribute:
+        return f"[card for card in settings.{name}.values() for _ in copies({_read(quantity)})]"
+    return f"list(settings.{name}.values())"
+
+
+def _worth(sheets: Sequence[StarterSheet]) -> str:
+    """Each stat counts in its own steps, so that a price of 60,000 does not drown the die."""
+    terms = {}
+    for found in sheets:
+        for stat in found.stats:
+            is_on_all = all(stat in each.sheet.headings for each in sheets)
+            cell = _read(stat) if is_on_all else f"getattr(card, {_literal(stat)}, None)"
+            step = starter_column(found.sheet, stat).step
+            sign, unit = "-" if stat in COSTS else "+", f" / {step}" if step != 1 else ""
+            terms[stat] = f"{sign} number({cell}){unit}"
+    if len(line := " ".join(terms.values()).removeprefix("+ ")) <= 88:
+        return line or "0"
+    lines = "\n        ".join(terms.values()).removeprefix("+ ")
+    return f"(\n        {lines}\n    )"
 
 
 def _read(attribute: str) -> str:
