@@ -2,7 +2,8 @@
 
 A mention is any place in the row's text where the stat's value stands. It follows the stat if the
 column's heading is beside it, or if other rows have the same wording around other values of their
-own. It does not where most rows with that wording have some other number there.
+own. It does not where the other rows show that to be chance: where most of those with that wording,
+or most of many with a number beside that heading, have some other number there.
 """
 
 import re
@@ -16,15 +17,17 @@ from balance.sheets.card_text import Numeral, numerals
 LONGEST_STAT = 20  # letters, of one that is text, such as 2d6+1
 REACH = 80  # how far from a number its heading or its wording may start
 AGREEING_FOR_EACH_OTHER = 3  # rows, where the wording is the only evidence
+FEW_ROWS = 3  # too few to outweigh a heading
 
 _WIDE = "\u2e80-\ud7ff"  # scripts without spaces between their words
 _LETTER = rf"[^\W\d_{_WIDE}]"
 _GAP = r"[ :：=*_+\-\u2212%$€£{}\[\]<>]*"  # noqa: RUF001
 _WORD = rf"(?<![^\W_{_WIDE}]){_LETTER}{{2,}}(?![^\W_{_WIDE}])|[{_WIDE}]{{1,2}}"  # not the d of 2d6
-_WORD_BEFORE = re.compile(rf"({_WORD})([^\w.;!?\n]*)\Z")
-_WORD_AFTER = re.compile(rf"([^\w.;!?\n]*)({_WORD})")
+_WORD_BEFORE = re.compile(rf"({_WORD})(?:[^\w.,;!?\n]+|(?<=[{_WIDE}]))\Z")
+_WORD_AFTER = re.compile(rf"([^\w.,;!?\n]*)({_WORD})")
+_CODE = re.compile(r"[A-Za-z\d]+(_[A-Za-z\d]+)+|[A-Za-z-]*0\d+|https?://\S+")
 
-_Wording = tuple[str, ...]  # a column of text, and what stands on each side of a number in it
+_Wording = tuple[str, ...]  # a column of text, then the words around a number, or a heading by it
 
 
 @dataclass(frozen=True)
@@ -44,15 +47,20 @@ def mentions_in(sheet: CardSheet) -> dict[CellKey, list[Mention]]:
     rows_with = defaultdict[_Wording | None, set[str]](set)
     for row, stats in sheet.rows.items():
         for attribute, text in stats.items():
-            if isinstance(text, str) and not is_picture(text):
+            if isinstance(text, str) and not (is_picture(text) or _CODE.fullmatch(text)):
                 found = numerals(text, sheet.decimal_mark)
-                for each in found:
+                beside = list(headings.beside(text, found))
+                for each, sides in zip(found, beside, strict=True):
                     rows_with[_wording(attribute, text, each, each)].add(row)
+                    for heading in filter(None, sides):
+                        rows_with[attribute, heading].add(row)
                 if found and (row, attribute) not in sheet.formulas:
-                    candidates += _candidates(sheet, (row, attribute), found, headings)
+                    candidates += _candidates(sheet, (row, attribute), found, beside)
     agreeing = defaultdict[tuple[_Wording | None, str], set[str]](set)
     for one in candidates:
         agreeing[one.wording, one.stat].add(one.row)
+        if one.nearness:
+            agreeing[(one.text, one.stat), one.stat].add(one.row)
     support = {
         (wording, stat): _support(sheet, stat, rows, rows_with[wording]) if wording else (1, 0, 1)
         for (wording, stat), rows in agreeing.items()
@@ -60,7 +68,8 @@ def mentions_in(sheet: CardSheet) -> dict[CellKey, list[Mention]]:
 
     def strength(one: _Candidate) -> tuple[int, ...]:
         agree, differ, values = support[one.wording, one.stat]
-        is_headed = one.nearness and agree >= differ
+        own, other, _ = support.get(((one.text, one.stat), one.stat), (0, 0, 0))
+        is_headed = one.nearness and agree >= differ and other <= max(own, FEW_ROWS)
         is_usual = values > 1 and agree >= AGREEING_FOR_EACH_OTHER * differ
         return (len(one.places), one.nearness, agree - differ) if is_headed or is_usual else ()
 
@@ -107,16 +116,18 @@ class _Headings:
 
 
 def _candidates(
-    sheet: CardSheet, key: CellKey, found: list[Numeral], headings: _Headings
+    sheet: CardSheet, key: CellKey, found: list[Numeral], beside: list[tuple[str | None, ...]]
 ) -> Iterator[_Candidate]:
     row, attribute = key
     text = str(sheet.rows[row][attribute])
-    beside = list(headings.beside(text, found))
     for stat, value in sheet.rows[row].items():
         spans = _spans(value, text, found, sheet.decimal_mark) if stat != attribute else ()
         for first, last, scale in spans:
             nearness = 2 if beside[first][0] == stat else int(beside[last][1] == stat)
             wording = _wording(attribute, text, found[first], found[last])
+            others = (sheet.rows[row][each] for each in (beside[first][0], beside[last][1]) if each)
+            if not nearness and not all(isinstance(each, str) for each in others):
+                wording = None  # the 4 of "4 Wood" is not about steel
             places = range(first + 1, last + 2)
             yield _Candidate(row, stat, attribute, places, scale, wording, nearness)
 

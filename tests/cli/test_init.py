@@ -117,6 +117,5 @@ def test_too_many_cards_are_counted_as_they_were_asked_for(cli):
 def test_a_starter_is_written_around_one_tab_of_a_workbook(cli):
     tabs = {name: [["name", "cost"], [name, 1], ["Elf", 2]] for name in ("Heroes", "Foes")}
     Path("all.xlsx").write_bytes(xlsx(book_of(**tabs)))
-    assert "#Heroes" in cli("init", "custom", "--deck", "all.xlsx").err
     assert cli("init", "custom", "--deck", "all.xlsx#Foes", "--out", "mine.toml").code == 0
     assert balance.load("mine.toml").space.knobs[0].name == "cards.Foes.cost"

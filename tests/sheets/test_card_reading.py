@@ -149,3 +149,46 @@ FORMULA = '<table:table-cell table:formula="of:=2" office:value-type="float" off
 def test_a_fault_is_named_with_its_cell(data, message):
     with pytest.raises(InputError, match=message):
         read(data)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ",,Gives,,Needs,,\nName,Cost,Wood,Ore,Wood,Ore,Text",
+        "My game,,Gives,,Needs,,\nName,Cost,Wood,Ore,Wood,Ore,Text",
+        "Name,Cost,Gives,,Needs,,Text\n,,Wood,Ore,Wood,Ore,",
+        "Name,Cost,Gives,,Needs,,Text\nName,Cost,Wood,Ore,Wood,Ore,Text",
+        ",,Gives,Gives,Needs,Needs,\nName,Cost,Wood,Ore,Wood,Ore,Text",
+    ],
+)
+@pytest.mark.parametrize("tuned", [[], ["needs_ore"]])
+def test_a_header_may_have_two_rows(header, tuned):
+    stats = {"cost": 1, "gives_wood": 2, "gives_ore": 3, "needs_wood": 4, "needs_ore": 5}
+    sheet = read(f"{header}\nPit,1,2,3,4,5,Dig\n", tuned)
+    assert (sheet.rows, sheet.notes) == ({"Pit": stats | {"text": "Dig"}}, ())
+
+
+def test_a_row_above_headings_that_differ_is_no_part_of_them():
+    assert read(",,Stats,\nName,Cost,Attack,Life\nImp,1,2,3\n").headings["attack"] == "Attack"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("name,cost,Niveau\nA,1,1\nA,2,2\nB,1,1", ["A (Niveau 1)", "A (Niveau 2)", "B"]),
+        ("name,cost,note,colour\nA,1,x,Red\nA,1,y,Blue", ["A (Red)", "A (Blue)"]),
+        (
+            "name,cost,tier,suit\nA,1,1,X\nA,1,2,X\nA,1,1,Y",
+            ["A (tier 1, X)", "A (tier 2, X)", "A (tier 1, Y)"],
+        ),
+        ("name,cost,might\nA,1,5\nA,2,3", ["A (row 2)", "A (row 3)"]),
+    ],
+)
+def test_rows_of_one_name_are_told_apart(text, names):
+    assert list(read(text).rows) == names
+
+
+def test_a_row_with_no_name_is_left_out_and_named():
+    sheet = read("name,cost\nImp,1\n,4\nElf,2\n")
+    assert list(sheet.rows) == ["Imp", "Elf"]
+    assert sheet.notes == ('Left out row 3, with no name under "name".',)

@@ -1,12 +1,16 @@
 """`init custom --deck` writes a game that plays the designer's sheet as it stands."""
 
+import shutil
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 import balance
+from balance.games.custom.starter_columns import round_step
+from tests.sheets.books import book_of, xlsx
 
+SAMPLES = Path(__file__).parents[2] / "sheets" / "cards"
 CARDS = "Name,Cost,Hit Points,Qty,Text\nKnight,3,5,4,Charges\nPage,1,1,6,\nOgre,X,9,1,\n"
 
 
@@ -63,3 +67,108 @@ def test_a_workbook_serves_too(cli, folder):
     book.save("cards.xlsx")
     assert cli("init", "custom", "--deck", "cards.xlsx").code == 0
     balance.load("cards.toml", settings={"cards.A.cost": 2})
+
+
+def started(cli, *options):
+    """What `init` said, and the experiment that it wrote."""
+    done = cli("init", "custom", *options, "--out", "mine.toml", "--force")
+    assert done.code == 0, done.err
+    return done.err, balance.load("mine.toml", settings={"lineup": "random"})
+
+
+@pytest.mark.parametrize(
+    ("sample", "cards", "name", "knobs"),
+    [
+        ("effect_amount", 4, "Jab", {"cost": range(4), "amount": range(4, 9)}),
+        ("card_numbers", 6, "Ferryman", {"cost": range(5), "power": range(5)}),
+        ("text_repeats_stat", 3, "Spark", {"cost": range(4), "damage": range(5)}),
+        (
+            "spare_rows",
+            3,
+            "Night Watch",
+            {"cost": range(2, 7), "power": range(4, 9), "power_per_cost": [0.5, 1, 1.5, 2, 2.5]},
+        ),
+        (
+            "dice",
+            3,
+            "Pike",
+            {"cost.1": range(4), "damage.1": range(1, 4), "damage.3": range(1, 4)}
+            | {"crit.1": range(8, 13), "price.1": range(10, 31, 5), "weight": range(1, 6)},
+        ),
+        ("id_first", 3, "Allumeur", {"coût": range(4), "force": range(5)}),
+        (
+            "big_money",
+            4,
+            "Boathouse",
+            {"price": range(40_000, 80_001, 10_000), "rent": range(0, 4_001, 1_000)},
+        ),
+        ("levels", 4, "Watchtower (Level 2)", {"cost": range(2, 7), "power": range(3, 8)}),
+        (
+            "two_row_header",
+            3,
+            "Sawpit",
+            {"cost": range(5), "gives_wood": range(5), "gives_ore": range(3)}
+            | {"needs_wood": range(3), "needs_ore": range(4)},
+        ),
+    ],
+)
+def test_a_sheet_as_designers_keep_it_is_understood_and_played(cli, sample, cards, name, knobs):
+    said, experiment = started(cli, "--deck", shutil.copy(SAMPLES / f"{sample}.csv", "."))
+    assert f"Read {cards} cards" in said
+    assert f"\n{cards} cards.\n" in balance.export(experiment, format="md")
+    found = {knob.name: list(knob.values) for knob in experiment.space.knobs if name in knob.name}
+    assert found == {f"cards.{name}.{key}": list(values) for key, values in knobs.items()}
+    assert f"pick_rate.{name}" in balance.simulate(experiment, 20, jobs=1).metrics
+
+
+def test_what_was_understood_is_said_and_can_be_corrected(cli):
+    rows = "Name,Code,Num,Count,Cost,Text", "Imp,x,2,7,1,Draw 3 more cards", "Elf,y,2,8,2,"
+    Path("a.csv").write_text("\n".join(rows))
+    said, _ = started(cli, "--deck", "a.csv")
+    for words in "Names: Name (Imp and Elf)", "Copies: Count, 15 in all", "in the text: Text":
+        assert words in said
+    roles = ["Code=name", "num=qty", "Cost=ignore", "Text=tune"]
+    said, experiment = started(cli, "--deck", "a.csv", *(f"--column={each}" for each in roles))
+    assert "Copies: Num, 4 in all" in said
+    knobs = {knob.name for knob in experiment.space.knobs}
+    assert knobs == {"cards.x.text.1", "cards.x.count", "cards.y.count"}
+    said, experiment = started(cli, "--deck", "a.csv", "--column", "Count=ignore")
+    assert "\n2 cards.\n" in balance.export(experiment, format="md")
+    assert 'mean "Cost"' in cli("init", "custom", "--deck", "a.csv", "--column", "Cots=tune").err
+
+
+def test_every_tab_that_is_given_is_taken(cli):
+    tabs = {
+        "Notes": [["Date", "Who"], ["May", "us"]],
+        "Heroes": [["Name", "Cost", "Qty"], ["Ann", 1, 2]],
+        "Players": [["Name", "Health"], ["Imp", 3], ["Orc", 4]],
+        "2nd try": [["Name", "Cost"], ["Elf", 2]],
+    }
+    Path("all.xlsx").write_bytes(xlsx(book_of(**tabs)))
+    said, experiment = started(cli, "--deck", "all.xlsx")
+    assert 'Left out the sheet "Notes"' in said
+    knobs = ["heroes.Ann.cost", "players_2.Imp.health", "players_2.Orc.health", "cards.Elf.cost"]
+    assert [knob.name for knob in experiment.space.knobs] == knobs
+    assert "pick_rate.Orc" in balance.simulate(experiment, 20, jobs=1).metrics
+    _, experiment = started(cli, "--deck", "all.xlsx#Heroes", "--deck", "all.xlsx#Players")
+    assert [knob.name for knob in experiment.space.knobs] == knobs[:3]
+
+
+def test_a_faulty_tab_of_cards_does_not_give_way_to_a_tab_of_notes(cli):
+    cards = [["Name", "Cost"], ["Imp", 1], ["Imp", 1]]
+    Path("a.xlsx").write_bytes(xlsx(book_of(Notes=[["Day", "Who"], ["May", "us"]], Cards=cards)))
+    assert "the rows are alike" in cli("init", "custom", "--deck", "a.xlsx").err
+
+
+@pytest.mark.parametrize(
+    ("values", "step"),
+    [
+        ([2, 4, 6], 1),
+        ([0], 1),
+        ([500, 1500, 2000], 500),
+        ([61_234, 48_001], 1000),
+        ([0.6, 0.55], 0.05),
+    ],
+)
+def test_steps_are_as_round_as_the_column(values, step):
+    assert round_step(values) == step
