@@ -18,7 +18,7 @@ from balance.exports.cards import required_sheets, sheets_of
 from balance.runs.spreadsheets import csv_text
 from balance.sheets.book import ErrorValue, Place, Value, whole_if_so
 from balance.sheets.card_formulas import changes_in
-from balance.sheets.card_merging import edited_cards, merged, read_again
+from balance.sheets.card_merging import edited_cards, merged, read_again, resembles
 from balance.sheets.card_reading import grid_of
 from balance.sheets.card_sheet import Stat, TunedSheet
 from balance.sheets.card_writing import check_cells, format_of, results_of, rewritten
@@ -73,16 +73,16 @@ def over_edits(
     is_original = any(each.exists() and each.samefile(out) for each in originals)
     if not is_original and out.stat().st_mtime < since.timestamp():
         return None
-    is_own = format_of(cards) == format_name
+    is_own, saved = format_of(cards) == format_name, b""
     with blaming(str(out)):
         try:
-            data = read_bytes(out, "a sheet")
+            saved = read_bytes(out, "a sheet")
             edited = {
-                key: read_again(each.sheet, data, out.name, each.sheet.tab if is_own else None)
+                key: read_again(each.sheet, saved, out.name, each.sheet.tab if is_own else None)
                 for key, each in given.items()
             }
         except InputError as error:
-            if not is_original:
+            if not (is_original or resembles(cards, saved, out.name)):
                 return None
             error.problem += " It was edited since the run, so nothing was written over it."
             raise
@@ -103,6 +103,8 @@ def over_edits(
     if names := [card for key in given for card in edited_cards(given[key], results[key])]:
         kept = some_of(names, MOST_CARDS_NAMED)
         log.warning("%s keeps edits to %s, which the run did not measure.", out, kept)
+    elif is_original and changed and saved != cards.data:
+        log.warning("%s keeps any edits since the run, which did not measure them.", out)
     return {out: data}
 
 

@@ -16,7 +16,7 @@ import ironcalc
 from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.sheets.book import Area, Book, ErrorValue, Place, Value, whole_if_so
-from balance.sheets.references import UNREADABLE, ParsedFormula, parsed_formulas
+from balance.sheets.references import UNREADABLE, ParsedFormula, engine_name, parsed_formulas
 
 # The engine's own errors, which no spreadsheet would show.
 _FAILURES = {"#CIRC!": "is circular", "#ERROR!": UNREADABLE, "#N/IMPL!": UNREADABLE}
@@ -117,9 +117,9 @@ class _Engine:
         model = self._model
         for name, number in self._tabs.items():
             if number:
-                model.add_sheet(name)
+                model.add_sheet(engine_name(book, name))
             else:
-                model.rename_sheet(0, name)
+                model.rename_sheet(0, engine_name(book, name))
         worked_out = {place for at in formulas for place in book.formulas[at].fills.places()}
         for place, value in book.values.items() if formulas else ():
             if place not in worked_out:

@@ -7,6 +7,7 @@ from balance.base.validation import shown
 from balance.sheets.card_formulas import place_of
 from balance.sheets.card_reading import read_card_sheet
 from balance.sheets.card_sheet import CardSheet, CellKey, Stat, TunedSheet
+from balance.sheets.files import sheets_in
 
 _REMEDY = "Nothing was written. Tune the edited sheet, or export to another file."
 
@@ -14,6 +15,16 @@ _REMEDY = "Nothing was written. Tune the edited sheet, or export to another file
 def read_again(cards: CardSheet, data: bytes, file: str, tab: str | None) -> CardSheet:
     """The same sheet, from another version of its file."""
     return read_card_sheet(data, file, name_column=cards.name_heading, tab=tab, tuned=())
+
+
+def resembles(cards: CardSheet, data: bytes, file: str) -> bool:
+    """Whether a file, which may no longer read as cards, still has most of their names."""
+    try:
+        sheets = sheets_in(data, file, None)
+    except InputError:
+        return False
+    texts = {cell.text for sheet in sheets for row in sheet.rows for cell in row.filled}
+    return 2 * len(texts & cards.rows.keys()) > len(cards.rows)
 
 
 def merged(tuned: TunedSheet, edited: CardSheet, others: Iterable[TunedSheet]) -> TunedSheet:

@@ -47,7 +47,9 @@ class ParsedFormula:
 
 
 def parsed_formulas(book: Book) -> dict[Place, ParsedFormula]:
-    found = {place: _Parser(book, place).parsed() for place in book.formulas}
+    used = (*book.values, *book.formulas)
+    last = max((p.row for p in used), default=0), max((p.column for p in used), default=0)
+    found = {place: _Parser(book, place, last).parsed() for place in book.formulas}
     # The cells that one of Google's own functions spills into do not say which it is.
     google = [at for at, each in book.formulas.items() if _GOOGLE_ONLY.search(each.text)]
     spilled = {at for at in google if _GOOGLE_SPILL in book.formulas[at].text}
@@ -61,8 +63,15 @@ def parsed_formulas(book: Book) -> dict[Place, ParsedFormula]:
     return found
 
 
+def engine_name(book: Book, tab: str) -> str:
+    """A tab's own name, unless it is one that only Excel's rivals allow."""
+    is_usable = re.fullmatch(r"[^][\\/*?:]{1,31}", tab)
+    return tab if is_usable else f"(tab {list(book.tabs).index(tab)})"
+
+
 class _Parser:
-    def __init__(self, book: Book, place: Place) -> None:
+    def __init__(self, book: Book, place: Place, last: tuple[int, int]) -> None:
+        self._last_row, self._last_column = last
         self._book, self._place, self._formula = book, place, book.formulas[place]
         self._found = ParsedFormula()
         self._depth = self._names = 0  # of calls, and how many names were looked up
@@ -139,6 +148,12 @@ class _Parser:
             rows = range(own.row, own.row + 1) if own.row in rows else rows
             columns = range(own.column, own.column + 1) if own.column in columns else columns
         self._found.areas.append(Area(tab, rows, columns))
+        # The engine would visit each of a whole column's million cells.
+        if rows.stop == LAST_ROW:
+            rows = range(rows.start, max(rows.start, self._last_row) + 1)
+        if columns.stop == LAST_COLUMN:
+            columns = range(columns.start, max(columns.start, self._last_column) + 1)
+        tab = engine_name(self._book, tab)
         corners = (f"{column_letter(columns[end])}{rows[end] + 1}" for end in (0, -1))
         return "'{}'!{}".format(tab.replace("'", "''"), ":".join(dict.fromkeys(corners)))
 

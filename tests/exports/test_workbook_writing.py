@@ -10,6 +10,7 @@ from openpyxl.cell.text import InlineFont
 import balance
 from balance.exports import own_sheet
 from balance.sheets import card_writing
+from balance.sheets.card_merging import merged
 from balance.sheets.card_reading import read_card_sheet
 from balance.sheets.card_sheet import TunedSheet
 from balance.sheets.card_writing import rewritten
@@ -169,6 +170,26 @@ def test_an_edit_of_a_changed_cell_is_refused(tuned, edited, cause):
     with pytest.raises(balance.InputError, match=cause):
         balance.export(run, file, force=True)
     assert file.read_text() == edited
+
+
+def test_an_edited_copy_that_no_longer_reads_is_left_alone(tuned):
+    Path("copy.csv").write_text(CSV.replace("Name", "Title"))
+    with pytest.raises(balance.InputError, match="nothing was written"):
+        balance.export(tuned[0], "copy.csv", force=True)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+def test_a_converted_export_can_be_made_again(tuned, ending):
+    for _ in range(2):
+        balance.export(tuned[0], f"new.{ending}", force=True)
+        assert read(Path(f"new.{ending}").read_bytes()).rows["Imp"] == {"cost": 3, "power": 1}
+
+
+def test_another_of_the_runs_designs_is_no_edit():
+    cards = read(CSV.encode())
+    first, second = (TunedSheet(cards, {(name, "cost"): 9}) for name in ("Imp", "Elf"))
+    result = merged(second, read(rewritten([first])), [first, second])
+    assert rewritten([result]) == rewritten([second])
 
 
 def test_another_file_is_replaced(tuned):

@@ -153,7 +153,7 @@ def calculated_xlsx(book):
 def ods_of(tables, styles="", names=""):
     body = "".join(f'<table:table table:name="{n}">{t}</table:table>' for n, t in tables.items())
     content = (
-        f'<office:document-content {NAMESPACES} {MORE_NAMESPACES} office:version="1.2">'
+        f"<office:document-content {NAMESPACES} {MORE_NAMESPACES}>"
         f"<office:automatic-styles>{styles}</office:automatic-styles><office:body>"
         f"<office:spreadsheet>{body}{names}</office:spreadsheet></office:body>"
         "</office:document-content>"

@@ -176,3 +176,8 @@ def test_every_cell_of_an_array_is_a_formula_and_follows(ending):
     source = Place("master", 1, 1)
     results = Calculator(read_book(data), [source]).results({source: 77})
     assert results == {Place("cards", 2, 1): 77}
+
+
+def test_a_tab_may_have_a_name_that_excel_would_refuse():
+    rows = tabs(Worked("B2*2", 4)) | {"Ideas for the second and the third expansion": [[1]]}
+    assert cards(game(saved("ods", rows), "ods", Imp=8)).row("Imp")["worth"] == 16
