@@ -6,7 +6,7 @@ from typing import Any
 from balance.model.cards import HasSheets
 from balance.model.game import Game
 from balance.runs.schema import StoredRow, StoredSheet
-from balance.sheets.card_sheet import Stat, TunedSheet
+from balance.sheets.card_sheet import TunedSheet
 
 
 def stored_sheets(game: Game[Any], before: Any, after: Any) -> tuple[StoredSheet, ...]:
@@ -26,14 +26,6 @@ def stored_sheets(game: Game[Any], before: Any, after: Any) -> tuple[StoredSheet
 
 def _rows(old: TunedSheet, new: TunedSheet) -> Iterator[StoredRow]:
     for name in new.sheet.rows:
-        was, now = ([_text(stat) for stat in each.row(name).values()] for each in (old, new))
+        was, now = ([each.text(name, at) for at in new.sheet.headings] for each in (old, new))
         changed = {at: text for at, text in enumerate(was) if text != now[at]}
         yield StoredRow(name=name, cells=tuple(now), was=changed)
-
-
-def _text(stat: Stat) -> str:
-    if isinstance(stat, bool):
-        return "yes" if stat else "no"
-    if isinstance(stat, float):
-        return f"{stat:.10g}"
-    return "" if stat is None else str(stat)

@@ -52,7 +52,8 @@ def header_of(sheet: Sheet, wanted: Wanted) -> Row:
         if (header is upper or header is lower) and _may_join(upper, lower):
             joined = _joined(upper, lower)
             is_needed = _repeated(lower) or _matches(joined, wanted) > _matches(lower, wanted)
-            if _completes(upper, lower) or (header is lower and is_needed):
+            is_whole = header is lower and lower[upper.filled[0].column]
+            if (header is lower and is_needed) or (_completes(upper, lower) and not is_whole):
                 top, header = upper, joined
     sheet.skip(*(row for row in above if row.number < top.number and len(row.filled) > 1))
     return header

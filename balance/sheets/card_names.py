@@ -71,6 +71,8 @@ def card_rows(sheet: Sheet, header: Row, names: int) -> list[Row]:
                 raise name.is_not(f"a card's name, of 1 to {LONGEST_NAME} letters")
             check_name(name.text, "card", name.place)
             cards.append(row)
+    if spare and not cards:
+        raise header[names].error(f"no row has a name under {shown(header[names].text)}.")
     if not 0 < len(cards) <= MOST_CARDS:
         raise InputError(f"a sheet has 1 to {MOST_CARDS:,} cards, not {len(cards):,}")
     if spare:

@@ -114,7 +114,7 @@ def cards_in(
         merged={key for key, cell in cells.items() if cell.is_merged},
         in_names=[attribute for attribute, cell in columns.items() if cell in in_names],
     )
-    return replace(found, mentions=mentions_in(found)) if tuned else found
+    return replace(found, mentions=mentions_in(found)) if tuned or found.formulas else found
 
 
 def grid_of(cards: CardSheet) -> Sheet:

@@ -170,6 +170,8 @@ def test_a_header_may_have_two_rows(header, tuned):
 
 def test_a_row_above_headings_that_differ_is_no_part_of_them():
     assert read(",,Stats,\nName,Cost,Attack,Life\nImp,1,2,3\n").headings["attack"] == "Attack"
+    merged = read("Name,Cost,Stats,\nName,Cost,Attack,Life\nImp,1,2,3\n", ["attack"])
+    assert merged.rows == {"Imp": {"cost": 1, "attack": 2, "life": 3}}
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from balance.sheets.card_changes import NumberKey, changed_cells, followers, lef
 from balance.sheets.card_formulas import recalculated, with_live_formulas
 from balance.sheets.card_header import attribute_of
 from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import CardSheet, CellKey, TunedSheet
+from balance.sheets.card_sheet import CardSheet, CellKey, TunedSheet, is_number
 from balance.sheets.card_text import numerals, with_numbers
 from balance.sheets.files import file_and_tab
 from balance.space.settings import Setting
@@ -65,12 +65,24 @@ def tuned_sheets(sheets: Mapping[str, CardSheet], design: CustomDesign) -> dict[
     numbers: dict[str, dict[NumberKey, Any]] = {name: {} for name in sheets}
     for at, value in _changed_numbers(sheets, design):
         numbers[at.sheet][at.in_sheet] = value
-    return recalculated(
-        {
-            name: TunedSheet(each, changed_cells(each, numbers[name]))
-            for name, each in sheets.items()
-        }
-    )
+
+    def worked_out() -> dict[str, TunedSheet]:
+        changed = {name: changed_cells(sheets[name], numbers[name]) for name in sheets}
+        return recalculated({name: TunedSheet(sheets[name], changed[name]) for name in sheets})
+
+    tuned = worked_out()
+    # Text follows a formula's result too, unless its number is a setting.
+    following = {
+        SheetNumber(name, *follower): result * scale
+        for name, each in tuned.items()
+        for cell, result in each.recalculated.items()
+        if is_number(result) and is_number(each.sheet.rows[cell[0]][cell[1]])
+        for follower, scale in followers(each.sheet, (*cell, 0))
+    }
+    settings = dict(design.entries) if following else {}
+    for at in (each for each in following if each.key not in settings):
+        numbers[at.sheet][at.in_sheet] = following[at]
+    return worked_out() if following else tuned
 
 
 def text_left_behind(sheets: Mapping[str, CardSheet], design: CustomDesign) -> list[str]:
@@ -119,10 +131,13 @@ def rows_of(sheet: TunedSheet) -> dict[str, Row]:
 def _cells_that_change(
     sheets: Mapping[str, CardSheet], keys: Iterable[str]
 ) -> Iterator[tuple[str, CellKey]]:
-    """The tuned cells and the text that follows them, each with its sheet's name."""
+    """The tuned cells and the text that follows them or a formula, each with its sheet's name."""
     for at in filter(None, (number_at(key, sheets) for key in keys)):
         for row, attribute, _ in (at.in_sheet, *dict(followers(sheets[at.sheet], at.in_sheet))):
             yield at.sheet, (row, attribute)
+    for name, sheet in sheets.items():
+        for cell in sheet.formulas:
+            yield from ((name, follower[:2]) for follower, _ in followers(sheet, (*cell, 0)))
 
 
 def _changed_numbers(

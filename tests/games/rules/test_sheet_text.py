@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.sheets.card_reading import read_card_sheet
+from tests.sheets.generated_books import Worked, calculated_book, calculated_xlsx, ods_of, ods_row
 
 CARDS = """\
 Name,Power,Damage,Text,Art
@@ -94,3 +96,36 @@ def test_a_tuned_text_reaches_the_game_the_run_and_the_exports(cli):
     assert "| Mk. 2 | 1 | 3 | 1d8+2 | Gain 3 power. Draw 2 cards. |\n" in page
     assert f"Power 2 → 3 {left}" in page
     assert "png" not in page
+    written = CARDS.replace("2,1d8+1,Gain 2", "3,1d8+2,Gain 3")
+    assert cli("export", "run", "--format", "csv").out == written
+    revised = balance.revise("run", 2, veto=2, keep=1, jobs=1, out="again")
+    held = balance.load(revised.path / "experiment.toml").space.tables.held
+    assert held == {"cards.Mk. 2.power": 3, "cards.Mk. 2.damage.3": 1}
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+def test_text_follows_a_stat_and_a_formula_into_a_workbook(folder, ending):
+    rows = [
+        ["Name", "Power", "Bite", "Damage", "Text"],
+        ["Imp", 2, Worked("B2*2", 4), "1d8+1", "Power 2, and bite 4."],
+    ]
+    data = (
+        calculated_xlsx(calculated_book(Cards=rows))
+        if ending == "xlsx"
+        else ods_of({"Cards": "".join(map(ods_row, rows))})
+    )
+    Path(f"cards.{ending}").write_bytes(data)
+    Path("mine.py").write_text(GAME.replace("TUNE", repr(TUNE)).replace("csv", ending))
+    experiment = balance.load("mine.py", settings=["cards.Imp.power=3", "cards.Imp.damage=1d8+2"])
+    balance.export(experiment, out=f"new.{ending}")
+    new = Path(f"new.{ending}").read_bytes()
+    stats = {"power": 3, "bite": 6, "damage": "1d8+2", "text": "Power 3, and bite 6."}
+    assert experiment.game.sheets(experiment.design)["cards"].row("Imp") == stats
+    assert read_card_sheet(new, "new", name_column=None, tab=None, tuned=[]).rows["Imp"] == stats
+
+
+def test_an_undeclared_column_of_names_stays_the_first_of_words(folder):
+    """Stored runs have those names in their keys. Only `init` prefers words to codes."""
+    load()
+    Path("cards.csv").write_text("Code,Nom,Power,Damage\nAA01,Allumeur,2,1d8+1\n")
+    assert balance.load("mine.py").design["cards.AA01.power"] == 2
