@@ -1,6 +1,6 @@
 """What `init custom --deck` makes of a designer's files, and what it says of that."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,6 +15,8 @@ from balance.games.custom.starter_columns import (
     starter_column,
     stats_of,
 )
+from balance.sheets.card_changes import numbers_in
+from balance.sheets.card_formulas import with_live_formulas
 from balance.sheets.card_header import attribute_of, header_of
 from balance.sheets.card_names import likely_names
 from balance.sheets.card_reading import COPIES_HEADINGS, cards_in
@@ -89,13 +91,17 @@ def starter_sheets(
                 except InputError as error:
                     faults[tab.name] = error
             cards = {name: each for name, each in read.items() if _has_cards(each)}
+            faults |= dict(_formula_faults(cards))
+            cards = {name: each for name, each in cards.items() if name not in faults}
             if faults and not cards:
                 raise next(iter(faults.values()))
         cards = cards or read
         found |= {(file.name, name): each for name, each in cards.items()}
         for name in (tab.name for tab in tabs if tab.name not in cards):
             fault = faults.get(name)
-            why = fault.problem if fault else "it has no stats."
+            why = (
+                fault.problem if fault else "it has no card names, and no stats or mostly formulas."
+            )
             place = fault.key.rpartition(", ")[2] if fault and fault.key else ""
             at = f", at {place}" if place.startswith(("cell", "row")) else ""
             left_out.append(f"Left out the sheet {shown(name)} of {file.name}{at}: {why}")
@@ -144,9 +150,30 @@ class _Roles:
 
 
 def _has_cards(found: StarterSheet) -> bool:
-    """A tab of notes or a list of keywords has neither stats nor named rows that say more."""
-    is_named = attribute_of(found.sheet.name_heading).endswith(NAME_HEADINGS)
-    return bool(found.stats) or (is_named and bool(found.sheet.headings))
+    """A tab of notes has no stats, and a tab of sums has mostly formulas. Card names settle it."""
+    sheet = found.sheet
+    if attribute_of(sheet.name_heading).endswith(NAME_HEADINGS):
+        return bool(sheet.headings)
+    cells = [(row, stat) for row in sheet.rows for stat in found.stats]
+    filled = [(row, stat) for row, stat in cells if sheet.rows[row][stat] is not None]
+    return 2 * sum(each not in sheet.formulas for each in filled) > len(filled)
+
+
+def _formula_faults(tabs: Mapping[str, StarterSheet]) -> Iterator[tuple[str, InputError]]:
+    """The tabs of one workbook with a formula that could not follow the tuned cells."""
+    plain = {name: replace(each.sheet, formulas=()) for name, each in tabs.items()}
+    tuned = [
+        (name, (row, column.attribute))
+        for name, each in tabs.items()
+        for column in each.tuned
+        for row in each.sheet.rows
+        if numbers_in(each.sheet, (row, column.attribute))
+    ]
+    for name, each in tabs.items():
+        try:
+            with_live_formulas(plain | {name: each.sheet}, tuned)
+        except InputError as error:
+            yield name, error
 
 
 def _starter_sheet(tab: Sheet, file: DeckFile, roles: _Roles, room: int) -> StarterSheet:

@@ -140,6 +140,8 @@ def test_what_was_understood_is_said_and_can_be_corrected(cli):
 def test_every_tab_that_is_given_is_taken(cli):
     tabs = {
         "Notes": [["Date", "Who"], ["May", "us"]],
+        "Luck": [["Name", "Roll"], ["Ann", "=RAND()*Heroes!B2"]],
+        "Sums": [["Tab", "Costs"], ["Heroes", "=SUM(Heroes!B2:B9)"]],
         "Heroes": [["Name", "Cost", "Qty"], ["Ann", 1, 2]],
         "Players": [["Name", "Health"], ["Imp", 3], ["Orc", 4]],
         "2nd try": [["Name", "Cost"], ["Elf", 2]],
@@ -147,6 +149,8 @@ def test_every_tab_that_is_given_is_taken(cli):
     Path("all.xlsx").write_bytes(xlsx(book_of(**tabs)))
     said, experiment = started(cli, "--deck", "all.xlsx")
     assert 'Left out the sheet "Notes"' in said
+    assert 'Left out the sheet "Sums"' in said
+    assert 'Left out the sheet "Luck" of all.xlsx, at cell B2' in said
     knobs = ["heroes.Ann.cost", "players_2.Imp.health", "players_2.Orc.health", "cards.Elf.cost"]
     assert [knob.name for knob in experiment.space.knobs] == knobs
     assert "pick_rate.Orc" in balance.simulate(experiment, 20, jobs=1).metrics
