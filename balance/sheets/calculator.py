@@ -46,15 +46,16 @@ class Calculator:
             if at in blocked
         }
         self._untouched = {p: value for p, value in untouched.items() if p not in self.obstacles}
-        self._missing = {p: v for p, v in self._untouched.items() if book.result(p) is None}
+        # The results of formulas for which the file stores none.
+        self.missing = {p: v for p, v in self._untouched.items() if book.result(p) is None}
 
     def follows(self, place: Place) -> bool:
         return place in self._untouched
 
     def results(self, changes: Mapping[Place, Value]) -> dict[Place, Value]:
-        """The results that differ from the file's, with these changes to the inputs."""
+        """The results that these changes to the inputs alter."""
         if not (changes and self._untouched):
-            return dict(self._missing)
+            return {}
         with self._lock:
             self._engine.evaluate_with(changes)
             found = {
@@ -65,7 +66,7 @@ class Calculator:
         for place, value in found.items():
             if isinstance(value, ErrorValue) and value.text in _FAILURES:
                 raise refusal(place, f"with the tuned values, this formula {_FAILURES[value.text]}")
-        return self._missing | found
+        return found
 
     def _resting_on(self, sources: Iterable[Place]) -> dict[Place, Place]:
         """Each formula that reads a source, however indirectly, and that source."""

@@ -107,7 +107,11 @@ def _live(cards: CardSheet, inputs: frozenset[Place]) -> CardSheet:
     live = {place: key for place, key in keys.items() if engine.follows(place)}
     has_blanks = any(book.result(place) is None for place in keys.keys() - live.keys())
     notes = tuple(note for note in cards.notes if has_blanks or not note.endswith(NO_RESULT))
-    return replace(cards, live_formulas=live, formula_inputs=inputs, notes=notes)
+    rows = {name: dict(stats) for name, stats in cards.rows.items()}
+    for place in live.keys() & engine.missing.keys():
+        name, attribute = live[place]
+        rows[name][attribute] = _stat(engine.missing[place], cards)
+    return replace(cards, rows=rows, live_formulas=live, formula_inputs=inputs, notes=notes)
 
 
 def _stat(value: Value, cards: CardSheet) -> Stat:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import TypeAlias, TypeGuard
 
 from balance.sheets.book import Place
@@ -64,11 +65,15 @@ class TunedSheet:
     recalculated: Mapping[CellKey, Stat] = field(default_factory=dict)  # formulas' new results
 
     def row(self, name: str) -> dict[str, Stat]:
-        return {attribute: self.stat(name, attribute) for attribute in self.sheet.rows[name]}
+        stats, new = self.sheet.rows[name].items(), self._new
+        return {attribute: new.get((name, attribute), stat) for attribute, stat in stats}
+
+    @cached_property
+    def _new(self) -> dict[CellKey, Stat]:
+        return {**self.recalculated, **self.changed}
 
     def stat(self, name: str, attribute: str) -> Stat:
-        key = name, attribute
-        return self.changed.get(key, self.recalculated.get(key, self.sheet.rows[name][attribute]))
+        return self._new.get((name, attribute), self.sheet.rows[name][attribute])
 
     def text(self, name: str, attribute: str) -> str:
         """A cell as the spreadsheet shows it, or as the designer would have typed it."""

@@ -58,7 +58,7 @@ def results_of(data: bytes, changes: Changes) -> Mapping[Place, Value]:
         place, why = min(engine.obstacles.items())
         left = counted(len(engine.obstacles), "old result")
         log.warning("%s: %s. That leaves %s until you recalculate the sheet.", place, why, left)
-    return engine.results(changes)
+    return engine.missing | engine.results(changes)
 
 
 def check_cells(
