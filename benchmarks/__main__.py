@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks import (
     challenge,
     coverage,
+    formulas,
     learner,
     pig,
     pit,
@@ -35,6 +36,7 @@ def main() -> None:
         "startup": startup.run,
         "scaling": startup.run_scaling,
         "tuning": search.run_speed,
+        "formulas": formulas.run,
         "first-run": search.run_first,
         "worked-games": search.run_worked_games,
         "across": search.run_across,
