@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 import balance
-from balance.games.rules.game import RulesGame
+from balance.games.own.game import OwnGame
 from balance.simulation.batches import Simulator
 from balance.stats.groups import PART, Groups
 from balance.stats.metrics import Metric
@@ -64,7 +64,7 @@ def _trained(path: Path) -> tuple[list[Metric], list[Tally]]:
     """One metric of each family, and the tally of each policy."""
     experiment = balance.load(path, settings={"learner_training": TRAINING})
     game, design = experiment.game, experiment.design
-    assert isinstance(game, RulesGame)
+    assert isinstance(game, OwnGame)
     game = game.surveyed(design)
     ban = next(
         each.name

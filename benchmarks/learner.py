@@ -7,13 +7,13 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from balance.games.rules.playing import BoundRules
-from balance.players.learner import DEFAULT_CHOICES, Learner, Policy, train
-from balance.players.log import Event, LoggedTable, seen_by
-from balance.players.search import SearchPlayer
+from balance.games.own.dealing import BoundRules
+from balance.players.ismcts.search import SearchPlayer
+from balance.players.learner.player import DEFAULT_CHOICES, Learner, Policy, train
 from balance.players.simple import RandomPlayer, Strategy
-from balance.players.table import Payoffs, Player, Table
 from balance.stats.streams import Stream
+from balance.table.log import Event, LoggedTable, seen_by
+from balance.table.table import Payoffs, Player, Table
 from benchmarks.timing import best_times, show
 from benchmarks.worked_games import worked_game
 

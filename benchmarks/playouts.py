@@ -12,10 +12,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from balance.players.log import Call, Event, LoggedTable, seen_by
-from balance.players.search import SearchPlayer
+from balance.players.ismcts.search import SearchPlayer
 from balance.players.simple import RandomPlayer
-from balance.players.table import Player
+from balance.table.log import Event, LoggedTable, seen_by
+from balance.table.table import Call, Player
 from benchmarks.timing import best_times, show
 
 PLAYOUTS = 512

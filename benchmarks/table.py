@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from balance.games.custom.design import CustomDesign
-from balance.games.rules.game import RulesGame
-from balance.games.rules.playing import Dealer
-from balance.players.log import Call, Event
+from balance.games.own.dealing import Dealer
+from balance.games.own.file.design import OwnDesign
+from balance.games.own.game import OwnGame
 from balance.stats.streams import Stream
+from balance.table.log import Event
+from balance.table.table import Call
 from benchmarks.timing import best_times, show
 from benchmarks.worked_games import worked_game
 
@@ -64,7 +65,7 @@ def run() -> None:
         show(f"{name}: the designer's share of the time", f"{part / total:.0%}", "aim 50%", detail)
 
 
-def _simulate(game: RulesGame, design: CustomDesign, games: int) -> None:
+def _simulate(game: OwnGame, design: OwnDesign, games: int) -> None:
     size = game.workload(design).batch_games
     for start in range(0, games, size):
         game.play(design, Stream(0), range(start, min(start + size, games)))

@@ -14,16 +14,15 @@ from balance.api.arguments import (
     warn_about,
 )
 from balance.api.outputs import Described
+from balance.audit import stages
+from balance.audit.records import AuditRecord
+from balance.audit.wording import AuditReport
 from balance.base.errors import ClusterError, InputError, RunError, TimeUp
 from balance.base.progress import Progress, silent
 from balance.experiment.model import Experiment
-from balance.model.audit import AuditRecord, CanBeAudited
-from balance.model.players import HasPlayers
 from balance.model.views import DesignViews, View
-from balance.report.audit import AuditReport
-from balance.report.description import Answers, Description, PageFrame, Remarks
+from balance.report.description import Answers, Description, PageFrame, Remarks, ResultTable
 from balance.runs.schema import StoredAudit, challenge_json, figure_json
-from balance.simulation.audit import stages
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
 
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
 
 FEWEST_GAMES, MOST_GAMES = 20, 100_000
 GAMES_IN_A_RUN = 500
+OPTION_HEADER = ["Option", "Pick rate", "Ban cost", "Finding"]
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class Audit(Described):
             [
                 Remarks([report.headline], only="terminal"),
                 Answers(report.answers, report.method),
-                report.option_table(),
+                ResultTable("Options", OPTION_HEADER, report.option_rows(), only="terminal"),
             ],
             PageFrame("Audit", report.headline, self.seed, {"": self.experiment}),
         )
@@ -134,7 +134,7 @@ def audit(
         problem = f"an audit takes {FEWEST_GAMES} to {MOST_GAMES:,}, not {given.games:,}"
         raise InputError(problem, "games")
     experiment = loaded(source)
-    if not isinstance(experiment.game, CanBeAudited):
+    if not experiment.game.info.has_rules:
         raise InputError(_why_not(experiment), source=experiment.source)
     note_as_written("audit", experiment)
     experiment = experiment_of(experiment).alone()
@@ -175,7 +175,7 @@ def _why_not(experiment: Experiment) -> str:
             "This file has play(settings, rng), which makes its own choices. Write it as rules, as "
             "in `balance init custom`."
         )
-    elif isinstance(game, HasPlayers):
+    elif game.players():
         instead = f"{game.info.title} has players of its own: `balance tournament` ranks them."
     else:
         instead = f"{game.info.title} has no choices: `balance simulate` measures it."

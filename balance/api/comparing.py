@@ -18,6 +18,7 @@ from balance.base.tables import differences, written
 from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.experiment.paths import copies, portable_design
+from balance.model.figures import Shown, show
 from balance.model.views import DesignViews, Figure
 from balance.report.description import (
     Description,
@@ -28,7 +29,7 @@ from balance.report.description import (
     ResultTable,
     Strong,
 )
-from balance.report.figures import Shown, metric_shown, show
+from balance.report.findings import metric_shown
 from balance.runs.records import measured, metric_notes
 from balance.runs.schema import MetricNote, figure_json
 from balance.simulation.batches import Simulator

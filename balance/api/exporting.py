@@ -12,7 +12,6 @@ from balance.experiment.loading import EXPERIMENT_FILE, names_a_folder
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.exports.box import Selection
-from balance.exports.cards import sheets_of
 from balance.exports.formats import Options, exported, find_format
 from balance.exports.own_sheet import SHEET_FORMATS, over_edits
 from balance.report.findings import verdict_sentence
@@ -96,7 +95,7 @@ def _keeping_edits(
 ) -> dict[Path, bytes] | None:
     """The file that a sheet's export replaces, with only the design's changes, if it has edits."""
     out = options.out
-    is_sheet = format_name in SHEET_FORMATS and sheets_of(experiment.game, experiment.design)
+    is_sheet = format_name in SHEET_FORMATS and experiment.game.sheets(experiment.design)
     if not (is_sheet and out and out.is_file()) or options.qty_column is not None:
         return None
     folder = origin.run.path if origin else Path(experiment.source).parent
@@ -121,9 +120,7 @@ def _original(experiment: Experiment, origin: _Origin | None) -> Experiment | No
     if origin:
         return loaded(origin.run.path / EXPERIMENT_FILE)
     game = experiment.game
-    return (
-        replace(experiment, design=game.parse({})) if sheets_of(game, experiment.design) else None
-    )
+    return replace(experiment, design=game.parse({})) if game.sheets(experiment.design) else None
 
 
 def _chosen(

@@ -20,7 +20,7 @@ from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
 from balance.base.words import counted, listed
 from balance.experiment.model import Experiment
-from balance.model.players import HasPlayers, MayCooperate, PlaysInRealTime
+from balance.model.figures import plain, show
 from balance.model.views import Categories, DesignViews, Figure, Topic
 from balance.report.description import (
     Description,
@@ -29,7 +29,6 @@ from balance.report.description import (
     Remarks,
     ResultTable,
 )
-from balance.report.figures import plain, show
 from balance.runs.schema import figure_json
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
@@ -174,25 +173,22 @@ def tournament(
     note_as_written("tournament", experiment, varied=["lineup"] if players else [])
     experiment = experiment_of(experiment.alone())
     game, title = experiment.game, experiment.game.info.title
-    if not isinstance(game, HasPlayers):
-        raise InputError(f"{title} has no players to rank.", source=experiment.source)
-    if realtime and not isinstance(game, PlaysInRealTime):
-        raise InputError(f"{title} cannot be played in real time.", source=experiment.source)
-    if isinstance(game, MayCooperate) and game.is_cooperative(experiment.design):
-        problem = f"nobody plays against anybody in {title}. To rank players by their won_rate"
-        raise InputError(f"{problem}, sweep lineup=learner,random", source=experiment.source)
+    with blaming(experiment.source):
+        if not (seating := game.players()):
+            raise InputError(f"{title} has no players to rank.")
+        seating.refuse_unless_ranked(experiment.design, realtime=realtime)
     names = several(players)
     with blaming("--player"):
         for name in names:
             if not isinstance(name, str):
                 raise InputError(not_a_file(name, PLAYER_EXAMPLE))
-        design = game.seated(experiment.design, names) if names else experiment.design
-    seats = len(game.lineup(design))
+        design = seating.seated(experiment.design, names) if names else experiment.design
+    seats = len(seating.lineup(design))
     deals = REALTIME_DEALS if realtime else max(1, game.workload(design).default_games // seats)
     with connected(scheduler) as cluster:
         ranking = (rank_in_real_time if realtime else rank)(
             Simulator(game, given.jobs, progress, cluster),
-            game,
+            seating,
             design,
             Stream(given.seed),
             given.games or deals * seats,

@@ -3,14 +3,14 @@
 import csv
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from balance.api.arguments import Source, checked, loaded, log, note_as_written
 from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.validation import shown
 from balance.experiment.model import Experiment
-from balance.model.replay import STOPPED, CanReplay, ReplaysForASeat, Story
+from balance.model.replay import STOPPED, Story
 from balance.model.views import DesignViews
 from balance.report.description import (
     Description,
@@ -20,6 +20,8 @@ from balance.stats.streams import Purpose, Stream
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from balance.games.own.game import OwnGame
 
 Hand = str | Iterable[str | int]
 
@@ -84,17 +86,15 @@ def replay(
     experiment = loaded(source)
     note_as_written("replay", experiment)
     game, title = experiment.game, experiment.game.info.title
-    if not isinstance(game, CanReplay):
-        raise InputError(f"{title} cannot be replayed.", source=experiment.source)
-    if seat is not None and not isinstance(game, ReplaysForASeat):
+    if seat is not None and not game.info.has_rules:
         raise InputError("only a game of your own with `rules` knows what a seat saw.", "--seat")
     with blaming(experiment.source if hands is None else "--hand"):
         named = None if hands is None else [_cards(hand) for hand in hands]
         chosen = experiment.design, Stream(given.seed, given.stream), given.index
         if given.seat is None or named is not None:
             story = game.replay(*chosen, named)
-        elif isinstance(game, ReplaysForASeat):
-            story = game.replay_for(*chosen, given.seat)
+        else:
+            story = cast("OwnGame", game).replay_for(*chosen, given.seat)
     if STOPPED in story.facts:
         log.warning("%s", story.facts[STOPPED])
     which = f"game {given.index} of seed {given.seed}" if hands is None else "the given hands"

@@ -10,7 +10,7 @@ from balance.api.arguments import Source, checked, experiment_of, load
 from balance.api.tuning import check_searchable, stored_search
 from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
-from balance.base.tables import Table, differences, written
+from balance.base.tables import TomlTable, differences, written
 from balance.base.words import counted
 from balance.experiment.grid import Axes
 from balance.experiment.model import Experiment
@@ -23,7 +23,6 @@ from balance.runs.schema import Revision
 from balance.runs.stored import Run, latest_run, open_run, picked, record_of
 from balance.space.knobs import Value
 from balance.space.space import Space
-from balance.workers.scripts import relocated
 
 MOST_FIXES_RETRIED = 4  # a whole menu, or the best points of a trade-off
 
@@ -122,7 +121,7 @@ def _design(run: Run, number: int, original: Experiment) -> Any:
     table = picked(run, number).design
     paths = {script.name: script.path for _, script in copies(original).values()}
     with blaming(str(run.path / layout.SUMMARY)):
-        return original.game.parse(relocated(original.game, table, lambda n: paths.get(n, n)))
+        return original.game.parse(original.game.relocated(table, lambda n: paths.get(n, n)))
 
 
 def _rulings(
@@ -148,8 +147,8 @@ def _rulings(
 
 
 def _split(
-    settings: Table, space: Space[Any], rulings: Sequence[_Ruling]
-) -> tuple[dict[str, Value], Table]:
+    settings: TomlTable, space: Space[Any], rulings: Sequence[_Ruling]
+) -> tuple[dict[str, Value], TomlTable]:
     """Values that the search could have chosen, which count as changes, and then the rest."""
     for ruling in rulings:
         if ruling.key in settings:

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about, warn_of_idle_targets
 from balance.api.outputs import Described
+from balance.audit.judging import judge_design, usual_games
 from balance.base.progress import Progress, silent
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.experiment.surveying import check_targets
-from balance.model.audit import Challenge
+from balance.model.challenge import Challenge
+from balance.model.figures import Shown
 from balance.model.game import Columns
 from balance.model.views import DesignViews
 from balance.report.condition_table import condition_table
@@ -27,14 +29,12 @@ from balance.report.description import (
     ResultTable,
     Verdicts,
 )
-from balance.report.figures import Shown, metric_shown
-from balance.report.findings import MOST_MEMBERS_LISTED, finding
+from balance.report.findings import MOST_MEMBERS_LISTED, finding, metric_shown
 from balance.runs.records import headline_estimates, judged, measured_under, metric_notes, worst
 from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import games_frame, write_games_csv
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
-from balance.simulation.judging import judge_design, usual_games
 from balance.simulation.measurement import Measurement, omissions_of, views_of
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
@@ -61,7 +61,7 @@ class Simulation(Described):
         return self._measurement.games
 
     @property
-    def design(self) -> Table:
+    def design(self) -> TomlTable:
         return self.experiment.game.dump(self.experiment.design)
 
     @property

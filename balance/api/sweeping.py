@@ -15,6 +15,7 @@ from balance.api.arguments import (
     warn_about,
 )
 from balance.api.outputs import Described
+from balance.audit.judging import judge_design, usual_games
 from balance.base.errors import UnplayableError, unknown
 from balance.base.progress import Progress, part_of, silent
 from balance.base.tables import written
@@ -22,7 +23,7 @@ from balance.base.words import counted, listed
 from balance.experiment.grid import Axes, grid
 from balance.experiment.model import Experiment
 from balance.experiment.surveying import asked_of
-from balance.model.game import MeasuresOnDemand
+from balance.model.figures import Marked, Shown, label
 from balance.model.views import Curves, DesignViews, Figure, Line
 from balance.report.description import (
     Description,
@@ -31,14 +32,12 @@ from balance.report.description import (
     Remarks,
     ResultTable,
 )
-from balance.report.figures import Marked, Shown, label, metric_shown
-from balance.report.findings import finding
+from balance.report.findings import finding, metric_shown
 from balance.runs.records import judged, measured, metric_notes
 from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.spreadsheets import csv_text
 from balance.simulation.batches import Simulator
 from balance.simulation.cluster import connected
-from balance.simulation.judging import judge_design, usual_games
 from balance.simulation.measurement import Measurement
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
@@ -242,9 +241,8 @@ def sweep(
 def _experiment_for(unplayed: Experiment, design: Any) -> Experiment:
     """Designs may differ in their options, and in whether their seats are one team."""
     game = unplayed.game
-    if isinstance(game, MeasuresOnDemand):
-        with suppress(UnplayableError):  # which its games will show again
-            game = game.asked_for(asked_of(unplayed)).surveyed(design)
+    with suppress(UnplayableError):  # which its games will show again
+        game = game.asked_for(asked_of(unplayed)).surveyed(design)
     return unplayed.for_design(game, design)
 
 

@@ -23,7 +23,6 @@ from balance.base.progress import Progress, silent
 from balance.base.shell import command_line
 from balance.experiment.loading import to_resume
 from balance.experiment.model import Experiment
-from balance.model.audit import CanBeAudited
 from balance.runs import layout
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions, SearchOutcome
@@ -154,7 +153,7 @@ def stored_search(
         stream, ends = Stream(started.options.seed), (outcome.baseline, outcome.best.measurement)
         before, after = (views_of(experiment.judge, each, stream) for each in ends)
         audit = None
-        if isinstance(experiment.game, CanBeAudited) and not ends[1].is_unfounded:
+        if experiment.game.info.has_rules and not ends[1].is_unfounded:
             from balance.api import auditing
 
             auditor, design = replace(simulator, game=experiment.game), ends[1].design

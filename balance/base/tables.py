@@ -6,10 +6,12 @@ from typing import Any
 
 import tomlkit
 
-Table = Mapping[str, Any]  # as read from TOML, or about to be written
+TomlTable = Mapping[str, Any]  # as read from TOML, or about to be written
 
 
-def flattened(table: Table, is_group: Callable[[str, Table], bool] = lambda *_: True) -> Table:
+def flattened(
+    table: TomlTable, is_group: Callable[[str, TomlTable], bool] = lambda *_: True
+) -> TomlTable:
     """With dotted keys, since TOML reads an unquoted `counts.Fire = 2` as a table in a table.
 
     `is_group` tells such a table, by its key and its entries, from one that is a value.
@@ -24,7 +26,7 @@ def flattened(table: Table, is_group: Callable[[str, Table], bool] = lambda *_: 
     return flat
 
 
-def differences(first: Table, second: Table) -> dict[str, tuple[Any, Any]]:
+def differences(first: TomlTable, second: TomlTable) -> dict[str, tuple[Any, Any]]:
     """Both values of each dotted key that differs. None stands for a missing entry.
 
     Order can be a rule, as in a ladder of ranks. So an inner table whose shared keys are in
@@ -52,7 +54,7 @@ def written_briefly(value: object) -> str:
     return written(value).removesuffix(".0") if isinstance(value, float) else written(value)
 
 
-def toml_lines(table: Table) -> str:
+def toml_lines(table: TomlTable) -> str:
     return "".join(f"{toml_key(key)} = {toml_value(value)}\n" for key, value in table.items())
 
 

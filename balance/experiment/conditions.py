@@ -8,7 +8,7 @@ from itertools import chain, product
 from typing import Any
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table, differences, flattened, written
+from balance.base.tables import TomlTable, differences, flattened, written
 from balance.base.validation import shown
 from balance.base.words import listed
 from balance.experiment.overrides import amended
@@ -16,14 +16,13 @@ from balance.experiment.targets import Bands, Catalogue, read_targets, retargete
 from balance.model.game import Game
 from balance.space.space import Space
 from balance.stats.targets import Target
-from balance.workers.scripts import portable
 
 MOST_CONDITIONS = 12
 
 
 @dataclass(frozen=True)
 class Condition:
-    settings: Table
+    settings: TomlTable
     terms: tuple[str, ...]  # "players=4", for each key
 
     @property
@@ -128,7 +127,7 @@ def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
     return listed([f"{apart[k]} {seats}" if k == "players" else f"{k} {apart[k]}" for k in apart])
 
 
-def axes_of(table: Table) -> dict[str, Sequence[Any]]:
+def axes_of(table: TomlTable) -> dict[str, Sequence[Any]]:
     axes = dict(flattened(table))
     for key, values in axes.items():
         if not isinstance(values, list) or not values:
@@ -146,7 +145,7 @@ def across_of(game: Game[Any], design: Any, axes: Mapping[str, Sequence[Any]]) -
     conditions: list[Condition] = []
     for values in product(*axes.values()) if axes else ():
         settings = dict(zip(axes, values, strict=True))
-        named = portable(game, settings)
+        named = game.portable(settings)
         condition = Condition(settings, tuple(f"{key}={_text(named[key])}" for key in axes))
         try:
             amended(game, design, settings)
@@ -161,7 +160,7 @@ def across_of(game: Game[Any], design: Any, axes: Mapping[str, Sequence[Any]]) -
     return Across(axes, tuple(conditions))
 
 
-def split_targets(table: Table) -> tuple[Table, Mapping[str, Table]]:
+def split_targets(table: TomlTable) -> tuple[TomlTable, Mapping[str, TomlTable]]:
     """The bands for every condition, and by selector those for some. Only those hold bands."""
 
     def is_selector(name: str, entry: object) -> bool:
@@ -172,7 +171,7 @@ def split_targets(table: Table) -> tuple[Table, Mapping[str, Table]]:
 
 
 def read_selected(
-    tables: Mapping[str, Table], across: Across, catalogue: Catalogue, as_written: Across
+    tables: Mapping[str, TomlTable], across: Across, catalogue: Catalogue, as_written: Across
 ) -> dict[str, Bands]:
     """Bands for a condition that is not there are an error, unless an option has replaced it."""
     found = {}

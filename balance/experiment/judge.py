@@ -15,10 +15,9 @@ import numpy as np
 from balance.base.errors import InputError
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.overrides import amended
-from balance.model.cards import HasCards
-from balance.model.game import Columns, Focuses, Game, LeavesOut, Prepares, Workload
-from balance.model.guide import Explains, Guide, Guided, Proof, Sample
-from balance.model.views import HasViews, View
+from balance.model.game import Columns, Game, Judge, Workload
+from balance.model.guide import Guide, Proof, Sample
+from balance.model.views import View
 from balance.space.space import Space
 from balance.stats.intervals import UNDEFINED, Estimate
 from balance.stats.metrics import Metric, MetricName
@@ -32,8 +31,8 @@ DESIGNS_REMEMBERED = 2
 
 
 @dataclass(frozen=True)
-class AcrossGame:
-    """Whatever does not concern playing or measuring is the plain game's."""
+class AcrossGame(Judge[Any]):
+    """Judges a design under each condition. Every other ability is the plain game's."""
 
     game: Game[Any]
     conditions: tuple[Condition, ...]
@@ -42,7 +41,7 @@ class AcrossGame:
     _designs: dict[Any, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("info", "dump", "parse", "relocated", "scripts", "rehearse"):
+        if name.startswith("_") or name == "game":  # as unpickling asks, before there is one
             raise AttributeError(name)
         return getattr(self.game, name)
 
@@ -104,7 +103,7 @@ class AcrossGame:
             if not (own := targets_under(label, undecided)):
                 if undecided and not any(metric.tail for metric in game.metrics(each)):
                     resting.add(label)
-            elif isinstance(game, Focuses):
+            else:
                 games[at] = game.focused(each, own, tally.parts[label], alpha / len(games))
         return replace(self, games=tuple(games), resting=frozenset(resting))
 
@@ -129,7 +128,7 @@ class AcrossGame:
         jobs = (
             job
             for label, game, each in self.variants(design)
-            if isinstance(game, Prepares) and label not in self.resting
+            if label not in self.resting
             for job in game.preparations(each, stream, games)
         )
         return list(dict.fromkeys(jobs))
@@ -144,7 +143,6 @@ class AcrossGame:
         by_label = {
             label: game.omissions(each, estimates_under(label, estimates))
             for label, game, each in self.variants(design)
-            if isinstance(game, LeavesOut)
         }
         return list(self._labelled(by_label))
 
@@ -159,7 +157,6 @@ class AcrossGame:
         by_label = {
             label: game.views(each, tally.parts[label], estimates_under(label, estimates), stream)
             for label, game, each in self.variants(design)
-            if isinstance(game, HasViews)
         }
         views = []
         for at, (label, own) in enumerate(by_label.items()):
@@ -172,9 +169,11 @@ class AcrossGame:
                     views.append(view)
         return views
 
-    def guide(self, space: Space[Any], targets: Sequence[Target], _: object = None) -> Guide | None:
+    def guide(
+        self, space: Space[Any], targets: Sequence[Target], conditions: object = None
+    ) -> Guide | None:
         settings = {each.label: each.settings for each in self.conditions}
-        return self.game.guide(space, targets, settings) if isinstance(self.game, Guided) else None
+        return self.game.guide(space, targets, settings)
 
     def obstacles(
         self,
@@ -183,9 +182,7 @@ class AcrossGame:
         nearest: Mapping[str, Estimate],
         sample: Sample,
     ) -> Sequence[str]:
-        if not isinstance(game := self.game, Explains):
-            return ()
-        causes = {}
+        game, causes = self.game, {}
         for label, design in self.designs(space.start).items():
             own = targets_under(label, targets)
             under = self.game.space(design, space.tables)
@@ -195,7 +192,7 @@ class AcrossGame:
 
             found = game.obstacles(under, own, estimates_under(label, nearest), sampled)
             # The search's limits are on the cards as written, so a proof needs those very cards.
-            is_same = isinstance(game, HasCards) and game.cards(design) == game.cards(space.start)
+            is_same = game.cards(design) == game.cards(space.start)
             causes[label] = [each for each in found if is_same or not isinstance(each, Proof)]
         return list(self._labelled(causes))
 

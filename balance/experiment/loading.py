@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from balance.base.errors import InputError, blaming, unknown
-from balance.base.tables import Table, flattened
+from balance.base.tables import TomlTable, flattened
 from balance.base.validation import validated
 from balance.experiment.conditions import across_of, axes_of, read_selected, split_targets
 from balance.experiment.grid import Axes, read_axes
@@ -26,12 +26,11 @@ from balance.experiment.targets import (
     retargeted,
 )
 from balance.games.registry import GAMES, find_game, is_own_game
-from balance.model.game import Game, MeasuresOnDemand
+from balance.model.game import Game
 from balance.space.budget import Budget
 from balance.space.limits import SearchTables
 from balance.stats.metrics import covers
 from balance.version import __version__
-from balance.workers.scripts import relocated
 
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
 
@@ -97,7 +96,7 @@ def _experiment_path(source: str) -> Path:
 
 
 def _experiment(
-    table: Table,
+    table: TomlTable,
     source: str,
     settings: Overrides = (),
     targets: Overrides = (),
@@ -109,7 +108,7 @@ def _experiment(
         _check_strays(table)
         file = validated(ExperimentFile, table, "")
         game = find_game(out_of(folder)(file.game) if is_own_game(file.game) else file.game, "game")
-        design = game.parse(relocated(game, file.design, out_of(folder)))
+        design = game.parse(game.relocated(file.design, out_of(folder)))
         _check_fixed(game, design, file)
     with blaming("--set"):
         changes = read_settings(settings)
@@ -130,11 +129,8 @@ def _experiment(
     named = read_table(game.preset())["targets"] if given is None else given
     is_written = given is not None or game.info.has_own_targets
     unwritten = frozenset(() if is_written else named.keys() - retargets.keys())
-    if isinstance(game, MeasuresOnDemand):
-        names = (
-            name for each in (named, *selected.values()) for name in flattened(each, _holds_bands)
-        )
-        game = game.asked_for([name for name in (*names, *retargets) if name not in unwritten])
+    names = (name for each in (named, *selected.values()) for name in flattened(each, _holds_bands))
+    game = game.asked_for([name for name in (*names, *retargets) if name not in unwritten])
     with blaming(source):
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         budget = Budget(max_changes=file.max_changes, max_cost=file.max_cost)
@@ -160,7 +156,7 @@ def _without(bands: Bands, names: Collection[str]) -> Bands:
     return {key: band for key, band in bands.items() if not any(covers(n, key) for n in names)}
 
 
-def _holds_bands(_: str, inner: Table) -> bool:
+def _holds_bands(_: str, inner: TomlTable) -> bool:
     return any(isinstance(band, dict) or band == OFF for band in inner.values())
 
 
@@ -174,7 +170,7 @@ def _check_format(found: object) -> None:
         )
 
 
-def _check_strays(table: Table) -> None:
+def _check_strays(table: TomlTable) -> None:
     """A forgotten `[design]` heading leaves the design's keys at the top."""
     name = table.get("game")
     if isinstance(name, str) and name in GAMES:
@@ -200,8 +196,8 @@ def _check_fixed(game: Game[Any], design: Any, file: ExperimentFile) -> None:
 
 
 def _still_held(
-    game: Game[Any], before: Any, after: Any, file: ExperimentFile, changes: Table
-) -> Table:
+    game: Game[Any], before: Any, after: Any, file: ExperimentFile, changes: TomlTable
+) -> TomlTable:
     """What `--set` names or changes is held no longer."""
     if not (held := flattened(file.held)):
         return held

@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.experiment.model import Experiment
 from balance.model.game import Game
-from balance.workers.scripts import Script, UsesScripts, portable, relocated
+from balance.workers.scripts import Script
 
 Move = Callable[[str], str]
 
@@ -34,12 +34,12 @@ def into(folder: Path) -> Move:
     return move
 
 
-def relocated_axes(game: Game[Any], axes: Mapping[str, Sequence[Any]], move: Move) -> Table:
-    return {key: [relocated(game, {key: each}, move)[key] for each in axes[key]] for key in axes}
+def relocated_axes(game: Game[Any], axes: Mapping[str, Sequence[Any]], move: Move) -> TomlTable:
+    return {key: [game.relocated({key: each}, move)[key] for each in axes[key]] for key in axes}
 
 
-def portable_design(game: Game[Any], design: Any) -> Table:
-    return portable(game, game.dump(design))
+def portable_design(game: Game[Any], design: Any) -> TomlTable:
+    return game.portable(game.dump(design))
 
 
 def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:
@@ -47,11 +47,7 @@ def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:
     game = experiment.game
     places: dict[Script, str] = {}
     designs = [experiment.design, *experiment.across.designs(game, experiment.design)]
-    scripts = (
-        [each for design in designs for each in game.scripts(design)]
-        if isinstance(game, UsesScripts)
-        else []
-    )
+    scripts = [each for design in designs for each in game.scripts(design)]
     for script in scripts:
         namesakes = sum(other.name == script.name for other in places)
         places.setdefault(script, f"{namesakes + 1}/{script.name}" if namesakes else script.name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.files import read_bytes
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.base.text import GUESSED, decoded
 from balance.base.validation import shown
 
@@ -28,7 +28,7 @@ def read_text(path: Path) -> str:
     return read.text
 
 
-def read_table(text: str) -> Table:
+def read_table(text: str) -> TomlTable:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         return parsed(text)

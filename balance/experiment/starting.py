@@ -6,8 +6,7 @@ from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.words import counted, listed
-from balance.model.game import Game
-from balance.model.type_charts import Beats, StartsFromChart
+from balance.model.game import Beats, Game
 from balance.sheets.cells import folded
 from balance.sheets.chart import read_chart
 from balance.sheets.deck import read_deck
@@ -41,11 +40,11 @@ def start_experiment(
     cards: int | None,
     columns: Sequence[str] = (),
 ) -> Start:
-    if not isinstance(game, StartsFromChart):
+    if (beats := game.default_beats()) is None:
         raise InputError(
             f"{game.info.title} takes no --beats, --deck or --cards. Try: balance init elemental"
         )
-    beats, understood, answers = game.default_beats(), [], ColumnAnswers(columns)
+    understood, answers = [], ColumnAnswers(columns)
     if chart:
         found, notes = read_chart(chart.source, chart.reading, chart.side, chart.transpose, answers)
         beats, understood = found.beats, _chart_lines(chart.source, found, notes)

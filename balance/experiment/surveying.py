@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from balance.base.errors import InputError, blaming, unknown
 from balance.experiment.model import Experiment
 from balance.experiment.targets import extremes
-from balance.model.game import Game, MeasuresOnDemand
+from balance.model.game import Game
 from balance.stats.tally import Tally
 
 
@@ -18,13 +18,13 @@ def surveyed(
 
     `also` names metrics to measure though they have no band.
     """
-    if not isinstance(experiment.game, MeasuresOnDemand):
+    if not experiment.game.info.has_rules:
         return experiment
     across, space = experiment.across, experiment.space
     asked = [*asked_of(experiment), *also]
 
-    def survey(game: Any, design: Any, *others: Any) -> Game[Any]:
-        return cast("Game[Any]", game.asked_for(asked).surveyed(design, deadline, *others))
+    def survey(game: Game[Any], design: Any, *others: Any) -> Game[Any]:
+        return game.asked_for(asked).surveyed(design, deadline, *others)
 
     games = [survey(*each) for each in across.variants(experiment.game, experiment.design)]
     found = _with_games(experiment, survey(experiment.game, experiment.design), games)
@@ -44,9 +44,9 @@ def asked_of(experiment: Experiment) -> list[str]:
 def informed(experiment: Experiment, played: Iterable[tuple[Any, Tally]]) -> Experiment | None:
     """With what some designs' games showed beyond the survey, if that changes what is measured."""
     game, across = experiment.game, experiment.across
-    if not isinstance(game, MeasuresOnDemand):
+    if not game.info.has_rules:
         return None
-    known: list[Any] = list(across.games or [game])
+    known = list(across.games or [game])
     games = known
     for design, tally in played:
         tallies = [tally.parts.get(each.label, Tally()) for each in across.conditions] or [tally]

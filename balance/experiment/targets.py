@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table, flattened
+from balance.base.tables import TomlTable, flattened
 from balance.base.validation import Strict, shown, validated
 from balance.model.game import Game
 from balance.space.knobs import Point
@@ -74,8 +74,8 @@ class Catalogue:
                     yield from self.game.metrics(self.space.design(point))
 
 
-def read_targets(table: Table, catalogue: Catalogue) -> Bands:
-    def is_group(name: str, inner: Table) -> bool:
+def read_targets(table: TomlTable, catalogue: Catalogue) -> Bands:
+    def is_group(name: str, inner: TomlTable) -> bool:
         holds_bands = all(isinstance(band, Mapping) or band == OFF for band in inner.values())
         has_members = any(each.startswith(f"{name}.") for each in catalogue.present)
         return bool(inner) and holds_bands and has_members
@@ -127,7 +127,7 @@ def targets_of(bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
     )
 
 
-def dump_targets(bands: Bands, catalogue: Catalogue) -> Table:
+def dump_targets(bands: Bands, catalogue: Catalogue) -> TomlTable:
     """A family stays a family. What excuses a member that has gone for good is left out."""
     return {
         name: band.model_dump(exclude_none=True) if band else OFF

@@ -9,8 +9,8 @@ from balance.base.files import read_bytes
 from balance.base.tables import toml_value
 from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
-from balance.games.custom.starter_sheets import DeckFile, starter_sheets
-from balance.games.custom.starters import duel_starter, sheet_starter
+from balance.games.own.file.starter_sheets import DeckFile, starter_sheets
+from balance.games.own.file.starters import duel_starter, sheet_starter
 from balance.games.registry import own_game
 from balance.model.game import Game
 from balance.sheets.files import file_and_tab

@@ -7,7 +7,6 @@ from balance.base.tables import toml_key, toml_lines
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.paths import Move, relocated_axes
 from balance.experiment.targets import dump_targets
-from balance.workers.scripts import relocated
 
 
 def experiment_toml(experiment: Experiment, move: Move = str) -> str:
@@ -18,7 +17,7 @@ def experiment_toml(experiment: Experiment, move: Move = str) -> str:
     if tables.fixed:
         head["fixed"] = list(tables.fixed)
     head |= tables.budget.entries
-    design = relocated(experiment.game, experiment.game.dump(experiment.design), move)
+    design = experiment.game.relocated(experiment.game.dump(experiment.design), move)
     inner = {key: value for key, value in design.items() if isinstance(value, Mapping)}
     sections = {
         "design": {key: value for key, value in design.items() if key not in inner},

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from balance.experiment.model import Experiment
-from balance.exports.cards import designs_of, narrowed, sheets_of
+from balance.exports.cards import designs_of, narrowed
 from balance.exports.changes import box_changes
 from balance.exports.rules import rules_of, settings_of
-from balance.model.cards import CardSet, HasRuleSheet, RuleSheet
+from balance.model.cards import CardSet, RuleSheet
 from balance.sheets.card_changes import left_behind
 
 CHANGES = "Changes to your cards"
@@ -40,7 +40,9 @@ class Box:
 def box_of(experiment: Experiment, selection: Selection, original: Experiment | None) -> Box:
     game, cards = experiment.game, narrowed(experiment, selection.sheet, selection.omitted)
     rules, settings = rules_of(experiment), settings_of(experiment)
-    box = Box(game.info.title, cards, cards, rules, settings, isinstance(game, HasRuleSheet))
+    box = Box(
+        game.info.title, cards, cards, rules, settings, bool(game.rule_sheet(experiment.design))
+    )
     if original:
         owned = narrowed(original, selection.sheet, selection.omitted)
         changes = box_changes(owned, cards, dict(_left_behind(experiment)))
@@ -55,7 +57,7 @@ def box_of(experiment: Experiment, selection: Selection, original: Experiment | 
 
 def _left_behind(experiment: Experiment) -> Iterator[tuple[tuple[str | None, str, str], str]]:
     """Where each changed cell's old value still stands on its card."""
-    for name, tuned in sheets_of(experiment.game, experiment.design).items():
+    for name, tuned in experiment.game.sheets(experiment.design).items():
         for row, attribute in tuned.changed:
             remark = left_behind(tuned.sheet, (row, attribute, 0))
             yield (name, row, tuned.sheet.headings[attribute]), remark

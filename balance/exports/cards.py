@@ -6,20 +6,16 @@ from typing import Any
 
 from balance.base.errors import InputError, unknown
 from balance.experiment.model import Experiment
-from balance.model.cards import Card, CardSet, CardStat, HasCards, HasSheets
+from balance.model.cards import Card, CardSet, CardStat
 from balance.model.game import Game
 from balance.sheets.card_sheet import TunedSheet, is_picture
 
 
-def sheets_of(game: Game[Any], design: Any) -> Mapping[str, TunedSheet]:
-    return game.sheets(design) if isinstance(game, HasSheets) else {}
-
-
 def cards_of(game: Game[Any], design: Any) -> CardSet:
     """Empty for a game that does not list them."""
-    if isinstance(game, HasCards):
-        return game.cards(design)
-    return [card for each in sheets_of(game, design).items() for card in _rows(*each) if card.qty]
+    if cards := game.cards(design):
+        return cards
+    return [card for each in game.sheets(design).items() for card in _rows(*each) if card.qty]
 
 
 def boxed_cards(experiment: Experiment) -> CardSet:
@@ -47,7 +43,7 @@ def required_sheets(
     experiment: Experiment, named: str | None, option: str
 ) -> Mapping[str, TunedSheet]:
     """All of them, for an `option` that needs some. One that is `named` must be among them."""
-    sheets = sheets_of(experiment.game, experiment.design)
+    sheets = experiment.game.sheets(experiment.design)
     if not sheets:
         raise InputError(f"{experiment.game.info.title} has no sheets of cards", option)
     if named is not None and named not in sheets:

@@ -11,7 +11,7 @@ from balance.experiment.model import Experiment
 from balance.experiment.paths import into
 from balance.experiment.writing import experiment_toml
 from balance.exports.box import Selection, box_of
-from balance.exports.cards import required, sheets_of
+from balance.exports.cards import required
 from balance.exports.data import deck_csv, design_json
 from balance.exports.markdown import design_markdown
 from balance.exports.own_sheet import own_sheet
@@ -82,7 +82,7 @@ def exported(
             return comments + experiment_toml(experiment, move=into(out.parent if out else Path()))
         case "json":
             return design_json(experiment, unmet)
-        case "csv" if sheet is None and not sheets_of(experiment.game, experiment.design):
+        case "csv" if sheet is None and not experiment.game.sheets(experiment.design):
             qty_column = "qty" if options.qty_column is None else options.qty_column
             return deck_csv(experiment, qty_column, guard=options.apostrophe)
         case "csv" | "xlsx" | "ods":

@@ -14,7 +14,7 @@ from balance.base.files import read_bytes
 from balance.base.text import decoded
 from balance.base.words import counted, listed, some_of
 from balance.experiment.model import Experiment
-from balance.exports.cards import required_sheets, sheets_of
+from balance.exports.cards import required_sheets
 from balance.runs.spreadsheets import csv_text
 from balance.sheets.book import ErrorValue, Place, Value, whole_if_so
 from balance.sheets.card_formulas import changes_in
@@ -41,7 +41,7 @@ def own_sheet(
     if format_of(cards) == format_name:
         data = rewritten(given)
     else:
-        tabs = sheets_of(experiment.game, experiment.design).values()
+        tabs = experiment.game.sheets(experiment.design).values()
         changes = changes_in(each for each in tabs if each.sheet.file == cards.file)
         data = _converted(_rows(given[0], results_of(cards.data, changes)), format_name, guard)
     log.info("%s, with %s changed.", cards.file, counted(changed, "cell"))
@@ -90,7 +90,7 @@ def over_edits(
         is_same = format_of(first) == format_name and first.rows.keys() & cards.rows.keys()
         if not (is_original or is_same):
             return None
-        designs = [dict(sheets_of(each.game, each.design)) for each in others]
+        designs = [dict(each.game.sheets(each.design)) for each in others]
         if not is_own:
             given, *designs = map(_with_results_typed, [given, *designs])
         results = {

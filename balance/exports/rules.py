@@ -8,9 +8,9 @@ from balance.base.words import listed
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
-from balance.exports.cards import boxed_cards, cards_of, designs_of, sheets_of
+from balance.exports.cards import boxed_cards, cards_of, designs_of
 from balance.exports.changes import box_changes
-from balance.model.cards import HasCards, HasRuleSheet, RuleSheet
+from balance.model.cards import RuleSheet
 
 SETUP = "Before you start"
 
@@ -21,12 +21,13 @@ def rules_of(experiment: Experiment) -> RuleSheet:
 
     def sheet(design: Any) -> RuleSheet:
         setup = {SETUP: box_changes(box, cards_of(game, design)).sentences}
-        if isinstance(game, HasRuleSheet):
-            return {**setup, **game.rule_sheet(design)}
-        return {**setup, "The figures assume": game.assumptions(design)}
+        return {
+            **setup,
+            **(game.rule_sheet(design) or {"The figures assume": game.assumptions(design)}),
+        }
 
     conditions, sheets = experiment.across.conditions, list(map(sheet, designs_of(experiment)))
-    if isinstance(game, HasRuleSheet):
+    if game.rule_sheet(experiment.design):
         conditions = tuple(map(_at_the_table, conditions))
     merged = {
         heading: list(_merged([each.get(heading, ()) for each in sheets], conditions))
@@ -38,13 +39,13 @@ def rules_of(experiment: Experiment) -> RuleSheet:
 def settings_of(experiment: Experiment) -> Mapping[str, str]:
     """Those that the cards do not show. A condition's key has each of its values."""
     game = experiment.game
-    sheets = sheets_of(game, experiment.design)
+    sheets = game.sheets(experiment.design)
     values: dict[str, dict[str, None]] = {}
     for design in designs_of(experiment):
         table = {
             key: value
             for key, value in portable_design(game, design).items()
-            if not (key in sheets or (isinstance(game, HasCards) and isinstance(value, dict)))
+            if not (key in sheets or (game.cards(design) and isinstance(value, dict)))
         }
         for key, value in flattened(table).items():
             values.setdefault(key, {})[written_briefly(value)] = None

@@ -20,12 +20,12 @@ def is_own_game(name: str) -> bool:
 
 
 def own_game(script: Script) -> Game[Any]:
-    from balance.games.custom.declaration import read_declaration
-    from balance.games.custom.game import CustomGame
-    from balance.games.rules.game import RulesGame
+    from balance.games.own.adapter import SimulatorGame
+    from balance.games.own.file.declaration import read_declaration
+    from balance.games.own.game import OwnGame
 
     script, declaration = read_declaration(script)
-    return (RulesGame if declaration.has_rules else CustomGame)(script, declaration)
+    return (OwnGame if declaration.has_rules else SimulatorGame)(script, declaration)
 
 
 def find_game(name: str, key: str | None = None) -> Game[Any]:

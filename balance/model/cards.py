@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import TypeAlias
 
-from balance.sheets.card_sheet import Stat, TunedSheet
-
-D_contra = TypeVar("D_contra", contravariant=True)
+from balance.sheets.card_sheet import Stat
 
 
 @dataclass(frozen=True)
@@ -39,25 +37,3 @@ class Card:
 
 CardSet: TypeAlias = Sequence[Card]
 RuleSheet: TypeAlias = Mapping[str, Sequence[str]]  # sentences under headings
-
-
-@runtime_checkable
-class HasCards(Protocol[D_contra]):
-    """The ability to list a design's cards."""
-
-    def cards(self, design: D_contra) -> CardSet: ...
-
-
-@runtime_checkable
-class HasRuleSheet(Protocol[D_contra]):
-    """The ability to tell players how a design is played."""
-
-    def rule_sheet(self, design: D_contra) -> RuleSheet: ...
-
-
-@runtime_checkable
-class HasSheets(Protocol[D_contra]):
-    """A game whose cards may come from the designer's own sheets."""
-
-    def sheets(self, design: D_contra) -> Mapping[str, TunedSheet]:
-        """By their names in `SHEETS`. It may be empty."""

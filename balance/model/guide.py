@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
-from balance.base.tables import Table
 from balance.space.knobs import FixKind, Point
 from balance.stats.intervals import Estimate
 from balance.stats.tally import Tally
-from balance.stats.targets import Target
 
 Sample = Callable[[Any, int], Tally]  # plays so many batches of a design, from the search's games
 
@@ -34,33 +32,7 @@ class Guide(Protocol):
         """
 
 
-@runtime_checkable
-class Guided(Protocol):
-    def guide(
-        self, space: Any, targets: Sequence[Target], conditions: Mapping[str, Table] | None = None
-    ) -> Guide | None:
-        """A guide to the game's own space, unless its model has nothing to say there.
-
-        `conditions` has the settings behind each condition that a target names.
-        """
-
-
 class Proof(str):
     """An obstacle that proves the targets impossible within the limits."""
 
     __slots__ = ()
-
-
-@runtime_checkable
-class Explains(Protocol):
-    def obstacles(
-        self,
-        space: Any,
-        targets: Sequence[Target],
-        nearest: Mapping[str, Estimate],
-        sample: Sample,
-    ) -> Sequence[str]:
-        """Why the targets cannot be met, a sentence each, where the game can tell.
-
-        `nearest` holds the figures of the nearest design.
-        """

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol, TypeVar, runtime_checkable
+from typing import Protocol, TypeVar
 from urllib.parse import unquote
 
 from balance.stats.streams import Stream
 
 # The players that any game with rules may seat.
-RANDOM, LEARNER, SEARCH = PLAYER_NAMES = ("random", "learner", "search")
+RANDOM, LEARNER, SEARCH = "random", "learner", "search"
+MISFITS = "search_misfit_rate"
 
 D = TypeVar("D")
-D_contra = TypeVar("D_contra", contravariant=True)
 
 
 class Habit(StrEnum):
@@ -49,9 +49,8 @@ class Bout:
     misfits: int = 0  # choices for which a searching player found no hidden cards that fit
 
 
-@runtime_checkable
-class HasPlayers(Protocol[D]):
-    """The ability to seat named players. What is dealt at an index never depends on who plays."""
+class Players(Protocol[D]):
+    """Seats named players for a tournament. What is dealt never depends on who plays."""
 
     def lineup(self, design: D) -> Sequence[str]:
         """The player in each seat."""
@@ -65,14 +64,8 @@ class HasPlayers(Protocol[D]):
     def bouts(self, design: D, stream: Stream, games: range) -> Sequence[Bout]:
         """The same games as `play`."""
 
+    def refuse_unless_ranked(self, design: D, *, realtime: bool) -> None:
+        """Raise InputError if such a tournament cannot be played."""
 
-@runtime_checkable
-class MayCooperate(Protocol[D_contra]):
-    def is_cooperative(self, design: D_contra) -> bool:
-        """Whether all its seats win or lose together, as one seat does."""
-
-
-@runtime_checkable
-class PlaysInRealTime(Protocol[D_contra]):
-    def realtime_bout(self, design: D_contra, stream: Stream, index: int) -> Bout:
-        """The deals of game `index`, played against the clock. Only a worker may call this."""
+    def realtime_bout(self, design: D, stream: Stream, index: int) -> Bout:
+        """The deals of game `index`, played against the clock. For workers."""

@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, TypeAlias
 
 from balance.model.views import View
-from balance.stats.streams import Stream
-
-D_contra = TypeVar("D_contra", contravariant=True)
 
 NamedHands: TypeAlias = Sequence[Sequence[str]]  # for each seat its cards, top first
 
@@ -24,19 +21,3 @@ class Story:
     log: Mapping[str, Sequence[Any]]  # columns of JSON values; "text" tells each step in words
     ending: Sequence[str]  # the result, then what stood out
     views: Sequence[View] = ()
-
-
-@runtime_checkable
-class CanReplay(Protocol[D_contra]):
-    """The ability to tell the game that `play` and `rows` have at `index`."""
-
-    def replay(
-        self, design: D_contra, stream: Stream, index: int, hands: NamedHands | None
-    ) -> Story:
-        """`hands` takes the place of the deal. A game that cannot use it raises InputError."""
-
-
-@runtime_checkable
-class ReplaysForASeat(Protocol[D_contra]):
-    def replay_for(self, design: D_contra, stream: Stream, index: int, seat: int) -> Story:
-        """The same game, with only what that seat saw."""

@@ -4,14 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Literal, TypeAlias
 
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName, Unit
-from balance.stats.streams import Stream
-from balance.stats.tally import Histogram, Tally
-
-D_contra = TypeVar("D_contra", contravariant=True)
+from balance.stats.tally import Histogram
 
 
 @dataclass(frozen=True)
@@ -257,16 +254,6 @@ def member_rates(
         category=category,
         figures=tuple((name.member, Figure.of(estimates[name])) for name in members),
     )
-
-
-@runtime_checkable
-class HasViews(Protocol[D_contra]):
-    """The ability to show a design in charts."""
-
-    def views(
-        self, design: D_contra, tally: Tally, estimates: Mapping[str, Estimate], stream: Stream
-    ) -> Sequence[View]:
-        """What the tally cannot show may come from a few more games, played from `stream`."""
 
 
 DesignViews = Mapping[str, Sequence[View]]  # by the design's name; one on its own needs none

@@ -1,1 +1,1 @@
-"""The table at which a designer's rules are played, and ready-made players for any rules."""
+"""Those who sit at a designer's table. `kinds` has a record for each."""

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 from balance.base.errors import RulesError
 from balance.base.validation import shown
-from balance.players.names import name_of
-from balance.players.table import Option, Player, View
+from balance.table.names import name_of
+from balance.table.table import Option, Player, SeatView
 
 
 @dataclass(slots=True)
@@ -18,7 +18,7 @@ class RandomPlayer:
 
     rng: Random
 
-    def choose(self, options: Sequence[Option], view: View) -> Option:
+    def choose(self, options: Sequence[Option], view: SeatView) -> Option:
         return options[floor(self.rng.random() * len(options))]
 
 
@@ -40,7 +40,7 @@ class Strategy:
     function: Callable[[Any, Any, Random], Option]
     rng: Random
 
-    def choose(self, options: Sequence[Option], view: View) -> Option:
+    def choose(self, options: Sequence[Option], view: SeatView) -> Option:
         option = self.function(list(options), _NamedView(view), self.rng)
         if option not in options:
             name, line = self.function.__name__, self.function.__code__.co_firstlineno
@@ -61,7 +61,7 @@ class Restricted:
     always: bool
     rng: Random
 
-    def choose(self, options: Sequence[Option], view: View) -> Option:
+    def choose(self, options: Sequence[Option], view: SeatView) -> Option:
         """The player is asked again only if it must be, so an idle restriction changes no game."""
         wanted = self.player.choose(options, view)
         if (name_of(wanted) == self.option) is self.always:
@@ -81,5 +81,5 @@ class ByPlace:
 
     place: int
 
-    def choose(self, options: Sequence[Option], view: View) -> Option:
+    def choose(self, options: Sequence[Option], view: SeatView) -> Option:
         return options[self.place]

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 
 from balance.base.words import counted, listed
+from balance.model.figures import show
 from balance.model.views import Figure
 from balance.report.conditions import once_each
-from balance.report.figures import show
 from balance.report.findings import TargetRow, target_rows
 from balance.runs.schema import StoredFix, StoredReason
 from balance.runs.stored import RunRecord

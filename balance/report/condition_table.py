@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from balance.model.figures import Marked, Shown, band
 from balance.report.conditions import by_band
 from balance.report.description import Key, ResultTable
-from balance.report.figures import Marked, Shown, band, metric_shown
-from balance.report.findings import finding
+from balance.report.findings import finding, metric_shown
 from balance.runs.schema import Measured, MetricNote
 from balance.runs.stored import RunRecord
 from balance.stats.metrics import MetricName

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from balance.experiment.model import Experiment
+from balance.model.figures import Shown
 from balance.model.replay import Story
-from balance.report.figures import Shown
 from balance.report.findings import Finding
 from balance.runs.schema import Judged, MetricNote
 

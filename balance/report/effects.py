@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.base.tables import written
 from balance.base.words import some_and_others
-from balance.report.figures import Shown, label, show
+from balance.model.figures import Shown, label, show
 from balance.runs.schema import Details, StoredEffects
 
 MOST_ROWS, MOST_NAMES = 30, 12

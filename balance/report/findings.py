@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from balance.base.words import counted, listed
+from balance.model.figures import Shown, band, show
 from balance.model.views import DesignViews, Figure
 from balance.report.conditions import binding_sentences
-from balance.report.figures import Shown, band, show
 from balance.report.steering import revision_sentence
 from balance.report.tradeoff import TradeoffReport
-from balance.runs.schema import Judged, MetricNote
+from balance.runs.schema import Judged, Measured, MetricNote
 from balance.runs.stored import RunRecord
 from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
@@ -34,6 +34,10 @@ class TargetRow:
     band: str
     before: Finding
     after: Finding
+
+
+def metric_shown(measured: Measured, name: str, note: MetricNote) -> Shown:
+    return show(measured.figure(name), note.unit, exact=note.exact)
 
 
 def finding(figure: Figure | None, target: Judged, note: MetricNote, verdict: Verdict) -> Finding:

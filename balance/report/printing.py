@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from balance.base.words import counted
+from balance.model.figures import Marked, Shown, band
 from balance.model.replay import Story
 from balance.report.description import (
     Answers,
@@ -21,7 +22,6 @@ from balance.report.description import (
     Strong,
     Verdicts,
 )
-from balance.report.figures import Marked, Shown, band
 from balance.stats.targets import Verdict
 
 STEPS_AT_EACH_END = 15

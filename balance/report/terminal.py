@@ -7,9 +7,9 @@ from rich.text import Text
 
 from balance.base.words import counted
 from balance.experiment.model import Experiment
+from balance.model.figures import band
 from balance.report import advice
 from balance.report.condition_table import run_conditions
-from balance.report.figures import band
 from balance.report.findings import (
     ending_sentences,
     evidence_sentence,

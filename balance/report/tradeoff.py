@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from balance.base.shell import command_line
 from balance.base.words import counted, listed
+from balance.model.figures import Shown, band, label, show
 from balance.model.views import Figure, Stair, Staircase
 from balance.report.conditions import tightest_targets
-from balance.report.figures import Shown, band, label, show
 from balance.runs.schema import StoredFix
 from balance.runs.stored import RunRecord
 from balance.search.outcome import Direction, TradeoffNotes

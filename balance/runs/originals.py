@@ -18,7 +18,7 @@ from balance.runs.copies import Copies, source_of
 from balance.runs.schema import Manifest
 from balance.runs.stored import read_manifest
 from balance.workers.belongings import digest_on_disk, short
-from balance.workers.scripts import Script, relocated
+from balance.workers.scripts import Script
 
 DEEPEST_COPY = 3  # as in RUN/2/mine-files/mine.py
 
@@ -126,7 +126,7 @@ def _command_for_originals(experiment: Experiment, found: Mapping[str, _Copy]) -
 
     game, table = experiment.game, experiment.game.dump(experiment.design)
     words = ["balance", "simulate", original(game.info.path or experiment.source)]
-    for key, value in relocated(game, table, original).items():
+    for key, value in game.relocated(table, original).items():
         if value != table[key]:
             words += set_option(key, toml_value(value))
     return command_line(words)

@@ -11,7 +11,6 @@ from balance.experiment.judge import estimates_under
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.experiment.targets import Catalogue
-from balance.model.cards import HasCards
 from balance.model.game import Game
 from balance.model.views import Figure, View
 from balance.runs import layout
@@ -45,7 +44,6 @@ from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName
 from balance.stats.tally import Tally
 from balance.stats.targets import severity
-from balance.workers.scripts import portable
 
 
 def summary(
@@ -136,7 +134,7 @@ def measured_under(experiment: Experiment, measurement: Measurement) -> Measured
         across.append(
             UnderCondition(
                 label=condition.label,
-                settings=dict(portable(game, condition.settings)),
+                settings=dict(game.portable(condition.settings)),
                 games=measurement.tally.parts.get(condition.label, Tally()).games,
                 metrics={name: Figure.of(each) for name, each in estimates.items()},
                 targets=worst(own),
@@ -222,9 +220,7 @@ def _design_notes(
 ) -> DesignNotes:
     game, design = experiment.game, measurement.design
     designs = experiment.across.designs(game, design)
-    cards = []
-    if isinstance(game, HasCards):
-        cards = [card for each in designs for card in game.cards(each)]
+    cards = [card for each in designs for card in game.cards(each)]
     return DesignNotes(
         verdicts={target.metric: measurement.verdict(target) for target in experiment.targets},
         doubts={t.metric: why for t in experiment.targets if (why := measurement.doubt_about(t))},

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.errors import InputError
-from balance.base.tables import Table, differences, flattened
+from balance.base.tables import TomlTable, differences, flattened
 from balance.base.words import listed
 from balance.experiment.model import Experiment
 from balance.runs import layout
@@ -158,7 +158,7 @@ def _settings(manifest: Manifest) -> dict[str, Any]:
     }
 
 
-def _differences(then: Table, now: Table) -> Iterator[str]:
+def _differences(then: TomlTable, now: TomlTable) -> Iterator[str]:
     for key, (old, new) in differences(then, now).items():
         is_reordered = isinstance(old, list) and key not in flattened(then)
         if not is_reordered:

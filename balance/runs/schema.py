@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
-from balance.model.audit import Challenge
+from balance.model.challenge import Challenge
 from balance.model.views import Figure, Trials, View
 from balance.search.outcome import (
     Failure,

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from balance.model.cards import HasSheets
 from balance.model.game import Game
 from balance.runs.schema import StoredRow, StoredSheet
 from balance.sheets.card_sheet import TunedSheet
 
 
 def stored_sheets(game: Game[Any], before: Any, after: Any) -> tuple[StoredSheet, ...]:
-    if not isinstance(game, HasSheets):
-        return ()
     old = game.sheets(before)
     return tuple(
         StoredSheet(

@@ -6,7 +6,6 @@ from typing import Any
 
 from balance.base.errors import InputError, UnplayableError
 from balance.base.words import counted, listed
-from balance.model.guide import Explains
 from balance.search.confirmation import Confirmation
 from balance.search.evidence import FreshGames
 from balance.search.lessons import judged_on
@@ -36,16 +35,14 @@ def within(problem: Problem, games: Allowance) -> Problem:
 
 
 def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
-    game = problem.simulator.game
-    if not isinstance(game, Explains):
-        return ()
-
     def sample(design: Any, batches: int) -> Tally:
         games = range(batches * problem.workload.batch_games)
         return problem.simulator.tally(design, Stream(problem.seed, Purpose.SEARCH), games)
 
     try:
-        return game.obstacles(problem.space, problem.targets, nearest.estimates, sample)
+        return problem.simulator.game.obstacles(
+            problem.space, problem.targets, nearest.estimates, sample
+        )
     except UnplayableError:  # a Python player failed at an extreme that no trial need reach
         return ()
 

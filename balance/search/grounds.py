@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
+from balance.audit.judging import challenge, is_challenged, judge_design, usual_games
 from balance.base.errors import ClusterError, RunError, TimeUp
 from balance.base.words import some_and_others
 from balance.experiment.judge import variants_of
 from balance.experiment.model import Experiment
 from balance.experiment.surveying import check_targets, informed
-from balance.model.audit import CanBeAudited, Challenge
+from balance.model.challenge import Challenge
+from balance.model.players import LEARNER
 from balance.search.outcome import Failure, FailureKind, Fix, Relaxation, SearchOutcome
-from balance.simulation.audit.challenge import challenge, is_challenged
 from balance.simulation.batches import Simulator
-from balance.simulation.judging import judge_design, usual_games
 from balance.simulation.measurement import Measurement
 from balance.stats.streams import Purpose, Stream
 from balance.stats.targets import Verdict
@@ -122,10 +122,10 @@ def _survived(simulator: Simulator, design: Any, stream: Stream) -> Challenge | 
 
 def _with_the_learner(experiment: Experiment, design: Any, simulator: Simulator, seed: int) -> str:
     """The designer's own lineup is not challenged, but better players may give other figures."""
-    game, judge = experiment.game, experiment.judge
-    if not isinstance(game, CanBeAudited):
+    judge = experiment.judge
+    if not judge.info.has_rules:
         return ""
-    experiment = replace(experiment, design=game.for_audit(design, simulator.deadline)[1])
+    experiment = replace(experiment, design=design.changed({"lineup": LEARNER}))
     is_same = variants_of(judge, experiment.design) == variants_of(judge, design)
     if is_same or not is_challenged(judge, experiment.design):
         return ""

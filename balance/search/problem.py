@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.base.errors import UnplayableError
-from balance.model.game import Prepares, Workload
+from balance.model.game import Workload
 from balance.search.outcome import Unplayable
 from balance.search.racing import Observation, race
 from balance.simulation.batches import Simulator
@@ -78,4 +78,4 @@ class Problem:
     def has_few_policies(self, design: Any) -> bool:
         """Whether learners play its trials, which train too few policies to support a claim."""
         game, stream = self.simulator.game, Stream(self.seed, Purpose.SEARCH)
-        return isinstance(game, Prepares) and bool(game.preparations(design, stream, range(1)))
+        return bool(game.preparations(design, stream, range(1)))

@@ -13,7 +13,7 @@ from optuna.distributions import BaseDistribution
 from optuna.samplers import BaseSampler, TPESampler
 from optuna.trial import FrozenTrial
 
-from balance.model.guide import Guide, Guided
+from balance.model.guide import Guide
 from balance.search import parameters
 from balance.search.avoidance import avoiding_errors
 from balance.search.learning import gibbs
@@ -156,7 +156,7 @@ class GuidedSampler(LimitedSampler):
     def __init__(self, problem: Problem, standings: Standings) -> None:
         super().__init__(problem, standings)
         game, space = problem.simulator.game, problem.space
-        self._guide = game.guide(space, problem.targets) if isinstance(game, Guided) else None
+        self._guide = game.guide(space, problem.targets)
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
         self.leaves_cores_idle = bool(self._guide)
         self._taught = 0

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from balance.base.errors import TimeUp
 from balance.base.progress import Progress, silent
-from balance.model.game import Columns, Game, Prepares
+from balance.model.game import Columns, Game
 from balance.simulation.belongings import find_belongings
 from balance.simulation.cluster import Cluster
 from balance.stats.streams import Stream
@@ -101,8 +101,8 @@ class Simulator:
         scripted = workload.runs_users_python
         if self.cluster and scripted:
             find_belongings(self.game, design, self.cluster.belongings, self.deadline)
-        if isinstance(game := self.game, Prepares):
-            ready = self._prepared(game.preparations(design, stream, indices(games)), task)
+        if jobs := (game := self.game).preparations(design, stream, indices(games)):
+            ready = self._prepared(jobs, task)
 
             def needed_by(batch: range) -> dict[Job, bytes]:
                 return {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from balance.model.game import Focuses, Game, Workload
+from balance.model.game import Game, Workload
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import FEWEST_GAMES_FOR_A_MEAN, Measurement, measure
 from balance.stats.intervals import ALPHA
@@ -73,7 +73,7 @@ class Final:
         """The next look, or the last again."""
         games = range(self.first + self.tally.games, self.first + (self.next_size or 0))
         alpha, game = self.alpha / len(self.sizes), simulator.game
-        if games and self.latest and isinstance(game, Focuses):
+        if games and self.latest:
             verdicts = ((each, self.latest.verdict(each)) for each in self.targets)
             undecided = [each for each, verdict in verdicts if verdict is Verdict.UNDECIDED]
             game = game.focused(self.design, undecided, self.tally, alpha)

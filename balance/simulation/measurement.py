@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balance.base.words import counted
-from balance.model.audit import Challenge
-from balance.model.game import Game, LeavesOut
-from balance.model.views import HasViews, View
+from balance.model.challenge import Challenge
+from balance.model.game import Game
+from balance.model.views import View
 from balance.stats.intervals import ALPHA, UNDEFINED, Estimate, allowing_for
 from balance.stats.metrics import MetricName, Tail
 from balance.stats.streams import Stream
@@ -120,14 +120,10 @@ def measure(
 
 
 def omissions_of(game: Game[Any], measurement: Measurement) -> Sequence[str]:
-    if not isinstance(game, LeavesOut):
-        return ()
     return game.omissions(measurement.design, measurement.estimates)
 
 
 def views_of(game: Game[Any], measurement: Measurement, stream: Stream) -> tuple[View, ...]:
-    if not isinstance(game, HasViews):
-        return ()
     return tuple(game.views(measurement.design, measurement.tally, measurement.estimates, stream))
 
 

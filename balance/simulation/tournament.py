@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.model.players import Bout, HasPlayers, PlaysInRealTime
+from balance.model.players import Bout, Players
 from balance.simulation.batches import Simulator
 from balance.stats import intervals
 from balance.stats.groups import across_groups, grouped
@@ -76,7 +76,7 @@ class Incidents:
 
 
 def rank(
-    simulator: Simulator, game: HasPlayers[Any], design: Any, stream: Stream, games: int
+    simulator: Simulator, game: Players[Any], design: Any, stream: Stream, games: int
 ) -> Ranking:
     seats = len(game.lineup(design))
     size = seats * max(1, simulator.game.workload(design).batch_games // seats)
@@ -90,10 +90,9 @@ def rank(
 
 
 def rank_in_real_time(
-    simulator: Simulator, game: HasPlayers[Any], design: Any, stream: Stream, games: int
+    simulator: Simulator, game: Players[Any], design: Any, stream: Stream, games: int
 ) -> Ranking:
     """One table at a time unless `jobs` says otherwise: its players need the cores."""
-    assert isinstance(game, PlaysInRealTime)
     lineup = game.lineup(design)
     places = (divmod(number, len(lineup)) for number in range(games))
     calls = ((game.turned(design, turn), stream, deal) for deal, turn in places)
@@ -109,7 +108,7 @@ def rank_in_real_time(
 
 @dataclass(frozen=True)
 class _Batch:
-    game: HasPlayers[Any]
+    game: Players[Any]
 
     def play(self, design: Any, stream: Stream, games: range) -> Tally:
         """`games` must begin with a deal's first game."""

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table, flattened
+from balance.base.tables import TomlTable, flattened
 from balance.base.validation import Strict, shown, validated
 from balance.space.budget import Budget
 from balance.space.knobs import Knob, Value
@@ -33,8 +33,8 @@ class Grid(Flag):
 class SearchTables:
     """What an experiment file says about its search, in the form in which it is stored again."""
 
-    limits: Table = field(default_factory=dict)
-    prices: Table = field(default_factory=dict)
+    limits: TomlTable = field(default_factory=dict)
+    prices: TomlTable = field(default_factory=dict)
     fixed: tuple[str, ...] = ()  # design keys that the search must leave alone
     grid: Grid = Grid.USUAL
     budget: Budget = field(default_factory=Budget)
@@ -46,7 +46,7 @@ class _Price(Strict):
 
 
 def read_limits(
-    table: Table, settings: Mapping[str, Setting], others: Collection[str] = ()
+    table: TomlTable, settings: Mapping[str, Setting], others: Collection[str] = ()
 ) -> dict[str, Limit]:
     """For the settings that are searched. The game itself reads the `others` of the table's keys.
 
@@ -63,7 +63,7 @@ def read_limits(
 
 
 def read_prices(
-    table: Table, defaults: Mapping[str, float], others: Collection[str] = ()
+    table: TomlTable, defaults: Mapping[str, float], others: Collection[str] = ()
 ) -> dict[str, float]:
     """The defaults, overridden by the table, which may also price the `others`."""
     given = flattened(table)
@@ -114,7 +114,7 @@ def numbers_in_words(values: Sequence[Any]) -> str:
 
 
 def _entries(
-    table: Table, settings: Mapping[str, Setting], others: Collection[str]
+    table: TomlTable, settings: Mapping[str, Setting], others: Collection[str]
 ) -> dict[str, Any]:
     """By the key of a setting or of a group, however the table nests them."""
     groups = dict.fromkeys(group for setting in settings.values() for group in setting.groups)
@@ -148,7 +148,7 @@ def _limit(entry: object, setting: Setting, wider: Limit | None, key: str) -> Li
     raise InputError(f"must be {a_range}a list of choices, not {shown(entry)}", key)
 
 
-def _span(entry: Table, setting: Setting, key: str) -> Span:
+def _span(entry: TomlTable, setting: Setting, key: str) -> Span:
     for part, value in entry.items():
         if part not in SPAN_PARTS:
             raise unknown("key", part, SPAN_PARTS, f"{key}.{part}")

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 from balance.base.errors import InputError
-from balance.base.tables import Table, written
+from balance.base.tables import TomlTable, written
 from balance.base.validation import shown
 from balance.base.words import counted
 from balance.space.knobs import Change, FixKind, Knob, Point, Value
@@ -24,7 +24,7 @@ Breach = tuple[int, str, str]  # how far out a design is, the cause, and the key
 class LooserLimit:
     key: str  # in `[search]`
     text: str  # "Allow reversing a matchup"
-    entries: Table  # to put into `[search]`; None takes an entry out
+    entries: TomlTable  # to put into `[search]`; None takes an entry out
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ class Space(ABC, Generic[D]):
         value = self.tables.held.get(knob.name)
         return knob.held_at(value) if value is not None and value in knob.values else knob
 
-    def _read_prices(self, table: Table) -> dict[str, float]:
+    def _read_prices(self, table: TomlTable) -> dict[str, float]:
         """The `[change_cost]` table in full, defaults included."""
         groups = dict.fromkeys(group for each in self.settings.values() for group in each.groups)
         given = read_prices(table, {}, {**self.settings, **groups})

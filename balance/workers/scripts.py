@@ -7,23 +7,21 @@ import re
 import sys
 import tokenize
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Protocol, TypeVar, cast, runtime_checkable
+from typing import Protocol, cast, runtime_checkable
 
 from balance.base.errors import BalanceError, InputError, RulesError, RunError, UnplayableError
 from balance.base.shell import command_line, set_option
-from balance.base.tables import Table, toml_value
+from balance.base.tables import TomlTable, toml_value
 from balance.stats.streams import Purpose, Stream
 from balance.workers.belongings import Belongings, Files, inner_name, read_beside
 from balance.workers.homes import Home, home_of
 from balance.workers.importing import own_paths
-
-D_contra = TypeVar("D_contra", contravariant=True)
 
 MOST_BYTES = 2_000_000
 AFTER_OTHERS = (
@@ -187,7 +185,7 @@ def _line_before(frame: FrameType) -> int:
     return lines[-1] if lines else frame.f_code.co_firstlineno
 
 
-def replay_command(source: str, settings: Table, stream: Stream, index: int) -> str:
+def replay_command(source: str, settings: TomlTable, stream: Stream, index: int) -> str:
     """For an error's message. `settings` are those that differ from the source's."""
     words = ["balance", "replay", source, "--seed", str(stream.seed), "--index", str(index)]
     if stream.purpose is not Purpose.SIMULATION:
@@ -195,25 +193,3 @@ def replay_command(source: str, settings: Table, stream: Stream, index: int) -> 
     for key, value in settings.items():
         words += set_option(key, toml_value(value))
     return command_line(words)
-
-
-@runtime_checkable
-class UsesScripts(Protocol[D_contra]):
-    """A game whose designs can name Python files. `parse` and `dump` give `Script.path`."""
-
-    def scripts(self, design: D_contra) -> Sequence[Script]: ...
-
-    def rehearse(self, design: D_contra) -> None:
-        """Play one game, cheaply, to show which files it opens. Only a worker may call this."""
-
-    def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
-        """A `[design]` table, valid or not, with each path in it moved."""
-
-
-def relocated(game: object, table: Table, move: Callable[[str], str]) -> Table:
-    return game.relocated(table, move) if isinstance(game, UsesScripts) else table
-
-
-def portable(game: object, table: Table) -> Table:
-    """With file names for paths, so that it is the same wherever the files lie."""
-    return relocated(game, table, lambda path: Path(path).name)

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.experiment.model import Experiment
 from balance.experiment.reading import read_table
 from balance.experiment.targets import Catalogue, read_targets, targets_of
-from balance.games.custom.declaration import read_declaration
-from balance.games.custom.design import CustomDesign
-from balance.games.custom.game import CustomGame
-from balance.games.custom.playing import is_rate
+from balance.games.own.adapter import SimulatorGame
+from balance.games.own.file.declaration import read_declaration
+from balance.games.own.file.design import OwnDesign
+from balance.games.own.results import is_rate
 from balance.model.game import Workload
 from balance.space.limits import SearchTables
 from balance.stats.streams import Stream
@@ -30,19 +30,19 @@ USUAL_FIGURES = {FIRST_SEAT: 0.5, TURNS: 10.0}  # where a formula leaves them ou
 
 
 @dataclass(frozen=True)
-class ExactGame(CustomGame):
+class ExactGame(SimulatorGame):
     """Each batch's tally is drawn whole. Figures are independent, and designs share no luck."""
 
-    formula: Formula = field(compare=False)
+    formula: Formula = field(compare=False, kw_only=True)
 
     def true_figures(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         return {**USUAL_FIGURES, **self.formula(settings)}
 
-    def workload(self, design: CustomDesign) -> Workload:
+    def workload(self, design: OwnDesign) -> Workload:
         usual = super().workload(design)
         return replace(usual, runs_users_python=False, batch_games=usual.most_games)
 
-    def play(self, design: CustomDesign, stream: Stream, games: range) -> Tally:
+    def play(self, design: OwnDesign, stream: Stream, games: range) -> Tally:
         digest = hashlib.blake2b(repr(design.entries).encode(), digest_size=8).digest()
         rng = np.random.default_rng([stream.key, games.start, int.from_bytes(digest)])
         figures, played = self.true_figures(dict(design.entries)), len(games)
@@ -66,7 +66,7 @@ class ExactGame(CustomGame):
 
 
 def exact_experiment(
-    title: str, settings: Table, formula: Formula, targets: Table, games: int
+    title: str, settings: TomlTable, formula: Formula, targets: TomlTable, games: int
 ) -> Experiment:
     """`settings`, `targets` and `games` are written as in a designer's file."""
     own = [name for name in formula(_defaults(settings)) if name not in USUAL_FIGURES]
@@ -84,11 +84,11 @@ def exact_experiment(
     return Experiment(game, design, space, targets_of(bands, catalogue), bands, title)
 
 
-def number(default: int, low: int, high: int, price: int) -> Table:
+def number(default: int, low: int, high: int, price: int) -> TomlTable:
     return {"default": default, "min": low, "max": high, "price": price}
 
 
-def _defaults(settings: Table, group: str = "") -> dict[str, Any]:
+def _defaults(settings: TomlTable, group: str = "") -> dict[str, Any]:
     found = {}
     for name, entry in settings.items():
         if "default" in entry:

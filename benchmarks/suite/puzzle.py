@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.experiment.model import Experiment
-from balance.games.custom.design import CustomDesign
-from balance.games.custom.playing import is_rate
+from balance.games.own.file.design import OwnDesign
+from balance.games.own.results import is_rate
 from balance.stats.targets import Target
 from benchmarks.suite.exact_game import FIRST_SEAT, Formula
 
@@ -25,10 +25,10 @@ LOWEST_COST, HIGHEST_COST = 8, 35  # of a puzzle's cheapest fix
 @dataclass(frozen=True)
 class Puzzle:
     experiment: Experiment
-    cheapest: CustomDesign  # one of the cheapest fixes
+    cheapest: OwnDesign  # one of the cheapest fixes
     least_cost: float
 
-    def truly_meets(self, design: CustomDesign, margin: float = 0) -> bool:
+    def truly_meets(self, design: OwnDesign, margin: float = 0) -> bool:
         return bool(_meets(self.experiment, dict(design.entries), margin))
 
 
@@ -55,8 +55,8 @@ def enumerated(experiment: Experiment, idle: Collection[str] = ()) -> Puzzle | N
 
 
 def bands_around_a_design(
-    rng: Random, settings: Table, formula: Formula, reach: float = 0.03
-) -> Table:
+    rng: Random, settings: TomlTable, formula: Formula, reach: float = 0.03
+) -> TomlTable:
     """Bands that some random design meets: a rate ± `reach`, and a mean ± twice that share."""
     design = {
         name: rng.choice(each.get("choices") or range(each["min"], each["max"] + 1))

@@ -18,8 +18,8 @@ from balance.space.limits import SearchTables
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 
-STARTER = str(files("balance.games.custom") / "duel_starter.py")
-OWN_GAMES = {"rules": STARTER, "play": str(Path(__file__).parent / "custom/examples/duel.py")}
+STARTER = str(files("balance.games.own.file") / "duel_starter.py")
+OWN_GAMES = {"rules": STARTER, "play": str(Path(__file__).parent / "own/examples/duel.py")}
 
 
 @pytest.fixture(params=[*GAMES, *OWN_GAMES.values()], ids=[*GAMES, *OWN_GAMES])

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from balance.players.leaks import find_leaks
-from balance.players.log import Call, LoggedTable, seen_by
-from balance.players.search import SearchPlayer
+from balance.players.ismcts.search import SearchPlayer
 from balance.players.simple import RandomPlayer
-from balance.players.table import TooLong
+from balance.table.leaks import find_leaks
+from balance.table.log import LoggedTable, seen_by
+from balance.table.table import Call, TooLong
 
 
 @dataclass

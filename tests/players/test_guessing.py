@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from balance.players.guessing import Guesser
-from balance.players.log import Call
+from balance.players.ismcts.guessing import Guesser
+from balance.table.table import Call
 from tests.players import small_games as games
 from tests.players.small_games import Game, play, random_log, up_to_last_choice
 

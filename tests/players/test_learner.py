@@ -11,9 +11,9 @@ from random import Random
 import pytest
 
 from balance.base.errors import RulesError
-from balance.players.learner import Learner, train
-from balance.players.rows import Row
-from balance.players.table import Table, TooLong
+from balance.players.learner.player import Learner, train
+from balance.table.rows import Row
+from balance.table.table import Table, TooLong
 
 
 @dataclass
@@ -262,5 +262,5 @@ def test_a_policy_is_plain_data_that_its_seed_decides():
 
 
 def test_playing_needs_no_numpy():
-    check = "import sys, balance.players.learner; sys.exit('numpy' in sys.modules)"
+    check = "import sys, balance.players.learner.player; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

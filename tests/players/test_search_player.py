@@ -12,10 +12,10 @@ from types import SimpleNamespace
 import pytest
 
 from balance.base.errors import RulesError
-from balance.players import guessing
-from balance.players.log import LoggedTable, seen_by
-from balance.players.search import SearchPlayer
+from balance.players.ismcts import guessing
+from balance.players.ismcts.search import SearchPlayer
 from balance.players.simple import RandomPlayer, Restricted
+from balance.table.log import LoggedTable, seen_by
 from benchmarks.playouts import TicTacToe
 from tests.players import small_games as games
 from tests.players.small_games import Game, leaks_of, play

@@ -1,8 +1,8 @@
 import pytest
 
+from balance.model.figures import band, show
 from balance.model.views import Distribution, Figure
 from balance.report.charts import charts_of
-from balance.report.figures import band, show
 from balance.stats.metrics import Unit
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.players.names import name_of
-from balance.players.rows import Row
+from balance.table.names import name_of
+from balance.table.rows import Row
 
 Suit = IntEnum("Suit", ["HEARTS"])
 Move = Enum("Move", {"JAB": "jab"})

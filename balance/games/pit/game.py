@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from balance.base.errors import InputError
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.games.pit import tables, wording
 from balance.games.pit.design import MOST_ROUNDS, PitDesign
 from balance.games.pit.metrics import pit_metrics
 from balance.games.pit.space import PitSpace
 from balance.model.cards import CardSet, RuleSheet
-from balance.model.game import Columns, GameInfo, Workload
+from balance.model.game import Columns, Game, GameInfo, Workload
 from balance.model.guide import Sample
 from balance.model.players import Bout
 from balance.space.limits import SearchTables
@@ -33,7 +33,7 @@ SCRIPTED_WORKLOAD = Workload(True, batch_games=5, default_games=200, most_games=
 
 
 @dataclass(frozen=True)
-class PitGame:
+class PitGame(Game[PitDesign]):
     """What needs numba is imported on first use, so that reading a design starts quickly."""
 
     info: GameInfo
@@ -41,22 +41,19 @@ class PitGame:
     def preset(self) -> str:
         return tables.preset()
 
-    def parse(self, table: Table) -> PitDesign:
+    def parse(self, table: TomlTable) -> PitDesign:
         return tables.parse(table)
 
-    def dump(self, design: PitDesign) -> Table:
+    def dump(self, design: PitDesign) -> TomlTable:
         return tables.dump(design)
 
-    def amend(self, table: Table, key: str, value: object) -> Table:
+    def amend(self, table: TomlTable, key: str, value: object) -> TomlTable:
         return tables.amend(table, key, value)
 
     def scripts(self, design: PitDesign) -> Sequence[Script]:
         return design.scripts
 
-    def rehearse(self, design: PitDesign) -> None:
-        self.play(design, Stream(0), range(1))
-
-    def relocated(self, table: Table, move: Callable[[str], str]) -> Table:
+    def relocated(self, table: TomlTable, move: Callable[[str], str]) -> TomlTable:
         return tables.relocated(table, move)
 
     def space(self, design: PitDesign, limits: SearchTables) -> PitSpace:
@@ -121,6 +118,12 @@ class PitGame:
         game = design, stream, index
         trace = in_worker(trace_game, *game) if design.scripts else trace_game(*game)
         return pit_story(design, trace)
+
+    def players(self) -> "PitGame":
+        return self
+
+    def refuse_unless_ranked(self, design: PitDesign, *, realtime: bool) -> None:
+        """Any table of Pit can be ranked."""
 
     def lineup(self, design: PitDesign) -> Sequence[str]:
         return list(self.dump(design)["lineup"])

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.base.validation import Strict, check_name, shown, validated
 from balance.games.pit.design import (
     BEAR_NAME,
@@ -58,7 +58,7 @@ def preset() -> str:
     return (files(__package__) / "presets" / "pit.toml").read_text("utf-8")
 
 
-def parse(table: Table) -> PitDesign:
+def parse(table: TomlTable) -> PitDesign:
     given = _validated(table)
     _check_values(given.values, len(given.lineup))
     lineup = tuple(
@@ -68,7 +68,7 @@ def parse(table: Table) -> PitDesign:
     return PitDesign(lineup, tuple(given.values.items()), **rules)
 
 
-def dump(design: PitDesign) -> Table:
+def dump(design: PitDesign) -> TomlTable:
     def plain(seconds: float) -> float:
         return int(seconds) if float(seconds).is_integer() else seconds
 
@@ -85,13 +85,13 @@ def dump(design: PitDesign) -> Table:
     return {key: value for key, value in table.items() if key not in unused}
 
 
-def changed_from_preset(design: PitDesign) -> Table:
+def changed_from_preset(design: PitDesign) -> TomlTable:
     usual = dump(parse({}))
     # Compared as text, since the order of `values` matters.
     return {key: value for key, value in dump(design).items() if str(value) != str(usual.get(key))}
 
 
-def amend(table: Table, key: str, value: object) -> Table:
+def amend(table: TomlTable, key: str, value: object) -> TomlTable:
     """Only the shape of the result is checked, since a later change may complete it."""
     head, dot, name = key.partition(".")
     if not dot:
@@ -113,7 +113,7 @@ def amend(table: Table, key: str, value: object) -> Table:
     return amended
 
 
-def relocated(table: Table, move: Callable[[str], str]) -> Table:
+def relocated(table: TomlTable, move: Callable[[str], str]) -> TomlTable:
     def moved(entry: object) -> object:
         path, class_name = _split(entry) if isinstance(entry, str) else ("", "")
         return f"{move(path)}:{class_name}" if path else entry
@@ -146,7 +146,7 @@ def read_entrant(entry: str, key: str) -> Entrant:
     raise InputError(f'{problem} Or name your own, as in "mine.py:Mine".', key)
 
 
-def _validated(table: Table) -> PitTable:
+def _validated(table: TomlTable) -> PitTable:
     return validated(PitTable, {**tomllib.loads(preset())["design"], **table}, "design")
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.games.war import tables, wording
 from balance.games.war.design import BY_RANK, WarDesign
-from balance.model.game import Columns, GameInfo, Workload
+from balance.model.game import Columns, Game, GameInfo, Workload
 from balance.model.guide import Proof, Sample
 from balance.space.limits import SearchTables
 from balance.stats.intervals import Estimate
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from balance.games.war.search.guide.proposals import WarGuide
     from balance.games.war.search.space import WarSpace
     from balance.model.cards import CardSet, RuleSheet
+    from balance.model.game import Beats
     from balance.model.replay import NamedHands, Story
-    from balance.model.type_charts import Beats
     from balance.model.views import View
 
 RULES_VERSION = 1
@@ -31,7 +31,7 @@ LARGEST_BATCH, TURNS_A_BATCH = 16_384, 12_000_000
 
 
 @dataclass(frozen=True)
-class WarGame:
+class WarGame(Game[WarDesign]):
     """What needs numba is imported on first use, so that reading a design starts quickly."""
 
     info: GameInfo
@@ -40,13 +40,13 @@ class WarGame:
     def preset(self) -> str:
         return (files(__package__) / "presets" / f"{self.info.name}.toml").read_text("utf-8")
 
-    def parse(self, table: Table) -> WarDesign:
+    def parse(self, table: TomlTable) -> WarDesign:
         return tables.parse(table, tomllib.loads(self.preset())["design"], self.ranked)
 
-    def dump(self, design: WarDesign) -> Table:
+    def dump(self, design: WarDesign) -> TomlTable:
         return tables.dump(design)
 
-    def amend(self, table: Table, key: str, value: object) -> Table:
+    def amend(self, table: TomlTable, key: str, value: object) -> TomlTable:
         return tables.amend(table, key, value, self.ranked)
 
     def space(self, design: WarDesign, limits: SearchTables) -> "WarSpace":
@@ -84,7 +84,7 @@ class WarGame:
         self,
         space: "WarSpace",
         targets: Sequence[Target],
-        conditions: Mapping[str, Table] | None = None,
+        conditions: Mapping[str, TomlTable] | None = None,
     ) -> "WarGuide | None":
         conditions = conditions or {}
         changes_the_deck = any(

@@ -10,7 +10,7 @@ import tomlkit
 from balance.base.tables import toml_key, toml_lines, toml_value
 from balance.games.war.design import MOST_CARDS, MOST_TURNS, WarDesign
 from balance.games.war.search.guide.trends import OF_THE_MEAN, walk_pace
-from balance.model.type_charts import Beats
+from balance.model.game import Beats
 
 SMALLEST_CYCLE = 3
 USUAL_DECISIVE_SHARE = 0.4  # for a deck whose matchups are mostly still to be added

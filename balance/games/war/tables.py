@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.base.validation import Choice, Strict, check_name, validated
 from balance.games.war.design import (
     BY_RANK,
@@ -68,7 +68,7 @@ class ElementalTable(Rules):
     hand_sizes: HandSizes = Field(default_factory=list)
 
 
-def parse(table: Table, defaults: Table, ranked: bool) -> WarDesign:
+def parse(table: TomlTable, defaults: TomlTable, ranked: bool) -> WarDesign:
     given: ClassicTable | ElementalTable
     _check_house_rules(table, ranked)
     if ranked:
@@ -86,7 +86,7 @@ def parse(table: Table, defaults: Table, ranked: bool) -> WarDesign:
     return design
 
 
-def _check_house_rules(table: Table, ranked: bool) -> None:
+def _check_house_rules(table: TomlTable, ranked: bool) -> None:
     """The likely slips, each with its remedy."""
     if not ranked:
         for key, remedy in (("jokers", "add a type to counts"), ("upsets", "change beats")):
@@ -97,7 +97,7 @@ def _check_house_rules(table: Table, ranked: bool) -> None:
         raise InputError('must be a list of pairs, such as [["2", "A"]]', "design.upsets")
 
 
-def _classic(given: ClassicTable, table: Table) -> WarDesign:
+def _classic(given: ClassicTable, table: TomlTable) -> WarDesign:
     ranks = _ladder_counts(given, table)
     if given.jokers and not ranks:
         raise InputError("needs a rank besides the jokers", "design.counts")
@@ -112,7 +112,7 @@ def _classic(given: ClassicTable, table: Table) -> WarDesign:
     return restacked(no_cards, ranks, given.jokers, upsets)
 
 
-def _elemental(given: ElementalTable, table: Table) -> WarDesign:
+def _elemental(given: ElementalTable, table: TomlTable) -> WarDesign:
     counts = given.counts
     _check_types(counts)
     beats = _pairs(given.beats if "beats" in table else _inherited(given.beats, counts), counts)
@@ -148,7 +148,7 @@ def check_face_values(design: WarDesign, key: str) -> None:
             raise InputError(f'{problem}, not "{name}"', key)
 
 
-def dump(design: WarDesign) -> Table:
+def dump(design: WarDesign) -> TomlTable:
     types = design.types
     table: dict[str, Any] = {key: _plain(value) for key, value in _rules(design).items()}
     if design.has_jokers:
@@ -170,7 +170,7 @@ def dump(design: WarDesign) -> Table:
     return table
 
 
-def amend(table: Table, key: str, value: object, ranked: bool) -> Table:
+def amend(table: TomlTable, key: str, value: object, ranked: bool) -> TomlTable:
     """Only the shape of the result is checked, since a later change may complete it."""
     head, dot, name = key.partition(".")
     amended = _amend_type(table, head, name, value) if dot else {**table, key: value}
@@ -189,7 +189,7 @@ def amend(table: Table, key: str, value: object, ranked: bool) -> Table:
     return amended
 
 
-def _amend_type(table: Table, head: str, name: str, value: object) -> Table:
+def _amend_type(table: TomlTable, head: str, name: str, value: object) -> TomlTable:
     tables = [key for key in ("counts", "beats") if key in table]
     if head not in tables:
         raise unknown("table", head, tables, f"design.{head}.{name}")
@@ -200,7 +200,7 @@ def _amend_type(table: Table, head: str, name: str, value: object) -> Table:
     return {**table, head: {**table[head], name: value}}
 
 
-def _ranks_in(table: Table) -> set[str]:
+def _ranks_in(table: TomlTable) -> set[str]:
     return {*table["counts"], JOKER} if table.get("jokers") else {*table["counts"]}
 
 
@@ -220,7 +220,7 @@ def _plain(value: object) -> object:
     return str(value) if isinstance(value, str) else value
 
 
-def _ladder_counts(given: ClassicTable, table: Table) -> Counts:
+def _ladder_counts(given: ClassicTable, table: TomlTable) -> Counts:
     if given.counts is None:
         return dict.fromkeys(rank_names(given.ranks), given.copies)
     if "ranks" in table or "copies" in table:
@@ -247,7 +247,7 @@ def _inherited(beats: Mapping[str, Sequence[str]], counts: Counts) -> Mapping[st
     return _among(beats, counts)
 
 
-def _among(beats: Mapping[str, Sequence[str]], kept: Table) -> Mapping[str, Sequence[str]]:
+def _among(beats: Mapping[str, Sequence[str]], kept: TomlTable) -> Mapping[str, Sequence[str]]:
     return {
         winner: [loser for loser in losers if loser in kept]
         for winner, losers in beats.items()

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from balance.model.figures import plain, show
 from balance.model.views import Categories, Figure
 from balance.report.charts.chart import FAIR_LINE, Chart, Style, design_styles, scale, tip
-from balance.report.figures import plain, show
 from balance.report.svg import MUTED, RULE, Plot, margin_for, shortened
 
 ROW_HEIGHT = 32

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.model.figures import plain
 from balance.model.views import Distribution
 from balance.report.charts.chart import Chart, Style, design_styles, tip
-from balance.report.figures import plain
 from balance.report.svg import Plot, round_numbers
 from balance.stats.metrics import Unit
 

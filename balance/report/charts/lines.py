@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from balance.model.figures import plain, show
 from balance.model.views import Curves, Figure, Fit, Scatter, Timeline
 from balance.report.charts.chart import FAIR_LINE, Chart, design_styles, line_styles, scale, tip
-from balance.report.figures import plain, show
 from balance.report.svg import MUTED, Plot, margin_for, round_numbers, shortened
 from balance.stats.metrics import Unit
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from rich.cells import cell_len
 
+from balance.model.figures import show
 from balance.model.views import NamedPoint, NamedPoints
 from balance.report.charts.chart import COLOURS, LATEST, Chart, Style, scale, tip
 from balance.report.charts.lines import labelled
-from balance.report.figures import show
 from balance.report.svg import FONT_SIZE, INK, LETTER_WIDTH, MUTED, Plot, margin_for, shortened
 
 HEIGHT = 250

@@ -6,9 +6,9 @@ from itertools import combinations, permutations
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
+from balance.model.figures import show
 from balance.model.views import Pairings
 from balance.report.charts.chart import COLOURS, LATEST, Chart
-from balance.report.figures import show
 from balance.report.svg import INK, MARGIN_RIGHT, WIDTH, Plot, margin_for, shortened
 
 DARKEST = 0.35  # from even. The scale is fixed, so that two designs' grids can be compared

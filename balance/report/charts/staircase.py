@@ -8,10 +8,10 @@ import numpy as np
 from rich.cells import cell_len
 
 from balance.base.words import counted
+from balance.model.figures import plain, show
 from balance.model.views import Stair, Staircase
 from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, scale, tip
 from balance.report.charts.lines import labelled
-from balance.report.figures import plain, show
 from balance.report.svg import INK, MUTED, Plot, margin_for, round_numbers
 from balance.stats.metrics import Unit
 

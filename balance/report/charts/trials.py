@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from balance.model.figures import plain
 from balance.model.views import Trials
 from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, tip
 from balance.report.charts.lines import counting, labelled
-from balance.report.figures import plain
 from balance.report.svg import INK, Plot, margin_for
 
 BEST = Style(INK, width=2)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from balance.model.figures import band
 from balance.model.views import Figure
-from balance.report.figures import band
 from balance.report.findings import Finding
 from balance.runs.schema import Judged, MetricNote
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.base.words import counted, listed
+from balance.model.figures import label
 from balance.model.views import DesignViews, Graph, Topic
 from balance.report.charts import charts_of, inline_svg
 from balance.report.charts.chart import EARLIER, LATEST, Chart
 from balance.report.charts.graph import MOST_IN_A_RING
-from balance.report.figures import label
 from balance.report.pages.matchups import MatchupGrid, matchup_grid
 from balance.report.svg import shortened
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from balance.model.figures import Shown, label
 from balance.model.views import DesignViews
 from balance.report.description import (
     Answers,
@@ -13,7 +14,6 @@ from balance.report.description import (
     ResultTable,
     Verdicts,
 )
-from balance.report.figures import Shown, label
 from balance.report.pages.gauges import gauge
 from balance.report.pages.rendering import render, sections
 from balance.version import __version__

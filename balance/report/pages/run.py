@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.files import write_whole
+from balance.model.figures import label
 from balance.report import advice
 from balance.report.charts import charts_of
 from balance.report.condition_table import run_conditions
 from balance.report.conditions import tightest_targets
 from balance.report.effects import effect_notes, effect_rows
-from balance.report.figures import label
 from balance.report.findings import (
     AFTER,
     BEFORE,

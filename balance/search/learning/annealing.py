@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel, step
-from balance.games.hashing import Hashes, was_tried
-from balance.games.splitmix import State, below, draw
+from balance.kernels.compiling import lean_kernel, step
+from balance.kernels.hashing import Hashes, was_tried
+from balance.kernels.splitmix import State, below, draw
 from balance.search.learning.terms import AMOUNT, AT_LEAST, CONSTANT, Factors
 
 Integers = NDArray[np.int64]

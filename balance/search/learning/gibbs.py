@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import compile_aside, lean_kernel, step
+from balance.kernels.compiling import compile_aside, lean_kernel, step
 
 Floats = NDArray[np.float64]
 

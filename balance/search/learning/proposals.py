@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from balance.games.hashing import hash_keys, hashes_of
+from balance.kernels.hashing import hash_keys, hashes_of
 from balance.search.learning.annealing import MOST_CHANGES, Draw, Moves, Purse, anneal
 from balance.search.learning.model import Model
 from balance.search.learning.responses import Floats

@@ -75,7 +75,7 @@ def test_it_agrees_on_the_largest_deck_in_games_long_enough_to_slide(pickup, pla
 def test_it_stays_within_its_arrays():
     script = """
 import numpy, pytest
-from balance.games.compiling import step
+from balance.kernels.compiling import step
 from tests.games.war.agreement import WAR, Pickup, check_games, check_seeds
 
 with pytest.raises(IndexError):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from balance.games.compiling import step
 from balance.games.pit.design import MOST_PLAYERS, MOST_TRADED
 from balance.games.pit.kernel.bits import roll
 from balance.games.pit.kernel.cards import can_win, holds, is_tradable
@@ -24,7 +23,8 @@ from balance.games.pit.kernel.state import (
     TRADED,
     PitState,
 )
-from balance.games.splitmix import insert
+from balance.kernels.compiling import step
+from balance.kernels.splitmix import insert
 
 # A set of seats, spread out to a byte for each.
 SEAT_BYTES = np.array(

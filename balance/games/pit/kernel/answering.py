@@ -3,9 +3,9 @@
 A set of numbers has a byte for each, all ones or all zeros, so that it can mask a cycle's calls.
 """
 
-from balance.games.compiling import step
 from balance.games.pit.kernel.bits import any_bit
 from balance.games.pit.kernel.state import RECENT, PitState
+from balance.kernels.compiling import step
 
 EACH_NUMBER = 0x01010101
 CYCLE_BITS = 32

@@ -1,12 +1,12 @@
 """The `basic` player. It is the yardstick, so it stays exactly this weak."""
 
-from balance.games.compiling import step
 from balance.games.pit.design import MOST_TRADED
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.answering import answer_any, fresh_offers, number_byte, with_numbers
 from balance.games.pit.kernel.bits import CHANCE_BITS, any_bit, below, roll
 from balance.games.pit.kernel.cards import BEAR, BULL, can_win, group_size, groups_of
 from balance.games.pit.kernel.state import NOBODY, OFFER, RESPOND, RING, PitState
+from balance.kernels.compiling import step
 
 PASSES_ONE_IN = 5
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from balance.games.compiling import step
 from balance.games.pit.kernel.state import PitState
-from balance.games.splitmix import draw
+from balance.kernels.compiling import step
+from balance.kernels.splitmix import draw
 
 CHANCE_BITS = 20  # so one draw makes three choices, each uneven by a few parts in a million
 CHANCE_MASK = (1 << CHANCE_BITS) - 1

@@ -7,7 +7,6 @@ times its bit.
 
 from collections.abc import Mapping
 
-from balance.games.compiling import step
 from balance.games.pit.design import (
     BEAR_NAME,
     BULL_NAME,
@@ -17,6 +16,7 @@ from balance.games.pit.design import (
     PitDesign,
 )
 from balance.games.pit.kernel.bits import count_bits, lowest_bit
+from balance.kernels.compiling import step
 
 KIND_BITS, COUNT_MASK = 4, 0xF
 BULL_KIND, BEAR_KIND = MOST_PLAYERS, MOST_PLAYERS + 1

@@ -1,6 +1,5 @@
 """The `collector`, and its two variants: the `caller` and the `answerer`."""
 
-from balance.games.compiling import step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.answering import (
@@ -21,6 +20,7 @@ from balance.games.pit.kernel.cards import (
     largest_groups,
 )
 from balance.games.pit.kernel.state import ANSWERER, CALLER, NOBODY, OFFER, RESPOND, RING, PitState
+from balance.kernels.compiling import step
 
 PASSES_ONE_IN = 10  # without that, tables fall into lockstep
 CALLER_RESPONDS_ONE_IN = 5

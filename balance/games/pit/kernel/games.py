@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel
 from balance.games.pit.design import PitDesign
 from balance.games.pit.kernel.actions import shuffle_actions
 from balance.games.pit.kernel.players import ask_built_ins, carry_out, start_round
 from balance.games.pit.kernel.rounds import end_cycle, end_round, start_game
 from balance.games.pit.kernel.state import CYCLE_OVER, GOING, SCORE, PitState, new_state
+from balance.kernels.compiling import lean_kernel
 from balance.stats.streams import Stream
 
 Scores = NDArray[Any]  # a record of SCORE for each game

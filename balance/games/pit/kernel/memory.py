@@ -1,10 +1,10 @@
 """What a `shark` makes of what it hears. It reads no hand but its own, and no one else's cards."""
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.bits import lowest_bit
 from balance.games.pit.kernel.cards import COMMODITIES, KIND_BITS, groups, of_kind
 from balance.games.pit.kernel.state import NEVER, OFFERED, REFUSED, TRADED, PitState
+from balance.kernels.compiling import lean_kernel, step
 
 # These weights, like those in `shark`, come from a search against `basic` and `collector`.
 LEFT_BEHIND = 0.07  # of a commodity, with a seat that has just given some

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED
 from balance.games.pit.kernel import actions, players, rounds
 from balance.games.pit.kernel.bits import lowest_bit
 from balance.games.pit.kernel.state import AWAITING, CYCLE_OVER, GOING, NOBODY, RANG, PitState
+from balance.kernels.compiling import lean_kernel, step
 
 # Why it pauses. The first two are questions for a seat, and ILLEGAL follows a bad answer.
 TO_ACT, TO_CONFIRM, ILLEGAL, DEALT, HAPPENED, SCORED = range(6)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from balance.games.compiling import step
 from balance.games.pit.kernel.actions import begin_next, can_give, settle
 from balance.games.pit.kernel.basic import basic_acts, basic_match
 from balance.games.pit.kernel.bits import lowest_bit, roll
@@ -12,6 +11,7 @@ from balance.games.pit.kernel.memory import shark_hears, shark_sits_down
 from balance.games.pit.kernel.rounds import deal
 from balance.games.pit.kernel.shark import shark_acts, shark_match
 from balance.games.pit.kernel.state import AWAITING, BASIC, CARRIED_OUT, SCRIPTED, SHARK, PitState
+from balance.kernels.compiling import step
 
 
 @step

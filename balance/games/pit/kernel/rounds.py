@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from balance.games.compiling import step
 from balance.games.pit.design import MOST_PLAYERS, MOST_ROUNDS, MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.bits import below, count_bits, roll
 from balance.games.pit.kernel.cards import (
@@ -24,7 +23,8 @@ from balance.games.pit.kernel.state import (
     WIN,
     PitState,
 )
-from balance.games.splitmix import draw, game_state, shuffle
+from balance.kernels.compiling import step
+from balance.kernels.splitmix import draw, game_state, shuffle
 
 
 @step

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.pit.design import MOST_TRADED, SET_SIZE
 from balance.games.pit.kernel.actions import enter, is_open
 from balance.games.pit.kernel.bits import CHANCE_MASK, below, roll
 from balance.games.pit.kernel.cards import BEAR, BULL, KIND_BITS, can_win, of_kind
 from balance.games.pit.kernel.state import NEVER, NOBODY, OFFER, RESPOND, RING, PitState
+from balance.kernels.compiling import lean_kernel, step
 
 IMPOSSIBLE = -1e9
 ANYONE: Any = np.int64(NOBODY)  # for a plain int, numba would compile `_best_trade` a second time

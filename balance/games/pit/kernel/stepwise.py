@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from balance.games.compiling import lean_kernel
 from balance.games.pit.kernel import actions, cards, players, rounds
 from balance.games.pit.kernel.state import PitState
+from balance.kernels.compiling import lean_kernel
 
 
 @lean_kernel

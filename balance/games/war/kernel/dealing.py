@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from balance.games.compiling import lean_kernel, step
-from balance.games.splitmix import game_state, shuffle
 from balance.games.war.kernel.hands import copy, shuffle_cards
 from balance.games.war.kernel.state import GOING, NOBODY, STRETCH, WarState
 from balance.games.war.kernel.turns import take_stock
+from balance.kernels.compiling import lean_kernel, step
+from balance.kernels.splitmix import game_state, shuffle
 
 
 @lean_kernel

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.war.design import MOST_CARDS, MOST_PLAYERS, MOST_TYPES, WarDesign
 from balance.games.war.kernel.dealing import deal
 from balance.games.war.kernel.loops import (
@@ -33,6 +32,7 @@ from balance.games.war.kernel.state import (
     order_of_pot,
 )
 from balance.games.war.kernel.turns import play_turn
+from balance.kernels.compiling import lean_kernel, step
 from balance.stats.streams import Stream
 
 Sums = Any  # a record of SUMS

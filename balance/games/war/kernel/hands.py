@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel, step
-from balance.games.splitmix import shuffle
 from balance.games.war.kernel.state import RESERVE, SLIDE_AFTER, STRETCH, WarState
+from balance.kernels.compiling import lean_kernel, step
+from balance.kernels.splitmix import shuffle
 
 Cards = NDArray[np.uint8]
 

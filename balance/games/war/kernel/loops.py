@@ -4,8 +4,8 @@ The mark moves on each time the game has doubled in length (Brent, 1980), so it 
 loop, and the first return to it gives the period.
 """
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.state import CAPPED, LOOP, WarState
+from balance.kernels.compiling import lean_kernel, step
 
 # In place of the battle at which the marked position stood.
 NO_MARK = -2

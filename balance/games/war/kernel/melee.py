@@ -17,7 +17,6 @@ from typing import cast
 
 import numpy as np
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.war.design import MOST_PLAYERS
 from balance.games.war.kernel.hands import (
     SIGN,
@@ -40,6 +39,7 @@ from balance.games.war.kernel.state import (
     WarState,
 )
 from balance.games.war.kernel.turns import count_battles, note_leader, take_stock
+from balance.kernels.compiling import lean_kernel, step
 
 Counts = int  # one for each lane
 Start = tuple[Counts, Counts, Counts, int]

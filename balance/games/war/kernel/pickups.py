@@ -1,6 +1,5 @@
 """How the winner of a battle picks up the pot."""
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.hands import copy, shuffle_cards
 from balance.games.war.kernel.state import (
     LOSER_FIRST,
@@ -11,6 +10,7 @@ from balance.games.war.kernel.state import (
     WINNER_FIRST,
     WarState,
 )
+from balance.kernels.compiling import lean_kernel, step
 
 
 @lean_kernel

@@ -16,8 +16,6 @@ from functools import cache
 
 import numpy as np
 
-from balance.games.compiling import lean_kernel, step
-from balance.games.splitmix import draw, insert, skip, two_places
 from balance.games.war.kernel.hands import (
     SIGN,
     WORD,
@@ -44,6 +42,8 @@ from balance.games.war.kernel.state import (
 )
 from balance.games.war.kernel.trail import Seats, score_trail, start_trail
 from balance.games.war.kernel.turns import take_stock
+from balance.kernels.compiling import lean_kernel, step
+from balance.kernels.splitmix import draw, insert, skip, two_places
 
 
 @cache

@@ -7,10 +7,10 @@ stay in 16 bits, and have no branch.
 
 import numpy as np
 
-from balance.games.compiling import step
 from balance.games.war.kernel.hands import held
 from balance.games.war.kernel.state import TRAIL_BLOCK, WarState
 from balance.games.war.kernel.turns import count_battles
+from balance.kernels.compiling import step
 
 Seats = tuple[int, int]  # the two who remain, called left and right, in seat order
 

@@ -1,9 +1,9 @@
 """One turn of War, under every rule and for any number of players."""
 
-from balance.games.compiling import lean_kernel, step
 from balance.games.war.kernel.hands import edge_of, held, pair_of, refill, room, slide
 from balance.games.war.kernel.pickups import take_pots
 from balance.games.war.kernel.state import DRAW, LOSE, NOBODY, SHORTEN, STALEMATE, WIN, WarState
+from balance.kernels.compiling import lean_kernel, step
 
 
 @lean_kernel

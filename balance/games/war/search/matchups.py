@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from balance.base.errors import InputError, unknown
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.base.validation import Choice, Strict, validated
 from balance.base.words import listed
 from balance.games.war.design import WarDesign
@@ -124,7 +124,7 @@ class MatchupLimits:
     def looser(self) -> Iterator[LooserLimit]:
         """The last is the widest."""
 
-        def without(*parts: str) -> Table:
+        def without(*parts: str) -> TomlTable:
             kept = self.written.model_dump(mode="json", exclude=set(parts), exclude_none=True)
             return {"beats": kept}
 

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 from typing import Any
 
 from balance.base.errors import InputError
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.games.war.design import (
     BY_RANK,
     JOKER,
@@ -249,7 +249,7 @@ class WarSpace(Space[WarDesign]):
     def looser_limits(self) -> Sequence[LooserLimit]:
         return list(self._looser_limits())
 
-    def _read_prices(self, table: Table) -> dict[str, float]:
+    def _read_prices(self, table: TomlTable) -> dict[str, float]:
         defaults = {"counts": CARD_PRICE} | ({} if self.start.ranked else {"beats": MATCHUP_PRICE})
         defaults |= dict.fromkeys(["war_size", "players", *CHOICES], STEP_PRICE)
         house_rules = ["hand_sizes", *(["jokers", "upsets"] if self.start.ranked else [])]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.compiling import lean_kernel, step
-from balance.games.hashing import Hashes, was_tried
-from balance.games.splitmix import State, below, draw
+from balance.kernels.compiling import lean_kernel, step
+from balance.kernels.hashing import Hashes, was_tried
+from balance.kernels.splitmix import State, below, draw
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from balance.games.hashing import hash_keys, hashes_of
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import (
     CHANGES,
@@ -20,6 +19,7 @@ from balance.games.war.search.guide.annealing import (
     Knobs,
 )
 from balance.games.war.search.space import CARD_PRICE, MATCHUP_PRICE, WarSpace
+from balance.kernels.hashing import hash_keys, hashes_of
 from balance.space.knobs import FixKind, Point
 
 TIE_BREAK = 0.01  # for each change, so that a free one is not made for nothing

@@ -7,15 +7,15 @@ from random import Random
 
 import numpy as np
 
-from balance.base.tables import Table
-from balance.games.compiling import compile_aside
-from balance.games.hashing import Hashes
+from balance.base.tables import TomlTable
 from balance.games.war.design import MOST_CARDS
 from balance.games.war.search.guide.annealing import Floats, Integers, Knobs, Walk, Wishes, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
 from balance.games.war.search.guide.layout import Layout
 from balance.games.war.search.guide.trends import CARDS, Trends
 from balance.games.war.search.space import WarSpace
+from balance.kernels.compiling import compile_aside
+from balance.kernels.hashing import Hashes
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import home, nudged
 from balance.stats.intervals import Estimate
@@ -46,7 +46,7 @@ class _Rules:
 
 class WarGuide:
     def __init__(
-        self, space: WarSpace, targets: Sequence[Target], conditions: Mapping[str, Table]
+        self, space: WarSpace, targets: Sequence[Target], conditions: Mapping[str, TomlTable]
     ) -> None:
         self._space, self._layout = space, Layout(space)
         self._targets, self._conditions = targets, conditions

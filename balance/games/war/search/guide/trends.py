@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.base.tables import Table
+from balance.base.tables import TomlTable
 from balance.games.war.design import MOST_CARDS, WarDesign
 from balance.stats.intervals import Estimate
 from balance.stats.targets import Target
@@ -48,7 +48,7 @@ class Trends:
         self,
         design: WarDesign,
         targets: Sequence[Target],
-        conditions: Mapping[str, Table] | None = None,
+        conditions: Mapping[str, TomlTable] | None = None,
     ) -> None:
         self._targets = targets
         designs = [

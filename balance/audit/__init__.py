@@ -1,0 +1,1 @@
+"""Experiments on a game with choices: the challenge before a verdict, and the audit."""

@@ -1,0 +1,1 @@
+"""A designer's own game: its file, the dealing of its games, and what is measured in them."""

@@ -1,0 +1,97 @@
+"""What only playing can tell: a game's options and cards, and whether its seats are one team."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Self
+
+from balance.base.errors import RunError
+from balance.games.own.dealing import Dealer, Played, Setup
+from balance.games.own.mistakes import check_repeatable
+from balance.games.own.results import silenced
+from balance.table.names import TEXT, Wordless, name_of
+
+MOST_GAMES, MOST_CHOICES = 300, 30_000  # whichever comes first
+FEWEST_GAMES = 5  # for each player, however long they are
+GAMES_PLAYED_TWICE = 12
+MOST_NAMES = 2_000  # of options, and of cards
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What some games have shown. Every tally has one, since more games may show more."""
+
+    options: tuple[str, ...] = ()  # in the order first seen; a list that is too long is cut short
+    numbers: tuple[str, ...] = ()  # likewise, the options that have no text
+    cards: tuple[str, ...] = ()  # likewise, those that a seat draws
+    has_choices: bool = False  # between two options or more
+    has_losers: bool = False  # some seats won a game, and others did not
+    has_shared_wins: bool = False  # all seats won a game
+    has_no_winner: bool = False  # nobody won a finished game
+
+    @classmethod
+    def of(cls, games: Sequence[Played], *, with_names: bool = True) -> Self:
+        named = games if with_names else ()
+        # Equal options may differ in name, as an enum and its number do.
+        menus = {(each, type(each[0])): each for game in named for _, each, _ in game.choices}
+        names = _names(option for options in menus.values() for option in options)
+        cards = _names(card for game in named for _, card in game.draws if isinstance(card, TEXT))
+        ends = [game for game in games if not game.result.unfinished]
+        return cls(
+            _distinct(name for name in names if not isinstance(name, Wordless)),
+            _distinct(name for name in names if isinstance(name, Wordless)),
+            _distinct(cards),
+            any(len(options) > 1 for game in games for _, options, _ in game.choices),
+            any(game.result.winners and not game.is_shared for game in ends),
+            any(game.is_shared for game in ends),
+            any(not game.result.winners and not game.is_shared for game in ends),
+        )
+
+    def __add__(self, later: Self) -> "Survey":
+        return Survey(
+            _distinct(self.options + later.options),
+            _distinct(self.numbers + later.numbers),
+            _distinct(self.cards + later.cards),
+            self.has_choices or later.has_choices,
+            self.has_losers or later.has_losers,
+            self.has_shared_wins or later.has_shared_wins,
+            self.has_no_winner or later.has_no_winner,
+        )
+
+
+def take_survey(setup: Setup) -> Survey:
+    """From random play, with the checks for a designer's mistakes. For workers."""
+    with silenced():
+        dealer = Dealer(setup, 0)
+        games = _games(dealer, range(MOST_GAMES), MOST_CHOICES)
+        check_repeatable(dealer, range(min(len(games), GAMES_PLAYED_TWICE)))
+    return Survey.of(games)
+
+
+def survey_players(setup: Setup, players: Sequence[str]) -> Survey:
+    """From a table of each. A faulty one is told when it is asked to play. For workers."""
+    found = Survey()
+    indices = [at for at in range(10 * MOST_GAMES) if setup.policy_number(at) == 0][:MOST_GAMES]
+    for name in players:
+        with silenced(), suppress(RunError):
+            dealer = Dealer(replace(setup, design=setup.design.changed({"lineup": name})), 0)
+            found += Survey.of(_games(dealer, indices, MOST_CHOICES // len(players)))
+    return found
+
+
+def _games(dealer: Dealer, indices: Iterable[int], most_choices: int) -> list[Played]:
+    games, choices = list[Played](), 0
+    for index in indices:
+        games.append(dealer.play(index))
+        choices += len(games[-1].choices)
+        if choices >= most_choices and len(games) >= FEWEST_GAMES:
+            break
+    return games
+
+
+def _names(things: Iterable[object]) -> list[str]:
+    return list(dict.fromkeys(map(name_of, things)))
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, names)))[: MOST_NAMES + 1]

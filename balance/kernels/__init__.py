@@ -1,0 +1,1 @@
+"""What every compiled kernel shares: its cache, hashing and random numbers."""

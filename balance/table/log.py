@@ -1,0 +1,64 @@
+"""A table that writes down every call, and what one seat saw of that."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from balance.table.likeness import snapshot
+from balance.table.table import CHOOSE, FACE_DOWN, Call, Option, Player, Seats, SeatView, Table
+
+
+class Unseen:
+    """In place of a card that a seat saw leave a deck face down."""
+
+
+class Event(NamedTuple):
+    call: Call
+    seat: int | None  # that chose or drew
+    value: Any  # the option, the number, the card or what was shown
+    to: Seats  # the seats that saw the value; None is everyone
+    asked: Any = None  # a choice's options, a die's sides, or a chance
+    view: SeatView | None = None
+
+
+class LoggedTable(Table):
+    """Plays the same game as a plain table, and logs each call once it is answered."""
+
+    def __init__(self, players: Sequence[Player], chance: Random, log: list[Event]) -> None:
+        super().__init__(players, chance)
+        self._note = log.append
+
+    def _choice(self, call: Call, seat: int, options: list[Option], view: SeatView) -> Option:
+        option, to = super()._choice(call, seat, options, view), None if call is CHOOSE else (seat,)
+        self._note(Event(call, seat, snapshot(option), to, snapshot(options), snapshot(view)))
+        return option
+
+    def _outcome(self, call: Call, asked: Any, to: Seats) -> int:
+        outcome = super()._outcome(call, asked, to)
+        self._note(Event(call, None, outcome, to, asked))
+        return outcome
+
+    def _dealt(self, call: Call, seat: int | None, cards: list[Any], to: Seats) -> Any:
+        card = super()._dealt(call, seat, cards, to)
+        self._note(Event(call, seat, snapshot(card), to))
+        return card
+
+    def _shown(self, call: Call, seat: int | None, value: Any, to: Seats) -> None:
+        self._note(Event(call, seat, snapshot(value), to))
+
+
+def seen_by(seat: int, log: Iterable[Event]) -> list[Event]:
+    """The log as one seat saw it: a hidden call leaves no trace, unless it moves a card.
+
+    That a hidden die was rolled, or that a seat chose in secret, can itself be the secret.
+    """
+    seen = []
+    for event in log:
+        if event.to is not None and seat not in event.to:
+            if event.call in FACE_DOWN:
+                seen.append(event._replace(value=Unseen))
+        elif event.call is Call.CHOOSE and event.seat != seat:
+            seen.append(event._replace(asked=None, view=None))
+        else:
+            seen.append(event)
+    return seen

@@ -1,0 +1,49 @@
+"""The name under which an option is measured, banned, or taken by habit."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import lru_cache
+from numbers import Number
+
+from balance.table.table import Option
+
+TEXT = (str, Enum)
+
+
+class Wordless(str):
+    """The name of an option with no text in it, such as a bid of 3."""
+
+    __slots__ = ()
+
+
+@lru_cache(maxsize=8_192, typed=True)
+def name_of(option: Option) -> str:
+    """Its text and its rows, so that ("take", card, 2) is "take.Dragon"; or else its numbers."""
+    parts = list(_parts(option))
+    if words := [_legible(part) for part in parts if isinstance(part, str)]:
+        return ".".join(words)
+    return Wordless(",".join(map(str, parts)) or "()")
+
+
+def _parts(value: object) -> Iterator[object]:
+    if isinstance(value, Enum):
+        yield value.value if isinstance(value.value, str) else value.name
+    elif isinstance(value, str | Number | None):
+        yield value
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _parts(item)
+    elif isinstance(value, frozenset | set):
+        yield from sorted((part for item in value for part in _parts(item)), key=str)
+    elif is_dataclass(value) and not isinstance(value, type):
+        yield from _parts([getattr(value, each.name) for each in fields(value) if each.compare])
+    else:
+        named = (getattr(value, key, None) for key in ("name", "__name__"))
+        yield next((name for name in named if isinstance(name, str)), type(value).__name__)
+
+
+def _legible(text: str) -> str:
+    """Quoted, if it could not be typed in a target or would mean a whole family."""
+    plain = "".join(text)
+    return plain if plain.isprintable() and plain.strip(" *") else repr(plain)
