@@ -138,7 +138,7 @@ def test_the_tutorial_prints_what_it_shows_and_its_run_serves_later_pages(follow
     for later in ("second", "family"):  # so that the latest run is the one with a menu
         shutil.rmtree(folder / "results" / later)
     # Those fonts may not be installed, and this game has no sheets.
-    follow("exports", leaving_out=["--font", "tuned.xlsx", "--sheet"])
+    follow("exports", leaving_out=["--font", "tuned.xlsx", "cards.xlsx", "--sheet"])
     follow("commands")
 
 
