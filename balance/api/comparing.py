@@ -37,7 +37,7 @@ from balance.simulation.cluster import Cluster, connected
 from balance.simulation.comparison import Effect, effects
 from balance.simulation.measurement import Measurement, measure, views_of
 from balance.stats.streams import Stream
-from balance.workers.belongings import Belongings, collecting
+from balance.workers.opened_files import OpenedFiles, collecting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -181,7 +181,7 @@ def compare(
     return Comparison(given.seed, count, (first, second), results, changes, found)
 
 
-def _keys(experiment: Experiment, other: Experiment, files: Belongings) -> dict[str, Any]:
+def _keys(experiment: Experiment, other: Experiment, files: OpenedFiles) -> dict[str, Any]:
     """With the Python files that both name, since the same name may hide different rules."""
     shared = {script.name for _, script in copies(other).values()}
     scripts = (script.with_opened(files) for _, script in copies(experiment).values())

@@ -15,8 +15,8 @@ from balance.runs.stored import Run, record_of
 from balance.search.goals import Goal
 from balance.search.outcome import Direction, SearchOutcome
 from balance.simulation.batches import Simulator
-from balance.simulation.belongings import belongings_of
 from balance.simulation.cluster import connected
+from balance.simulation.finding_files import files_opened_by
 from balance.stats.metrics import MetricName
 
 if TYPE_CHECKING:
@@ -87,8 +87,8 @@ def tradeoff(
     folder = None if out is None else Path(out)
     with (
         connected(scheduler) as cluster,
-        belongings_of(experiment.game, experiment.design, None) as belongings,
-        start_run(folder, experiment, options, belongings, force=force, resume=False) as started,
+        files_opened_by(experiment.game, experiment.design, None) as opened_files,
+        start_run(folder, experiment, options, opened_files, force=force, resume=False) as started,
     ):
         warn_about(experiment)
         simulator = Simulator(experiment.judge, given.jobs, progress, cluster)

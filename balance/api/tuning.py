@@ -27,8 +27,8 @@ from balance.runs import layout
 from balance.runs.stored import Run
 from balance.search.outcome import SearchOptions, SearchOutcome
 from balance.simulation.batches import Simulator
-from balance.simulation.belongings import belongings_of
 from balance.simulation.cluster import connected
+from balance.simulation.finding_files import files_opened_by
 from balance.simulation.measurement import views_of
 from balance.stats.streams import Stream
 
@@ -126,12 +126,12 @@ def stored_search(
 
     with (
         connected(scheduler) as cluster,
-        belongings_of(experiment.game, experiment.design, deadline) as belongings,
+        files_opened_by(experiment.game, experiment.design, deadline) as opened_files,
         start_run(
             None if out is None else Path(out),
             experiment,
             options_for(experiment, given),
-            belongings,
+            opened_files,
             force=force,
             resume=resume,
             keep={"seed", "sampler"} - given.model_fields_set,

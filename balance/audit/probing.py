@@ -21,8 +21,8 @@ from balance.table.log import Event
 from balance.table.names import TEXT, Wordless, name_of
 from balance.table.table import Call
 from balance.workers.activity import now_playing
-from balance.workers.lookout import Lookout
 from balance.workers.pool import in_workers
+from balance.workers.watchdog import Watchdog
 
 GAMES_OUTLINED, MOST_CALLS_OUTLINED = 40, 20_000
 
@@ -30,7 +30,7 @@ GAMES_OUTLINED, MOST_CALLS_OUTLINED = 40, 20_000
 def outline_of(game: OwnGame, design: OwnDesign, deadline: float | None) -> Outline:
     calls, subject = [(game.at_random(design),)], game.subject(design)
     ((choices, all_calls, secret),) = in_workers(
-        _random_play, calls, None, lookout=Lookout(deadline)
+        _random_play, calls, None, watchdog=Watchdog(deadline)
     )
     return Outline(
         subject.seats,

@@ -14,9 +14,9 @@ from balance.experiment.paths import copies
 from balance.experiment.writing import experiment_toml
 from balance.runs import layout
 from balance.runs.schema import Manifest
-from balance.workers.belongings import (
-    Belongings,
+from balance.workers.opened_files import (
     Digests,
+    OpenedFiles,
     digest,
     digest_on_disk,
     inner_name,
@@ -27,18 +27,20 @@ from balance.workers.scripts import Script
 @dataclass(frozen=True)
 class Copies:
     scripts: Mapping[str, tuple[str, Script]]  # by path: its place in the run, and the script
-    belongings: Belongings
+    opened_files: OpenedFiles
 
     @classmethod
-    def of(cls, experiment: Experiment, belongings: Belongings, began: Manifest | None) -> "Copies":
+    def of(
+        cls, experiment: Experiment, opened_files: OpenedFiles, began: Manifest | None
+    ) -> "Copies":
         """A script with files gets a folder, where none of the run's can pass for one of them."""
         scripts = {}
         for path, (place, script) in copies(experiment).items():
             apart = f"{PurePosixPath(place).with_suffix('')}{layout.COPY_ENDING}/{script.name}"
-            has_files = script.with_opened(belongings).files
+            has_files = script.with_opened(opened_files).files
             is_apart = place not in began.inputs if began else has_files
             scripts[path] = apart if is_apart else place, script
-        return cls(scripts, belongings)
+        return cls(scripts, opened_files)
 
     def toml(self, experiment: Experiment) -> str:
         return experiment_toml(experiment, lambda path: self.scripts[path][0])
@@ -64,7 +66,7 @@ class Copies:
         for place, script in self.scripts.values():
             for name in digests.get(place, {}).keys() - script.files.keys():
                 with suppress(InputError):
-                    self.belongings.add(script.location, name)
+                    self.opened_files.add(script.location, name)
 
     def others_in(self, folder: Path) -> list[str]:
         """The places at which `folder` holds something else."""
@@ -89,7 +91,7 @@ class Copies:
             if not (folder / name).exists():
                 write_whole(folder / name, content, force=True)
         for place, script in self.scripts.values():
-            for name in script.with_opened(self.belongings).files:
+            for name in script.with_opened(self.opened_files).files:
                 if os.access(script.location.parent / name, os.X_OK):  # the game may run it
                     with suppress(OSError):
                         copy = folder / beside(place, name)
@@ -105,7 +107,7 @@ class Copies:
 
     def _files(self) -> Iterator[tuple[str, str, bytes]]:
         for place, script in self.scripts.values():
-            files = script.with_opened(self.belongings).files
+            files = script.with_opened(self.opened_files).files
             yield from ((place, name, files[name]) for name in sorted(files))
 
 

@@ -34,7 +34,7 @@ from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcom
 from balance.search.standings import Lessons
 from balance.space.limits import Grid
 from balance.version import __version__
-from balance.workers.belongings import Belongings
+from balance.workers.opened_files import OpenedFiles
 
 _log = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ def start_run(
     out: Path | None,
     experiment: Experiment,
     options: SearchOptions,
-    belongings: Belongings,
+    opened_files: OpenedFiles,
     *,
     force: bool,
     resume: bool,
@@ -117,10 +117,10 @@ def start_run(
         _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
         is_resumed = resume and os.path.lexists(folder / layout.MANIFEST)
         began = read_manifest(folder) if is_resumed else None
-        copies = Copies.of(experiment, belongings, began)
+        copies = Copies.of(experiment, opened_files, began)
         if began or inheritance:
             check_outside(
-                folder, expected_outside(copies), belongings, "resume" if began else "revise"
+                folder, expected_outside(copies), opened_files, "resume" if began else "revise"
             )
         if began:
             options = replace(options, **{name: getattr(began, name) for name in keep})
@@ -138,7 +138,7 @@ def start_run(
             if inheritance:
                 write_whole(folder / layout.REVISION, inheritance.model_dump_json(), force=True)
             _write_manifest(folder, _manifest(folder, experiment, options, copies))
-        belongings.on_new = partial(_keep_copies, folder, copies)
+        opened_files.on_new = partial(_keep_copies, folder, copies)
         _keep_copies(folder, copies)
         if not (folder / layout.EXPERIMENT).exists():
             write_whole(folder / layout.EXPERIMENT, copies.toml(experiment), force=True)
@@ -168,7 +168,7 @@ def _make_room(folder: Path, experiment: Experiment, copies: Copies, force: bool
 def _keep_copies(folder: Path, copies: Copies) -> None:
     """Again whenever the game opens another file, and before any trial that rests on it."""
     copies.write_missing(folder)
-    manifest, digests, outside = read_manifest(folder), copies.digests, copies.belongings.outside
+    manifest, digests, outside = read_manifest(folder), copies.digests, copies.opened_files.outside
     update = {
         "files": digests if any(digests.values()) else manifest.files,
         "outside": manifest.outside | {without_home(path): outside[path] for path in outside},

@@ -17,7 +17,7 @@ from balance.experiment.paths import copies, into
 from balance.runs.copies import Copies, source_of
 from balance.runs.schema import Manifest
 from balance.runs.stored import read_manifest
-from balance.workers.belongings import digest_on_disk, short
+from balance.workers.opened_files import digest_on_disk, short
 from balance.workers.scripts import Script
 
 DEEPEST_COPY = 3  # as in RUN/2/mine-files/mine.py

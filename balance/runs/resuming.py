@@ -18,7 +18,7 @@ from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
 from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
-from balance.workers.belongings import Belongings, Digests, digest_on_disk
+from balance.workers.opened_files import Digests, OpenedFiles, digest_on_disk
 
 MOST_DIFFERENCES_LISTED = 8
 
@@ -43,12 +43,12 @@ def check_unedited(folder: Path, began: Manifest) -> None:
     _refuse("revise", folder, chain(_edits_inside(folder, began, began), _changed_outside(began)))
 
 
-def check_outside(folder: Path, expected: Digests, belongings: Belongings, verb: str) -> None:
+def check_outside(folder: Path, expected: Digests, opened_files: OpenedFiles, verb: str) -> None:
     """Hold a run's copy to the files outside its folder that the run's trials read."""
-    read = belongings.outside
+    read = opened_files.outside
     changed = (path for path in read if expected.get(path, read[path]) != read[path])
     _refuse(verb, folder, (f"{path} has changed" for path in changed))
-    belongings.expected.update(expected)
+    opened_files.expected.update(expected)
 
 
 def _refuse(verb: str, folder: Path, found: Iterable[str]) -> None:

@@ -12,7 +12,7 @@ from balance.base.errors import TimeUp
 from balance.search.problem import Problem
 from balance.search.racing import RACING_ALPHA, Observation
 from balance.simulation.batches import Simulator
-from balance.simulation.confirmation import GROWTH, Final
+from balance.simulation.confirmation import GROWTH, SequentialTest
 from balance.simulation.measurement import FEWEST_GAMES_FOR_A_MEAN, Measurement, measure
 from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.streams import Purpose, Stream
@@ -30,7 +30,7 @@ class FreshGames:
     seed: int
     growth: float = GROWTH  # from one look of a final to the next
     _used: int = 0
-    _finals: dict[Any, Final] = field(default_factory=dict)
+    _finals: dict[Any, SequentialTest] = field(default_factory=dict)
     _surveys: dict[Any, Measurement] = field(default_factory=dict)
     _missed: dict[Any, set[str]] = field(default_factory=dict)
     _missed_in_a_race: dict[Any, set[str]] = field(default_factory=dict)
@@ -108,10 +108,12 @@ class FreshGames:
         survey = self._surveys.get(design)
         return self.latest_look(design) or (survey and self._doubted(survey))
 
-    def _new_final(self, problem: Problem, design: Any) -> Final:
+    def _new_final(self, problem: Problem, design: Any) -> SequentialTest:
         number, game = len(self._finals) + 1, problem.simulator.game
         alpha = ALPHA / (number * (number + 1))
-        final = Final.of(game, design, problem.targets, self.stream, alpha, self._used, self.growth)
+        final = SequentialTest.of(
+            game, design, problem.targets, self.stream, alpha, self._used, self.growth
+        )
         if survey := self._surveys.get(design):
             games = game.workload(design).default_games
             sizes = [games, *(size for size in final.sizes if size > games)]

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 from balance.base.errors import TimeUp
 from balance.base.progress import Progress, silent
 from balance.model.game import Columns, Game
-from balance.simulation.belongings import find_belongings
 from balance.simulation.cluster import Cluster
+from balance.simulation.finding_files import find_opened_files
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.workers.interrupts import abandoned_on_error
 from balance.workers.kept import Job, packed, supplied
-from balance.workers.lookout import Lookout
 from balance.workers.pool import in_workers
+from balance.workers.watchdog import Watchdog
 
 Result = TypeVar("Result")
 
@@ -100,7 +100,7 @@ class Simulator:
         call: Callable[..., Result] = partial(self.through, work) if self.through else work
         scripted = workload.runs_users_python
         if self.cluster and scripted:
-            find_belongings(self.game, design, self.cluster.belongings, self.deadline)
+            find_opened_files(self.game, design, self.cluster.opened_files, self.deadline)
         if jobs := (game := self.game).preparations(design, stream, indices(games)):
             ready = self._prepared(jobs, task)
 
@@ -111,11 +111,11 @@ class Simulator:
 
             call = supplied
             calls = ((needed_by(batch), work, design, stream, batch) for batch in batches)
-        lookout = Lookout(self.deadline) if scripted else None
+        watchdog = Watchdog(self.deadline) if scripted else None
         if self.cluster and (scripted or len(starts) > MOST_BATCHES_KEPT_FROM_A_CLUSTER):
-            results = self.cluster.each(call, calls, self.jobs, lookout)
+            results = self.cluster.each(call, calls, self.jobs, watchdog)
         elif scripted:
-            results = in_workers(call, calls, self.jobs, lookout=lookout)
+            results = in_workers(call, calls, self.jobs, watchdog=watchdog)
         elif self.jobs == 1 or len(starts) <= MOST_BATCHES_INLINE:
             results = (call(*arguments) for arguments in calls)
         else:
@@ -136,11 +136,11 @@ class Simulator:
     def _prepared(self, jobs: Sequence[Job], task: str | None) -> dict[Job, bytes]:
         ready = {job: self.shelf.pop(job) for job in jobs if job in self.shelf}
         if missing := [(job,) for job in jobs if job not in ready]:
-            lookout = Lookout(self.deadline)
+            watchdog = Watchdog(self.deadline)
             if self.cluster:
-                results = self.cluster.each(packed, missing, self.jobs, lookout)
+                results = self.cluster.each(packed, missing, self.jobs, watchdog)
             else:
-                results = in_workers(packed, missing, self.jobs, lookout=lookout)
+                results = in_workers(packed, missing, self.jobs, watchdog=watchdog)
             with abandoned_on_error(results):
                 if task:
                     self.progress(TRAINING, 0, len(missing))

@@ -20,11 +20,11 @@ from typing import Any, TypeVar, cast
 
 from balance.base.errors import BalanceError, ClusterError, InputError, RunError, TimeUp, blaming
 from balance.base.validation import shown
-from balance.workers.belongings import Belongings, collecting_all, heard
-from balance.workers.homes import Errand
-from balance.workers.lookout import Lookout
+from balance.workers.loaded_scripts import CallContext
+from balance.workers.opened_files import OpenedFiles, collecting_all, heard
 from balance.workers.pool import HASH_SEED, in_workers
 from balance.workers.replicas import reporting
+from balance.workers.watchdog import Watchdog
 
 Result = TypeVar("Result")
 
@@ -53,48 +53,48 @@ class Cluster:
 
     address: str
     client: Any
-    belongings: Belongings
+    opened_files: OpenedFiles
 
     def each(
         self,
         work: Callable[..., Result],
         calls: Iterable[tuple[Any, ...]],
         jobs: int | None,
-        lookout: Lookout | None,
+        watchdog: Watchdog | None,
     ) -> Generator[Result, None, None]:
-        """The results in order, `jobs` calls at a time. Users' Python has a `lookout`."""
+        """The results in order, `jobs` calls at a time. Users' Python has a `watchdog`."""
         from balance.simulation.relay import relayed_to
 
         at_once = jobs or BATCHES_AHEAD_A_THREAD * max(self._threads(), 2)
         wanted, sent = _wanted(), deque[tuple[Any, tuple[Any, ...]]]()
 
         def submit(call: tuple[Any, ...]) -> Any:
-            errand = replace(Errand.of(self.belongings), sent=self.belongings.opened)
+            context = replace(CallContext.of(self.opened_files), sent=self.opened_files.opened)
             # As bytes, so that the scheduler need not unpickle a design.
-            batch = wanted, pickle.dumps((errand, work, *call)), topic
+            batch = wanted, pickle.dumps((context, work, *call)), topic
             with self._scheduler_needed():
                 return self.client.submit(_on_worker, *batch, pure=False)
 
         def play_here(call: tuple[Any, ...]) -> None:
             """Only this machine can show which files are still to be sent."""
-            list(in_workers(work, [call], 1, lookout=lookout))
+            list(in_workers(work, [call], 1, watchdog=watchdog))
 
         def first_result() -> Any:
             future, call = sent.popleft()
             try:
-                return self._result(future, lookout)
+                return self._result(future, watchdog)
             except RunError as error:
-                if not lookout or isinstance(error, ClusterError | TimeUp):
+                if not watchdog or isinstance(error, ClusterError | TimeUp):
                     raise
                 play_here(call)
-                return self._result(submit(call), lookout)
+                return self._result(submit(call), watchdog)
 
         with ExitStack() as stack:
             with self._scheduler_needed():
-                topic = stack.enter_context(relayed_to(lookout, self.client)) if lookout else None
+                topic = stack.enter_context(relayed_to(watchdog, self.client)) if watchdog else None
             stack.callback(_release, sent)
             for number, call in enumerate(calls):
-                if lookout and self.belongings.reads_unheard and not number:
+                if watchdog and self.opened_files.reads_unheard and not number:
                     play_here(call)
                 sent.append((submit(call), call))
                 if len(sent) >= at_once:
@@ -102,12 +102,12 @@ class Cluster:
             while sent:
                 yield first_result()
 
-    def _result(self, future: Any, lookout: Lookout | None) -> Any:
+    def _result(self, future: Any, watchdog: Watchdog | None) -> Any:
         """In short waits: Dask's own has no end if the scheduler is silent or has no workers."""
         last_had_workers, seconds = time.monotonic(), SECONDS_BETWEEN_LOOKS
         while (outcome := self._outcome_within(future, seconds)) is None:
-            if lookout:
-                lookout.check_time()
+            if watchdog:
+                watchdog.check_time()
             if self._threads():
                 last_had_workers = time.monotonic()
             elif time.monotonic() - last_had_workers > SECONDS_TO_ANSWER:
@@ -172,8 +172,8 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
         try:
             with blaming("--scheduler"):
                 _check_workers(client, address)
-            with collecting_all() as belongings:
-                yield Cluster(address, client, belongings)
+            with collecting_all() as opened_files:
+                yield Cluster(address, client, opened_files)
         finally:
             with suppress(OSError):
                 client.close(SECONDS_TO_CLOSE)
@@ -268,7 +268,7 @@ def _answer_apart(call: bytes, topic: str) -> bytes:
     # Python lets no daemon have children, lest they outlive it. This child sees to that itself.
     multiprocessing.current_process().daemon = False
     with _ONE_SCRIPT_AT_A_TIME:
-        (answer,) = in_workers(_answer, [(call,)], jobs=1, processes=1, lookout=Relay(topic))
+        (answer,) = in_workers(_answer, [(call,)], jobs=1, processes=1, watchdog=Relay(topic))
     return answer
 
 

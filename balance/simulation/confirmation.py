@@ -33,7 +33,7 @@ def games_for_a_mean(workload: Workload, alpha: float) -> int:
 
 
 @dataclass
-class Final:
+class SequentialTest:
     """One design's sequential test: ever larger looks, whose intervals share `alpha`."""
 
     design: Any
@@ -56,7 +56,7 @@ class Final:
         alpha: float = ALPHA,
         first: int = 0,
         growth: float = GROWTH,
-    ) -> "Final":
+    ) -> "SequentialTest":
         workload = game.workload(design)
         sizes, enough = look_sizes(workload, growth), games_for_a_mean(workload, alpha)
         tails = {each.name: each.tail for each in game.metrics(design)}
@@ -96,7 +96,7 @@ def confirm(
     simulator: Simulator, design: Any, targets: Sequence[Target], stream: Stream
 ) -> Measurement:
     """The first look at which every target is decided, or else the last."""
-    final = Final.of(simulator.game, design, targets, stream)
+    final = SequentialTest.of(simulator.game, design, targets, stream)
     while True:
         look = final.look(simulator, "Confirming")
         if not final.next_size or is_decided(look, targets):

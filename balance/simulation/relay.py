@@ -9,32 +9,32 @@ from typing import Any
 import distributed
 
 from balance.base.errors import ClusterError
-from balance.workers.activity import Sighting
-from balance.workers.lookout import Lookout
+from balance.workers.activity import SlowGame
+from balance.workers.watchdog import Watchdog
 
 SECONDS_TO_TELL = 1
 
 
-class Relay(Lookout):
+class Relay(Watchdog):
     """On a Dask worker. It also ends a game that nobody waits for, which would hold the worker."""
 
     def __init__(self, topic: str) -> None:
         super().__init__()
         self._topic = topic
 
-    def see(self, sighting: Sighting) -> None:
-        distributed.get_worker().log_event(self._topic, asdict(sighting))
+    def see(self, slow_game: SlowGame) -> None:
+        distributed.get_worker().log_event(self._topic, asdict(slow_game))
         if distributed.Event(self._topic).is_set():  # type: ignore[no-untyped-call]
             raise ClusterError("nobody is waiting for these games.")
 
 
 @contextmanager
-def relayed_to(lookout: Lookout, client: Any) -> Iterator[str]:
+def relayed_to(watchdog: Watchdog, client: Any) -> Iterator[str]:
     """The topic to give to each `Relay`."""
     topic = f"balance-{uuid.uuid4().hex}"
-    client.subscribe_topic(topic, lambda event: lookout.see(_sighting(event[1])))
+    client.subscribe_topic(topic, lambda event: watchdog.see(_sighting(event[1])))
     try:
-        with lookout.naming_what_is_stopped():
+        with watchdog.naming_what_is_stopped():
             yield topic
     except ClusterError:
         raise  # there may be no scheduler left to tell
@@ -47,5 +47,5 @@ def relayed_to(lookout: Lookout, client: Any) -> Iterator[str]:
             client.unsubscribe_topic(topic)
 
 
-def _sighting(event: dict[str, Any]) -> Sighting:
-    return Sighting(**{key: value for key, value in event.items() if key != "worker"})
+def _sighting(event: dict[str, Any]) -> SlowGame:
+    return SlowGame(**{key: value for key, value in event.items() if key != "worker"})

@@ -28,7 +28,7 @@ class LooserLimit:
 
 
 @dataclass(frozen=True)
-class Bearing:
+class Influence:
     """What a game knows of the knobs that move one figure."""
 
     knobs: tuple[int, ...]  # the likely ones
@@ -118,7 +118,7 @@ class Space(ABC, Generic[D]):
         """Whether designs that differ in it can have other metrics, such as another seat's."""
         return True
 
-    def bearing_on(self, family: str, member: str) -> Bearing | None:
+    def influence_on(self, family: str, member: str) -> Influence | None:
         """None if any knob is as likely as another to move that metric."""
         return None
 

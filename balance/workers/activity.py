@@ -23,7 +23,7 @@ LONGEST_LINE = 200
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SlowGame:
     """A worker, caught in one game for a second time or more."""
 
     seconds: float  # spent in the user's own code
@@ -53,7 +53,7 @@ def watched(work: Callable[..., Any], *arguments: Any) -> Any:
         _current[0] = None
 
 
-def keep_reporting(send: Callable[[Sighting], None]) -> None:
+def keep_reporting(send: Callable[[SlowGame], None]) -> None:
     """Time in our own code does not count: compiling a kernel is no fault of the game."""
     watched_before, seconds, reported = None, 0.0, 0
     while True:
@@ -71,7 +71,7 @@ def keep_reporting(send: Callable[[Sighting], None]) -> None:
             ]
             reported = new.stop
             with suppress(OSError):  # the parent has gone
-                send(Sighting(seconds, where, what, occasion(), printed))
+                send(SlowGame(seconds, where, what, occasion(), printed))
 
 
 def _line_reached() -> str | None:

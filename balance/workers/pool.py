@@ -21,12 +21,12 @@ from typing import Any, TypeVar
 
 from balance.base.errors import RunError
 from balance.base.startup import collect_seldom
-from balance.workers import belongings
-from balance.workers.activity import Sighting, keep_reporting, watched
-from balance.workers.homes import Errand, start_listening
+from balance.workers import opened_files
+from balance.workers.activity import SlowGame, keep_reporting, watched
 from balance.workers.interrupts import children_deaf_to_ctrl_c, ctrl_c_held_back
-from balance.workers.lookout import Lookout
+from balance.workers.loaded_scripts import CallContext, start_listening
 from balance.workers.replicas import reporting
+from balance.workers.watchdog import Watchdog
 
 Result = TypeVar("Result")
 
@@ -48,7 +48,7 @@ def in_workers(
     calls: Iterable[tuple[Any, ...]],
     jobs: int | None,
     processes: int | None = None,
-    lookout: Lookout | None = None,
+    watchdog: Watchdog | None = None,
 ) -> Generator[Result, None, None]:
     """The results in order, `jobs` calls at a time. None is every usable core.
 
@@ -59,7 +59,7 @@ def in_workers(
 
     # loky replaces a worker that has grown by 300 MB, as policies can make it, and loses no work.
     warnings.filterwarnings("ignore", "A worker was restarted", UserWarning)
-    lookout = lookout or Lookout()
+    watchdog = watchdog or Watchdog()
     cores = jobs or cpu_count()
     pool = get_reusable_executor(
         processes or max(cores, cpu_count()),
@@ -74,13 +74,13 @@ def in_workers(
     together = secrets.token_hex()
     try:
         for arguments in calls:
-            errand = Errand.of(belongings.current.get(), together)
+            context = CallContext.of(opened_files.current.get(), together)
             with ctrl_c_held_back(), children_deaf_to_ctrl_c():
-                running.append(pool.submit(watched, reporting, errand, work, *arguments))
+                running.append(pool.submit(watched, reporting, context, work, *arguments))
             if len(running) >= at_once:
-                yield belongings.heard(*_first_result(running, lookout))
+                yield opened_files.heard(*_first_result(running, watchdog))
         while running:
-            yield belongings.heard(*_first_result(running, lookout))
+            yield opened_files.heard(*_first_result(running, watchdog))
     except BrokenExecutor:
         raise RunError("a worker process died while running your Python file.") from None
     finally:
@@ -91,18 +91,18 @@ def in_workers(
                 _pipe.cache_clear()  # a worker may have been killed in mid-report
 
 
-def _first_result(running: deque[Future[Result]], lookout: Lookout) -> Result:
+def _first_result(running: deque[Future[Result]], watchdog: Watchdog) -> Result:
     """In short waits: Ctrl-C within one could leave a lock held that loky's thread needs."""
-    with lookout.naming_what_is_stopped():
+    with watchdog.naming_what_is_stopped():
         while True:
             with ctrl_c_held_back():
                 done = wait([running[0]], CTRL_C_CHECK_SECONDS).done
-                sightings = _sightings()
+                slow_games = _slow_games()
                 if done:
                     return running.popleft().result()
-            for sighting in sightings:
-                lookout.see(sighting)
-            lookout.check_time()
+            for slow_game in slow_games:
+                watchdog.see(slow_game)
+            watchdog.check_time()
 
 
 @cache
@@ -117,7 +117,7 @@ def _lifeline() -> tuple[Any, Any]:
     return multiprocessing.Pipe(duplex=False)
 
 
-def _sightings() -> list[Sighting]:
+def _slow_games() -> list[SlowGame]:
     reports, found = _pipe()[0], []
     with _ONE_READER:
         while reports.poll():

@@ -22,13 +22,13 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from balance.base.errors import BalanceError, InputError
-from balance.workers.belongings import MOST_BYTES, Report, changed_in_play, digest
-from balance.workers.homes import INSTALLED, Errand, Home, visiting
+from balance.workers.loaded_scripts import INSTALLED, CallContext, LoadedScript, visiting
+from balance.workers.opened_files import MOST_BYTES, FileReport, changed_in_play, digest
 from balance.workers.unheard import look_over, sources
 
 Result = TypeVar("Result")
-Homes = Mapping[Hashable, Home]
-Candidate = tuple[Hashable, str]  # a home's key, and the name of a file there
+LoadedScripts = Mapping[Hashable, LoadedScript]
+Candidate = tuple[Hashable, str]  # a script's key, and the name of a file there
 
 SECONDS_OF_SPOT_CHECKS = 0.1  # in each worker, of a script that seems to need none
 GROWTH = 4  # of the number of files tried, from one attempt to the next
@@ -39,67 +39,70 @@ MOST_FILES_LISTED, MOST_FILES_TRIED, MOST_BYTES_TRIED = 50_000, 2_000, 4 * MOST_
 
 @dataclass
 class _Checks:
-    """How a home has been checked so far."""
+    """How a script has been checked so far."""
 
-    replica: Home | None = None
+    replica: LoadedScript | None = None
     seconds: float = 0.0
 
 
-_checks: WeakKeyDictionary[Home, _Checks] = WeakKeyDictionary()
+_checks: WeakKeyDictionary[LoadedScript, _Checks] = WeakKeyDictionary()
 
 
 def reporting(
-    errand: Errand, work: Callable[..., Result], *arguments: Any
-) -> tuple[Result, dict[Path, Report]]:
+    context: CallContext, work: Callable[..., Result], *arguments: Any
+) -> tuple[Result, dict[Path, FileReport]]:
     """The result of a call, with the files that each script in it has read since it was loaded."""
-    homes: dict[Hashable, Home] = {}
+    scripts: dict[Hashable, LoadedScript] = {}
     started = time.monotonic()
     try:
-        with visiting(errand, homes):
+        with visiting(context, scripts):
             result = work(*arguments)
     except BalanceError:
-        for home in homes.values():  # an edit must not pass for a fault of the design
-            home.seen.update(errand.known.get(home.location, {}))
-            home.read_lately.update(home.seen)
+        for loaded in scripts.values():  # an edit must not pass for a fault of the design
+            loaded.seen.update(context.known.get(loaded.location, {}))
+            loaded.read_lately.update(loaded.seen)
         raise
     finally:
-        for home in homes.values():
+        for loaded in scripts.values():
             try:
-                look_over(home)
-                home.check_unchanged()
+                look_over(loaded)
+                loaded.check_unchanged()
             finally:
-                home.read_lately.clear()
-    if errand.scratch and _need_checking(homes, time.monotonic() - started):
-        _Repeats(errand, homes, lambda: work(*arguments)).account_for(result)
+                loaded.read_lately.clear()
+    if context.scratch and _need_checking(scripts, time.monotonic() - started):
+        _Repeats(context, scripts, lambda: work(*arguments)).account_for(result)
     return result, {
-        at.location: Report(at.seen, at.written, at.reads_unheard) for at in homes.values()
+        at.location: FileReport(at.seen, at.written, at.reads_unheard) for at in scripts.values()
     }
 
 
-def _need_checking(homes: Homes, seconds: float) -> bool:
-    originals = [home for home in homes.values() if home.copy_of is None]
-    for home in originals:
-        _checks.setdefault(home, _Checks()).seconds += seconds
+def _need_checking(scripts: LoadedScripts, seconds: float) -> bool:
+    originals = [loaded for loaded in scripts.values() if loaded.copy_of is None]
+    for loaded in originals:
+        _checks.setdefault(loaded, _Checks()).seconds += seconds
     return any(
-        home.reads_unheard or _checks[home].seconds < SECONDS_OF_SPOT_CHECKS for home in originals
+        loaded.reads_unheard or _checks[loaded].seconds < SECONDS_OF_SPOT_CHECKS
+        for loaded in originals
     )
 
 
 class _Repeats:
     """One call, made again in other folders."""
 
-    def __init__(self, errand: Errand, homes: Homes, call: Callable[[], object]) -> None:
-        self._errand, self._call, self._others = errand, call, homes
-        self._homes = {key: home for key, home in homes.items() if home.copy_of is None}
+    def __init__(
+        self, context: CallContext, scripts: LoadedScripts, call: Callable[[], object]
+    ) -> None:
+        self._context, self._call, self._others = context, call, scripts
+        self._scripts = {key: loaded for key, loaded in scripts.items() if loaded.copy_of is None}
         self._read: dict[Candidate, bytes] = {}
         self._clues: set[str] = set()  # errors and output, which often name a missing file
         self._error = ""  # the latest
         self._listing = cache(lambda folder: list(_files_under(folder)))
 
     def account_for(self, result: object) -> None:
-        """Add to the homes' `seen` every file that `result` rests on, or refuse the game."""
+        """Add to the scripts' `seen` every file that `result` rests on, or refuse the game."""
         wanted = _as_bytes(result)
-        if self._outcome({key: self._replica(key) for key in self._homes}) == wanted:
+        if self._outcome({key: self._replica(key) for key in self._scripts}) == wanted:
             return
         self._fresh_replicas(())  # which raises if a known file has been edited
         afresh = self._afresh()
@@ -119,17 +122,17 @@ class _Repeats:
                 raise self._refusal()
             count *= GROWTH
         for key, name in _fewest(more, [], suffice):
-            self._homes[key].seen[name] = digest(self._bytes(key, name))
-            self._homes[key].reads_unheard = True
+            self._scripts[key].seen[name] = digest(self._bytes(key, name))
+            self._scripts[key].reads_unheard = True
 
     def _afresh(self) -> bytes | str:
-        return self._outcome({key: home.afresh() for key, home in self._homes.items()})
+        return self._outcome({key: loaded.afresh() for key, loaded in self._scripts.items()})
 
-    def _outcome(self, homes: Homes) -> bytes | str:
+    def _outcome(self, scripts: LoadedScripts) -> bytes | str:
         """The result as bytes, or else the error's message."""
         with _output_kept_in(self._clues):
             try:
-                with visiting(self._errand, {**self._others, **homes}):
+                with visiting(self._context, {**self._others, **scripts}):
                     self._error = ""
                     return _as_bytes(self._call())
             except BalanceError as error:
@@ -138,41 +141,41 @@ class _Repeats:
                 return self._error
 
     def _known(self, key: Hashable) -> dict[str, str]:
-        home = self._homes[key]
-        return {**self._errand.known.get(home.location, {}), **home.seen}
+        loaded = self._scripts[key]
+        return {**self._context.known.get(loaded.location, {}), **loaded.seen}
 
-    def _replica(self, key: Hashable) -> Home:
-        checks = _checks[self._homes[key]]
+    def _replica(self, key: Hashable) -> LoadedScript:
+        checks = _checks[self._scripts[key]]
         if not checks.replica or self._known(key).keys() - (checks.replica.copy_of or {}).keys():
             checks.replica = self._fresh_replicas(())[key]
         return checks.replica
 
-    def _fresh_replicas(self, more: Sequence[Candidate]) -> Homes:
+    def _fresh_replicas(self, more: Sequence[Candidate]) -> LoadedScripts:
         replicas = {}
-        for key, home in self._homes.items():
+        for key, loaded in self._scripts.items():
             known = self._known(key)
             names = [*known, *(name for whose, name in more if whose == key)]
             files = {name: self._bytes(key, name) for name in names}
-            for name in known.keys() - home.written:
+            for name in known.keys() - loaded.written:
                 if digest(files[name]) != known[name]:
-                    raise changed_in_play(home.location.parent / name)
-            replicas[key] = home.afresh(files)
+                    raise changed_in_play(loaded.location.parent / name)
+            replicas[key] = loaded.afresh(files)
         return replicas
 
     def _bytes(self, key: Hashable, name: str) -> bytes:
         if (key, name) not in self._read:
             self._read[key, name] = b""
             with suppress(OSError):
-                self._read[key, name] = (self._homes[key].folder / name).read_bytes()
+                self._read[key, name] = (self._scripts[key].folder / name).read_bytes()
         return self._read[key, name]
 
     def _candidates(self) -> list[Candidate]:
         """The files to try, the likeliest first, so that few of a large folder's are ever read."""
         ranked = []
-        for key, home in self._homes.items():
-            known = {*self._known(key), *home.declared, home.script.name}
-            text = "\n".join([*self._clues, *sources(home)]).casefold()
-            for path, size in self._listing(home.folder):
+        for key, loaded in self._scripts.items():
+            known = {*self._known(key), *loaded.declared, loaded.script.name}
+            text = "\n".join([*self._clues, *sources(loaded)]).casefold()
+            for path, size in self._listing(loaded.folder):
                 if (name := path.as_posix()) not in known and size <= MOST_BYTES:
                     clues = path.name, path.stem, path.parent.name, path.suffix
                     absent = [not clue or clue.casefold() not in text for clue in clues]
@@ -198,7 +201,7 @@ class _Repeats:
             "this game plays differently in a copy of its folder, so it needs a file that could "
             "not be found and kept. Put the file beside the game, and open it once at the top of "
             'the game, as in open("cards.xml").close()' + (error and f". In the copy: {error}"),
-            source=", ".join(home.path for home in self._homes.values()),
+            source=", ".join(loaded.path for loaded in self._scripts.values()),
         )
 
 

@@ -19,9 +19,9 @@ from balance.base.errors import BalanceError, InputError, RulesError, RunError, 
 from balance.base.shell import command_line, set_option
 from balance.base.tables import TomlTable, toml_value
 from balance.stats.streams import Purpose, Stream
-from balance.workers.belongings import Belongings, Files, inner_name, read_beside
-from balance.workers.homes import Home, home_of
 from balance.workers.importing import own_paths
+from balance.workers.loaded_scripts import LoadedScript, loaded_script
+from balance.workers.opened_files import Files, OpenedFiles, inner_name, read_beside
 
 MOST_BYTES = 2_000_000
 AFTER_OTHERS = (
@@ -77,9 +77,9 @@ class Script:
         data = read_beside(self.location, name, self.files, key)
         return replace(self, files={**self.files, name: data})
 
-    def with_opened(self, belongings: Belongings) -> "Script":
+    def with_opened(self, opened_files: OpenedFiles) -> "Script":
         """With the files that it has been seen to open, as well as those that it declares."""
-        return replace(self, files={**belongings.opened.get(self.location, {}), **self.files})
+        return replace(self, files={**opened_files.opened.get(self.location, {}), **self.files})
 
     def file(self, relative: str) -> bytes:
         return self.files[inner_name(relative)]
@@ -92,15 +92,15 @@ class Script:
         """The file, run once in this process. Only a worker may call this."""
         own_paths[self._label] = self.path
         with self.blamed("while loading it"):
-            home = self.home()
-            home.module = home.module or self._run(home)
-            return home.module
+            loaded = self.loaded()
+            loaded.module = loaded.module or self._run(loaded)
+            return loaded.module
 
     @contextmanager
     def blamed(self, occasion: str | Callable[[], str]) -> Iterator[None]:
         """Turn an exception in the user's code into one message, with their line and `occasion`."""
         try:
-            self.home().enter()
+            self.loaded().enter()
             yield
         except (Exception, SystemExit) as error:
             own = own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
@@ -112,7 +112,7 @@ class Script:
     def fails_afresh(self, play: Callable[[ModuleType], object]) -> bool:
         """Whether `play` raises with the file newly run, as it would have to for a replay."""
         try:
-            play(self._run(self.home()))
+            play(self._run(self.loaded()))
         except (Exception, SystemExit):
             return True
         return False
@@ -129,17 +129,17 @@ class Script:
         """Unlike the path, it is the same for every copy, and differs between versions."""
         return f"{self.version}/{self.name}"
 
-    def home(self) -> Home:
+    def loaded(self) -> LoadedScript:
         """To be entered before its code runs, as `blamed` does. Only a worker may call this."""
-        make = partial(Home, self.folder, self.path, self.source, self.files)
-        return home_of((self.version, self.location), make)
+        make = partial(LoadedScript, self.folder, self.path, self.source, self.files)
+        return loaded_script((self.version, self.location), make)
 
-    def _run(self, home: Home) -> ModuleType:
+    def _run(self, loaded: LoadedScript) -> ModuleType:
         module, label = ModuleType(f"balance_script_{self.version}"), self._label
-        module.__file__ = str(home.script)
+        module.__file__ = str(loaded.script)
         linecache.cache[label] = (len(self.source), None, self.source.splitlines(True), label)
         sys.modules[module.__name__] = module  # where dataclasses look for it
-        home.module_names.add(module.__name__)
+        loaded.module_names.add(module.__name__)
         exec(compile(self.source, label, "exec", dont_inherit=True), module.__dict__)
         return module
 

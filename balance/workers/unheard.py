@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from balance.workers.homes import Home
+from balance.workers.loaded_scripts import LoadedScript
 
 # Libraries that open their files through Python, or none at all.
 HEARD = {"balance", "numpy", "pandas", "scipy", *sys.stdlib_module_names} - {
@@ -20,28 +20,28 @@ HEARD = {"balance", "numpy", "pandas", "scipy", *sys.stdlib_module_names} - {
 ASKING = {"exists", "glob", "iglob", "is_file", "isfile", "iterdir", "listdir", "rglob", "scandir"}
 
 
-def look_over(home: Home) -> None:
+def look_over(loaded: LoadedScript) -> None:
     """After a call, bring `reads_unheard` up to date, and note the files that are named in full."""
-    scans = [_scanned(source) for source in sources(home)]
-    libraries = {name for scan in scans for name in scan.packages} - HEARD - home.module_names
-    if libraries & sys.modules.keys() or home.starts_programs or any(each.asks for each in scans):
-        home.reads_unheard = True
-        for name in filter(None, map(home.name_of, _named_in_full(home))):
-            home.note(name)
+    scans = [_scanned(source) for source in sources(loaded)]
+    libraries = {name for scan in scans for name in scan.packages} - HEARD - loaded.module_names
+    if libraries & sys.modules.keys() or loaded.starts_programs or any(each.asks for each in scans):
+        loaded.reads_unheard = True
+        for name in filter(None, map(loaded.name_of, _named_in_full(loaded))):
+            loaded.note(name)
 
 
-def _named_in_full(home: Home) -> Iterator[Path]:
+def _named_in_full(loaded: LoadedScript) -> Iterator[Path]:
     """The files that a script's full paths may lead to, which a replica would read as well."""
-    texts = {text for source in sources(home) for text in _scanned(source).texts}
+    texts = {text for source in sources(loaded) for text in _scanned(source).texts}
     starts = tuple(filter(None, map(os.path.basename, texts)))
     ends = tuple(each for each in starts if "." in each.rstrip("."))
-    values = vars(home.module).values() if home.module else ()
+    values = vars(loaded.module).values() if loaded.module else ()
     for text in texts | {str(each) for each in values if isinstance(each, str | Path)}:
         with suppress(OSError, ValueError, RuntimeError):  # most texts are no paths
             if not text.startswith(("/", "~", "\\")) and text[1:2] != ":":
                 continue
             path = Path(text).expanduser()
-            if text not in texts and path.is_relative_to(home.folder):  # it came from `__file__`
+            if text not in texts and path.is_relative_to(loaded.folder):  # it came from `__file__`
                 continue
             if path.is_file():
                 yield path
@@ -52,10 +52,13 @@ def _named_in_full(home: Home) -> Iterator[Path]:
                 )
 
 
-def sources(home: Home) -> list[str]:
+def sources(loaded: LoadedScript) -> list[str]:
     """The text of a script and of the modules that it has imported from beside it."""
-    modules = [name for name in home.seen if name.endswith(".py")]
-    return [home.source, *(_module_text(home.folder / name, home.seen[name]) for name in modules)]
+    modules = [name for name in loaded.seen if name.endswith(".py")]
+    return [
+        loaded.source,
+        *(_module_text(loaded.folder / name, loaded.seen[name]) for name in modules),
+    ]
 
 
 @cache

@@ -10,7 +10,7 @@ import pytest
 import balance
 from balance.runs.folder import start_run
 from balance.search.outcome import SearchOptions
-from balance.workers import belongings
+from balance.workers import opened_files
 
 GAME = """
 import glob
@@ -212,7 +212,7 @@ def test_the_original_of_a_pit_player_is_named_with_its_lineup(cli):
     shutil.copy(Path(__file__).parents[2] / "experiments/basic_player.py", "p.py")
     pit = balance.load("pit", settings={"lineup": ["p.py:Basic", "basic", "basic"]})
     with start_run(
-        Path("run"), pit, SearchOptions(), belongings.Belongings(), force=False, resume=False
+        Path("run"), pit, SearchOptions(), opened_files.OpenedFiles(), force=False, resume=False
     ):
         Path("p.py").write_text("")
     said = cli("simulate", "run/experiment.toml", "--games", 1).err
@@ -236,7 +236,7 @@ def test_a_run_from_before_files_were_kept_resumes_and_says_so(cli, copied):
 
 def test_too_much_is_refused_before_a_run_is_made(cli, monkeypatch):
     write("game", FILES)
-    monkeypatch.setattr(belongings, "MOST_BYTES", 20)
+    monkeypatch.setattr(opened_files, "MOST_BYTES", 20)
     refused = cli("tune", "game/mine.py")
     assert refused.code == 2
     assert "too large" in refused.err

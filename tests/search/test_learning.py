@@ -33,7 +33,7 @@ def test_a_fit_finds_a_slope_a_threshold_and_a_choice_among_idle_settings():
     seen, unseen = (np.c_[rng.integers(3, 8, (n, 30)), rng.integers(0, 3, n)] for n in (80, 50))
     basis = Basis(knobs, [amounts_of(knob) for knob in knobs], (5,) * 30 + (1,), seen)
     values = truth(seen) + rng.normal(0, error, len(seen))
-    response = SimpleNamespace(tolerance=0.1, bearing=None)
+    response = SimpleNamespace(tolerance=0.1, influence=None)
     surface = fit(basis, basis.levels(seen), values, np.full(len(seen), error), response, 50, rng)
     predicted = surface.predictions(basis.levels(unseen)).mean(axis=1)
     assert np.sqrt(((predicted - truth(unseen)) ** 2).mean()) < error  # better than one trial

@@ -17,9 +17,9 @@ from distributed import Client
 import balance
 from balance.simulation import cluster as clusters
 from balance.simulation.batches import Simulator
-from balance.simulation.belongings import find_belongings
+from balance.simulation.finding_files import find_opened_files
 from balance.stats.streams import Stream
-from balance.workers import lookout
+from balance.workers import watchdog
 from balance.workers.pool import HASH_SEED
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
@@ -207,7 +207,7 @@ def test_workers_are_sent_the_files_beside_a_game(pair, folder):
             design = experiment.design.changed({"deck": deck})
             return list(next(simulator.rows(design, Stream(0), range(2)))["turns"])
 
-        find_belongings(experiment.game, experiment.design, cluster.belongings, None)
+        find_opened_files(experiment.game, experiment.design, cluster.opened_files, None)
         Path("bonus.py").write_text("BONUS = 90")
         assert turns(1) == [111, 111]
         Path("bonus.py").write_text(FAR_FILES["bonus.py"])  # since this machine plays too
@@ -223,8 +223,8 @@ def test_workers_are_sent_a_file_that_a_compiled_library_reads(pair, folder):
     )
     experiment = balance.load("far.py")
     with clusters.connected(pair.address) as cluster:
-        find_belongings(experiment.game, experiment.design, cluster.belongings, None)
-        assert list(cluster.belongings.opened.values()) == [{"n.xml": b"<n>7</n>"}]
+        find_opened_files(experiment.game, experiment.design, cluster.opened_files, None)
+        assert list(cluster.opened_files.opened.values()) == [{"n.xml": b"<n>7</n>"}]
         simulator = Simulator(experiment.game, cluster=cluster)
         assert list(next(simulator.rows(experiment.design, Stream(0), range(2)))["turns"]) == [7, 7]
 
@@ -319,7 +319,7 @@ def test_a_worker_with_another_hash_seed_is_refused_even_if_it_joins_late(cli, t
         try:
             result = cli("simulate", trees, "--scheduler", pair.address)
             with pytest.raises(balance.RunError, match="a new worker has PYTHONHASHSEED 1"):
-                list(early.each(time.sleep, [(0.01,)] * 100, None, lookout=None))
+                list(early.each(time.sleep, [(0.01,)] * 100, None, watchdog=None))
         finally:
             kill(pair.workers[-1])
             pair.wait()
@@ -359,11 +359,11 @@ def test_real_time_is_refused(cli):
 
 
 def test_an_endless_game_is_named_and_ctrl_c_frees_its_worker(pair, trees, monkeypatch, caplog):
-    see = lookout.Lookout.see
+    see = watchdog.Watchdog.see
 
-    def press_ctrl_c_once_seen(self, sighting):
+    def press_ctrl_c_once_seen(self, slow_game):
         first = self.lingering is None
-        see(self, sighting)
+        see(self, slow_game)
         if first:
             _thread.interrupt_main()
 
@@ -371,7 +371,7 @@ def test_an_endless_game_is_named_and_ctrl_c_frees_its_worker(pair, trees, monke
     Path("stuck.py").write_text(f"def play(settings, rng):\n    while {on_the_cluster}: pass\n")
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(lookout.Lookout, "see", press_ctrl_c_once_seen)
+        patch.setattr(watchdog.Watchdog, "see", press_ctrl_c_once_seen)
         balance.simulate("stuck.py", 1, scheduler=pair.address)
     signal.signal(signal.SIGINT, before)
     assert "stuck.py, line 2, in play: one game was stopped" in caplog.text

@@ -7,7 +7,7 @@ import pytest
 
 import balance
 from balance.simulation.batches import Simulator
-from balance.simulation.belongings import belongings_of
+from balance.simulation.finding_files import files_opened_by
 from balance.stats.streams import Stream
 from balance.workers import replicas
 
@@ -56,12 +56,12 @@ def turns(source):
 def found(between=lambda: None):
     """The files that games of both designs are found to read."""
     experiment = balance.load("game/mine.py")
-    with belongings_of(experiment.game, experiment.design, None) as belongings:
+    with files_opened_by(experiment.game, experiment.design, None) as opened_files:
         for deck in 1, 2:
             design = experiment.design.changed({"deck": deck})
             Simulator(experiment.game, 1).tally(design, Stream(0), range(3))
             between()
-    return {name for files in belongings.opened.values() for name in files}
+    return {name for files in opened_files.opened.values() for name in files}
 
 
 def test_a_run_keeps_and_checks_what_a_compiled_library_read(cli):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from balance.base.errors import InputError
-from balance.workers import belongings
+from balance.workers import opened_files
 from balance.workers.scripts import Script
 
 
@@ -51,6 +51,6 @@ def test_a_missing_script_is_called_that() -> None:
 
 
 def test_files_have_a_limit(script: Script, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(belongings, "MOST_BYTES", 9)
+    monkeypatch.setattr(opened_files, "MOST_BYTES", 9)
     with pytest.raises(InputError, match="9 bytes in all"):
         script.with_file("data/cards.csv", "file")

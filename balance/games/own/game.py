@@ -37,9 +37,9 @@ from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
-from balance.workers.lookout import Lookout
 from balance.workers.pool import in_worker, in_workers
 from balance.workers.scripts import Script
+from balance.workers.watchdog import Watchdog
 
 RULES_VERSION = 1  # of how a file's games are seeded and scored
 BATCHES_A_SIMULATION, BATCHES_WITH_POLICIES, SMALLEST_BATCH = 100, 40, 25
@@ -133,11 +133,11 @@ class OwnGame(Game[OwnDesign]):
         found = self.survey
         if found is None:
             setup = self.at_random(design)
-            (found,) = in_workers(take_survey, [(setup,)], None, lookout=Lookout(deadline))
+            (found,) = in_workers(take_survey, [(setup,)], None, watchdog=Watchdog(deadline))
         calls = [(self.at_random(each), [RANDOM, *self._scouts(each, found)]) for each in others]
         if self.survey is None and (players := self._scouts(design, found)):
             calls.insert(0, (self.at_random(design), players))
-        more = in_workers(survey_players, calls, None, lookout=Lookout(deadline)) if calls else ()
+        more = in_workers(survey_players, calls, None, watchdog=Watchdog(deadline)) if calls else ()
         return replace(self, survey=sum(more, found))
 
     def informed(self, design: OwnDesign, tally: Tally) -> Self:

@@ -88,7 +88,9 @@ class WarGame(Game[WarDesign]):
     ) -> "WarGuide | None":
         conditions = conditions or {}
         changes_the_deck = any(
-            key not in tables.Rules.model_fields for each in conditions.values() for key in each
+            key not in tables.SharedTable.model_fields
+            for each in conditions.values()
+            for key in each
         )
         if not space.first_rule or changes_the_deck or space.changes_matchups_by_rule:
             return None

@@ -38,7 +38,7 @@ HandSizes = list[Annotated[int, Field(ge=1, le=MOST_CARDS)]]
 RankPairs = list[Annotated[list[str | int], Field(min_length=2, max_length=2)]]
 
 
-class Rules(Strict):
+class SharedTable(Strict):
     """The keys that both games share, in the order in which they are written."""
 
     players: int = Field(ge=2, le=MOST_PLAYERS)
@@ -51,7 +51,7 @@ class Rules(Strict):
     seconds_per_turn: float = Field(gt=0, le=MOST_SECONDS_PER_TURN)
 
 
-class ClassicTable(Rules):
+class ClassicTable(SharedTable):
     ranks: Ranks
     copies: Copies
     counts: Counts | None = None
@@ -61,7 +61,7 @@ class ClassicTable(Rules):
     hand_sizes: HandSizes = Field(default_factory=list)
 
 
-class ElementalTable(Rules):
+class ElementalTable(SharedTable):
     counts: Counts
     beats: dict[str, list[str]]
     dealt: list[Counts] = Field(default_factory=list)
@@ -119,8 +119,8 @@ def _elemental(given: ElementalTable, table: TomlTable) -> WarDesign:
     return WarDesign(tuple(counts), tuple(counts.values()), beats, **_rules(given))
 
 
-def _rules(source: Rules | WarDesign) -> dict[str, Any]:
-    return {key: getattr(source, key) for key in Rules.model_fields}
+def _rules(source: SharedTable | WarDesign) -> dict[str, Any]:
+    return {key: getattr(source, key) for key in SharedTable.model_fields}
 
 
 def read_upsets(pairs: RankPairs, ranks: Sequence[str], key: str) -> list[Upset]:

@@ -36,7 +36,7 @@ class Moves(NamedTuple):
     keys: Hashes
 
 
-class Purse(NamedTuple):
+class BudgetArrays(NamedTuple):
     """The budget, and what each entry of `Moves.costs` takes from it."""
 
     changes: Floats
@@ -60,7 +60,7 @@ class Draw(NamedTuple):
 @lean_kernel
 def anneal(
     moves: Moves,
-    purse: Purse,
+    spending: BudgetArrays,
     factors: Factors,
     model: Draw,
     point: Integers,
@@ -80,8 +80,8 @@ def anneal(
     cost, changed, price, best_score = 0.0, 0.0, 0.0, math.inf
     for knob in range(len(point)):
         cost += moves.costs[moves.starts[knob] + point[knob]]
-        changed += purse.changes[moves.starts[knob] + point[knob]]
-        price += purse.prices[moves.starts[knob] + point[knob]]
+        changed += spending.changes[moves.starts[knob] + point[knob]]
+        price += spending.prices[moves.starts[knob] + point[knob]]
     shortfall = _shortfall(model, figures)
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
@@ -102,9 +102,12 @@ def anneal(
                     index = min(max(moves.home[knob], moves.lowest[knob]), moves.highest[knob])
                 old, new = moves.starts[knob] + point[knob], moves.starts[knob] + index
                 new_cost += moves.costs[new] - moves.costs[old]
-                new_changed += purse.changes[new] - purse.changes[old]
-                new_price += purse.prices[new] - purse.prices[old]
-                over = new_changed > purse.most_changes or new_price > purse.most_price + ROUNDING
+                new_changed += spending.changes[new] - spending.changes[old]
+                new_price += spending.prices[new] - spending.prices[old]
+                over = (
+                    new_changed > spending.most_changes
+                    or new_price > spending.most_price + ROUNDING
+                )
                 undo[made, 0], undo[made, 1] = knob, point[knob]
                 _set(factors, model, point, figures, knob, index)
                 made += 1

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from balance.kernels.hashing import hash_keys, hashes_of
-from balance.search.learning.annealing import MOST_CHANGES, Draw, Moves, Purse, anneal
+from balance.search.learning.annealing import MOST_CHANGES, BudgetArrays, Draw, Moves, anneal
 from balance.search.learning.model import Model
 from balance.search.learning.responses import Floats
 from balance.search.learning.terms import UNITS_ACROSS, Integers
@@ -32,7 +32,9 @@ class Proposer:
         away = self._index != self._home[self._owner]
         self._costs = costs / _usual_step(knobs) + TIE_BREAK * away
         changes = away | np.array([knob.forced for knob in knobs])[self._owner]
-        self._purse = Purse(changes.astype(float), costs, *map(float, budget.left_after(0, 0)))
+        self._spending = BudgetArrays(
+            changes.astype(float), costs, *map(float, budget.left_after(0, 0))
+        )
         self._keys = hash_keys(len(knobs))
         self._tried = np.empty(0, np.uint64)
 
@@ -67,7 +69,7 @@ class Proposer:
         steps, pressure = min(STEPS_A_KNOB * len(free), MOST_STEPS), 2 ** rng.uniform(-1, 2)
         walk = (point, figures, self._tried, best, undo, most, pressure, steps)
         seed = np.uint64(rng.getrandbits(64))
-        found = anneal(moves, self._purse, model.basis.factors, drawn, *walk, seed)
+        found = anneal(moves, self._spending, model.basis.factors, drawn, *walk, seed)
         return tuple(best.tolist()) if found else None
 
     def _drawn(

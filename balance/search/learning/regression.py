@@ -13,7 +13,7 @@ import numpy as np
 from balance.search.learning.gibbs import FAMILIES, sample_posterior
 from balance.search.learning.responses import Floats, Response
 from balance.search.learning.terms import MAIN, Basis, Integers, Terms
-from balance.space.space import Bearing
+from balance.space.space import Influence
 
 MOST_KNOBS = 120  # beyond it, those least correlated with the response are left out
 FEWEST_STRONG, MOST_STRONG = 3, 7
@@ -65,7 +65,7 @@ def fit(
 ) -> Surface:
     tolerance = response.tolerance  # the least size of effect that is worth expecting
     size = max(float(np.ptp(values)) / 4, tolerance)
-    knobs = _screened(basis, levels, values, errors**2 + (size / 3) ** 2, response.bearing)
+    knobs = _screened(basis, levels, values, errors**2 + (size / 3) ** 2, response.influence)
     terms, variances = basis.terms(knobs, knobs, ()), errors**2 + (size / 5) ** 2
     for last in (False, False, True):
         columns = np.column_stack([levels[:, terms.first] * levels[:, terms.second], values])
@@ -77,18 +77,18 @@ def fit(
 
 
 def _screened(
-    basis: Basis, levels: Floats, values: Floats, variances: Floats, bearing: Bearing | None
+    basis: Basis, levels: Floats, values: Floats, variances: Floats, influence: Influence | None
 ) -> list[int]:
     """Sure independence screening (Fan and Lv, 2008)."""
     knob_of = basis.factors.knob
     knobs: list[int] = np.unique(knob_of[1:]).tolist()
-    if bearing is None or len(bearing.knobs) > MOST_KNOBS:
-        bearing = Bearing((), MOST_KNOBS)
-    likely = [knob for knob in knobs if knob in bearing.knobs]
-    most = len(likely) + bearing.others
+    if influence is None or len(influence.knobs) > MOST_KNOBS:
+        influence = Influence((), MOST_KNOBS)
+    likely = [knob for knob in knobs if knob in influence.knobs]
+    most = len(likely) + influence.others
     if len(knobs) <= most:
         return knobs
-    if likely and not bearing.others:
+    if likely and not influence.others:
         return likely
     main, weights = basis.terms(knobs, (), ()).first[1:], 1 / variances
     centred = levels[:, main] - np.average(levels[:, main], axis=0, weights=weights)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.search.racing import ERRORS_ACROSS, Observation
-from balance.space.space import Bearing, Space
+from balance.space.space import Influence, Space
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName, Unit
 from balance.stats.targets import Target
@@ -53,7 +53,7 @@ class Response:
     target: Target
     scale: Scale
     is_lead: bool = False  # a part of the target's gap, measured from its fair value
-    bearing: Bearing | None = None
+    influence: Influence | None = None
 
     @property
     def band(self) -> tuple[float, float]:
@@ -102,7 +102,7 @@ def responses_of(
         if metric and (not metric.parts or target.bottom > 0):
             found.append(Response(metric.name, target, _scale(metric, target)))
     return [
-        replace(each, bearing=space.bearing_on(name.family, name.member))
+        replace(each, influence=space.influence_on(name.family, name.member))
         for each in found
         for name in [MetricName(each.name)]
     ]

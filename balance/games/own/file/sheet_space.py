@@ -14,7 +14,7 @@ from balance.sheets.card_changes import left_behind, numbers_in
 from balance.sheets.card_sheet import CardSheet
 from balance.sheets.card_text import numerals, passage, with_numbers
 from balance.space.limits import SearchTables
-from balance.space.space import Bearing, LooserLimit
+from balance.space.space import Influence, LooserLimit
 
 MOST_CELLS_LISTED = 8  # of one column
 MOST_OTHER_CELLS = 16  # that are thought to move one row's figure
@@ -72,7 +72,7 @@ class SheetSpace(OwnSpace):
             looser.append(LooserLimit(column, text, entries))
         return looser
 
-    def bearing_on(self, family: str, member: str) -> Bearing | None:
+    def influence_on(self, family: str, member: str) -> Influence | None:
         """A row's figure rests mostly on its own cells, and a duel on no other faction's."""
         knobs = self._knobs_by_row
         splits = ((member[:at], member[at + 1 :]) for at, dot in enumerate(member) if dot == ".")
@@ -82,7 +82,7 @@ class SheetSpace(OwnSpace):
             return None
         own = [which for row in (None, *rows) for which in knobs.get(row, ())]
         is_duel = len(rows) == 2 and list(self.allowed("players")) == [2]
-        return Bearing(tuple(own), 0 if is_duel and self._has_one_sheet else MOST_OTHER_CELLS)
+        return Influence(tuple(own), 0 if is_duel and self._has_one_sheet else MOST_OTHER_CELLS)
 
     @cached_property
     def _knobs_by_row(self) -> dict[str | None, list[int]]:

@@ -57,7 +57,7 @@ class SeatedPlayer:
         self._offers: list[Offer] = []
         self.hear_offer = self._offers.append  # of another seat
         kind = player_class(entrant)
-        self._enter_home = entrant.script.home().enter
+        self._enter_home = entrant.script.loaded().enter
         with self._blamed():
             self._player = kind()
 

@@ -32,7 +32,7 @@ class News(NamedTuple):
 
 
 @dataclass
-class _Ears:
+class _Inbox:
     overheard: deque[Heard] = field(default_factory=lambda: deque(maxlen=MOST_OVERHEARD))
     traded: list[Heard] = field(default_factory=list)
     asked: list[Aim] = field(default_factory=list)
@@ -59,22 +59,22 @@ class Floor:
 
     def concerns(self, seat: int) -> bool:
         """Whether the seat has news that someone is waiting on."""
-        ears = self._ears[seat]
-        return bool(ears.traded or ears.asked or ears.ignored)
+        inbox = self._inbox[seat]
+        return bool(inbox.traded or inbox.asked or inbox.ignored)
 
     def news(self, seat: int, *, overdue: bool = False) -> News:
         """Once they are `overdue`, all the seat's binding offers count as ignored."""
-        ears, bound = self._ears[seat], self.bound[seat]
-        asked = [(maker, n) for maker, n in ears.asked if (seat, n) in self.bound[maker]]
-        self._ears[seat] = _Ears(deciding=asked)
+        inbox, bound = self._inbox[seat], self.bound[seat]
+        asked = [(maker, n) for maker, n in inbox.asked if (seat, n) in self.bound[maker]]
+        self._inbox[seat] = _Inbox(deciding=asked)
         return News(
             self.round,
             self._scores,
             int(self._hands[seat]),
-            [*ears.overheard, *ears.traded],
+            [*inbox.overheard, *inbox.traded],
             asked,
             bool(bound),
-            [aim for aim in bound if overdue or aim in ears.ignored],
+            [aim for aim in bound if overdue or aim in inbox.ignored],
         )
 
     def serve(self, seat: int, withdrawn: list[Aim], actions: list[Action]) -> None:
@@ -91,9 +91,9 @@ class Floor:
             elif action.kind == RING and stepwise.can_win(self._hands[seat]):
                 self._end_round(seat)
                 return
-        for maker, number in self._ears[seat].deciding:
+        for maker, number in self._inbox[seat].deciding:
             if (seat, number) in self.bound[maker]:
-                self._ears[maker].ignored.add((seat, number))
+                self._inbox[maker].ignored.add((seat, number))
         self._turns[seat] += 1
         if min(self._turns) >= self.design.max_cycles:
             self._end_round(NOBODY)
@@ -116,12 +116,12 @@ class Floor:
         if theirs := self.bound[taker].pop((maker, number), 0):
             self._hands[maker] += theirs
             self._hands[taker] += cards
-            self._ears[maker].traded.append((maker, number, taker, cards, theirs))
-            self._ears[taker].traded.append((maker, number, taker, theirs, cards))
+            self._inbox[maker].traded.append((maker, number, taker, cards, theirs))
+            self._inbox[taker].traded.append((maker, number, taker, theirs, cards))
             self._announce((maker, number, taker, 0, 0), maker, taker)
         else:
             self.bound[maker][taker, number] = cards
-            self._ears[taker].asked.append((maker, number))
+            self._inbox[taker].asked.append((maker, number))
 
     def _withdraw(self, seat: int, aim: Aim) -> None:
         self._hands[seat] += self.bound[seat].pop(aim, 0)
@@ -131,9 +131,9 @@ class Floor:
             self._withdraw(seat, aim)
 
     def _announce(self, heard: Heard, *but: int) -> None:
-        for seat, ears in enumerate(self._ears):
+        for seat, inbox in enumerate(self._inbox):
             if seat not in but:
-                ears.overheard.append(heard)
+                inbox.overheard.append(heard)
 
     def _end_round(self, winner: int) -> None:
         for seat in range(self.design.players):
@@ -151,6 +151,6 @@ class Floor:
         stepwise.deal(self.state)
         self.round += 1
         self.bound: list[dict[Aim, int]] = [{} for _ in seats]
-        self._ears = [_Ears() for _ in seats]
+        self._inbox = [_Inbox() for _ in seats]
         self._turns = [0 for _ in seats]
         self._scores: list[int] = self.score["points"][: len(seats)].tolist()

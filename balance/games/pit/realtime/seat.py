@@ -16,7 +16,7 @@ from balance.games.pit.python.seated_player import SeatedPlayer
 from balance.games.pit.realtime.built_in import BuiltIn, load_kernels
 from balance.games.pit.realtime.floor import Aim, News
 from balance.games.pit.realtime.wire import Wire
-from balance.workers.homes import forget_modules
+from balance.workers.loaded_scripts import forget_modules
 
 Answer = tuple[list[Aim], list[Action]]  # the binding offers withdrawn, then the new actions
 READY: Answer = ([], [])

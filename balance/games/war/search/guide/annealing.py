@@ -53,7 +53,7 @@ class Knobs(NamedTuple):
     keys: Hashes
 
 
-class Wishes(NamedTuple):
+class Aims(NamedTuple):
     """What the model asks of a design."""
 
     win_rates: Floats  # by type: the least and the most
@@ -79,7 +79,7 @@ class Walk(NamedTuple):
     edit_discount: float  # counts can vary in far more ways, and would crowd the edits out
 
 
-class Deck(NamedTuple):
+class WalkState(NamedTuple):
     """The design that the walk is at."""
 
     point: Integers
@@ -97,8 +97,8 @@ class Deck(NamedTuple):
 @lean_kernel
 def anneal(
     knobs: Knobs,
-    wishes: Wishes,
-    deck: Deck,
+    aims: Aims,
+    deck: WalkState,
     tried: Hashes,
     best: Integers,
     walk: Walk,
@@ -112,10 +112,10 @@ def anneal(
         edits += knob >= types and deck.point[knob] != 0
         changed += knobs.spends[knob, deck.point[knob], CHANGES]
         price += knobs.spends[knob, deck.point[knob], PRICE]
-    shortfall, breaches = _judge(wishes, deck, edits)
-    faults = shortfall + BREACH_WEIGHT * breaches + _overspending(wishes, changed, price)
+    shortfall, breaches = _judge(aims, deck, edits)
+    faults = shortfall + BREACH_WEIGHT * breaches + _overspending(aims, changed, price)
     best_score = math.inf
-    unfairness = _note_leads(wishes, deck)
+    unfairness = _note_leads(aims, deck)
     for stage in range(STAGES):
         done = stage / (STAGES - 1)
         weight = walk.first_weight * (walk.last_weight / walk.first_weight) ** done
@@ -140,12 +140,12 @@ def anneal(
                 foreseen = unfairness + _added_by_edits(knobs, deck, changes)
             new_changed = changed + _more_spent(knobs, deck, changes, CHANGES)
             new_price = price + _more_spent(knobs, deck, changes, PRICE)
-            over = _overspending(wishes, new_changed, new_price)
+            over = _overspending(aims, new_changed, new_price)
             could_be_best = not over and new_cost + FAIR_FIRST * foreseen <= best_score
             if new_cost + weight * (foreseen + over) > most_energy and not could_be_best:
                 continue  # foreseeing is quicker than moving, judging and moving back
             _swap(knobs, deck, changes)
-            new_shortfall, new_breaches = _judge(wishes, deck, new_edits)
+            new_shortfall, new_breaches = _judge(aims, deck, new_edits)
             score = new_cost + FAIR_FIRST * new_shortfall
             is_allowed = not new_breaches and not over
             if score < best_score and is_allowed and not was_tried(knobs.keys, deck.point, tried):
@@ -158,42 +158,42 @@ def anneal(
                     _list_edits(deck, changes, edits)
                 cost, edits, faults = new_cost, new_edits, new_faults
                 changed, price = new_changed, new_price
-                energy, unfairness = cost + weight * faults, _note_leads(wishes, deck)
+                energy, unfairness = cost + weight * faults, _note_leads(aims, deck)
             else:
                 _swap(knobs, deck, changes)
     return best_score < math.inf
 
 
 @step
-def _judge(wishes: Wishes, deck: Deck, edits: int) -> tuple[float, float]:
+def _judge(aims: Aims, deck: WalkState, edits: int) -> tuple[float, float]:
     """How far the deck is from the targets, and from the limits."""
     cards = 0
     for kind in range(len(deck.counts)):
         cards += deck.counts[kind]
-    size = min(cards, len(wishes.size_breaches) - 1)
-    breaches = wishes.size_breaches[size] + cards - size + max(0, edits - wishes.most_edits)
+    size = min(cards, len(aims.size_breaches) - 1)
+    breaches = aims.size_breaches[size] + cards - size + max(0, edits - aims.most_edits)
     shortfall, decisive = 0.0, 0
     for kind in range(len(deck.counts)):
         if deck.counts[kind]:
             won, lost = deck.wins[kind], deck.losses[kind]
             decisive += deck.counts[kind] * (won + lost)
-            under = wishes.win_rates[kind, 0] * (won + lost) - won
-            over = won - wishes.win_rates[kind, 1] * (won + lost)
-            excess = max(2 * max(under, over), abs(won - lost) - wishes.most_lead[size])
+            under = aims.win_rates[kind, 0] * (won + lost) - won
+            over = won - aims.win_rates[kind, 1] * (won + lost)
+            excess = max(2 * max(under, over), abs(won - lost) - aims.most_lead[size])
             shortfall += _eased(excess) if excess > ROUNDING else 0.0
-            if wishes.needs_rivals:
+            if aims.needs_rivals:
                 breaches += (won == 0) + (lost == 0)
-    breaches += cards * (wishes.needs_a_winner and not decisive)
-    share = int((wishes.by_share.shape[1] - 1) * decisive / max(1, cards * (cards - 1)) + 0.5)
-    for trend in range(len(wishes.bands)):
-        figure = wishes.by_size[trend, size] + wishes.by_share[trend, share]
-        outside = max(wishes.bands[trend, 0] - figure, figure - wishes.bands[trend, 1])
+    breaches += cards * (aims.needs_a_winner and not decisive)
+    share = int((aims.by_share.shape[1] - 1) * decisive / max(1, cards * (cards - 1)) + 0.5)
+    for trend in range(len(aims.bands)):
+        figure = aims.by_size[trend, size] + aims.by_share[trend, share]
+        outside = max(aims.bands[trend, 0] - figure, figure - aims.bands[trend, 1])
         shortfall += TREND_WEIGHT * max(0.0, outside)
     return shortfall, breaches
 
 
 @step
-def _more_spent(knobs: Knobs, deck: Deck, changes: int, what: int) -> float:
+def _more_spent(knobs: Knobs, deck: WalkState, changes: int, what: int) -> float:
     more = 0.0
     for change in range(changes):
         knob, index = deck.move[change, 0], deck.move[change, 1]
@@ -202,9 +202,9 @@ def _more_spent(knobs: Knobs, deck: Deck, changes: int, what: int) -> float:
 
 
 @step
-def _overspending(wishes: Wishes, changed: float, price: float) -> float:
-    too_many = max(0.0, changed - wishes.most_changes)
-    return EXTRA_CHANGE_WEIGHT * too_many + max(0.0, price - wishes.most_price - ROUNDING)
+def _overspending(aims: Aims, changed: float, price: float) -> float:
+    too_many = max(0.0, changed - aims.most_changes)
+    return EXTRA_CHANGE_WEIGHT * too_many + max(0.0, price - aims.most_price - ROUNDING)
 
 
 @step
@@ -214,17 +214,17 @@ def _eased(excess: float) -> float:
 
 
 @step
-def _unfairness(deck: Deck, kind: int, more_lead: float) -> float:
+def _unfairness(deck: WalkState, kind: int, more_lead: float) -> float:
     return _eased(abs(deck.leads[kind] + more_lead) - deck.leeways[kind])
 
 
 @step
-def _note_leads(wishes: Wishes, deck: Deck) -> float:
+def _note_leads(aims: Aims, deck: WalkState) -> float:
     """Ready the deck for foreseeing moves, and return how unfair it is."""
     unfairness = 0.0
     for kind in range(len(deck.counts)):
         won, lost = deck.wins[kind], deck.losses[kind]
-        least, most = wishes.win_rates[kind, 0], wishes.win_rates[kind, 1]
+        least, most = aims.win_rates[kind, 0], aims.win_rates[kind, 1]
         deck.leads[kind] = won - lost - (least + most - 1) * (won + lost)
         deck.leeways[kind] = (most - least) * (won + lost) if deck.counts[kind] else math.inf
         unfairness += _unfairness(deck, kind, 0)
@@ -232,7 +232,7 @@ def _note_leads(wishes: Wishes, deck: Deck) -> float:
 
 
 @step
-def _after_counts(knobs: Knobs, deck: Deck, changes: int) -> float:
+def _after_counts(knobs: Knobs, deck: WalkState, changes: int) -> float:
     """About how unfair the deck would be after the planned move of one count or two."""
     first, second = deck.move[0, 0], deck.move[changes - 1, 0]
     first_count = knobs.values[first, deck.move[0, 1]]
@@ -249,7 +249,7 @@ def _after_counts(knobs: Knobs, deck: Deck, changes: int) -> float:
 
 
 @step
-def _added_by_edits(knobs: Knobs, deck: Deck, changes: int) -> float:
+def _added_by_edits(knobs: Knobs, deck: WalkState, changes: int) -> float:
     """About how much more unfair the planned edits would make the deck."""
     added = 0.0
     for change in range(changes):
@@ -265,14 +265,16 @@ def _added_by_edits(knobs: Knobs, deck: Deck, changes: int) -> float:
 
 
 @step
-def _gain(deck: Deck, kind: int, lead: int) -> float:
+def _gain(deck: WalkState, kind: int, lead: int) -> float:
     before = _unfairness(deck, kind, deck.gains[kind])
     deck.gains[kind] += lead
     return _unfairness(deck, kind, deck.gains[kind]) - before
 
 
 @step
-def _plan_move(knobs: Knobs, deck: Deck, edits: int, bits: np.uint64, more_bits: np.uint64) -> int:
+def _plan_move(
+    knobs: Knobs, deck: WalkState, edits: int, bits: np.uint64, more_bits: np.uint64
+) -> int:
     """Draw a move, and count the knobs that it would change."""
     dice = np.int64(bits & np.uint64(0xFFFF))
     way = 1 if dice & 1 else -1
@@ -302,13 +304,13 @@ def _plan_move(knobs: Knobs, deck: Deck, edits: int, bits: np.uint64, more_bits:
 
 
 @step
-def _step(knobs: Knobs, deck: Deck, changes: int, knob: int, way: int) -> int:
+def _step(knobs: Knobs, deck: WalkState, changes: int, knob: int, way: int) -> int:
     index = knobs.neighbours[knob, deck.point[knob], int(way > 0)]
     return changes if index == NO_INDEX else _plan(deck, changes, knob, index)
 
 
 @step
-def _favour(knobs: Knobs, deck: Deck, changes: int, first: int, second: int, way: int) -> int:
+def _favour(knobs: Knobs, deck: WalkState, changes: int, first: int, second: int, way: int) -> int:
     """Move a matchup to its next result in `first`'s favour, or against it."""
     knob = knobs.between[first, second]
     if knob == NO_KNOB:
@@ -318,7 +320,7 @@ def _favour(knobs: Knobs, deck: Deck, changes: int, first: int, second: int, way
 
 
 @step
-def _list_edits(deck: Deck, changes: int, edits: int) -> None:
+def _list_edits(deck: WalkState, changes: int, edits: int) -> None:
     """Bring the list of edited pairs up to date with a move just made; there were `edits`."""
     for change in range(changes):
         knob = deck.move[change, 0]
@@ -333,13 +335,13 @@ def _list_edits(deck: Deck, changes: int, edits: int) -> None:
 
 
 @step
-def _plan(deck: Deck, changes: int, knob: int, index: int) -> int:
+def _plan(deck: WalkState, changes: int, knob: int, index: int) -> int:
     deck.move[changes, 0], deck.move[changes, 1] = knob, index
     return changes + 1
 
 
 @step
-def _swap(knobs: Knobs, deck: Deck, changes: int) -> None:
+def _swap(knobs: Knobs, deck: WalkState, changes: int) -> None:
     """Make the planned move, and leave its undoing as the plan."""
     for change in range(changes):
         knob, index = deck.move[change, 0], deck.move[change, 1]
@@ -348,7 +350,7 @@ def _swap(knobs: Knobs, deck: Deck, changes: int) -> None:
 
 
 @step
-def _set(knobs: Knobs, deck: Deck, knob: int, index: int) -> None:
+def _set(knobs: Knobs, deck: WalkState, knob: int, index: int) -> None:
     deck.point[knob] = index
     value = knobs.values[knob, index]
     if knob < len(deck.counts):

@@ -14,9 +14,9 @@ from balance.games.war.search.guide.annealing import (
     MOST_CHANGES,
     NO_INDEX,
     NO_KNOB,
-    Deck,
     Integers,
     Knobs,
+    WalkState,
 )
 from balance.games.war.search.space import CARD_PRICE, MATCHUP_PRICE, WarSpace
 from balance.kernels.hashing import hash_keys, hashes_of
@@ -25,7 +25,7 @@ from balance.space.knobs import FixKind, Point
 TIE_BREAK = 0.01  # for each change, so that a free one is not made for nothing
 
 
-class Layout:
+class KnobLayout:
     def __init__(self, space: WarSpace) -> None:
         start, types = space.start, len(space.start.types)
         total = types + len(space.pairs)
@@ -97,7 +97,7 @@ class Layout:
             )
         return self._knobs[key]
 
-    def deck(self, point: Point, knobs: Knobs) -> Deck:
+    def deck(self, point: Point, knobs: Knobs) -> WalkState:
         indices = knobs.nearest[np.arange(len(self._values)), self._spread(point)]
         values = self._values[np.arange(len(indices)), indices]
         counts, results = values[: self._types], values[self._types :]
@@ -110,7 +110,7 @@ class Layout:
         edited = self._types + np.argsort(indices[self._types :] == 0, kind="stable")
         edited = np.append(edited, [NO_KNOB] * MOST_CHANGES)
         gains = np.zeros_like(wins)
-        return Deck(indices, counts, edge, wins, losses, leads, leeways, gains, edited, move)
+        return WalkState(indices, counts, edge, wins, losses, leads, leeways, gains, edited, move)
 
     def point(self, indices: Integers) -> Point:
         """The counts and matchups of a point in the space; its rules follow them."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from balance.base.tables import TomlTable
 from balance.games.war.design import MOST_CARDS
-from balance.games.war.search.guide.annealing import Floats, Integers, Knobs, Walk, Wishes, anneal
+from balance.games.war.search.guide.annealing import Aims, Floats, Integers, Knobs, Walk, anneal
 from balance.games.war.search.guide.fairness import matchup_bands
-from balance.games.war.search.guide.layout import Layout
+from balance.games.war.search.guide.layout import KnobLayout
 from balance.games.war.search.guide.trends import CARDS, Trends
 from balance.games.war.search.space import WarSpace
 from balance.kernels.compiling import compile_aside
@@ -48,7 +48,7 @@ class WarGuide:
     def __init__(
         self, space: WarSpace, targets: Sequence[Target], conditions: Mapping[str, TomlTable]
     ) -> None:
-        self._space, self._layout = space, Layout(space)
+        self._space, self._layout = space, KnobLayout(space)
         self._targets, self._conditions = targets, conditions
         names = [space.start.types[kind] for kind in self._layout.order]
         self._win_rates = np.array(matchup_bands(names, targets), float)
@@ -69,9 +69,9 @@ class WarGuide:
     def get_ready(self) -> None:
         start = home(self._space.knobs)
         knobs = self._layout.knobs(FixKind.cheapest(self._space.knobs))
-        wishes, deck = self._wishes(start, 0, Random(0)), self._layout.deck(start, knobs)
+        aims, deck = self._aims(start, 0, Random(0)), self._layout.deck(start, knobs)
         tried, walk = self._under_rules_of(start).tried, Walk(0, 0.0, 0.0, 0.0, 0.0)
-        compile_aside(anneal, knobs, wishes, deck, tried, deck.point, walk, np.uint64(0))
+        compile_aside(anneal, knobs, aims, deck, tried, deck.point, walk, np.uint64(0))
 
     def learn(self, point: Point, estimates: Mapping[str, Estimate]) -> None:
         rules, key = self._under_rules_of(point), self._layout.hash(point)
@@ -99,7 +99,7 @@ class WarGuide:
         if self._space.overspends(self._point(deck.point, start)):  # as a grain can make it
             knobs = self._layout.knobs(kind)
             deck = self._layout.deck(start, knobs)
-        wishes = self._wishes(start, self._most_edits(kind, leaders, rng), rng)
+        aims = self._aims(start, self._most_edits(kind, leaders, rng), rng)
         # A cheap design that is nearly fair can hold the walk, unless it is pressed harder.
         pressing = MOST_PRESSING ** rng.random() if rng.random() < PRESSING_CHANCE else 1
         most_cost = self._most_cost(start, kind, leaders, rng)
@@ -107,7 +107,7 @@ class WarGuide:
         discount = 0.0 if kind.sparing else edit_price * rng.uniform(*EDIT_DISCOUNTS)
         walk = Walk(self._steps, weight, LAST_WEIGHT * pressing, most_cost, discount)
         best, seed = deck.point.copy(), np.uint64(rng.getrandbits(64))
-        if not anneal(knobs, wishes, deck, rules.tried, best, walk, seed):
+        if not anneal(knobs, aims, deck, rules.tried, best, walk, seed):
             return None
         return self._point(best, start)
 
@@ -167,11 +167,11 @@ class WarGuide:
             most = min(most, max(0, kind.unspared(leaders[0]) - rng.randrange(2)))
         return most
 
-    def _wishes(self, start: Point, most_edits: int, rng: Random) -> Wishes:
+    def _aims(self, start: Point, most_edits: int, rng: Random) -> Aims:
         rules = self._under_rules_of(start)
         changes, cost = self._space.tables.budget.left_after(*self._spent_on_rules(start))
         factor = math.exp(rng.uniform(*map(math.log, HOLDER_FACTORS)))
-        return Wishes(
+        return Aims(
             self._win_rates,
             self._most_holder_gap / factor * CARDS**2,
             *rules.trends.drawn(rng),

@@ -13,8 +13,8 @@ import balance
 from balance.base.errors import TimeUp
 from balance.simulation.batches import Simulator
 from balance.stats.streams import Stream
-from balance.workers import lookout
-from balance.workers.activity import Sighting
+from balance.workers import watchdog
+from balance.workers.activity import SlowGame
 
 STUCK = """\
 import time
@@ -41,14 +41,14 @@ class Mute(balance.Player):
 
 @pytest.fixture
 def stuck(folder, monkeypatch):
-    monkeypatch.setattr(lookout, "SECONDS_OF_PATIENCE", 0.1)
+    monkeypatch.setattr(watchdog, "SECONDS_OF_PATIENCE", 0.1)
     Path("stuck.py").write_text(STUCK)
     return "stuck.py"
 
 
 @pytest.fixture
 def ctrl_c_once_told():
-    """Pressed at the first line that the lookout logs."""
+    """Pressed at the first line that the watchdog logs."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     presses = [_thread.interrupt_main]
 
@@ -87,14 +87,14 @@ def test_a_slow_game_is_named_but_plays_to_its_end(stuck, caplog):
 
 
 def test_the_deadline_reaches_a_stuck_worker(stuck, monkeypatch):
-    see = lookout.Lookout.see
+    see = watchdog.Watchdog.see
 
-    def time_is_up_once_seen(self, sighting):
-        see(self, sighting)
+    def time_is_up_once_seen(self, slow_game):
+        see(self, slow_game)
         assert self.deadline in (deadline, 0)
         self.deadline = 0
 
-    monkeypatch.setattr(lookout.Lookout, "see", time_is_up_once_seen)
+    monkeypatch.setattr(watchdog.Watchdog, "see", time_is_up_once_seen)
     experiment, deadline = balance.load(stuck), time.monotonic() + 600
     simulator = Simulator(experiment.game, deadline=deadline)
     with pytest.raises(TimeUp, match=r"stuck.py, line 8, .*balance replay stuck.py --seed 0"):
@@ -102,14 +102,14 @@ def test_the_deadline_reaches_a_stuck_worker(stuck, monkeypatch):
 
 
 def test_many_slow_games_are_named_once_and_hide_no_slower_one(caplog):
-    watcher = lookout.Lookout()
+    watcher = watchdog.Watchdog()
     for game, seconds in [("a", 9), ("a", 11), ("b", 11), ("c", 12), ("a", 25), ("d", 25)]:
-        watcher.see(Sighting(seconds, "line", "game", game))
+        watcher.see(SlowGame(seconds, "line", "game", game))
     assert [message[-2] for message in caplog.messages] == ["a", "d"]
 
 
 def test_the_log_of_a_silent_endless_replay_is_streamed(stuck, cli, ctrl_c_once_told, monkeypatch):
-    monkeypatch.setattr(lookout, "SECONDS_OF_PATIENCE", 600)
+    monkeypatch.setattr(watchdog, "SECONDS_OF_PATIENCE", 600)
     Path(stuck).write_text(STUCK.replace("0.05", "1"))
     assert cli("replay", stuck).err.startswith("Line 1  Nobody can move.\n")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from balance.base.errors import TimeUp
-from balance.workers.activity import Sighting
+from balance.workers.activity import SlowGame
 
 SECONDS_OF_PATIENCE = 10.0
 SECONDS_REMEMBERED = 1.5  # a game that is not seen again so soon has ended
@@ -14,31 +14,31 @@ SECONDS_REMEMBERED = 1.5  # a game that is not seen again so soon has ended
 log = logging.getLogger("balance")
 
 
-class Lookout:
+class Watchdog:
     """For one piece of work. It only tells; nothing but `deadline` ends a game."""
 
     def __init__(self, deadline: float | None = None) -> None:
         self.deadline = deadline  # by `time.monotonic`
         self._patience = SECONDS_OF_PATIENCE
         self._named: set[str] = set()
-        self._longest: tuple[Sighting, float] | None = None
+        self._longest: tuple[SlowGame, float] | None = None
 
     @property
-    def lingering(self) -> Sighting | None:
+    def lingering(self) -> SlowGame | None:
         """Of the games still going, the one that has gone on longest."""
         if self._longest and time.monotonic() - self._longest[1] < SECONDS_REMEMBERED:
             return self._longest[0]
         return None
 
-    def see(self, sighting: Sighting) -> None:
-        if not (other := self.lingering) or sighting.seconds >= other.seconds:
-            self._longest = sighting, time.monotonic()
-        for line in sighting.printed:
+    def see(self, slow_game: SlowGame) -> None:
+        if not (other := self.lingering) or slow_game.seconds >= other.seconds:
+            self._longest = slow_game, time.monotonic()
+        for line in slow_game.printed:
             log.info("%s", line)
-        if sighting.seconds >= self._patience and sighting.occasion not in self._named:
-            self._named.add(sighting.occasion)
+        if slow_game.seconds >= self._patience and slow_game.occasion not in self._named:
+            self._named.add(slow_game.occasion)
             self._patience *= 2  # or a slow game would be named every time that it is played
-            log.warning("%s", _sentence(sighting, "may never end: it is still going"))
+            log.warning("%s", _sentence(slow_game, "may never end: it is still going"))
 
     def check_time(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:
@@ -58,6 +58,6 @@ class Lookout:
             raise
 
 
-def _sentence(game: Sighting, fate: str) -> str:
+def _sentence(game: SlowGame, fate: str) -> str:
     seconds = f"{game.seconds:,.{0 if game.seconds >= 1 else 1}f} s"
     return f"{game.where}: one {game.what} {fate} after {seconds} ({game.occasion})"

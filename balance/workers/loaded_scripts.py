@@ -18,15 +18,15 @@ from types import ModuleType
 from typing import Any
 
 from balance.workers import kept
-from balance.workers.belongings import (
-    Belongings,
+from balance.workers.importing import FreshLoader, find_module, own_paths, user_is_calling
+from balance.workers.opened_files import (
     Digests,
     Files,
+    OpenedFiles,
     changed_in_play,
     digest,
     digest_on_disk,
 )
-from balance.workers.importing import FreshLoader, find_module, own_paths, user_is_calling
 
 READS = frozenset({"open", "sqlite3.connect"})
 PATH_EVENTS = READS | {"os.mkdir", "os.remove", "os.rename"}
@@ -41,34 +41,34 @@ SYSTEM = (Path(os.__file__).parent, Path(__file__).parents[1], Path("/proc"), Pa
 
 
 @dataclass(frozen=True)
-class Errand:
+class CallContext:
     """What comes with a call to a worker."""
 
-    command: str | None = None  # that of the `Belongings` which will hear the report
+    command: str | None = None  # that of the `OpenedFiles` which will hear the report
     calls: str = ""  # the same for calls that are made together
     known: Mapping[Path, Digests] = field(default_factory=dict)  # by script
     scratch: str | None = None  # a folder for replicas, if every file must be found
     sent: Mapping[Path, Files] = field(default_factory=dict)  # by script, to another machine
 
     @classmethod
-    def of(cls, belongings: Belongings | None, calls: str = "") -> "Errand":
-        if not belongings:
+    def of(cls, opened_files: OpenedFiles | None, calls: str = "") -> "CallContext":
+        if not opened_files:
             return cls(calls=calls)
-        return cls(belongings.command, calls, dict(belongings.digests), belongings.scratch)
+        return cls(opened_files.command, calls, dict(opened_files.digests), opened_files.scratch)
 
 
-class Home:
+class LoadedScript:
     """One loading of a script, with the modules and files that it has read.
 
     A file's name is its path from the script's folder, or its full path if it lies outside.
-    Only one home is entered at a time, since two scripts may each have a module called `cards`.
+    Only one loaded is entered at a time, since two scripts may each have a module called `cards`.
     """
 
     def __init__(
         self, working: Path, path: str, source: str, declared: Files, copy_of: Files | None = None
     ) -> None:
         self.working, self.path, self.source, self.declared = working, path, source, declared
-        self.location, self.errand = working / path, _worker.errand
+        self.location, self.context = working / path, _worker.context
         self.script = Path(os.path.normpath(self.location))
         self.module: ModuleType | None = None  # the script's, once it has run
         self.seen: dict[str, str] = {}  # the digest of each file, when it was first read
@@ -82,7 +82,10 @@ class Home:
         self.search_path = list(_worker.search_path)
         if not self.script.is_file():  # ".." may have followed a link
             self.script = self.location.resolve()
-        sent, known = self.errand.sent.get(self.location), self.errand.known.get(self.location, {})
+        sent, known = (
+            self.context.sent.get(self.location),
+            self.context.known.get(self.location, {}),
+        )
         if copy_of is None and (not self.script.is_file() or (sent and not self._holds(known))):
             copy_of = sent or {}
         self.copy_of = copy_of
@@ -92,32 +95,32 @@ class Home:
         self._spellings = self.folder, self.folder.resolve()
         self._listed = {self.folder: _last_changed(self.folder)}
 
-    def afresh(self, copy_of: Files | None = None) -> "Home":
+    def afresh(self, copy_of: Files | None = None) -> "LoadedScript":
         """The same script, not yet loaded: where it lies, or in a new folder with these files."""
-        home = Home(self.working, self.path, self.source, self.declared, copy_of)
+        loaded = LoadedScript(self.working, self.path, self.source, self.declared, copy_of)
         for name in self.written if copy_of is not None else ():
             if not Path(name).is_absolute():
-                (home.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        return home
+                (loaded.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return loaded
 
-    def suits(self, errand: Errand) -> bool:
+    def suits(self, context: CallContext) -> bool:
         """Within a command, what was loaded stays. Without one, an edit takes effect at once."""
-        sent, before = (each.sent.get(self.location, {}).keys() for each in (errand, self.errand))
-        if errand.command or self.errand.command:
-            return errand.command == self.errand.command and sent == before
+        sent, before = (each.sent.get(self.location, {}).keys() for each in (context, self.context))
+        if context.command or self.context.command:
+            return context.command == self.context.command and sent == before
         if self.reads_unheard:
-            return errand.calls == self.errand.calls
+            return context.calls == self.context.calls
         listed = self._listed
         return self._holds(self.seen) and all(_last_changed(at) == listed[at] for at in listed)
 
     def enter(self) -> None:
-        if (last := _worker.home) is not self:
+        if (last := _worker.loaded) is not self:
             if last:
                 names = last.module_names & sys.modules.keys()
                 last.modules = {name: sys.modules.pop(name) for name in names}
                 last.search_path = sys.path
             sys.modules.update(self.modules)
-            sys.path, _worker.home = self.search_path, self
+            sys.path, _worker.loaded = self.search_path, self
             kept.forget()  # equal scripts may have read different files
         if _worker.folder is not self.folder:  # a Pit player comes here for every move
             _worker.go_to(self.folder)
@@ -193,7 +196,7 @@ class Home:
 
     def _move_to_a_copy(self, files: Files) -> None:
         """Write the files at their full paths under a new root, so that ".." leads to them too."""
-        scratch = self.errand.scratch
+        scratch = self.context.scratch
         within = scratch if scratch and Path(scratch).is_dir() else None
         self._copy = TemporaryDirectory("", "balance-", within, ignore_cleanup_errors=True)
         own = self.script.parent
@@ -206,28 +209,28 @@ class Home:
 
 
 class _Worker:
-    """This process's homes. It is also the import system's finder, and the audit hook."""
+    """This process's scripts. It is also the import system's finder, and the audit hook."""
 
     def __init__(self) -> None:
-        self.errand = Errand()
-        self.home: Home | None = None
-        self.homes: dict[Hashable, Home] = {}
-        self.visited: dict[Hashable, Home] = {}  # during this call
+        self.context = CallContext()
+        self.loaded: LoadedScript | None = None
+        self.scripts: dict[Hashable, LoadedScript] = {}
+        self.visited: dict[Hashable, LoadedScript] = {}  # during this call
         self.search_path = sys.path
         self.is_listening = False
         self.folder: Path | None = None
 
     def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
-        return self.home.find(name, path) if self.home else None
+        return self.loaded.find(name, path) if self.loaded else None
 
     def hear(self, event: str, details: tuple[Any, ...]) -> None:
-        if not (self.home and self.is_listening and user_is_calling()):
+        if not (self.loaded and self.is_listening and user_is_calling()):
             return
         if event in PROGRAM_EVENTS:
-            self.home.starts_programs = True
+            self.loaded.starts_programs = True
         elif isinstance(details[0], str | bytes | os.PathLike):
             writes = event not in READS or (event == "open" and details[2] & WRITING)
-            self.home.hear(Path(os.fsdecode(details[0])), reading=not writes)
+            self.loaded.hear(Path(os.fsdecode(details[0])), reading=not writes)
 
     @contextmanager
     def not_listening(self) -> Iterator[None]:
@@ -260,32 +263,32 @@ def start_listening() -> None:
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _worker)
 
 
-def home_of(key: Hashable, make: Callable[[], Home]) -> Home:
+def loaded_script(key: Hashable, make: Callable[[], LoadedScript]) -> LoadedScript:
     if key not in _worker.visited:
-        if key not in _worker.homes or not _worker.homes[key].suits(_worker.errand):
+        if key not in _worker.scripts or not _worker.scripts[key].suits(_worker.context):
             PathFinder.invalidate_caches()
-            _worker.homes[key] = make()
-        _worker.visited[key] = _worker.homes[key]
+            _worker.scripts[key] = make()
+        _worker.visited[key] = _worker.scripts[key]
     return _worker.visited[key]
 
 
 def forget_modules() -> None:
     """Each file is run afresh when it is next needed."""
-    _worker.homes.clear()
+    _worker.scripts.clear()
     _worker.visited.clear()
 
 
 @contextmanager
-def visiting(errand: Errand, homes: dict[Hashable, Home]) -> Iterator[None]:
-    """Run scripts in `homes`. The home of any other script that runs is added to them."""
-    _worker.errand, _worker.visited, _worker.folder = errand, homes, None
+def visiting(context: CallContext, scripts: dict[Hashable, LoadedScript]) -> Iterator[None]:
+    """Run a call in `scripts`. Any other script that runs is added to them."""
+    _worker.context, _worker.visited, _worker.folder = context, scripts, None
     try:
         yield
     finally:
         _worker.visited = {}
-        for home in homes.values():  # Windows cannot move a folder that a process is in
+        for loaded in scripts.values():  # Windows cannot move a folder that a process is in
             with suppress(OSError):
-                _worker.go_to(home.working if home.working.is_dir() else Path.home())
+                _worker.go_to(loaded.working if loaded.working.is_dir() else Path.home())
 
 
 def _last_changed(folder: Path) -> int | None:

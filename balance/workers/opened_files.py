@@ -28,7 +28,7 @@ Digests = Mapping[str, str]  # likewise
 
 
 @dataclass(frozen=True)
-class Report:
+class FileReport:
     """What a worker knows of one script's files."""
 
     seen: Digests  # one outside the script's folder goes by its full path
@@ -37,7 +37,7 @@ class Report:
 
 
 @dataclass
-class Belongings:
+class OpenedFiles:
     """What scripts have opened during one command, as it was when they first did."""
 
     command: str = field(default_factory=secrets.token_hex)
@@ -59,7 +59,7 @@ class Belongings:
             self.digests[script] = {**self.digests.get(script, {}), name: digest(data)}
             self.on_new()
 
-    def hear(self, reports: Mapping[Path, Report]) -> None:
+    def hear(self, reports: Mapping[Path, FileReport]) -> None:
         """Games that were played with another version of a file must not be counted."""
         for script, report in reports.items():
             self.opened.setdefault(script, {})
@@ -86,35 +86,35 @@ class Belongings:
         return False
 
 
-current: ContextVar[Belongings | None] = ContextVar("belongings", default=None)
+current: ContextVar[OpenedFiles | None] = ContextVar("opened_files", default=None)
 
 
 @contextmanager
-def collecting() -> Iterator[Belongings]:
+def collecting() -> Iterator[OpenedFiles]:
     """One block inside another shares its collection."""
-    belongings = current.get() or Belongings()
-    before = current.set(belongings)
+    opened_files = current.get() or OpenedFiles()
+    before = current.set(opened_files)
     try:
-        yield belongings
+        yield opened_files
     finally:
         current.reset(before)
 
 
 @contextmanager
-def collecting_all() -> Iterator[Belongings]:
+def collecting_all() -> Iterator[OpenedFiles]:
     """Collect, and have workers look for the files that no hook hears opened."""
-    with collecting() as belongings, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        before, belongings.scratch = belongings.scratch, scratch
+    with collecting() as opened_files, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        before, opened_files.scratch = opened_files.scratch, scratch
         try:
-            yield belongings
+            yield opened_files
         finally:
-            belongings.scratch = before
+            opened_files.scratch = before
 
 
-def heard(result: Result, reports: Mapping[Path, Report]) -> Result:
+def heard(result: Result, reports: Mapping[Path, FileReport]) -> Result:
     """A worker's result, once what came with it has been collected."""
-    if belongings := current.get():
-        belongings.hear(reports)
+    if opened_files := current.get():
+        opened_files.hear(reports)
     return result
 
 
