@@ -9,7 +9,7 @@ from balance.base.errors import InputError
 from balance.base.words import listed
 from balance.cli import options
 from balance.cli.streams import deliver, tell
-from balance.sheets.readings import ChartReading, ListSide
+from balance.sheets.type_charts.readings import ChartReading, ListSide
 
 
 def init(
@@ -92,7 +92,7 @@ def init(
 def _write_starter(out: Path | None, decks: list[str], columns: list[str], force: bool) -> None:
     from balance.base.files import write_together
     from balance.experiment.templates import starter_files
-    from balance.sheets.files import file_and_tab
+    from balance.sheets.formats.files import file_and_tab
 
     if out is None and decks and (deck := Path(file_and_tab(decks[0])[0])).name:
         out = deck.with_suffix(".toml")

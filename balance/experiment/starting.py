@@ -7,13 +7,13 @@ from typing import Any
 from balance.base.errors import InputError
 from balance.base.words import counted, listed
 from balance.model.game import Beats, Game
-from balance.sheets.cells import folded
-from balance.sheets.chart import read_chart
-from balance.sheets.deck import read_deck
-from balance.sheets.matchups import Matchups
-from balance.sheets.names import Names
-from balance.sheets.readings import ChartReading, ListSide
-from balance.sheets.roles import ColumnAnswers
+from balance.sheets.formats.cells import folded
+from balance.sheets.formats.roles import ColumnAnswers
+from balance.sheets.type_charts.chart import read_chart
+from balance.sheets.type_charts.deck import read_deck
+from balance.sheets.type_charts.matchups import Matchups
+from balance.sheets.type_charts.names import Names
+from balance.sheets.type_charts.readings import ChartReading, ListSide
 
 USUAL_CARDS = 60
 MOST_NOTES = 12

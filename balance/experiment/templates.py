@@ -13,7 +13,7 @@ from balance.games.own.file.starter_sheets import DeckFile, starter_sheets
 from balance.games.own.file.starters import duel_starter, sheet_starter
 from balance.games.registry import own_game
 from balance.model.game import Game
-from balance.sheets.files import file_and_tab
+from balance.sheets.formats.files import file_and_tab
 from balance.workers.scripts import Script
 
 

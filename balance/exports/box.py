@@ -8,7 +8,7 @@ from balance.exports.cards import designs_of, narrowed
 from balance.exports.changes import box_changes
 from balance.exports.rules import rules_of, settings_of
 from balance.model.cards import CardSet, RuleSheet
-from balance.sheets.card_changes import left_behind
+from balance.sheets.cards.changes import left_behind
 
 CHANGES = "Changes to your cards"
 NO_CHANGES = "The cards are as they were."

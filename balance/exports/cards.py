@@ -8,7 +8,7 @@ from balance.base.errors import InputError, unknown
 from balance.experiment.model import Experiment
 from balance.model.cards import Card, CardSet, CardStat
 from balance.model.game import Game
-from balance.sheets.card_sheet import TunedSheet, is_picture
+from balance.sheets.cards.sheet import TunedSheet, is_picture
 
 
 def cards_of(game: Game[Any], design: Any) -> CardSet:

@@ -16,13 +16,13 @@ from balance.base.words import counted, listed, some_of
 from balance.experiment.model import Experiment
 from balance.exports.cards import required_sheets
 from balance.runs.spreadsheets import csv_text
-from balance.sheets.book import ErrorValue, Place, Value, whole_if_so
-from balance.sheets.card_formulas import changes_in
-from balance.sheets.card_merging import edited_cards, merged, read_again, resembles
-from balance.sheets.card_reading import grid_of
-from balance.sheets.card_sheet import Stat, TunedSheet
-from balance.sheets.card_writing import check_cells, format_of, results_of, rewritten
-from balance.sheets.workbook import read_book
+from balance.sheets.cards.formulas import changes_in
+from balance.sheets.cards.merging import edited_cards, merged, read_again, resembles
+from balance.sheets.cards.reading import grid_of
+from balance.sheets.cards.sheet import Stat, TunedSheet
+from balance.sheets.cards.writing import check_cells, format_of, results_of, rewritten
+from balance.sheets.formats.book import ErrorValue, Place, Value, whole_if_so
+from balance.sheets.formats.workbook import read_book
 
 SHEET_FORMATS = ("csv", "xlsx", "ods")
 MOST_CARDS_NAMED = 3

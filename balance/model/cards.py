@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from balance.sheets.card_sheet import Stat
+from balance.sheets.cards.sheet import Stat
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from balance.model.guide import Guide, Sample
 from balance.model.players import Players
 from balance.model.replay import NamedHands, Story
 from balance.model.views import View
-from balance.sheets.card_sheet import TunedSheet
+from balance.sheets.cards.sheet import TunedSheet
 from balance.space.limits import SearchTables
 from balance.space.space import Space
 from balance.stats.intervals import Estimate

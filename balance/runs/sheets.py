@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.model.game import Game
 from balance.runs.schema import StoredRow, StoredSheet
-from balance.sheets.card_sheet import TunedSheet
+from balance.sheets.cards.sheet import TunedSheet
 
 
 def stored_sheets(game: Game[Any], before: Any, after: Any) -> tuple[StoredSheet, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NoReturn, Self, SupportsIndex
 
 from balance.base.errors import RulesError
-from balance.sheets.card_sheet import Stat
+from balance.sheets.cards.sheet import Stat
 
 
 class Row(str):

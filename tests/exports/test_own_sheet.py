@@ -11,9 +11,9 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
 import balance
-from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import TunedSheet
-from balance.sheets.card_writing import rewritten
+from balance.sheets.cards.reading import read_card_sheet
+from balance.sheets.cards.sheet import TunedSheet
+from balance.sheets.cards.writing import rewritten
 from tests.sheets.books import book_of, ods, parts, xlsx
 
 pytestmark = pytest.mark.usefixtures("folder")

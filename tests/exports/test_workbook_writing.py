@@ -9,12 +9,12 @@ from openpyxl.cell.text import InlineFont
 
 import balance
 from balance.exports import own_sheet
-from balance.sheets import card_writing
-from balance.sheets.card_merging import merged
-from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import TunedSheet
-from balance.sheets.card_writing import rewritten
-from balance.sheets.ods_xml import full
+from balance.sheets.cards import writing as card_writing
+from balance.sheets.cards.merging import merged
+from balance.sheets.cards.reading import read_card_sheet
+from balance.sheets.cards.sheet import TunedSheet
+from balance.sheets.cards.writing import rewritten
+from balance.sheets.formats.ods_xml import full
 from tests.sheets.books import book_of, ods, parts, xlsx, zipped
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from balance.sheets.cells import column_letter
+from balance.sheets.formats.cells import column_letter
 from tests.sheets.books import NAMESPACES, ODS_TYPE, book_of, parts, xlsx, zipped
 
 FORMULAS = [  # in Excel's notation, and in Python

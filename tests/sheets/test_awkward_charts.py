@@ -6,8 +6,8 @@ import pytest
 
 from balance.base.errors import InputError
 from balance.base.text import decoded
-from balance.sheets.chart import read_chart
-from balance.sheets.roles import ColumnAnswers
+from balance.sheets.formats.roles import ColumnAnswers
+from balance.sheets.type_charts.chart import read_chart
 
 CHARTS = Path(__file__).with_name("charts")
 CYCLE = {"ember": ["moss"], "moss": ["tide"], "tide": ["ember"]}

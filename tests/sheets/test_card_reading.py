@@ -1,10 +1,10 @@
 import pytest
 
 from balance.base.errors import InputError
-from balance.sheets.card_header import attribute_of
-from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import TunedSheet
-from balance.sheets.card_writing import rewritten
+from balance.sheets.cards.header import attribute_of
+from balance.sheets.cards.reading import read_card_sheet
+from balance.sheets.cards.sheet import TunedSheet
+from balance.sheets.cards.writing import rewritten
 from tests.sheets.books import book_of, ods, xlsx
 
 CSV = 'Name,Cost,Hit Points,Flying,Text\nImp,1,2.5,yes,"+1 Card\n+1 Buy"\nÉlan,3,,no,Runs\n'

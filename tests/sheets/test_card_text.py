@@ -2,9 +2,9 @@
 
 import pytest
 
-from balance.sheets.card_changes import changed_cells, left_behind
-from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_text import numerals, with_numbers
+from balance.sheets.cards.changes import changed_cells, left_behind
+from balance.sheets.cards.reading import read_card_sheet
+from balance.sheets.cards.text import numerals, with_numbers
 
 
 @pytest.mark.parametrize(

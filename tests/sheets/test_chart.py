@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from balance.base.errors import InputError
-from balance.sheets.chart import read_chart
-from balance.sheets.readings import ChartReading, ListSide
+from balance.sheets.type_charts.chart import read_chart
+from balance.sheets.type_charts.readings import ChartReading, ListSide
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from balance.base.errors import InputError
-from balance.sheets.deck import read_deck
+from balance.sheets.type_charts.deck import read_deck
 
 pytestmark = pytest.mark.usefixtures("folder")
 

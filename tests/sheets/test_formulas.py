@@ -7,10 +7,10 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.table import Table
 
 import balance
-from balance.sheets.book import ErrorValue, Place
-from balance.sheets.calculator import Calculator
-from balance.sheets.ods_notation import excel_formula
-from balance.sheets.workbook import read_book
+from balance.sheets.formats.book import ErrorValue, Place
+from balance.sheets.formats.calculator import Calculator
+from balance.sheets.formats.ods_notation import excel_formula
+from balance.sheets.formats.workbook import read_book
 from tests.sheets.books import book_of, xlsx
 from tests.sheets.generated_books import (
     GeneratedBook,

@@ -7,7 +7,7 @@ from balance.base.errors import InputError
 from balance.experiment.loading import parse_experiment
 from balance.experiment.starting import ChartFile, start_experiment
 from balance.games.registry import find_game
-from balance.sheets.readings import ChartReading, ListSide
+from balance.sheets.type_charts.readings import ChartReading, ListSide
 
 CHARTS = [
     ",,Defender\n,,Ice,Oak,Sun\nAttacker,Ice,1,2,½\n,Oak,0.5,1,2\n,Sun,2,,1\n",

@@ -11,10 +11,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from balance.base.errors import InputError
-from balance.sheets.chart import read_chart
-from balance.sheets.deck import read_deck
-from balance.sheets.readings import ListSide
-from balance.sheets.roles import ColumnAnswers
+from balance.sheets.formats.roles import ColumnAnswers
+from balance.sheets.type_charts.chart import read_chart
+from balance.sheets.type_charts.deck import read_deck
+from balance.sheets.type_charts.readings import ListSide
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -5,8 +5,8 @@ import pytest
 from openpyxl import Workbook
 
 from balance.base.errors import InputError
-from balance.sheets.chart import read_chart
-from balance.sheets.deck import read_deck
+from balance.sheets.type_charts.chart import read_chart
+from balance.sheets.type_charts.deck import read_deck
 from tests.sheets.books import book_of, ods, xlsx
 
 BEATS = {"Fire": ["Grass", "Metal"], "Grass": [], "Metal": ["Grass"]}

@@ -30,7 +30,7 @@ from balance.model.game import Columns, Game, GameInfo, Workload
 from balance.model.players import LEARNER, MISFITS, RANDOM, Bout, Players
 from balance.model.replay import NamedHands, Story
 from balance.model.views import View
-from balance.sheets.card_sheet import TunedSheet
+from balance.sheets.cards.sheet import TunedSheet
 from balance.space.limits import SearchTables
 from balance.stats.groups import allowing_for_groups, grouped
 from balance.stats.metrics import Metric

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.sheets.card_reading import read_card_sheet
+from balance.sheets.cards.reading import read_card_sheet
 from tests.sheets.generated_books import Worked, calculated_book, calculated_xlsx, ods_of, ods_row
 
 CARDS = """\

@@ -10,8 +10,8 @@ from pydantic import Field, PositiveInt
 
 from balance.base.errors import InputError
 from balance.base.validation import Strict, shown
-from balance.sheets.card_changes import NumberKey, followers, numbers_in
-from balance.sheets.card_sheet import CardSheet
+from balance.sheets.cards.changes import NumberKey, followers, numbers_in
+from balance.sheets.cards.sheet import CardSheet
 from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 
 FEWEST_ROUND_STEPS, MOST_ROUND_STEPS = 4, 40  # across a column's range

@@ -14,7 +14,7 @@ from balance.games.own.file.literals import binds, literals
 from balance.games.own.file.settings import read_settings
 from balance.games.own.file.sheets import DeclaredSheet, read_sheets
 from balance.players.kinds import KINDS, STRATEGY, PlayerKind
-from balance.sheets.card_sheet import CardSheet
+from balance.sheets.cards.sheet import CardSheet
 from balance.space.settings import Setting
 from balance.workers.scripts import Script
 

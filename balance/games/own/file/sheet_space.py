@@ -10,9 +10,9 @@ from balance.games.own.file.cell_settings import SheetNumber, number_at
 from balance.games.own.file.declaration import PAIRINGS
 from balance.games.own.file.design import OwnDesign, Settings
 from balance.games.own.file.space import OwnSpace, allowed_in_words
-from balance.sheets.card_changes import left_behind, numbers_in
-from balance.sheets.card_sheet import CardSheet
-from balance.sheets.card_text import numerals, passage, with_numbers
+from balance.sheets.cards.changes import left_behind, numbers_in
+from balance.sheets.cards.sheet import CardSheet
+from balance.sheets.cards.text import numerals, passage, with_numbers
 from balance.space.limits import SearchTables
 from balance.space.space import Influence, LooserLimit
 

@@ -11,13 +11,19 @@ from balance.base.validation import Strict, shown
 from balance.base.words import listed, some_of
 from balance.games.own.file.cell_settings import SheetNumber, TunedColumn, cell_settings, number_at
 from balance.games.own.file.design import OwnDesign
-from balance.sheets.card_changes import NumberKey, changed_cells, followers, left_behind, numbers_in
-from balance.sheets.card_formulas import recalculated, with_live_formulas
-from balance.sheets.card_header import attribute_of
-from balance.sheets.card_reading import read_card_sheet
-from balance.sheets.card_sheet import CardSheet, CellKey, TunedSheet, is_number
-from balance.sheets.card_text import numerals, with_numbers
-from balance.sheets.files import file_and_tab
+from balance.sheets.cards.changes import (
+    NumberKey,
+    changed_cells,
+    followers,
+    left_behind,
+    numbers_in,
+)
+from balance.sheets.cards.formulas import recalculated, with_live_formulas
+from balance.sheets.cards.header import attribute_of
+from balance.sheets.cards.reading import read_card_sheet
+from balance.sheets.cards.sheet import CardSheet, CellKey, TunedSheet, is_number
+from balance.sheets.cards.text import numerals, with_numbers
+from balance.sheets.formats.files import file_and_tab
 from balance.space.settings import Setting
 from balance.table.rows import Row
 from balance.workers.scripts import Script

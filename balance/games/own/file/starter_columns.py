@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import median
 
-from balance.sheets.card_changes import numbers_in
-from balance.sheets.card_sheet import CardSheet, Stat, is_number, is_picture
-from balance.sheets.card_text import numerals
+from balance.sheets.cards.changes import numbers_in
+from balance.sheets.cards.sheet import CardSheet, Stat, is_number, is_picture
+from balance.sheets.cards.text import numerals
 
 COSTS = ("cost", "price")
 LONGEST_STAT = 12  # letters, of one that is text. Longer text is rules

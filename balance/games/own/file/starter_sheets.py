@@ -15,15 +15,15 @@ from balance.games.own.file.starter_columns import (
     starter_column,
     stats_of,
 )
-from balance.sheets.card_changes import numbers_in
-from balance.sheets.card_formulas import with_live_formulas
-from balance.sheets.card_header import attribute_of, header_of
-from balance.sheets.card_names import likely_names
-from balance.sheets.card_reading import COPIES_HEADINGS, cards_in
-from balance.sheets.card_sheet import CardSheet
-from balance.sheets.cells import Sheet
-from balance.sheets.files import placing, sheets_in
-from balance.sheets.roles import NAME_HEADINGS
+from balance.sheets.cards.changes import numbers_in
+from balance.sheets.cards.formulas import with_live_formulas
+from balance.sheets.cards.header import attribute_of, header_of
+from balance.sheets.cards.names import likely_names
+from balance.sheets.cards.reading import COPIES_HEADINGS, cards_in
+from balance.sheets.cards.sheet import CardSheet
+from balance.sheets.formats.cells import Sheet
+from balance.sheets.formats.files import placing, sheets_in
+from balance.sheets.formats.roles import NAME_HEADINGS
 
 ROLES = ("name", "qty", "tune", "ignore")
 MOST_TUNED_COLUMNS = 6  # that nobody asked for

@@ -12,7 +12,7 @@ from string import Template
 from balance.games.own.file.settings import BUILT_IN_SETTINGS, RULES_SETTINGS
 from balance.games.own.file.starter_columns import COSTS, starter_column
 from balance.games.own.file.starter_sheets import StarterSheet
-from balance.sheets.card_header import attribute_of
+from balance.sheets.cards.header import attribute_of
 
 _literal = partial(json.dumps, ensure_ascii=False)  # JSON's strings are Python's too
 

@@ -1,0 +1,1 @@
+"""A designer's sheet of cards: reading it, changing its numbers, and giving it back."""

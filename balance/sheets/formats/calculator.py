@@ -1,0 +1,203 @@
+"""Working out the formulas that rest on some cells, with IronCalc.
+
+Only those formulas reach the engine, and the rest stand in it as their stored results. The engine
+is trusted with a formula if it gives the stored result on the untouched workbook.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from threading import Lock
+
+import ironcalc
+
+from balance.base.errors import InputError
+from balance.base.validation import shown
+from balance.sheets.formats.book import Area, Book, ErrorValue, Place, Value, whole_if_so
+from balance.sheets.formats.references import (
+    UNREADABLE,
+    ParsedFormula,
+    engine_name,
+    parsed_formulas,
+)
+
+# The engine's own errors, which no spreadsheet would show.
+_FAILURES = {"#CIRC!": "is circular", "#ERROR!": UNREADABLE, "#N/IMPL!": UNREADABLE}
+_TOO_MANY_DIGITS = re.compile(r"\d+\.\d{15,}")
+
+
+class Calculator:
+    """A workbook in which the cells of `inputs` can take other values."""
+
+    def __init__(self, book: Book, inputs: Collection[Place]) -> None:
+        self._book, self._parsed, self._lock = book, parsed_formulas(book), Lock()
+        fed = self._resting_on(inputs)
+        # A formula that has no stored result to stand in for it has to be worked out as well.
+        needed = fed.keys() | {at for at in book.formulas if book.result(at) is None}
+        causes = {at: why for at in sorted(needed) if (why := _obstacle(self._parsed[at]))}
+        self._engine = _Engine(book, {at: self._parsed[at] for at in sorted(needed - set(causes))})
+        cells = {place: at for at in fed for place in book.formulas[at].fills.places()}
+        untouched = {place: self._engine.value(place) for place in cells}
+        for place, at in cells.items():
+            if why := _disagreement(untouched[place], book.result(place)):
+                causes.setdefault(at, why)
+        blocked = self._resting_on(causes) | {at: at for at in causes}
+        # Why each cell that rests on the inputs cannot follow them.
+        self.obstacles = {
+            place: _explained(place, blocked[at], causes[blocked[at]])
+            for place, at in cells.items()
+            if at in blocked
+        }
+        self._untouched = {p: value for p, value in untouched.items() if p not in self.obstacles}
+        # The results of formulas for which the file stores none.
+        self.missing = {p: v for p, v in self._untouched.items() if book.result(p) is None}
+
+    def follows(self, place: Place) -> bool:
+        return place in self._untouched
+
+    def results(self, changes: Mapping[Place, Value]) -> dict[Place, Value]:
+        """The results that these changes to the inputs alter."""
+        if not (changes and self._untouched):
+            return {}
+        with self._lock:
+            self._engine.evaluate_with(changes)
+            found = {
+                place: value
+                for place, old in self._untouched.items()
+                if (value := self._engine.value(place)) != old
+            }
+        for place, value in found.items():
+            if isinstance(value, ErrorValue) and value.text in _FAILURES:
+                raise refusal(place, f"with the tuned values, this formula {_FAILURES[value.text]}")
+        return found
+
+    def _resting_on(self, sources: Iterable[Place]) -> dict[Place, Place]:
+        """Each formula that reads a source, however indirectly, and that source."""
+        readers: dict[Area, list[Place]] = defaultdict(list)
+        for at, formula in self._parsed.items():
+            for area in formula.areas:
+                readers[area].append(at)
+        # An area is filed under its rows or its columns, whichever are fewer.
+        by_line: dict[tuple[str, bool, int], list[Area]] = defaultdict(list)
+        for area in readers:
+            is_tall = len(area.rows) > len(area.columns)
+            for line in area.columns if is_tall else area.rows:
+                by_line[area.tab, is_tall, line].append(area)
+        waiting = [(source, source) for source in sorted(sources)]
+        anywhere = [at for at, each in self._parsed.items() if each.reads_anywhere]
+        found = dict.fromkeys(anywhere, waiting[0][1]) if waiting else {}
+        waiting += found.items()
+        for at, source in waiting:
+            own = self._book.formulas.get(at)
+            for tab, row, column in own.fills.places() if own else [at]:
+                for area in (*by_line[tab, True, column], *by_line[tab, False, row]):
+                    if row in area.rows and column in area.columns:
+                        new = {each: source for each in readers.pop(area, ()) if each not in found}
+                        found |= new
+                        waiting += new.items()
+        return found
+
+
+def refusal(place: Place, why: str) -> InputError:
+    return InputError(
+        f"{why}. It rests on a tuned cell, so the game would not be the one in your sheet. "
+        "Change the formula, type its value, or hide its column.",
+        str(place),
+    )
+
+
+def agree(one: Value | None, other: Value | None) -> bool:
+    """Spreadsheets differ in their last digits, and in what they call an error."""
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, rel_tol=1e-12, abs_tol=1e-12)
+    return one == other or (isinstance(one, ErrorValue) and isinstance(other, ErrorValue))
+
+
+class _Engine:
+    def __init__(self, book: Book, formulas: Mapping[Place, ParsedFormula]) -> None:
+        self._book, self._model = book, ironcalc.create("book")
+        self._tabs = {name: number for number, name in enumerate(book.tabs)}
+        self._changed: Collection[Place] = ()
+        model = self._model
+        for name, number in self._tabs.items():
+            if number:
+                model.add_sheet(engine_name(book, name))
+            else:
+                model.rename_sheet(0, engine_name(book, name))
+        worked_out = {place for at in formulas for place in book.formulas[at].fills.places()}
+        for place, value in book.values.items() if formulas else ():
+            if place not in worked_out:
+                self._put(place, value)
+        if any({"SUBTOTAL", "AGGREGATE"} & {*each.functions} for each in formulas.values()):
+            for tab, row in {place[:2] for place in book.values}:
+                if any(row in span for span in book.tabs[tab].hidden_rows):
+                    model.set_row_hidden(self._tabs[tab], row + 1, True)
+        for at, parsed in formulas.items():
+            _, rows, columns = book.formulas[at].fills
+            if book.formulas[at].is_array:
+                model.set_user_array_formula(*self._at(at), len(columns), len(rows), parsed.text)
+            else:
+                model.update_cell_with_formula(*self._at(at), parsed.text)
+        model.evaluate()
+
+    def evaluate_with(self, changes: Mapping[Place, Value]) -> None:
+        for place in {*self._changed, *changes}:
+            self._put(place, changes[place] if place in changes else self._book.values[place])
+        self._changed = list(changes)
+        self._model.evaluate()
+
+    def value(self, place: Place) -> Value:
+        """To the 15 digits that a spreadsheet keeps."""
+        at = self._at(place)
+        value = self._model.get_cell_value(*at)
+        if isinstance(value, float):
+            return int(value) if value.is_integer() else whole_if_so(float(f"{value:.15g}"))
+        if not isinstance(value, str):
+            return 0 if value is None else value
+        if self._model.get_cell_type(*at) == ironcalc.CellType.ErrorValue:
+            return ErrorValue(value)
+        return _TOO_MANY_DIGITS.sub(lambda number: f"{float(number[0]):.15g}", value)
+
+    def _put(self, place: Place, value: Value) -> None:
+        at = self._at(place)
+        if isinstance(value, ErrorValue):
+            is_usual = re.fullmatch(r"#[A-Z/0]+[!?]?", value.text)
+            self._model.set_user_input(*at, value.text if is_usual else "#VALUE!")
+        elif isinstance(value, str):
+            self._model.update_cell_with_text(*at, value)
+        elif isinstance(value, bool):
+            self._model.update_cell_with_bool(*at, value)
+        else:
+            self._model.update_cell_with_number(*at, value)
+
+    def _at(self, place: Place) -> tuple[int, int, int]:
+        return self._tabs[place.tab], place.row + 1, place.column + 1
+
+
+def _obstacle(formula: ParsedFormula) -> str:
+    unknown = (f"uses the unknown function {f}" for f in formula.functions if not _is_known(f))
+    return formula.obstacle or next(unknown, "")
+
+
+@cache
+def _is_known(function: str) -> bool:
+    """Each is asked about alone, since IFERROR would hide the engine's complaint."""
+    model = ironcalc.create("probe")
+    model.update_cell_with_formula(0, 1, 1, f"={function}()")
+    model.evaluate()
+    return model.get_cell_value(0, 1, 1) != "#NAME?"
+
+
+def _disagreement(value: Value, stored: Value | None) -> str:
+    if isinstance(value, ErrorValue) and value.text in _FAILURES:
+        return _FAILURES[value.text]
+    if stored is None or agree(value, stored) or (stored, value) == ("", 0):
+        return ""
+    here, there = (shown(x) if isinstance(x, str) else str(x) for x in (value, stored))
+    return f"gives {here} here, but the file holds {there} (if that is old, recalculate and save)"
+
+
+def _explained(place: Place, cause: Place, why: str) -> str:
+    return f"this formula {why}" if place == cause else f"this needs {cause}, whose formula {why}"
