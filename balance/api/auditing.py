@@ -14,9 +14,9 @@ from balance.api.arguments import (
     warn_about,
 )
 from balance.api.outputs import Described
-from balance.audit import stages
-from balance.audit.records import AuditRecord
-from balance.audit.wording import AuditReport
+from balance.auditing import stages
+from balance.auditing.records import AuditRecord
+from balance.auditing.wording import AuditReport
 from balance.base.errors import ClusterError, InputError, RunError, TimeUp
 from balance.base.progress import Progress, silent
 from balance.experiment.model import Experiment

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from balance.api.arguments import Source, checked, experiment_of, warn_about, warn_of_idle_targets
 from balance.api.outputs import Described
-from balance.audit.judging import judge_design, usual_games
+from balance.auditing.judging import judge_design, usual_games
 from balance.base.progress import Progress, silent
 from balance.base.tables import TomlTable
 from balance.base.words import counted

@@ -15,7 +15,7 @@ from balance.api.arguments import (
     warn_about,
 )
 from balance.api.outputs import Described
-from balance.audit.judging import judge_design, usual_games
+from balance.auditing.judging import judge_design, usual_games
 from balance.base.errors import UnplayableError, unknown
 from balance.base.progress import Progress, part_of, silent
 from balance.base.tables import written

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
-from balance.audit.judging import challenge, is_challenged, judge_design, usual_games
+from balance.auditing.judging import challenge, is_challenged, judge_design, usual_games
 from balance.base.errors import ClusterError, RunError, TimeUp
 from balance.base.words import some_and_others
 from balance.experiment.judge import variants_of

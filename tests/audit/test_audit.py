@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.audit import stages
-from balance.audit.records import Fault, Suspicion
+from balance.auditing import stages
+from balance.auditing.records import Fault, Suspicion
 
 # Each seat spends ten coins in private, at stalls of three cards. A fair card scores its cost.
 STALLS = """

@@ -29,4 +29,4 @@ def own(folder):
 @pytest.fixture(autouse=True)
 def brief_audit(monkeypatch):
     monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
-    monkeypatch.setattr("balance.audit.stages.CALLS_FOR_SEARCH", 0)
+    monkeypatch.setattr("balance.auditing.stages.CALLS_FOR_SEARCH", 0)

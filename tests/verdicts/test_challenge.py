@@ -120,8 +120,8 @@ def test_a_designers_lineup_is_not_challenged_but_its_answer_meets_the_learner(o
 
 @pytest.mark.parametrize(("low", "answer"), [(-0.15, "Undecided"), (-0.04, "Yes")])
 def test_the_learner_is_trusted_only_on_an_interval_that_shows_it(low, answer):
-    from balance.audit.records import AuditRecord, Outline, Probed
-    from balance.audit.wording import AuditReport
+    from balance.auditing.records import AuditRecord, Outline, Probed
+    from balance.auditing.wording import AuditReport
     from balance.games.own.restricted import Probe
     from balance.model.views import Figure
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from balance.audit.challenge import CLEARLY_BETTER, TEAM_LEAD
-from balance.audit.records import AuditRecord, Exemption, Fault, Probed, Suspicion
+from balance.auditing.challenge import CLEARLY_BETTER, TEAM_LEAD
+from balance.auditing.records import AuditRecord, Exemption, Fault, Probed, Suspicion
 from balance.base.words import capitalised, counted, printable, some_of
 from balance.games.own.restricted import Probe
 from balance.model.figures import show

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from balance.audit.offers import Offers
-from balance.audit.records import Exemption, Fault, Outline, Suspicion
+from balance.auditing.offers import Offers
+from balance.auditing.records import Exemption, Fault, Outline, Suspicion
 from balance.games.own.restricted import Probe
 from balance.model.players import LEARNER, RANDOM, Habit
 from balance.stats.intervals import Estimate

@@ -34,7 +34,7 @@ def challenge(simulator: Simulator, design: Any, stream: Stream) -> Challenge | 
     results = []
     for label, game, each in variants_of(simulator.game, design):
         if is_challenged(game, each):
-            from balance.audit.challenge import challenged  # which no built-in game waits for
+            from balance.auditing.challenge import challenged  # which no built-in game waits for
 
             result, margin = challenged(replace(simulator, game=game), each, stream)
             if not result.held:

@@ -8,8 +8,8 @@ from functools import partial
 from statistics import fmean
 from typing import Any
 
-from balance.audit import probing
-from balance.audit.records import DealResult, Outline, Probed
+from balance.auditing import probing
+from balance.auditing.records import DealResult, Outline, Probed
 from balance.games.own.game import OwnGame
 from balance.games.own.restricted import Probe
 from balance.model.players import SEARCH

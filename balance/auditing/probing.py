@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import cycle
 from statistics import fmean
 
-from balance.audit.records import DealResult, NamedChoice, Outline
+from balance.auditing.records import DealResult, NamedChoice, Outline
 from balance.games.own.batches import dealing
 from balance.games.own.dealing import Dealer, Played, Setup
 from balance.games.own.file.design import OwnDesign

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from balance.audit.records import NamedChoice
+from balance.auditing.records import NamedChoice
 
 WAYS_TO_DO_NOTHING = frozenset(
     {"pass", "skip", "wait", "none", "nothing", "no", "stop", "done", "end", "end turn"}

@@ -11,12 +11,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from balance.audit import probing
-from balance.audit.judging import challenge
-from balance.audit.offers import Offers
-from balance.audit.probes import PILOT, Prober, batch_size, calls_in, playouts_of
-from balance.audit.records import AuditRecord, Exemption, Fault, NamedChoice, Probed, Suspicion
-from balance.audit.suspicions import (
+from balance.auditing import probing
+from balance.auditing.judging import challenge
+from balance.auditing.offers import Offers
+from balance.auditing.probes import PILOT, Prober, batch_size, calls_in, playouts_of
+from balance.auditing.records import AuditRecord, Exemption, Fault, NamedChoice, Probed, Suspicion
+from balance.auditing.suspicions import (
     RANDOM_AMONG_LEARNERS,
     Evidence,
     Standards,

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from balance.audit import probing
-from balance.audit.probes import Prober
-from balance.audit.records import Outline
+from balance.auditing import probing
+from balance.auditing.probes import Prober
+from balance.auditing.records import Outline
 from balance.base.words import capitalised, printable
 from balance.games.own.game import OwnGame
 from balance.games.own.restricted import Probe
