@@ -14,8 +14,9 @@ from typing import Any
 
 from balance.players.ismcts.search import SearchPlayer
 from balance.players.simple import RandomPlayer
+from balance.table.calls import Call
 from balance.table.log import Event, LoggedTable, seen_by
-from balance.table.table import Call, Player
+from balance.table.table import Player
 from benchmarks.timing import best_times, show
 
 PLAYOUTS = 512

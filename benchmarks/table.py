@@ -13,8 +13,8 @@ from balance.games.own.dealing import Dealer
 from balance.games.own.file.design import OwnDesign
 from balance.games.own.game import OwnGame
 from balance.stats.streams import Stream
+from balance.table.calls import Call
 from balance.table.log import Event
-from balance.table.table import Call
 from benchmarks.timing import best_times, show
 from benchmarks.worked_games import worked_game
 

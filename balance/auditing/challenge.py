@@ -20,7 +20,7 @@ from balance.model.challenge import Challenge
 from balance.model.players import LEARNER, RANDOM, Habit
 from balance.model.views import Figure
 from balance.simulation.batches import Simulator
-from balance.stats.intervals import ALPHA
+from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.streams import Stream
 
 CLEARLY_BETTER = 1.2  # times a seat's fair share of wins
@@ -54,6 +54,7 @@ class _Standing:
     value: float
     low: float
     high: float
+    by_standings: bool = False
 
 
 def challenged(simulator: Simulator, design: Any, stream: Stream) -> tuple[Challenge, float]:
@@ -89,7 +90,7 @@ def _screened(prober: Prober, probes: Sequence[Probe]) -> Sequence[Probe]:
     """The finalists, by their leads, in which the luck of the deal cancels."""
     for deals in SCREENS:
         prober.play_up_to(dict.fromkeys(probes, deals), TASK)
-        best, *rest = sorted(probes, key=prober.mean_lead, reverse=True)
+        best, *rest = sorted(probes, key=partial(_promise, prober), reverse=True)
         hopeful = [each for each in rest if _standing(prober, each, SCREENING_ALPHA).high > 0]
         probes = [best, *hopeful][: max(FEWEST_KEPT, math.ceil(SHARE_KEPT * len(probes)))]
     return probes[:FINALISTS]
@@ -109,19 +110,32 @@ def _tested(prober: Prober, probes: Sequence[Probe], alpha: float) -> _Standing:
     return max(standings, key=lambda each: (each.low > 0, each.value))
 
 
+def _promise(prober: Prober, probe: Probe) -> float:
+    if prober.outline.cooperative:  # where nobody wins, only the standings tell players apart
+        return _standing(prober, probe, SCREENING_ALPHA).value
+    return prober.mean_lead(probe)
+
+
 def _standing(prober: Prober, probe: Probe, alpha: float) -> _Standing:
-    if prober.outline.cooperative:
-        figure, mark = prober.lead(probe, alpha), TEAM_LEAD
-    else:
-        figure, mark = prober.score(probe, alpha), CLEARLY_BETTER * prober.par(probe)
-    return _Standing(probe, figure.value - mark, figure.low - mark, figure.high - mark)
+    def above(figure: Estimate, mark: float, by_standings: bool = False) -> _Standing:
+        ends = (each - mark for each in (figure.value, figure.low, figure.high))
+        return _Standing(probe, next(ends), next(ends), next(ends), by_standings)
+
+    if not prober.outline.cooperative:
+        return above(prober.score(probe, alpha), CLEARLY_BETTER * prober.par(probe))
+    by_wins = above(prober.lead(probe, alpha / 2), TEAM_LEAD)
+    by_score = above(prober.outscores(probe, alpha / 2), CLEARLY_BETTER / 2, by_standings=True)
+    return max(by_wins, by_score, key=lambda each: (each.low > 0, each.value))
 
 
 def _beaten(prober: Prober, best: _Standing, win_rate: Figure) -> str:
+    player = capitalised(printable(best.probe.in_words))
+    if best.by_standings:
+        share = f"{best.value + CLEARLY_BETTER / 2:.0%}"
+        return f"The learner is too weak to trust. {player} outscores it in {share} of deals."
     rate = f"{win_rate.value:.0%} ({100 * (win_rate.low or 0):.0f} to {win_rate.high:.0%})"
     if prober.outline.cooperative:
         against = f"where the learner wins {(win_rate.value or 0) - best.value - TEAM_LEAD:z.0%}"
     else:
         against = f"among learners, where a fair share is {prober.par(best.probe):.0%}"
-    player = capitalised(printable(best.probe.in_words))
     return f"The learner is too weak to trust. {player} wins {rate} of its games {against}."

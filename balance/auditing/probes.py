@@ -28,6 +28,7 @@ REPLAYS_A_MISFIT = 2_000
 
 _WIN_RATE = allowing_for_groups(metrics.share("win_rate", ""))
 _SCORE = allowing_for_groups(metrics.share("score", ""))
+_OUTSCORES = allowing_for_groups(metrics.share("outscores", ""))
 _LEAD = allowing_for_groups(metrics.mean("lead", "", floor=-1))
 
 
@@ -76,6 +77,10 @@ class Prober:
         """The win rate, in which a draw counts as an equal share of a win."""
         return _SCORE.estimate(self._tally(probe), alpha)
 
+    def outscores(self, probe: Probe, alpha: float) -> Estimate:
+        """The share of deals in which a team ends above the usual one. Level counts half."""
+        return _OUTSCORES.estimate(self._tally(probe), alpha)
+
     def par(self, probe: Probe) -> float:
         """A seat's fair score, which is more than an equal share where teams win."""
         return fmean(each.par or 1 / self.outline.seats for each in self.deals[probe])
@@ -121,7 +126,9 @@ class Prober:
                 win_rate = Ratio.of_pairs((deals[at].won, deals[at].counts) for at in places)
                 lead = Ratio.of_pairs((deals[at].lead, 1) for at in places)
                 score = Ratio.of_pairs((scores[at], 1) for at in places)
-                return Tally(len(places), {"win_rate": win_rate, "lead": lead, "score": score})
+                outscores = Ratio.of_pairs((deals[at].outscores, 1) for at in places)
+                parts = {"win_rate": win_rate, "lead": lead, "score": score, "outscores": outscores}
+                return Tally(len(places), parts)
 
             self._tallies[probe] = grouped(tally_of, [each.group for each in deals])
         return self._tallies[probe]

@@ -15,11 +15,11 @@ from balance.games.own.restricted import Probe, ProbedDeal
 from balance.games.own.results import silenced
 from balance.model.players import LEARNER, MISFITS, RANDOM, Habit
 from balance.stats.streams import Stream
+from balance.table.calls import Call
 from balance.table.leaks import find_leaks
 from balance.table.likeness import likeness
 from balance.table.log import Event
 from balance.table.names import TEXT, Wordless, name_of
-from balance.table.table import Call
 from balance.workers.activity import now_playing
 from balance.workers.pool import in_workers
 from balance.workers.watchdog import Watchdog
@@ -139,4 +139,12 @@ def _result(
         offered=offered,
         searches=searches,
         misfits=misfits,
+        outscores=_outscores(game, usual),
     )
+
+
+def _outscores(game: Played, usual: Played) -> float:
+    if not (game.standings and usual.standings):
+        return 1 / 2
+    own, other = (sum(each.standings[-1].scores.values()) for each in (game, usual))
+    return 1 / 2 if own == other else float(own > other)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from balance.games.own.restricted import Probe
 from balance.model.challenge import Challenge
-from balance.model.views import Figure
+from balance.model.views import Figure, View
 
 
 class DealResult(NamedTuple):
@@ -23,6 +23,7 @@ class DealResult(NamedTuple):
     offered: bool  # for a ban, whether the seat was offered the option
     searches: int = 0  # choices made by the search player
     misfits: int = 0  # those for which it found no hidden cards that fit
+    outscores: float = 0.5  # whether a team ended above the usual one in the standings, or level
 
 
 class NamedChoice(NamedTuple):
@@ -106,3 +107,4 @@ class AuditRecord:
     checks: int = 0  # that shared the 5% chance of a false finding
     searches: int = 0
     misfits: int = 0
+    lead_chart: View | None = None

@@ -29,7 +29,7 @@ from balance.games.own.measures.measure import OF_A_TEAM, OF_RIVALS, too_many
 from balance.games.own.restricted import Probe
 from balance.games.own.survey import MOST_NAMES, Survey
 from balance.model.players import LEARNER, RANDOM, SEARCH, Habit
-from balance.model.views import Figure
+from balance.model.views import Figure, View
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
 from balance.stats.intervals import ALPHA, UNDEFINED, Estimate
@@ -74,6 +74,7 @@ class _Stage:
         self.prober = Prober(audit.simulator, audit.game, audit.design, stream, audit.outline)
         self.games = games
         self.metrics: Mapping[str, Estimate] = {}
+        self.views: Sequence[View] = ()
 
     def measure(self, alpha: float, task: str) -> None:
         """Learners play each other, for the game's own metrics."""
@@ -84,6 +85,7 @@ class _Stage:
         )
         tally = sum(tallies, Tally())
         self.metrics = measure(simulator.game, prober.design, tally, alpha).estimates
+        self.views = simulator.game.views(prober.design, tally, self.metrics, prober.stream)
 
     def figures(self) -> Evidence:
         """Without their intervals."""
@@ -157,6 +159,7 @@ class _Audit:
             undecided=tuple(each for each in told if each not in confirmed),
             excused=excused,
             checks=len(suspicions),
+            lead_chart=next((each for each in screening.views if each.key == "lead"), None),
             searches=sum(each.searches for each in deals),
             misfits=sum(each.misfits for each in deals),
         )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from balance.auditing.challenge import CLEARLY_BETTER, TEAM_LEAD
+from balance.auditing.course import decided_early, ways_to_win
 from balance.auditing.records import AuditRecord, Exemption, Fault, Probed, Suspicion
 from balance.base.words import capitalised, counted, printable, some_of
 from balance.games.own.restricted import Probe
@@ -65,6 +66,8 @@ class AuditReport:
             "Is any option never worth taking?": self._weak_options(),
             "Is any faction too strong or too weak?": self._factions(),
             "Does one simple habit win?": self._habits(),
+            "Is it decided early?": decided_early(self._record.metrics, self._outline.seats),
+            "Is there more than one way to win?": ways_to_win(self._record.metrics),
             "Can the learner be trusted?": self._trust(),
             "Does a view leak?": self._leak_answer(),
             "What was skipped?": iter(self.skipped),
@@ -82,6 +85,13 @@ class AuditReport:
             skipped.append(
                 "Pick rates and bans: no option is text or a row of a sheet. Offer names, such as "
                 '"hold", to have them measured.'
+            )
+        if not (self._family("score_share") or self._outline.cooperative):
+            has_scores = "runaway_rate" in self._record.metrics
+            skipped.append(
+                "Ways to win: no score is given by source, as in {1: {'boats': 4, 'goods': 9}}."
+                if has_scores
+                else "The course of the game: the rules never call table.standings(…)."
             )
         if not self._record.searches:
             skipped.append(
@@ -146,7 +156,10 @@ class AuditReport:
         rates = list(self._family("faction_win_rate").items())
         caption = "Among learners." if self._outline.has_choices else "Of its games that were won."
         chart = self._rates("factions", "Win rate by faction", "Faction", rates, caption)
-        return [*self.choice_views(), chart] if rates else self.choice_views()
+        return [
+            *self.choice_views(),
+            *filter(None, [chart if rates else None, self._record.lead_chart]),
+        ]
 
     def choice_views(self) -> list[View]:
         """Those that a run's report does not have already."""

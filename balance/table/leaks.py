@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
+from balance.table.calls import FACE_DOWN, Call
+from balance.table.deck import Seats
 from balance.table.likeness import alike
 from balance.table.log import Event, seen_by
 from balance.table.replaying import (
@@ -22,7 +24,7 @@ from balance.table.replaying import (
     same_options,
     thinned,
 )
-from balance.table.table import FACE_DOWN, Call, Option, Rules, Seats, SeatView
+from balance.table.table import Option, Rules, SeatView
 from balance.workers.scripts import own_line
 
 REPLAYS = 24  # of each game
@@ -81,7 +83,7 @@ def _hidden_from(seat: int, log: Iterable[Event]) -> dict[Slot, Guess]:
             if hidden:
                 guesses[seen, CARD] = Guess(event.value)
             seen, hidden_calls = seen + 1, 0
-        elif event.call is not Call.SHOW:
+        elif event.call not in (Call.SHOW, Call.STANDINGS):
             guesses[seen, hidden_calls] = Guess(event.value, event.asked)
             hidden_calls += 1
     return guesses

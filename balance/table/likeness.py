@@ -10,8 +10,9 @@ from enum import Enum
 from types import MappingProxyType
 from typing import Any
 
+from balance.table.deck import Deck
 from balance.table.rows import Row
-from balance.table.table import Deck, Table
+from balance.table.table import Table
 
 DEPTH = 2  # of objects within objects, which may lead in a circle, as from a card to its owner
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from balance.table.calls import CHOOSE, FACE_DOWN, PUTTING, Call
+from balance.table.deck import Seats
 from balance.table.likeness import snapshot
-from balance.table.table import CHOOSE, FACE_DOWN, Call, Option, Player, Seats, SeatView, Table
+from balance.table.table import Option, Player, SeatView, Table
 
 
 class Unseen:
@@ -17,7 +19,7 @@ class Event(NamedTuple):
     seat: int | None  # that chose or drew
     value: Any  # the option, the number, the card or what was shown
     to: Seats  # the seats that saw the value; None is everyone
-    asked: Any = None  # a choice's options, a die's sides, or a chance
+    asked: Any = None  # a choice's options, a die's sides, a chance, or the cards put in a deck
     view: SeatView | None = None
 
 
@@ -43,8 +45,11 @@ class LoggedTable(Table):
         self._note(Event(call, seat, snapshot(card), to))
         return card
 
-    def _shown(self, call: Call, seat: int | None, value: Any, to: Seats) -> None:
-        self._note(Event(call, seat, snapshot(value), to))
+    def _shown(
+        self, call: Call, seat: int | None, value: Any, to: Seats, cards: Any = None
+    ) -> None:
+        super()._shown(call, seat, value, to)
+        self._note(Event(call, seat, snapshot(value), to, snapshot(cards)))
 
 
 def seen_by(seat: int, log: Iterable[Event]) -> list[Event]:
@@ -57,7 +62,7 @@ def seen_by(seat: int, log: Iterable[Event]) -> list[Event]:
         if event.to is not None and seat not in event.to:
             if event.call in FACE_DOWN:
                 seen.append(event._replace(value=Unseen))
-        elif event.call is Call.CHOOSE and event.seat != seat:
+        elif event.call in PUTTING or (event.call is CHOOSE and event.seat != seat):
             seen.append(event._replace(asked=None, view=None))
         else:
             seen.append(event)

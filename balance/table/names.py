@@ -6,8 +6,6 @@ from enum import Enum
 from functools import lru_cache
 from numbers import Number
 
-from balance.table.table import Option
-
 TEXT = (str, Enum)
 
 
@@ -18,26 +16,29 @@ class Wordless(str):
 
 
 @lru_cache(maxsize=8_192, typed=True)
-def name_of(option: Option) -> str:
+def name_of(option: object) -> str:
     """Its text and its rows, so that ("take", card, 2) is "take.Dragon"; or else its numbers."""
-    parts = list(_parts(option))
+    parts = list(plain_parts(option))
     if words := [_legible(part) for part in parts if isinstance(part, str)]:
         return ".".join(words)
     return Wordless(",".join(map(str, parts)) or "()")
 
 
-def _parts(value: object) -> Iterator[object]:
+def plain_parts(value: object) -> Iterator[object]:
+    """The text and the numbers in a value."""
     if isinstance(value, Enum):
         yield value.value if isinstance(value.value, str) else value.name
     elif isinstance(value, str | Number | None):
         yield value
     elif isinstance(value, tuple | list):
         for item in value:
-            yield from _parts(item)
+            yield from plain_parts(item)
     elif isinstance(value, frozenset | set):
-        yield from sorted((part for item in value for part in _parts(item)), key=str)
+        yield from sorted((part for item in value for part in plain_parts(item)), key=str)
     elif is_dataclass(value) and not isinstance(value, type):
-        yield from _parts([getattr(value, each.name) for each in fields(value) if each.compare])
+        yield from plain_parts(
+            [getattr(value, each.name) for each in fields(value) if each.compare]
+        )
     else:
         named = (getattr(value, key, None) for key in ("name", "__name__"))
         yield next((name for name in named if isinstance(name, str)), type(value).__name__)

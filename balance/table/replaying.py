@@ -11,9 +11,11 @@ from math import floor, log
 from random import Random
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 
+from balance.table.calls import CHOOSE, FACE_DOWN, ROLL, Call
+from balance.table.deck import Seats
 from balance.table.likeness import alike, likeness, place_of, snapshot
 from balance.table.log import Event, Unseen
-from balance.table.table import CHOOSE, ROLL, Call, Option, Rules, Seats, SeatView, Table
+from balance.table.table import Option, Rules, SeatView, Table
 
 T = TypeVar("T")
 
@@ -106,15 +108,22 @@ class ReplayTable(Table):
         self._guessed(Guess(outcome, asked), outcome, to)
         return outcome
 
-    def _shown(self, call: Call, seat: int | None, value: Any, to: Seats) -> None:
+    def _shown(
+        self, call: Call, seat: int | None, value: Any, to: Seats, cards: Any = None
+    ) -> None:
         if to is None or self._seat in to:
             wanted = self._next_event(call, seat, to).value
             if not alike(wanted, value):
                 self._stop(Misfit(wanted, value))
             self._at += 1
             self._hidden_calls = 0
-        else:
+            return
+        if to:
             self._history.secrets.append((to, likeness(value)))
+        if call in FACE_DOWN:
+            self._next_event(call, seat)
+            self._at += 1
+            self._hidden_calls = 0
 
     def _seen_choice(self, call: Call, seat: int, offered: list[Option], view: SeatView) -> Option:
         present = seat == self._seat and self._at == len(self._seen) - 1

@@ -5,43 +5,45 @@ a value shown. A table that logs, replays or looks ahead overrides only those.
 """
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from enum import StrEnum
-from math import floor  # twice as quick as int()
-from numbers import Integral, Real
+from math import floor, fsum  # floor is twice as quick as int()
+from numbers import Real
 from random import Random
-from typing import Any, NoReturn, Protocol, TypeAlias
+from typing import Any, NamedTuple, NoReturn, Protocol, TypeAlias
 
 from balance.base.errors import RulesError, unknown
 from balance.base.validation import shown
+from balance.table import calls
+from balance.table.calls import CHANCE, CHOOSE, CHOOSE_SECRETLY, DRAW, ROLL, SHOW, Call, misuse
+from balance.table.deck import Deck, Seats
+from balance.table.names import TEXT, name_of
 
 MOST_CHOICES = 10_000  # in one game, which is then unfinished
+DONE = "done"  # the option that ends a choice of several
 
 Option: TypeAlias = Any  # hashable
 SeatView: TypeAlias = Mapping[str, Any]
 Audience: TypeAlias = int | Iterable[int] | None  # None is everyone
-Seats: TypeAlias = tuple[int, ...] | None  # an audience, checked
 Choice: TypeAlias = tuple[int, tuple[Option, ...], Option]  # a seat, its options and its pick
 Draw: TypeAlias = tuple[int, Any]  # a seat and its card
 
 
-class Call(StrEnum):
-    CHOOSE = "choose"
-    CHOOSE_SECRETLY = "choose_secretly"
-    ROLL = "roll"
-    CHANCE = "chance"
-    DRAW = "draw"
-    TURN_UP = "turn_up"
-    BURN = "burn"
-    SHOW = "show"
-
-
-# As plain names, since reading an enum's member is slow.
-CHOOSE, CHOOSE_SECRETLY, ROLL, CHANCE, DRAW, TURN_UP, BURN, SHOW = Call
-FACE_DOWN = (DRAW, BURN)  # everyone sees the card move, whoever sees its face
-
-
 class TooLong(BaseException):
     """It ends a game from inside the rules, so their own `except Exception` must not catch it."""
+
+
+class Standings(NamedTuple):
+    """The scores at one moment. A seat that is out of the game has none."""
+
+    scores: Mapping[int, float]
+    sources: Mapping[int, Mapping[str, float]]  # for the seats whose scores were given by source
+    choices: int  # made in the game so far
+
+
+class ViewAfterPeek(dict[str, Any]):
+    """The view of a seat that has peeked. It equals the plain view, so only some players notice."""
+
+    peeked: Sequence[Any]  # the cards of its latest peek
+    draws_since: int  # by any seat, which everyone sees
 
 
 class Player(Protocol):
@@ -67,18 +69,18 @@ class Payoffs:
     """
 
     def __init__(self, seats: int) -> None:
-        self._seats, self._has_rivals = seats, False
+        self._seats, self.has_rivals = seats, False
 
     def of(self, winners: Collection[int], seat: int) -> float:
         is_shared = len(winners) == self._seats
-        if not winners or (is_shared and self._has_rivals):
+        if not winners or (is_shared and self.has_rivals):
             return 1 / max(self._seats, 2)
-        self._has_rivals = not is_shared
+        self.has_rivals = not is_shared
         return float(seat in winners)
 
 
 class Factions(dict[int, Any]):
-    """By seat."""
+    """Each seat's faction."""
 
     def __missing__(self, seat: int) -> NoReturn:
         if self:
@@ -90,6 +92,8 @@ class Table:
     """Chance has a generator of its own, so that what is dealt never depends on who plays."""
 
     factions: Mapping[int, Any] = Factions()
+    # Most games have none, and a table is made for each.
+    _peeks: Mapping[int, tuple[list[Any], int]] = {}  # by seat: the cards, and the draws before
 
     def __init__(self, players: Sequence[Player | None], chance: Random) -> None:
         self._players: dict[int, Any] = dict(enumerate(players, 1))
@@ -97,18 +101,35 @@ class Table:
         self._asked = 0
         self._choices: list[Choice] = []
         self._draws: list[Draw] = []
+        self._standings: list[Standings] = []
 
     def choose(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
-        return self._choice(
-            CHOOSE, seat, options if type(options) is list else _list(options), view
-        )
+        if type(options) is not list:
+            options = calls.listed_options(options)
+        return self._choice(CHOOSE, seat, options, view)
 
     def choose_secretly(self, seat: int, options: Iterable[Option], /, **view: Any) -> Option:
-        return self._choice(CHOOSE_SECRETLY, seat, _list(options), view)
+        return self._choice(CHOOSE_SECRETLY, seat, calls.listed_options(options), view)
 
-    def roll(self, sides: int, to: Audience = None) -> int:
+    def choose_several(
+        self, seat: int, options: Iterable[Option], /, count: int | tuple[int, int], **view: Any
+    ) -> list[Option]:
+        return self._several("choose_several", CHOOSE, seat, options, count, view)
+
+    def choose_several_secretly(
+        self, seat: int, options: Iterable[Option], /, count: int | tuple[int, int], **view: Any
+    ) -> list[Option]:
+        return self._several("choose_several_secretly", CHOOSE_SECRETLY, seat, options, count, view)
+
+    def roll(self, sides: int | str, to: Audience = None) -> int:
         if type(sides) is not int or sides < 1:
-            sides = _sides(sides)
+            if isinstance(sides, str):
+                (dice, added), seats = (
+                    calls.dice_of(sides),
+                    to if to is None else self._audience(to),
+                )
+                return added + sum(sign * self._outcome(ROLL, die, seats) for sign, die in dice)
+            sides = calls.sides_of(sides)
         return self._outcome(ROLL, sides, to if to is None else self._audience(to))
 
     def chance(self, p: float, to: Audience = None) -> bool:
@@ -116,12 +137,51 @@ class Table:
             raise RulesError(f"a chance is a number from 0 to 1, such as 0.25, not {shown(p)}")
         return bool(self._outcome(CHANCE, p, to if to is None else self._audience(to)))
 
-    def deck(self, cards: Iterable[Any]) -> "Deck":
+    def deck(self, cards: Iterable[Any]) -> Deck:
         return Deck(self, cards)
 
     def show(self, value: Any, to: Audience = None) -> Any:
         self._shown(SHOW, None, value, to if to is None else self._audience(to))
         return value
+
+    def standings(self, scores: Mapping[int, Any]) -> None:
+        if not isinstance(scores, Mapping):
+            raise misuse("standings", f"standings are a dict by seat, not {shown(scores)}")
+        totals, sources = {}, {}
+        for seat, score in scores.items():
+            self._check_seat(seat)
+            if not isinstance(score, Mapping):
+                totals[seat] = calls.points_of(score, f"the score of seat {seat}")
+                continue
+            if not all(isinstance(name, TEXT) for name in score):
+                raise misuse("standings", f"the sources of seat {seat}'s score need names in text")
+            sources[seat] = {
+                name_of(name): calls.points_of(points, f"{name} for seat {seat}")
+                for name, points in score.items()
+            }
+            totals[seat] = round(fsum(sources[seat].values()), 9)  # so that equal totals tie
+        self._standings.append(Standings(totals, sources, self._asked))
+        self._shown(Call.STANDINGS, None, totals, ())
+
+    def _several(
+        self, name: str, call: Call, seat: int, options: Any, count: Any, view: SeatView
+    ) -> list[Option]:
+        """One pick at a time, with "done" on offer once it is allowed."""
+        left, picked = calls.listed_options(options), list[Option]()
+        least, most = calls.bounds_of(name, count, len(left))
+        self._check_seat(seat)
+        if "picked" in view:
+            raise RulesError(f"{name} puts `picked` in the view itself. Give yours another name")
+        if least < most and DONE in left:
+            raise RulesError(f'{name} offers "{DONE}" itself, so leave that out of the options')
+        while len(picked) < most:
+            may_stop = len(picked) >= least
+            asked = {**view, "picked": picked.copy()}
+            option = self._choice(call, seat, [*left, DONE] if may_stop else left.copy(), asked)
+            if may_stop and option is DONE:
+                break
+            picked.append(left.pop(left.index(option)))
+        return picked
 
     def _choice(self, call: Call, seat: int, options: list[Option], view: SeatView) -> Option:
         offered = tuple(options)
@@ -135,7 +195,7 @@ class Table:
         if self._asked > MOST_CHOICES:
             raise TooLong
         if len(offered) > 1:
-            option = player.choose(offered, view)
+            option = player.choose(offered, self._recalling(seat, view) if self._peeks else view)
         elif offered:
             option = offered[0]
         else:
@@ -160,12 +220,27 @@ class Table:
             self._draws.append((seat, card))  # type: ignore[arg-type]
         return card
 
-    def _shown(self, call: Call, seat: int | None, value: Any, to: Seats) -> None:
-        """Tell some seats a value that the game so far has settled."""
+    def _shown(
+        self, call: Call, seat: int | None, value: Any, to: Seats, cards: Any = None
+    ) -> None:
+        """Tell some seats a value that the game so far has settled. `cards` are told to nobody."""
+        if call is DRAW:
+            self._draws.append((seat, value))  # type: ignore[arg-type]
+
+    def _peeked(self, seat: int, cards: list[Any]) -> None:
+        self._peeks = {**self._peeks, seat: (cards.copy(), len(self._draws))}
+
+    def _recalling(self, seat: int, view: SeatView) -> SeatView:
+        if seat not in self._peeks:
+            return view
+        recalled = ViewAfterPeek(view)
+        recalled.peeked, before = self._peeks[seat]
+        recalled.draws_since = len(self._draws) - before
+        return recalled
 
     def _instead_of(self, name: str) -> str:
-        calls = (each for each in vars(Table) if not each.startswith("_"))
-        return unknown("call of the table", name, sorted(calls, key="factions".__eq__)).problem
+        known = (each for each in vars(Table) if not each.startswith("_"))
+        return unknown("call of the table", name, sorted(known, key="factions".__eq__)).problem
 
     def _audience(self, to: Audience) -> tuple[int, ...]:
         if type(to) is int and to in self._players:
@@ -180,31 +255,6 @@ class Table:
             raise _no_such_seat(seat, len(self._players))
 
 
-class Deck:
-    def __init__(self, table: Table, cards: Iterable[Any]) -> None:
-        if type(cards) is not list:
-            _check_cards(cards)
-        self._table, self._cards = table, list(cards)
-
-    def __len__(self) -> int:
-        return len(self._cards)
-
-    def draw(self, seat: int) -> Any:
-        if type(seat) is not int or seat not in self._table._players:
-            self._table._check_seat(seat)
-        return self._table._dealt(DRAW, seat, self._cards or _empty(), (seat,))
-
-    def turn_up(self) -> Any:
-        return self._table._dealt(TURN_UP, None, self._cards or _empty(), None)
-
-    def burn(self) -> Any:
-        return self._table._dealt(BURN, None, self._cards or _empty(), ())
-
-    def _instead_of(self, name: str) -> str:
-        problem = unknown("call of a deck", name, ["draw", "turn_up", "burn"]).problem
-        return f"{problem} To shuffle cards in, make a new table.deck(…)"
-
-
 def choices_made(table: Table) -> int:
     """The table's own methods are what designers may call, so this is a function."""
     return table._asked
@@ -214,36 +264,13 @@ def choices_and_draws(table: Table) -> tuple[list[Choice], list[Draw]]:
     return table._choices, table._draws
 
 
+def standings_of(table: Table) -> Sequence[Standings]:
+    return table._standings
+
+
 def _no_such_seat(seat: object, last: int) -> RulesError:
     seats = f"Seats count from 1 to {last}" if last > 1 else "The only seat is 1"
     return RulesError(f"there is no seat {shown(seat)}. {seats}")
-
-
-def _check_cards(cards: object) -> None:
-    needs = 'a deck needs a list with each card in it, such as ["Ace"] * 4'
-    if isinstance(cards, Mapping):
-        raise RulesError(f"{needs}, not a dict. For one of each key, or each row, use list(…)")
-    if not isinstance(cards, Iterable):
-        raise RulesError(f"{needs}, not {shown(cards)}")
-
-
-def _sides(sides: object) -> int:
-    if not isinstance(sides, Integral) or int(sides) < 1:
-        raise RulesError(f"a die needs a whole number of sides, from 1, not {shown(sides)}")
-    return int(sides)
-
-
-def _empty() -> NoReturn:
-    raise RulesError(
-        "this deck is empty. Test `if deck:` first, and end the game or shuffle the discards into "
-        "a new table.deck(…)"
-    )
-
-
-def _list(options: object) -> list[Option]:
-    if isinstance(options, str) or not isinstance(options, Iterable):
-        raise RulesError(f'options are a list, such as ["roll", "hold"], not {shown(options)}')
-    return list(options)
 
 
 def _unhashable(options: Sequence[Option]) -> RulesError:

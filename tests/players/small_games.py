@@ -6,9 +6,10 @@ from random import Random
 
 from balance.players.ismcts.search import SearchPlayer
 from balance.players.simple import RandomPlayer
+from balance.table.calls import Call
 from balance.table.leaks import find_leaks
 from balance.table.log import LoggedTable, seen_by
-from balance.table.table import Call, TooLong
+from balance.table.table import TooLong
 
 
 @dataclass
@@ -162,6 +163,50 @@ def sealed_bids(table):
         won[table.show(max(bids, key=bids.get))] += 1
         coins = {seat: left - bids[seat] for seat, left in coins.items()}
     return [max(won, key=won.get)]
+
+
+def scrying(table):
+    """Seat 2 sorts two cards in secret, of which seat 1 then sees one."""
+    deck = table.deck("aabbc")
+    hand = deck.draw(2, 2)
+    (kept,) = table.choose_several_secretly(2, hand, 1, hand=hand)
+    hand.remove(kept)
+    deck.put_on_top([kept])
+    deck.put_under(hand)
+    deck.peek(1, 2)
+    return [table.choose(1, [1, 2], left=len(deck))]
+
+
+def stirring(table):
+    """Seat 2 peeks, a hidden roll may bury a card, and the deck is shuffled with a new one."""
+    deck = table.deck("aab")
+    deck.peek(2)
+    table.roll("d2+1", to=2)
+    deck.turn_up()
+    deck.shuffle_in(["b", deck.burn()])
+    table.standings({1: 0, 2: len(deck)})
+    deck.turn_up()
+    return table.choose_several(1, [1, 2, 2], (1, 2))
+
+
+def court(turns):
+    """As in Coup, a seat often swaps a hidden card with the deck, and shows one now and then."""
+
+    def rules(table):
+        deck = table.deck("ABCDE" * 3)
+        hands = {seat: deck.draw(seat, 2) for seat in (1, 2)}
+        for turn in range(turns):
+            me = 1 + turn % 2
+            hand = hands[me] + deck.draw(me, 2)
+            back = table.choose_several_secretly(me, hand, 2, hand=sorted(hand))
+            for card in back:
+                hand.remove(card)
+            hands[me] = hand
+            [deck.shuffle_in, deck.put_under, deck.put_on_top][turn % 3](back)
+            table.choose(me, sorted(hand))
+        return [table.roll(2)]
+
+    return Game(rules)
 
 
 def leaks_of(game, games):

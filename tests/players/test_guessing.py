@@ -7,11 +7,12 @@ from random import Random
 import pytest
 
 from balance.players.ismcts.guessing import Guesser
-from balance.table.table import Call
+from balance.table.calls import Call
 from tests.players import small_games as games
 from tests.players.small_games import Game, play, random_log, up_to_last_choice
 
 TRUE_GAMES, CHAINS, STEPS = 4_000, 20, 100
+TOLD = Call.SHOW, Call.STANDINGS  # these need no guess
 
 
 def what_was_seen(seen):
@@ -24,6 +25,7 @@ def what_was_seen(seen):
     [
         *(pytest.param(games.monty_hall(host), id=host) for host in games.HOSTS),
         *(Game(rules) for rules in (games.hidden_discards, games.urns, games.dice)),
+        *map(Game, (games.scrying, games.stirring)),
         pytest.param(games.tricks(2, 1), id="tricks"),
     ],
 )
@@ -36,7 +38,7 @@ def test_histories_come_up_as_often_as_in_true_games_with_the_same_log(game):
     true = Counter()
     for log in logs:
         hidden = [each for each in log if each.to is not None and 1 not in each.to]
-        true.update(enumerate(repr(each.value) for each in hidden if each.call is not Call.SHOW))
+        true.update(enumerate(repr(each.value) for each in hidden if each.call not in TOLD))
     chains = []
     for seed in range(CHAINS):
         guesser, counts = Guesser(game, 1, Random(seed)), Counter()
@@ -61,6 +63,7 @@ def test_histories_come_up_as_often_as_in_true_games_with_the_same_log(game):
         pytest.param(games.tricks(4, 13), id="whist"),
         pytest.param(games.tricks(8, 6), id="eight seats"),
         pytest.param(Game(games.sealed_bids, 3), id="sealed bids"),
+        pytest.param(games.court(12), id="court"),
         *(games.deck_builder(24, tell) for tell in (len, list, sorted, sum)),
     ],
 )

@@ -60,7 +60,8 @@ def test_what_a_seat_has_seen_or_can_work_out_is_no_leak(asked):
     "game",
     [
         *map(games.monty_hall, games.HOSTS),
-        *map(Game, (games.hidden_discards, games.urns, games.dice)),
+        *map(Game, (games.hidden_discards, games.urns, games.dice, games.scrying, games.stirring)),
+        games.court(4),
         Game(games.sealed_bids, 3),
         games.tricks(4, 4),
         games.deck_builder(12, len),

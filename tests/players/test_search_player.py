@@ -25,6 +25,7 @@ SECRETS = {
     "a choice": lambda table: table.choose_secretly(2, [1, 2, 3]),
     "a card": lambda table: table.deck([1, 2, 3]).draw(2),
     "a burnt card": lambda table: table.deck([1, 2, 3]).burn(),
+    "another seat's peek": lambda table: table.deck([1, 2, 3]).peek(2),
     "what another seat was shown": lambda table: table.show(table.roll(3, to=[]), to=2),
 }
 
@@ -52,7 +53,10 @@ def test_it_guesses_a_secret_no_better_than_chance_until_it_is_told(secret):
 
 @pytest.mark.parametrize(
     "game",
-    [Game(games.hidden_discards), Game(games.urns), Game(games.dice), Game(games.sealed_bids, 3)],
+    [
+        *map(Game, (games.hidden_discards, games.urns, games.dice, games.scrying, games.stirring)),
+        Game(games.sealed_bids, 3),
+    ],
 )
 def test_what_a_seat_cannot_see_never_changes_its_move(game):
     """With one seed for the player, true games that look the same to it get the same moves."""

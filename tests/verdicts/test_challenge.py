@@ -80,6 +80,19 @@ def rules(settings, table):
     assert (result.met, result.to_json()["challenge"]["win_rate"]["value"]) == (False, 1)
 
 
+def test_a_team_that_never_wins_is_challenged_in_the_standings(own):
+    source = """
+SETTINGS = {"learner_training": 1, "players": 1}
+STRATEGIES = ["highest"]
+def highest(options, view, rng): return max(options)
+def rules(settings, table):
+    table.standings({1: sum(table.choose(1, [0, 9, 1]) for _ in range(4))})
+    return {"winner": None}
+"""
+    challenge = balance.simulate(own(source, ["won_rate=..50%"]), 50).to_json()["challenge"]
+    assert (challenge["held"], challenge["player"]) == (False, "highest")
+
+
 def test_a_leak_is_the_headline_of_the_run_its_listing_and_every_export(sample, cli):
     sample("leak")
     options = "--set", "learner_training=200", "--trials", 1

@@ -18,6 +18,7 @@ from balance.model.players import Habit, habits_of
 from balance.players.kinds import Sitting
 from balance.players.simple import ByPlace, Restricted
 from balance.stats.streams import Purpose, Stream
+from balance.table.calls import with_remedy
 from balance.table.log import Event, LoggedTable, seen_by
 from balance.table.names import name_of
 from balance.table.rows import Row
@@ -28,10 +29,12 @@ from balance.table.table import (
     Option,
     Player,
     SeatView,
+    Standings,
     Table,
     TooLong,
     choices_and_draws,
     choices_made,
+    standings_of,
 )
 from balance.workers.activity import now_playing
 from balance.workers.kept import kept
@@ -147,6 +150,8 @@ class BoundRules:
                 returned = self._rules(self.settings(), table)
         except TooLong:
             return ()
+        except TypeError as error:
+            raise with_remedy(error) from None
         if type(returned) is dict and returned.get("winner") in range(1, self.seats + 1):
             return (returned["winner"],)
         return self._checked(returned, 0).winners
@@ -158,6 +163,8 @@ class BoundRules:
             returned = self._rules(self.settings(), table)
         except TooLong:
             returned = {"unfinished": True}
+        except TypeError as error:
+            raise with_remedy(error) from None
         return self._checked(returned, choices_made(table))
 
     def _checked(self, returned: object, choices: int) -> Result:
@@ -177,6 +184,7 @@ class Played:
     factions: tuple[str, ...] = ()  # by seat
     choices: Sequence[Choice] = ()
     draws: Sequence[Draw] = ()
+    standings: Sequence[Standings] = ()
     reports: Sequence[tuple[str, int, int]] = ()  # a metric of some player's own, with its x and y
 
     def reported(self, metric: str) -> tuple[int, int]:
@@ -244,7 +252,8 @@ class Dealer:
             result = result._replace(winners=())
         factions = tuple(self.rules.factions.values())
         reports = [(metric, x, y) for metric, each in self._reporters for x, y in [each.report()]]
-        return Played(index, result, is_shared, factions, *choices_and_draws(table), reports)
+        record = *choices_and_draws(table), standings_of(table)
+        return Played(index, result, is_shared, factions, *record, reports)
 
     def needs_log(self, lineup: Sequence[str]) -> bool:
         return any(kind.needs_log for kind in kinds_in(lineup, self._kinds).values())

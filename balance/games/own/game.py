@@ -142,8 +142,10 @@ class OwnGame(Game[OwnDesign]):
 
     def informed(self, design: OwnDesign, tally: Tally) -> Self:
         def outlook(subject: Subject) -> object:
-            kind = subject.known.has_choices, subject.known.has_losers, subject.cooperative
-            return subject.options, subject.cards, kind
+            names = [
+                metric.name for at in self._measures(subject) for metric in at.metrics(subject)
+            ]
+            return names, subject.known.has_choices, subject.known.has_losers
 
         before = self.subject(design)
         wider = replace(self, survey=before.known + tally.parts.get(SURVEY, Survey()))
@@ -214,7 +216,9 @@ class OwnGame(Game[OwnDesign]):
             whole = grouped(tally, list(map(setup.policy_number, indices)))
         else:
             whole = tally(range(len(indices)))
-        shown = Survey.of(played, with_names=subject.asks_about(OF_OPTIONS | OF_CARDS))
+        shown = Survey.of(
+            played, subject.seats, with_names=subject.asks_about(OF_OPTIONS | OF_CARDS)
+        )
         return Tally(whole.games, {**whole.parts, SURVEY: shown})
 
     def rows(self, design: OwnDesign, stream: Stream, games: range) -> Columns:

@@ -14,12 +14,18 @@ from balance.games.own.mistakes import check_repeatable, only_the_tables_chance
 from balance.games.own.printout import MOST_LINES, PrintedTooMuch, Printout
 from balance.games.own.results import Result, Stopped, is_rate, silenced
 from balance.model.replay import STOPPED, Story
+from balance.table.calls import PUTTING, Call
 from balance.table.log import Event, Unseen, seen_by
-from balance.table.table import Call
 
 COLUMNS = ("step", "call", "seat", "value", "text")
 MOST_OPTIONS_TOLD, LONGEST_VALUE = 12, 200
 LAST_LINES = 5  # of the log, that an error quotes
+
+PLACES = {
+    Call.PUT_ON_TOP: "The deck gets {} on top",
+    Call.PUT_UNDER: "The deck gets {} underneath",
+    Call.SHUFFLE_IN: "The deck gets {}, and is shuffled",
+}
 
 Step = dict[str, Any]
 
@@ -113,7 +119,10 @@ def _with_prints(log: _Log, lines: Sequence[str]) -> Iterator[Step]:
 
 
 def _step(event: Event) -> Step:
-    value = None if event.value is Unseen else _plain(event.value)
+    value = event.asked if event.call in PUTTING else event.value
+    value = None if value is Unseen else _plain(value)
+    if event.call is Call.STANDINGS:
+        value = {str(seat): score for seat, score in event.value.items()}
     return {"call": str(event.call), "seat": event.seat, "value": value, "text": _told(event)}
 
 
@@ -125,6 +134,14 @@ def _told(event: Event) -> str:
             return f"Seat {event.seat}{secretly} chooses {value}{_grounds(event)}"
         case Call.DRAW:
             return f"Seat {event.seat} draws {value}"
+        case Call.PEEK:
+            return f"Seat {event.seat} peeks at {value}"
+        case Call.PUT_ON_TOP | Call.PUT_UNDER | Call.SHUFFLE_IN:
+            cards = "" if event.asked is None else f": {_written(event.asked)}"
+            return f"{PLACES[event.call].format(counted(event.value, 'card'))}{cards}"
+        case Call.STANDINGS:
+            scores = (f"seat {seat} has {score:,.10g}" for seat, score in event.value.items())
+            return f"Standings: {', '.join(scores) or 'every seat is out'}"
         case Call.TURN_UP:
             return f"{value} is turned up"
         case Call.BURN:

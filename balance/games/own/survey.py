@@ -28,15 +28,20 @@ class Survey:
     has_losers: bool = False  # some seats won a game, and others did not
     has_shared_wins: bool = False  # all seats won a game
     has_no_winner: bool = False  # nobody won a finished game
+    sources: tuple[str, ...] = ()  # of the scores in the standings
+    has_standings: bool = False
+    has_dropouts: bool = False  # some standings left a seat out
 
     @classmethod
-    def of(cls, games: Sequence[Played], *, with_names: bool = True) -> Self:
+    def of(cls, games: Sequence[Played], seats: int, *, with_names: bool = True) -> Self:
         named = games if with_names else ()
         # Equal options may differ in name, as an enum and its number do.
         menus = {(each, type(each[0])): each for game in named for _, each, _ in game.choices}
         names = _names(option for options in menus.values() for option in options)
         cards = _names(card for game in named for _, card in game.draws if isinstance(card, TEXT))
         ends = [game for game in games if not game.result.unfinished]
+        standings = [each for game in games for each in game.standings]
+        lasts = (game.standings[-1].sources.values() for game in games if game.standings)
         return cls(
             _distinct(name for name in names if not isinstance(name, Wordless)),
             _distinct(name for name in names if isinstance(name, Wordless)),
@@ -45,6 +50,9 @@ class Survey:
             any(game.result.winners and not game.is_shared for game in ends),
             any(game.is_shared for game in ends),
             any(not game.result.winners and not game.is_shared for game in ends),
+            _distinct(name for last in lasts for score in last for name in score),
+            bool(standings),
+            any(len(each.scores) < seats for each in standings),
         )
 
     def __add__(self, later: Self) -> "Survey":
@@ -56,6 +64,9 @@ class Survey:
             self.has_losers or later.has_losers,
             self.has_shared_wins or later.has_shared_wins,
             self.has_no_winner or later.has_no_winner,
+            _distinct(self.sources + later.sources),
+            self.has_standings or later.has_standings,
+            self.has_dropouts or later.has_dropouts,
         )
 
 
@@ -65,7 +76,7 @@ def take_survey(setup: Setup) -> Survey:
         dealer = Dealer(setup, 0)
         games = _games(dealer, range(MOST_GAMES), MOST_CHOICES)
         check_repeatable(dealer, range(min(len(games), GAMES_PLAYED_TWICE)))
-    return Survey.of(games)
+    return Survey.of(games, dealer.rules.seats)
 
 
 def survey_players(setup: Setup, players: Sequence[str]) -> Survey:
@@ -75,7 +86,8 @@ def survey_players(setup: Setup, players: Sequence[str]) -> Survey:
     for name in players:
         with silenced(), suppress(RunError):
             dealer = Dealer(replace(setup, design=setup.design.changed({"lineup": name})), 0)
-            found += Survey.of(_games(dealer, indices, MOST_CHOICES // len(players)))
+            games = _games(dealer, indices, MOST_CHOICES // len(players))
+            found += Survey.of(games, dealer.rules.seats)
     return found
 
 

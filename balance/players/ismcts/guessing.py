@@ -12,6 +12,7 @@ from typing import Any
 
 from balance.base.errors import RulesError
 from balance.players.ismcts.repairs import Repairs, progress, unspent
+from balance.table.calls import Call
 from balance.table.likeness import alike, place_of
 from balance.table.log import Event, Unseen
 from balance.table.replaying import (
@@ -25,7 +26,7 @@ from balance.table.replaying import (
     replayed,
     thinned,
 )
-from balance.table.table import Call, Rules
+from balance.table.table import Rules
 
 MOST_REPLAYS = 2_000  # to fit one choice
 PATIENCE = 25  # replays without progress before a detour, and the most in one

@@ -11,10 +11,10 @@ from math import inf
 from random import Random
 from typing import Any
 
+from balance.table.calls import Call
 from balance.table.likeness import alike, likeness, place_of
 from balance.table.log import Event, Unseen
 from balance.table.replaying import CARD, Guess, History, Misfit, Proposal, Slot, recent, thinned
-from balance.table.table import Call
 
 
 class Repairs:

@@ -13,20 +13,12 @@ from typing import Any
 
 from balance.base.errors import BalanceError, RulesError
 from balance.players.ismcts.guessing import UNLIKE, Guesser
+from balance.table.calls import CHOOSE, Call
+from balance.table.deck import Seats
 from balance.table.likeness import likeness, place_of
 from balance.table.log import Event
 from balance.table.replaying import History
-from balance.table.table import (
-    CHOOSE,
-    Call,
-    Option,
-    Payoffs,
-    Rules,
-    Seats,
-    SeatView,
-    Table,
-    TooLong,
-)
+from balance.table.table import Option, Payoffs, Rules, SeatView, Table, TooLong
 
 DEFAULT_PLAYOUTS = 128
 EXPLORATION = 0.7  # for payoffs from 0 to 1, as Cowling and others have it
@@ -117,7 +109,7 @@ class _PlayoutTable(Table):
         self._node: _Node | None = root  # None once out of the tree
         self._taken: list[tuple[int, _Arm]] = []
         self._secrets: dict[int, Hashable] = {}
-        self._calls = 0
+        self._calls, self._draws, self._standings = 0, [], []
 
     def _choice(self, call: Call, seat: int, options: list[Option], view: SeatView) -> Option:
         if self._answers:
@@ -149,8 +141,10 @@ class _PlayoutTable(Table):
         self._happened(card, to)
         return card
 
-    def _shown(self, call: Call, seat: int | None, value: Any, to: Seats) -> None:
-        if self._taken:
+    def _shown(
+        self, call: Call, seat: int | None, value: Any, to: Seats, cards: Any = None
+    ) -> None:
+        if self._taken and call is not Call.STANDINGS:
             self._happened(value, to)
 
     def _in_tree(self, seat: int, options: list[Option], to: Seats) -> Option:

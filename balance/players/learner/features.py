@@ -17,8 +17,9 @@ from operator import getitem, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from balance.base.errors import RulesError
+from balance.table.names import plain_parts
 from balance.table.rows import Row, numbers_of
-from balance.table.table import Option, SeatView
+from balance.table.table import Option, SeatView, ViewAfterPeek
 
 MOST_FEATURES = 12_000
 MOST_SITUATIONS = 3_000  # of those features, so that they leave room for the rest
@@ -236,12 +237,21 @@ class Reader:
 
 def situation_of(options: Sequence[Option], view: SeatView) -> Situation:
     """Quickly, and so not always hashable: `hashable_situation` always is."""
+    if type(view) is ViewAfterPeek:
+        view = _with_memory(view)
     values = [tuple(value) if type(value) is list else value for value in view.values()]
     return tuple(options), tuple(view), *values
 
 
 def hashable_situation(options: Sequence[Option], view: SeatView) -> Situation:
+    if type(view) is ViewAfterPeek:
+        view = _with_memory(view)
     return tuple(options), tuple(view), *(_hashable(view[name], name) for name in view)
+
+
+def _with_memory(view: ViewAfterPeek) -> SeatView:
+    cards = [each if isinstance(each, str | int) else (*plain_parts(each),) for each in view.peeked]
+    return {**view, "its peek": cards, "draws since its peek": view.draws_since}
 
 
 def _hashable(value: Any, name: str) -> Any:

@@ -3,7 +3,7 @@
 1. Random games show the usual range of each number.
 2. All seats play a batch of games with the present policy.
 3. A critic, linear in the same features, guesses each chooser's payoff. A choice's advantage is
-   how much better things went than that.
+   how much better things went than that. The standings add a little, for games that are seldom won.
 4. The policy takes a step towards the choices with an advantage. The steps shrink. The next batch
    is played a step further on (optimistic gradients), or rock-paper-scissors would spiral out.
 5. Late on, the scores are scaled up, so that near ties are settled. Play goes on, and brings back
@@ -18,6 +18,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import sqrt
 from random import Random
+from statistics import fmean, pstdev
 
 import numpy as np
 
@@ -36,7 +37,16 @@ from balance.players.learner.features import (
 )
 from balance.players.learner.gradients import Experience, Floats, Lesson
 from balance.players.learner.policy import UNIT, Policy, Scorer, running_odds
-from balance.table.table import Option, Payoffs, Rules, SeatView, Table, TooLong, choices_made
+from balance.table.table import (
+    Option,
+    Payoffs,
+    Rules,
+    SeatView,
+    Table,
+    TooLong,
+    choices_made,
+    standings_of,
+)
 
 # In choices.
 LONGEST_SURVEY = 1_500
@@ -46,6 +56,7 @@ LEAST_GAME = 4  # however few it has
 BATCHES = 66
 SIGHTINGS = 3  # of a situation, before it has weights of its own
 CRITIC_STEP = 0.7
+PARTIAL_CREDIT = 0.05  # of a win, for each standard deviation in the standings
 HEAVIEST = 100  # a weight, so that no score outgrows its 32 bits
 
 # A ridge is the evidence, in choices, at which a weight takes about half of its full step.
@@ -129,6 +140,7 @@ class _Trainer:
 
     def play(self, choices: int) -> Experience:
         batch = self.batch = Experience()
+        leads: dict[int, float] = {}  # by the place of a payoff
         while batch.cost < choices:
             table = Table(self._trainees, self.rng)
             try:
@@ -138,9 +150,25 @@ class _Trainer:
             batch.cost += max(choices_made(table), LEAST_GAME)
             for seat, trainee in enumerate(self._trainees, 1):
                 if trainee.choices:
+                    if (lead := self._lead(table, seat)) is not None:
+                        leads[len(batch.payoffs)] = lead
                     batch.payoffs.append((trainee.choices, self._payoffs.of(winners, seat)))
                     trainee.choices = []
+        if len(set(leads.values())) > 1:
+            mean, spread = fmean(leads.values()), pstdev(leads.values())
+            for at, lead in leads.items():
+                own, payoff = batch.payoffs[at]
+                credit = PARTIAL_CREDIT * min(max((lead - mean) / spread, -3), 3)
+                batch.payoffs[at] = own, payoff + credit
         return batch
+
+    def _lead(self, table: Table, seat: int) -> float | None:
+        """In the last standings: a seat's lead over its best rival, or else its team's score."""
+        scores = each[-1].scores if (each := standings_of(table)) else {}
+        if not self._payoffs.has_rivals:
+            return sum(scores.values()) if scores else None
+        others = [score for other, score in scores.items() if other != seat]
+        return scores[seat] - max(others) if others and seat in scores else None
 
     def learn(self, batch: Experience, progress: float) -> None:
         lesson = Lesson(batch)

@@ -45,7 +45,7 @@ def rules(settings: Any, table: Any) -> dict[str, Any]:
     me, them, knocks = 1, 2, 0
     while True:
         if not deck:
-            deck = table.deck(CARDS)
+            deck.shuffle_in(CARDS)
         card = deck.turn_up()
         # After the options comes the view: what this seat knows, in the terms that matter to it.
         move = table.choose(
@@ -62,6 +62,7 @@ def rules(settings: Any, table: Any) -> dict[str, Any]:
         else:
             health[them] -= card + saved[me]
             saved[me] = 0
+        table.standings(health)  # for figures such as runaway_rate; no player is told
         if health[them] <= 0:
             return {"winner": me, "knocks": knocks, "close_rate": health[me] <= 5}
         if move == "strike" and card >= settings.heavy and saved[them]:

@@ -3,6 +3,7 @@
 from balance.games.own.measures.factions import FactionWins, PairingWins
 from balance.games.own.measures.measure import Measure
 from balance.games.own.measures.outcomes import Outcomes, PlayerReports
+from balance.games.own.measures.scores import Scores
 from balance.games.own.measures.seats import SeatWins
 from balance.games.own.measures.side_games import AgainstRandom, AgainstStrategies, Bans, RoundRobin
 from balance.games.own.measures.usage import Usage
@@ -12,6 +13,7 @@ MEASURES: list[Measure] = [
     SeatWins(),
     FactionWins(),
     PairingWins(),
+    Scores(),
     Usage(),
     Bans(),
     AgainstRandom(),

@@ -51,7 +51,7 @@ class Subject:
     @cached_property
     def known(self) -> Survey:
         """The survey. Before there is one, the members that were asked for are taken on trust."""
-        options, cards = self._members(OF_OPTIONS), self._members(OF_CARDS)
+        options, cards = self.asked_members(OF_OPTIONS), self.asked_members(OF_CARDS)
         return self.survey or Survey(options, (), cards, has_choices=True)
 
     @cached_property
@@ -80,12 +80,12 @@ class Subject:
     def asks_about(self, families: Collection[str]) -> bool:
         return any(MetricName(name).family in families for name in self.asked)
 
-    def _members(self, families: Collection[str]) -> tuple[str, ...]:
+    def asked_members(self, families: Collection[str]) -> tuple[str, ...]:
         names = (name for name in map(MetricName, self.asked) if name.family in families)
         return tuple(dict.fromkeys(name.member for name in names if name.member))
 
     def _measured(self, names: Iterable[str], families: set[str], kind: str) -> tuple[str, ...]:
-        names, asked = tuple(dict.fromkeys(names)), self._members(families)
+        names, asked = tuple(dict.fromkeys(names)), self.asked_members(families)
         if len(names) > MOST_NAMES and "*" in asked:
             raise too_many(kind)
         return names if len(names) <= MOST_NAMES else asked
