@@ -3,7 +3,8 @@
 import itertools
 from dataclasses import dataclass, field
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 
 from balance.base.words import counted, listed
 from balance.model.figures import label
@@ -32,9 +33,26 @@ class Section:
     charts: list[Chart] = field(default_factory=list)
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Each page has an environment of its own, but a process compiles each template once."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def render(template: str, **content: object) -> str:
     templates = Environment(
         loader=PackageLoader("balance.report"),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
