@@ -13,6 +13,7 @@ Made = TypeVar("Made")
 Job = Callable[[], Any]
 
 MOST_IN_A_WORKER = 10  # one block of policies
+YOUNG, OLD = 1, 2  # the garbage collector's generations
 
 _results: OrderedDict[Job, Any] = OrderedDict()
 _supplied: dict[Job, bytes] = {}
@@ -34,8 +35,12 @@ def forget() -> None:
 
 
 def packed(job: Job) -> bytes:
+    """The job's result, with its garbage freed, which a worker would otherwise seldom do."""
+    sweeps = gc.get_count()[OLD]  # of the young objects, since the old were last swept
     result = pickle.dumps(job())
-    gc.collect()  # a long job's garbage counts as old, and workers seldom look at that
+    # Sweeping the old takes longer than a short job, whose garbage is all still young.
+    is_young = gc.get_count()[OLD] == sweeps < MOST_IN_A_WORKER
+    gc.collect(YOUNG if is_young else OLD)
     return result
 
 
