@@ -1,3 +1,4 @@
+import gc
 import json
 import multiprocessing
 import os
@@ -19,6 +20,10 @@ def pytest_configure():
     collect_seldom()
     # The suite starts dozens of processes, and idle BLAS threads spin in each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # all that is imported by now stays, so no collection need look at it
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -112,5 +117,6 @@ def stored(ring_run, folder):
 
 @pytest.fixture(autouse=True)
 def no_progress_lines(monkeypatch):
-    """What a command prints must not depend on how busy the machine is."""
+    """What a command prints must not depend on how busy the machine is, or on what is compiled."""
+    monkeypatch.setattr("balance.kernels.compiling._DiskCache.wait_explained", True)
     monkeypatch.setattr("balance.cli.progress.SECONDS_BETWEEN_LINES", 3600)
