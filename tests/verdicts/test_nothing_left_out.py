@@ -72,9 +72,9 @@ def test_an_option_that_the_survey_never_met_is_measured(own):
 
 
 def test_an_option_that_only_the_fix_has_is_judged(own):
-    run = balance.tune(own(LATE), 2, out="run")
+    run = balance.tune(own(LATE, learner_training=100), 2, out="run")
     assert not run.met
-    named = own(LATE, {"ban_cost.*": None, "ban_cost.Dragon": "..40%"})
+    named = own(LATE, {"ban_cost.*": None, "ban_cost.Dragon": "..40%"}, learner_training=100)
     assert balance.tune(named, 2, out="named").changes == ["Change keys from 0 to 1"]
 
 
