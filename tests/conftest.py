@@ -120,3 +120,9 @@ def no_progress_lines(monkeypatch):
     """What a command prints must not depend on how busy the machine is, or on what is compiled."""
     monkeypatch.setattr("balance.kernels.compiling._DiskCache.wait_explained", True)
     monkeypatch.setattr("balance.cli.progress.SECONDS_BETWEEN_LINES", 3600)
+
+
+@pytest.fixture(autouse=True)
+def brief_audit(monkeypatch):
+    """Every search of a rules game ends in an audit, which few tests read."""
+    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)

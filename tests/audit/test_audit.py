@@ -70,6 +70,11 @@ LUCKY = 7
 """
 
 
+@pytest.fixture
+def brief_audit():
+    """These tests read a run's audit, so it keeps its usual size."""
+
+
 @pytest.fixture(autouse=True)
 def no_search(monkeypatch):
     """It would take most of the time."""

@@ -143,8 +143,7 @@ def test_a_page_draws_every_chart_and_fits_a_phone(pages, visit, name):
     assert pages[name].stat().st_size < MOST_BYTES
 
 
-def test_a_tuned_sheet_and_its_pairing_grid_fit_a_phone(visit, folder, monkeypatch):
-    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+def test_a_tuned_sheet_and_its_pairing_grid_fit_a_phone(visit, folder):
     names = ["<img src=x>", *(f"St. Éowyn of the Far Marches {number}" for number in range(7))]
     rows = (f"{name},{3 if at else 12},0.5,{'A long tale. ' * 9}" for at, name in enumerate(names))
     Path("clans.csv").write_text("\n".join(["Name,Hit Points,Aim,Text", *rows]), "utf-8")

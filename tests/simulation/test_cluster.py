@@ -229,10 +229,9 @@ def test_workers_are_sent_a_file_that_a_compiled_library_reads(pair, folder):
         assert list(next(simulator.rows(experiment.design, Stream(0), range(2)))["turns"]) == [7, 7]
 
 
-def test_rules_tune_alike_on_any_cores_and_after_a_kill(folder, pair, calls, monkeypatch):
+def test_rules_tune_alike_on_any_cores_and_after_a_kill(folder, pair, calls):
     """A kill leaves the folder as it is at that instant, so a copy stands in for one."""
     Path("swap.py").write_text(RULES)
-    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
 
     def answer(out, **options):
         run = balance.tune("swap.py", 3, out=out, **options)

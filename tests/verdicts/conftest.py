@@ -27,6 +27,5 @@ def own(folder):
 
 
 @pytest.fixture(autouse=True)
-def brief_audit(monkeypatch):
-    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+def no_search_player_in_audits(monkeypatch):
     monkeypatch.setattr("balance.auditing.stages.CALLS_FOR_SEARCH", 0)

@@ -164,6 +164,8 @@ def test_the_starter_is_written_whole_and_searched_as_it_stands(cli, folder):
         3,
         "--set",
         "lineup=rush",
+        "--set",
+        "learner_training=200",  # for the audit, which is not read here
         "--target",
         "seat_gap=..0.5",
         "--target",

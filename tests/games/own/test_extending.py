@@ -43,8 +43,7 @@ def test_the_player_is_ranked_in_a_tournament():
     assert ranked.win_rates["copycat"].low > 0.5 > ranked.win_rates["random/first"].high
 
 
-def test_both_are_in_a_runs_report(monkeypatch):
-    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+def test_both_are_in_a_runs_report():
     run = balance.tune(balance.load("mine.py", settings={"learner_training": 50}), 1, out="run")
     page = (run.path / "report.html").read_text("utf-8")
     assert run.met

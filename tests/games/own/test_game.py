@@ -252,8 +252,7 @@ def test_every_seating_comes_up_equally_often(items, seats, ways):
     assert all(len(set(each)) > 1 for each in seen)
 
 
-def test_progress_tells_each_step_of_a_search_as_it_begins(folder, monkeypatch):
-    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+def test_progress_tells_each_step_of_a_search_as_it_begins(folder):
     steps = []
     experiment = load(GEMS, {"seat_gap": "..30%"}, learner_training=50)
     balance.tune(experiment, 1, out="run", jobs=1, progress=lambda *step: steps.append(step[:2]))

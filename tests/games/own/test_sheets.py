@@ -130,8 +130,7 @@ def test_a_run_reads_like_patch_notes_and_needs_no_original(cli):
     assert resumed.json["trials"] == 16
 
 
-def test_a_run_lists_what_was_unmet_of_a_long_family_and_warns_once(cli, monkeypatch):
-    monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+def test_a_run_lists_what_was_unmet_of_a_long_family_and_warns_once(cli):
     sheet = "Hero,Hit Points\nAnn,27\n" + "".join(f"H{at},3\n" for at in range(8)) + "Total,51\n"
     write(sheet, {"Hit Points": {"min": 3, "max": 27, "step": 24}})
     Path("duel.toml").write_text("""
