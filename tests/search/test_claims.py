@@ -47,7 +47,7 @@ def game_of(targets, play=ExactGame.play, top=3):
     settings = {"a": number(0, 0, top, 1), "b": number(0, 0, top, 1)}
     plain = exact_experiment("Slope", settings, formula, targets, 2_000)
     kind, game = type("Odd", (ExactGame,), {"play": play}), plain.game
-    return replace(plain, game=kind(game.script, game.declaration, game.formula))
+    return replace(plain, game=kind(game.script, game.declaration, formula=game.formula))
 
 
 def unlucky_at(a, b):
