@@ -16,7 +16,7 @@ from openpyxl import Workbook
 import balance
 from benchmarks.timing import best_times, show
 
-CARDS, TRIALS, ROUNDS = 300, 20, 2
+CARDS, TRIALS, ROUNDS = 300, 60, 2
 GAME = """
 SHEETS = {"cards": {"file": "cards.xlsx", "tune": {"cost": {"within": 2}}}}
 TARGETS = {"mean_turns": {"min": 20.5}}

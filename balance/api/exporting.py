@@ -1,7 +1,8 @@
 """Writing a design as cards, or for another program."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.exports.box import Selection
 from balance.exports.formats import Options, exported, find_format
-from balance.exports.own_sheet import SHEET_FORMATS, over_edits
+from balance.exports.own_sheet import SHEET_FORMATS, name_old_results, over_edits
 from balance.report.findings import verdict_sentence
 from balance.runs import layout
 from balance.runs.originals import in_full
-from balance.runs.stored import Run, latest_run, open_run, record_of
+from balance.runs.schema import StoredSheet
+from balance.runs.stored import Run, latest_run, list_runs, open_run, record_of
 
 
 def export(
@@ -60,6 +62,8 @@ def export(
     elif file:
         write_whole(file, result, force=force)
         log.info("Wrote %s", file)
+    if found not in SHEET_FORMATS or qty_column is not None:
+        name_old_results(experiment)
     if found == "tts" and base_url is None:
         log.info("Only this computer can see the sheets. To play with others, add --base-url.")
     if origin:
@@ -109,10 +113,23 @@ def _keeping_edits(
         format_name,
         options.selection.sheet,
         out,
-        others=(run.pick(number) for number, _ in enumerate(record.summary.offered, 1)),
+        others=_designs_near(run),
         folders=[(run.path / in_full(script)).parent for script in scripts],
         since=record.manifest.created,
     )
+
+
+def _designs_near(run: Run) -> Iterator[Experiment]:
+    """The designs for sheets on offer in a run, in the runs beside it, and in the usual folder."""
+    runs = [run]
+    for root in {run.path.resolve().parent, layout.RESULTS.resolve()}:
+        with suppress(InputError):
+            runs += [each for each in list_runs(root) if isinstance(each, Run)]
+    for each in {each.path.resolve(): each for each in runs}.values():
+        record = record_of(each)
+        for number, _ in enumerate(record.summary.offered if record.details.sheets else (), 1):
+            with suppress(InputError):  # another run's damage is no reason to stop
+                yield each.pick(number)
 
 
 def _original(experiment: Experiment, origin: _Origin | None) -> Experiment | None:
@@ -121,6 +138,18 @@ def _original(experiment: Experiment, origin: _Origin | None) -> Experiment | No
         return loaded(origin.run.path / EXPERIMENT_FILE)
     game = experiment.game
     return replace(experiment, design=game.parse({})) if game.sheets(experiment.design) else None
+
+
+def _measured_old_results(best: Experiment, measured: Iterable[StoredSheet]) -> bool:
+    """Whether the run's report has another result for a formula than its design gives."""
+    sheets = best.game.sheets(best.design)
+    return any(
+        (row.name, column) in tuned.recalculated and text != tuned.text(row.name, column)
+        for stored in measured
+        if (tuned := sheets.get(stored.name))
+        for row in stored.rows
+        for column, text in zip(tuned.sheet.headings, row.cells, strict=False)
+    )
 
 
 def _chosen(
@@ -142,6 +171,8 @@ def _chosen(
     unmet = [f"{t.metric} ({t.verdict})" for t in record.summary.targets if t.verdict != "met"]
     sentence = verdict_sentence(record, number)
     why = [f"{', '.join(unmet)}."] if unmet else []
+    if number == 1 and not edited and _measured_old_results(picked, record.details.sheets):
+        why.append("The run measured it with formulas that did not follow. Tune it again.")
     if measured.challenge and not measured.challenge.held:
         why.append(measured.challenge.reason)
     return picked, _Origin(run, sentence, picked.source if edited else None, " ".join(why))

@@ -19,7 +19,7 @@ from balance.runs.spreadsheets import csv_text
 from balance.sheets.cards.formulas import changes_in
 from balance.sheets.cards.merging import edited_cards, merged, read_again, resembles
 from balance.sheets.cards.reading import grid_of
-from balance.sheets.cards.sheet import Stat, TunedSheet
+from balance.sheets.cards.sheet import CardSheet, Stat, TunedSheet
 from balance.sheets.cards.writing import check_cells, format_of, results_of, rewritten
 from balance.sheets.formats.book import ErrorValue, Place, Value, whole_if_so
 from balance.sheets.formats.workbook import read_book
@@ -41,9 +41,7 @@ def own_sheet(
     if format_of(cards) == format_name:
         data = rewritten(given)
     else:
-        tabs = experiment.game.sheets(experiment.design).values()
-        changes = changes_in(each for each in tabs if each.sheet.file == cards.file)
-        data = _converted(_rows(given[0], results_of(cards.data, changes)), format_name, guard)
+        data = _converted(_rows(given[0], _results(experiment, cards)), format_name, guard)
     log.info("%s, with %s changed.", cards.file, counted(changed, "cell"))
     if out:
         return {out: data}
@@ -65,7 +63,7 @@ def over_edits(
     """The file at `out` with the design's changes, if it is a sheet that may hold a user's edits.
 
     That is the game's own file, in one of `folders`, or the same sheet saved `since` the run began.
-    `others` are the run's other designs, which may have been exported there.
+    `others` are designs of this run and of other runs, which may have been exported there.
     """
     given = _given(experiment, format_name, name)
     cards = next(iter(given.values())).sheet
@@ -90,11 +88,13 @@ def over_edits(
         is_same = format_of(first) == format_name and first.rows.keys() & cards.rows.keys()
         if not (is_original or is_same):
             return None
+        if saved == cards.data:
+            others = ()
         designs = [dict(each.game.sheets(each.design)) for each in others]
         if not is_own:
             given, *designs = map(_with_results_typed, [given, *designs])
         results = {
-            key: merged(given[key], sheet, (each[key] for each in designs))
+            key: merged(given[key], sheet, (each[key] for each in designs if key in each))
             for key, sheet in edited.items()
         }
         data = rewritten(list(results.values()))
@@ -106,6 +106,18 @@ def over_edits(
     elif is_original and changed and saved != cards.data:
         log.warning("%s keeps any edits since the run, which did not measure them.", out)
     return {out: data}
+
+
+def name_old_results(experiment: Experiment) -> None:
+    """Warn of the formulas that cannot follow the design's changes."""
+    sheets = experiment.game.sheets(experiment.design).values()
+    for cards in {each.sheet.file: each.sheet for each in sheets}.values():
+        _results(experiment, cards)
+
+
+def _results(experiment: Experiment, cards: CardSheet) -> Mapping[Place, Value]:
+    tabs = experiment.game.sheets(experiment.design).values()
+    return results_of(cards, changes_in(each for each in tabs if each.sheet.file == cards.file))
 
 
 def _given(experiment: Experiment, format_name: str, name: str | None) -> dict[str, TunedSheet]:
@@ -133,10 +145,10 @@ def _with_results_typed(sheets: Mapping[str, TunedSheet]) -> dict[str, TunedShee
 
 def _rows(tuned: TunedSheet, results: Mapping[Place, Value]) -> list[list[Stat]]:
     cards = tuned.sheet
-    new: dict[tuple[int, int], Stat] = {
-        (row, column): str(value) if isinstance(value, ErrorValue) else value
-        for (tab, row, column), value in results.items()
-        if tab == cards.tab and Place(tab, row, column) not in read_book(cards.data).dates
+    new: dict[Place, Stat] = {
+        place: str(value) if isinstance(value, ErrorValue) else value
+        for place, value in results.items()
+        if place not in read_book(cards.data).dates
     }
     for name in cards.rows:
         for attribute, stat in tuned.row(name).items():
@@ -147,7 +159,7 @@ def _rows(tuned: TunedSheet, results: Mapping[Place, Value]) -> list[list[Stat]]
             elif key in tuned.changed or (key in tuned.recalculated and stat is not None):
                 new[cards.place(key)] = stat
     return [
-        [new.get((c.row, c.column), c.stored if c else None) for c in row.cells]
+        [new.get(Place(cards.tab, c.row, c.column), c.stored if c else None) for c in row.cells]
         for row in grid_of(cards).rows
     ]
 

@@ -10,12 +10,20 @@ from balance.sheets.cards.sheet import Stat
 class Row(str):
     """A card or a faction. It is its name, and has an attribute for each column."""
 
-    def __new__(cls, name: str, stats: Mapping[str, Stat]) -> Self:
+    __slots__ = ("__dict__", "_refusals")
+    _refusals: Mapping[str, str]  # why a column must not be read
+
+    def __new__(
+        cls, name: str, stats: Mapping[str, Stat], refusals: Mapping[str, str] | None = None
+    ) -> Self:
         row = super().__new__(cls, name)
-        vars(row).update(stats, name=name)
+        object.__setattr__(row, "_refusals", refusals or {})
+        vars(row).update({k: s for k, s in stats.items() if k not in row._refusals}, name=name)
         return row
 
     def __getattr__(self, attribute: str) -> NoReturn:
+        if attribute in self._refusals:
+            raise RulesError(self._refusals[attribute])
         columns = ", ".join(vars(self))
         raise AttributeError(f"the row {self} has no column {attribute}. It has: {columns}")
 
@@ -32,7 +40,7 @@ class Row(str):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Row, (str(self), vars(self))
+        return Row, (str(self), vars(self), self._refusals)
 
 
 def numbers_of(row: Row) -> dict[str, int | float]:

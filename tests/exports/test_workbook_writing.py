@@ -1,4 +1,5 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -190,6 +191,27 @@ def test_another_of_the_runs_designs_is_no_edit():
     first, second = (TunedSheet(cards, {(name, "cost"): 9}) for name in ("Imp", "Elf"))
     result = merged(second, read(rewritten([first])), [first, second])
     assert rewritten([result]) == rewritten([second])
+
+
+@pytest.mark.parametrize("name", ["cards.csv", "tuned.csv"])
+def test_another_runs_export_is_no_edit(tuned, name):
+    run, file = tuned
+    file.write_text(CSV)
+    other = shutil.copytree(run.path, run.path.with_name(f"other-{name}"))
+    best, out = other / "best.toml", file.with_name(name)
+    best.write_text('game = "game-files/game.py"\n[design.cards]\nElf.cost = 2')
+    balance.export(other, out, force=True)
+    assert read(out.read_bytes()).rows["Elf"]["cost"] == 2
+    balance.export(run, out, force=True)
+    assert out.read_text() == CSV.replace("Imp,2", "Imp,3")
+    shutil.rmtree(other)
+
+
+def test_the_export_of_another_version_is_not_mixed_in():
+    first = TunedSheet(read(CSV.replace("Elf", "Orc").encode()), {("Orc", "cost"): 9})
+    second = TunedSheet(read(CSV.encode()), {("Imp", "cost"): 9})
+    with pytest.raises(balance.InputError, match="another version of the sheet"):
+        merged(second, read(rewritten([first])), [first])
 
 
 def test_another_file_is_replaced(tuned):

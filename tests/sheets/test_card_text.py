@@ -45,6 +45,9 @@ def read(*rows):
         (["1|2|Draw 2 cards.", "1|3|Draw 3 cards.", "1|4|Draw 1 card."], None, True),
         (["2|2|Hit for 2.", "3|3|Hit for 3."], None, True),  # it may as well be the cost
         (["1|2|Or 2 cost", "1|3|Or 3 cost"], None, True),
+        (["1|2|Or 2 cost", "1|3|Or 3 cost", "1|4|Or 4 cost"], "Or 7 cost", False),
+        (["1|2|Foes take damage 2 less."], None, True),
+        (["1|2|Block 2 damage", "1|5|Block 1 damage"], None, True),
         (["1|2|Block 2 damage", "1|5|Block 1 damage", "1|6|Block 1 damage"], None, True),
         (["1|2|Heal 2 damage", *["1|5|Block 1 damage"] * 4], None, True),
         (["1|2|2d6", "1|3|3d6"], None, True),

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -31,6 +32,10 @@ def rules(settings, table):
     assert settings.pets["Ogre"].bite == settings.fighters["Ogre"].damage - 3 == 4
     return {"winner": table.roll(2), "turns": 1}
 """
+RULES = """
+def rules(settings, table):
+    return {{"winner": table.roll(2), "turns": getattr(settings.cards["Imp"], {!r}, 0)}}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -38,11 +43,15 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def game(data, ending="xlsx", **costs):
+def game(data, ending="xlsx", reads="cost", **costs):
     Path(f"cards.{ending}").write_bytes(data)
     sheets = {"cards": {"file": f"cards.{ending}#Cards", "tune": {"cost": {"min": 0, "max": 9}}}}
-    Path("game.py").write_text(f"SHEETS = {sheets!r}\ndef rules(settings, table): ...")
+    Path("game.py").write_text(f"SHEETS = {sheets!r}\n{RULES.format(reads)}")
     return balance.load("game.py", settings={f"cards.{n}.cost": c for n, c in costs.items()})
+
+
+def played(experiment):
+    return balance.simulate(experiment, games=2, jobs=1)
 
 
 def cards(experiment):
@@ -101,16 +110,48 @@ def test_rules_see_a_formula_on_another_tab_and_a_design_is_worked_out_once(monk
         ("B2+C2", "this formula is circular"),
         ("B2+0*RAND()", "RAND, which gives another result each time"),
         ('B2+LEN(WEBSERVICE("prices"))', "WEBSERVICE, which needs .* the network"),
-        ("B2+1", "gives 3 here, but the file holds 2"),
+        ('B2+"a"', "is written in a way that cannot be worked out here"),
+        ('TEXT(B2,"# ?/?")', "is written in a way that cannot be worked out here"),
         ("More!A1", 'needs sheet "More", cell A1, whose formula uses NOW'),
     ],
 )
-def test_a_formula_that_cannot_follow_is_refused_by_its_cell(ending, formula, cause):
+def test_a_formula_that_cannot_follow_is_named_by_its_cell(ending, formula, cause):
     data = saved(ending, tabs(Worked(formula, 2), Worked("Cards!B2+0*NOW()", 2)))
-    with pytest.raises(
-        balance.InputError, match=f'cards.{ending}: sheet "Cards", cell C2: .*{cause}'
+    why = cards(game(data, ending)).sheet.unworkable["Imp", "worth"]
+    assert re.match(f'sheet "Cards", cell C2: .*{cause}', why)
+
+
+def test_such_a_formula_is_refused_only_if_the_rules_read_it(caplog):
+    data = saved("xlsx", tabs(Worked("DICE(B2)", 7)))
+    with pytest.raises(balance.RunError, match=r'cards.xlsx: sheet "Cards", cell C2: .*DICE'):
+        played(game(data, reads="worth"))
+    played(game(data))
+    for name, costs, is_named in (
+        ("a.xlsx", {"Imp": 8}, 1),
+        ("b.md", {"Imp": 8}, 1),
+        ("c.xlsx", {"Elf": 8}, 0),
     ):
-        game(data, ending)
+        caplog.clear()
+        balance.export(game(data, **costs), name)
+        assert caplog.text.count("cell C2: this formula uses the unknown function") == is_named
+
+
+def test_a_runs_copy_still_plays_with_the_stored_result():
+    game(saved("xlsx", tabs(Worked("DICE(B2)", 7))), reads="worth")
+    Path("run/game-files").mkdir(parents=True)
+    Path("run/run.json").touch()
+    for name in "game.py", "cards.xlsx":
+        shutil.copy(name, "run/game-files")
+    assert played("run/game-files/game.py").metrics["mean_turns"].value == 7
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+def test_a_stale_result_is_recalculated_for_the_game_and_the_export(ending):
+    experiment = game(saved(ending, tabs(Worked("B2+1", 2))), ending, Elf=8)
+    assert cards(experiment).row("Imp")["worth"] == 3
+    assert "Imp's Worth 2 → 3" in cards(experiment).sheet.notes[0]
+    balance.export(experiment, f"new.{ending}")
+    assert read_book(Path(f"new.{ending}").read_bytes()).values[Place("Cards", 1, 2)] == 3
 
 
 @pytest.mark.parametrize(
@@ -122,8 +163,8 @@ def test_a_formula_that_cannot_follow_is_refused_by_its_cell(ending, formula, ca
     ],
 )
 def test_another_file_or_program_is_named(formula, cause):
-    with pytest.raises(balance.InputError, match=f"cell C2: .*{cause}"):
-        game(saved("xlsx", tabs(Worked(formula, 2))))
+    sheet = cards(game(saved("xlsx", tabs(Worked(formula, 2))))).sheet
+    assert re.search(f"cell C2: .*{cause}", sheet.unworkable["Imp", "worth"])
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "ods"])
@@ -156,6 +197,7 @@ def test_a_result_that_becomes_an_error_is_blank(ending):
         ("=SUM(Cards:More!B2)", 8),
         ('="+"&B2', 8),
         ('="x"&B2*0.1*3', "x2.4"),
+        ('=TEXT(B2/64,"0%")&TEXT(MAX(B2,1)+0.5," 0")', "13% 9"),
         ("=_xlfn.LET(_xlpm.x,B2,_xlpm.x*2)", 16),
         (ArrayFormula("C2", "=SUM(B2:B3*B2:B3)"), 73),
     ],

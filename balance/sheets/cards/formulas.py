@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from balance.base.errors import blaming
-from balance.sheets.cards.cells import stat_of
+from balance.base.words import counted, some_of
+from balance.sheets.cards.cells import MOST_CELLS_NAMED, stat_of
 from balance.sheets.cards.sheet import CardSheet, CellKey, Stat, TunedSheet
 from balance.sheets.formats.book import ErrorValue, Place, Value
 from balance.sheets.formats.cells import Cell, tidy
@@ -25,12 +26,12 @@ Changes: TypeAlias = Mapping[Place, int | float | str]
 def with_live_formulas(
     sheets: Mapping[str, CardSheet], tuned: Iterable[tuple[str, CellKey]]
 ) -> dict[str, CardSheet]:
-    """The sheets, knowing which of their cells rest on these. One that cannot follow is refused."""
+    """The sheets, knowing which of their cells rest on these, and which cannot follow."""
     inputs: dict[bytes, set[Place]] = {
         each.data: set() for each in sheets.values() if has_formulas(each.data)
     }
     for name, key in tuned if inputs else ():
-        inputs.get(sheets[name].data, set()).add(place_of(sheets[name], key))
+        inputs.get(sheets[name].data, set()).add(sheets[name].place(key))
     return {
         name: _live(each, frozenset(inputs[each.data])) if inputs.get(each.data) else each
         for name, each in sheets.items()
@@ -64,7 +65,7 @@ def changes_in(sheets: Iterable[TunedSheet]) -> Changes:
         data = each.sheet.data
         values = read_book(data).values if data.startswith(ZIP_START) else None
         for key, new in each.changed.items():
-            place = place_of(each.sheet, key)
+            place = each.sheet.place(key)
             is_text = values is None or isinstance(values.get(place), str)
             changes[place] = each.text(*key) if is_text else new
     return changes
@@ -72,10 +73,6 @@ def changes_in(sheets: Iterable[TunedSheet]) -> Changes:
 
 def has_formulas(data: bytes) -> bool:
     return data.startswith(ZIP_START) and bool(read_book(data).formulas)
-
-
-def place_of(cards: CardSheet, key: CellKey) -> Place:
-    return Place(cards.tab, *cards.place(key))
 
 
 @lru_cache(maxsize=4)
@@ -94,24 +91,39 @@ def _results(
 
 
 def _live(cards: CardSheet, inputs: frozenset[Place]) -> CardSheet:
-    from balance.sheets.formats.calculator import refusal
-
-    keys = {place_of(cards, key): key for key in sorted(cards.formulas, key=cards.place)}
+    keys = {cards.place(key): key for key in sorted(cards.formulas, key=cards.place)}
     if not keys:
-        return cards
+        return replace(cards, formula_inputs=inputs)
     engine, book = calculator(cards.data, inputs), read_book(cards.data)
-    with blaming(cards.file):
-        for place in keys:
-            if place in engine.obstacles:
-                raise refusal(place, engine.obstacles[place])
     live = {place: key for place, key in keys.items() if engine.follows(place)}
     has_blanks = any(book.result(place) is None for place in keys.keys() - live.keys())
-    notes = tuple(note for note in cards.notes if has_blanks or not note.endswith(NO_RESULT))
-    rows = {name: dict(stats) for name, stats in cards.rows.items()}
-    for place in live.keys() & engine.missing.keys():
-        name, attribute = live[place]
-        rows[name][attribute] = _stat(engine.missing[place], cards)
-    return replace(cards, rows=rows, live_formulas=live, formula_inputs=inputs, notes=notes)
+    notes = [note for note in cards.notes if has_blanks or not note.endswith(NO_RESULT)]
+    rows, stale = {name: dict(stats) for name, stats in cards.rows.items()}, []
+    for place, (name, attribute) in live.items():
+        if place in engine.renewed:
+            old, new = rows[name][attribute], _stat(engine.renewed[place], cards)
+            rows[name][attribute] = new
+            if book.result(place) is not None:
+                stale.append(f"{name}'s {cards.headings[attribute]} {old} → {new}")
+    if stale:
+        named = some_of(stale, MOST_CELLS_NAMED)
+        notes.append(f"Recalculated what differs from its stored result: {named}.")
+    unworkable = {
+        key: f"{place}: {engine.obstacles[place]}"
+        for place, key in keys.items()
+        if place in engine.obstacles
+    }
+    if unworkable:
+        stuck = counted(len(unworkable), "result")
+        notes.append(f"{next(iter(unworkable.values()))}. So {stuck} cannot follow tuned cells.")
+    return replace(
+        cards,
+        rows=rows,
+        live_formulas=live,
+        unworkable=unworkable,
+        formula_inputs=inputs,
+        notes=tuple(notes),
+    )
 
 
 def _stat(value: Value, cards: CardSheet) -> Stat:

@@ -2,7 +2,7 @@
 
 A mention is any place in the row's text where the stat's value stands. It follows the stat if the
 column's heading is beside it, or if other rows have the same wording around other values of their
-own. It does not where the other rows show that to be chance: where most of those with that wording,
+own. It does not where the other rows show that to be chance: where half of those with that wording,
 or most of many with a number beside that heading, have some other number there.
 """
 
@@ -25,6 +25,7 @@ _GAP = r"[ :：=*_+\-\u2212%$€£{}\[\]<>]*"  # noqa: RUF001
 _WORD = rf"(?<![^\W_{_WIDE}]){_LETTER}{{2,}}(?![^\W_{_WIDE}])|[{_WIDE}]{{1,2}}"  # not the d of 2d6
 _WORD_BEFORE = re.compile(rf"({_WORD})(?:[^\w.,;!?\n]+|(?<=[{_WIDE}]))\Z")
 _WORD_AFTER = re.compile(rf"([^\w.,;!?\n]*)({_WORD})")
+_COMPARED = re.compile(r"\W* (less|more|fewer)\b")  # "Spells cost 2 less" gives no cost
 _CODE = re.compile(r"[A-Za-z\d]+(_[A-Za-z\d]+)+|[A-Za-z-]*0\d+|https?://\S+")
 
 _Wording = tuple[str, ...]  # a column of text, then the words around a number, or a heading by it
@@ -39,6 +40,7 @@ class _Candidate:
     scale: int
     wording: _Wording | None
     nearness: int  # 2 where the number comes after the stat's heading, 1 before it, or else 0
+    is_claimed: bool  # by another stat's heading, as the 4 of "4 Wood" is for a column of steel
 
 
 def mentions_in(sheet: CardSheet) -> dict[CellKey, list[Mention]]:
@@ -69,8 +71,8 @@ def mentions_in(sheet: CardSheet) -> dict[CellKey, list[Mention]]:
     def strength(one: _Candidate) -> tuple[int, ...]:
         agree, differ, values = support[one.wording, one.stat]
         own, other, _ = support.get(((one.text, one.stat), one.stat), (0, 0, 0))
-        is_headed = one.nearness and agree >= differ and other <= max(own, FEW_ROWS)
-        is_usual = values > 1 and agree >= AGREEING_FOR_EACH_OTHER * differ
+        is_headed = one.nearness and agree > differ and other <= max(own, FEW_ROWS)
+        is_usual = values > 1 + one.is_claimed and agree >= AGREEING_FOR_EACH_OTHER * differ
         return (len(one.places), one.nearness, agree - differ) if is_headed or is_usual else ()
 
     rivals = defaultdict[tuple[str, str, int], list[_Candidate]](list)
@@ -110,6 +112,7 @@ class _Headings:
         free = 0
         for each in found:
             before = self._before.search(text, max(free, each.start - REACH), each.start)
+            before = None if _COMPARED.match(text, each.end) else before
             after = self._after.match(text, each.end)
             free = after.end() if after and not before else free
             yield tuple(self._attributes.get(_stem(m[1])) if m else None for m in (before, after))
@@ -126,10 +129,9 @@ def _candidates(
             nearness = 2 if beside[first][0] == stat else int(beside[last][1] == stat)
             wording = _wording(attribute, text, found[first], found[last])
             others = (sheet.rows[row][each] for each in (beside[first][0], beside[last][1]) if each)
-            if not nearness and not all(isinstance(each, str) for each in others):
-                wording = None  # the 4 of "4 Wood" is not about steel
+            is_claimed = not nearness and not all(isinstance(each, str) for each in others)
             places = range(first + 1, last + 2)
-            yield _Candidate(row, stat, attribute, places, scale, wording, nearness)
+            yield _Candidate(row, stat, attribute, places, scale, wording, nearness, is_claimed)
 
 
 def _spans(

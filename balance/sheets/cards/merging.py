@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from balance.base.errors import InputError
 from balance.base.validation import shown
-from balance.sheets.cards.formulas import place_of
+from balance.base.words import some_of
+from balance.sheets.cards.cells import MOST_CELLS_NAMED
 from balance.sheets.cards.reading import read_card_sheet
 from balance.sheets.cards.sheet import CardSheet, CellKey, Stat, TunedSheet
 from balance.sheets.formats.files import sheets_in
@@ -30,10 +31,15 @@ def resembles(cards: CardSheet, data: bytes, file: str) -> bool:
 def merged(tuned: TunedSheet, edited: CardSheet, others: Iterable[TunedSheet]) -> TunedSheet:
     """The design's changes to the edited sheet, by card and column.
 
-    `others` are the run's other designs. If the file holds one, its changes were no edits, and go.
+    If the file holds one of the `others`, that design's changes were no edits, and go.
     """
-    held = [each.changed for each in others if _holds(edited, each.changed)]
-    earlier = max(held, key=len, default={})
+    held = [each for each in others if each.changed and _holds(edited, each.changed)]
+    earlier = {
+        key: value
+        for each in held
+        for key, value in each.changed.items()
+        if _stat(tuned.sheet, key) is not None
+    }
     changes = {}
     for key in {**earlier, **tuned.changed}:
         old = _stat(tuned.sheet, key)
@@ -47,10 +53,17 @@ def merged(tuned: TunedSheet, edited: CardSheet, others: Iterable[TunedSheet]) -
             raise InputError(
                 f"{card} was edited since the run, which changes it from {shown(old)} to "
                 f"{shown(new)}. {_REMEDY}",
-                str(place_of(edited, key)),
+                str(edited.place(key)),
             )
         changes[key] = new
-    return TunedSheet(edited, changes)
+    result, untouched = TunedSheet(edited, changes), TunedSheet(edited, {})
+    is_an_export = any(not edited_cards(each, untouched) for each in held)
+    if is_an_export and (names := edited_cards(tuned, result)):
+        raise InputError(
+            "this is the export of a run on another version of the sheet, which differs in "
+            f"{some_of(names, MOST_CELLS_NAMED)}. Nothing was written. Export to another file."
+        )
+    return result
 
 
 def edited_cards(tuned: TunedSheet, result: TunedSheet) -> Sequence[str]:

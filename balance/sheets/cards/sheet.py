@@ -49,10 +49,12 @@ class CardSheet:
     mentions: Mapping[CellKey, Sequence[Mention]] = field(default_factory=dict)  # by the stat
     formats: Mapping[CellKey, NumberFormat] = field(default_factory=dict)  # in a workbook
     live_formulas: Mapping[Place, CellKey] = field(default_factory=dict)  # that rest on tuned cells
+    # Why a formula that rests on tuned cells cannot follow them. The rules must not read it.
+    unworkable: Mapping[CellKey, str] = field(default_factory=dict)
     formula_inputs: frozenset[Place] = frozenset()  # all of the workbook's cells that may change
 
-    def place(self, key: CellKey) -> tuple[int, int]:
-        return self.row_numbers[key[0]], self.column_numbers[key[1]]
+    def place(self, key: CellKey) -> Place:
+        return Place(self.tab, self.row_numbers[key[0]], self.column_numbers[key[1]])
 
 
 @dataclass(frozen=True)

@@ -43,22 +43,22 @@ def rewritten(tuned: Sequence[TunedSheet]) -> bytes:
         data = _text_with(cards, texts)
         check_cells(_text_cells(data, cards.file), _text_cells(cards.data, cards.file), texts)
         return data
-    results = results_of(cards.data, changes)
+    results = results_of(cards, changes)
     data = _workbook_with(cards.data, changes, results)
     _check_workbook(data, read_book(cards.data), {**changes, **results})
     return data
 
 
-def results_of(data: bytes, changes: Changes) -> Mapping[Place, Value]:
+def results_of(cards: CardSheet, changes: Changes) -> Mapping[Place, Value]:
     """The new results of a file's formulas. Any that cannot be worked out are named."""
-    if not (changes and has_formulas(data)):
+    if not (changes and has_formulas(cards.data)):
         return {}
-    engine = calculator(data, frozenset(changes))
-    if engine.obstacles:
-        place, why = min(engine.obstacles.items())
-        left = counted(len(engine.obstacles), "old result")
+    engine = calculator(cards.data, cards.formula_inputs.union(changes))
+    if obstacles := engine.obstacles_to(changes):
+        place, why = min(obstacles.items())
+        left = counted(len(obstacles), "old result")
         log.warning("%s: %s. That leaves %s until you recalculate the sheet.", place, why, left)
-    return engine.missing | engine.results(changes)
+    return engine.renewed | engine.results(changes)
 
 
 def check_cells(

@@ -1,7 +1,7 @@
 """Working out the formulas that rest on some cells, with IronCalc.
 
-Only those formulas reach the engine, and the rest stand in it as their stored results. The engine
-is trusted with a formula if it gives the stored result on the untouched workbook.
+Only those formulas reach the engine, and the rest stand in it as their stored results. A stored
+result that the engine does not give is taken to be out of date, unless the engine gives an error.
 """
 
 import math
@@ -14,7 +14,6 @@ from threading import Lock
 import ironcalc
 
 from balance.base.errors import InputError
-from balance.base.validation import shown
 from balance.sheets.formats.book import Area, Book, ErrorValue, Place, Value, whole_if_so
 from balance.sheets.formats.references import (
     UNREADABLE,
@@ -41,7 +40,7 @@ class Calculator:
         cells = {place: at for at in fed for place in book.formulas[at].fills.places()}
         untouched = {place: self._engine.value(place) for place in cells}
         for place, at in cells.items():
-            if why := _disagreement(untouched[place], book.result(place)):
+            if why := _failure(self._parsed[at], untouched[place], book.result(place)):
                 causes.setdefault(at, why)
         blocked = self._resting_on(causes) | {at: at for at in causes}
         # Why each cell that rests on the inputs cannot follow them.
@@ -51,11 +50,21 @@ class Calculator:
             if at in blocked
         }
         self._untouched = {p: value for p, value in untouched.items() if p not in self.obstacles}
-        # The results of formulas for which the file stores none.
-        self.missing = {p: v for p, v in self._untouched.items() if book.result(p) is None}
+        # The results that the file lacks, or holds out of date.
+        self.renewed = {
+            place: value
+            for place, value in self._untouched.items()
+            if not _agree(value, book.result(place))
+        }
 
     def follows(self, place: Place) -> bool:
         return place in self._untouched
+
+    def obstacles_to(self, changed: Iterable[Place]) -> dict[Place, str]:
+        """The obstacles of those formulas alone that rest on these cells."""
+        fills = (self._book.formulas[at].fills for at in self._resting_on(changed))
+        cells = (place for area in fills for place in area.places())
+        return {place: self.obstacles[place] for place in cells if place in self.obstacles}
 
     def results(self, changes: Mapping[Place, Value]) -> dict[Place, Value]:
         """The results that these changes to the inputs alter."""
@@ -70,7 +79,8 @@ class Calculator:
             }
         for place, value in found.items():
             if isinstance(value, ErrorValue) and value.text in _FAILURES:
-                raise refusal(place, f"with the tuned values, this formula {_FAILURES[value.text]}")
+                problem = f"with the tuned values, this formula {_FAILURES[value.text]}."
+                raise InputError(problem, str(place))
         return found
 
     def _resting_on(self, sources: Iterable[Place]) -> dict[Place, Place]:
@@ -100,19 +110,12 @@ class Calculator:
         return found
 
 
-def refusal(place: Place, why: str) -> InputError:
-    return InputError(
-        f"{why}. It rests on a tuned cell, so the game would not be the one in your sheet. "
-        "Change the formula, type its value, or hide its column.",
-        str(place),
-    )
-
-
-def agree(one: Value | None, other: Value | None) -> bool:
+def _agree(value: Value, stored: Value | None) -> bool:
     """Spreadsheets differ in their last digits, and in what they call an error."""
-    if isinstance(one, int | float) and isinstance(other, int | float):
-        return math.isclose(one, other, rel_tol=1e-12, abs_tol=1e-12)
-    return one == other or (isinstance(one, ErrorValue) and isinstance(other, ErrorValue))
+    if isinstance(value, int | float) and isinstance(stored, int | float):
+        return math.isclose(value, stored, rel_tol=1e-12, abs_tol=1e-12)
+    are_errors = isinstance(value, ErrorValue) and isinstance(stored, ErrorValue)
+    return value == stored or are_errors or (value, stored) == (0, "")
 
 
 class _Engine:
@@ -190,13 +193,12 @@ def _is_known(function: str) -> bool:
     return model.get_cell_value(0, 1, 1) != "#NAME?"
 
 
-def _disagreement(value: Value, stored: Value | None) -> str:
+def _failure(formula: ParsedFormula, value: Value, stored: Value | None) -> str:
     if isinstance(value, ErrorValue) and value.text in _FAILURES:
         return _FAILURES[value.text]
-    if stored is None or agree(value, stored) or (stored, value) == ("", 0):
-        return ""
-    here, there = (shown(x) if isinstance(x, str) else str(x) for x in (value, stored))
-    return f"gives {here} here, but the file holds {there} (if that is old, recalculate and save)"
+    # The engine's TEXT lacks many formats, so there the file is the better judge.
+    is_doubtful = isinstance(value, ErrorValue) or "TEXT" in formula.functions
+    return UNREADABLE if is_doubtful and stored is not None and not _agree(value, stored) else ""
 
 
 def _explained(place: Place, cause: Place, why: str) -> str:

@@ -27,6 +27,7 @@ _OBSTACLES = {
     for name in names.split()
 }
 _READ_ANYWHERE = {"INDIRECT", "OFFSET", "TABLE", "MULTIPLE.OPERATIONS"}
+_HALVES_UP = "(1+1E-13)"  # the engine's TEXT would round 12.5 to 12, where spreadsheets give 13
 _RESIZING = {"FILTER", "UNIQUE", "SEQUENCE"}
 # Google Sheets saves each of its own functions as text inside this one.
 _GOOGLE_ONLY = re.compile(r'DUMMYFUNCTION\(((?:"(?:[^"]|"")*"&?)+)\)')
@@ -88,14 +89,22 @@ class _Parser:
         return found
 
     def _written_out(self, text: str, *, is_name: bool = False) -> str:
-        pieces = []
+        pieces, is_in_text = [], [False]  # for each open call, whether at TEXT's first argument
         for token in Tokenizer(f"={text}").items:
-            if token.type == Token.FUNC:
-                self._depth += 1 if token.subtype == Token.OPEN else -1
-                if token.subtype == Token.OPEN:
-                    self._call(token.value)
-            is_reference = token.type == Token.OPERAND and token.subtype == Token.RANGE
-            pieces.append(self._reference(token.value, is_name) if is_reference else token.value)
+            piece = token.value
+            if token.type == Token.FUNC and token.subtype == Token.OPEN:
+                self._depth += 1
+                self._call(piece)
+                is_in_text.append(self._found.functions[-1] == "TEXT")
+                piece += "(" * is_in_text[-1]
+            elif token.type == Token.FUNC:
+                self._depth -= 1
+                is_in_text.pop()
+            elif token.type == Token.SEP and is_in_text[-1]:
+                piece, is_in_text[-1] = f")*{_HALVES_UP}{piece}", False
+            elif token.type == Token.OPERAND and token.subtype == Token.RANGE:
+                piece = self._reference(piece, is_name)
+            pieces.append(piece)
         return "".join(pieces)
 
     def _call(self, opening: str) -> None:

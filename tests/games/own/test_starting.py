@@ -150,7 +150,7 @@ def test_every_tab_that_is_given_is_taken(cli):
     said, experiment = started(cli, "--deck", "all.xlsx")
     assert 'Left out the sheet "Notes"' in said
     assert 'Left out the sheet "Sums"' in said
-    assert 'Left out the sheet "Luck" of all.xlsx, at cell B2' in said
+    assert 'sheet "Luck", cell B2: this formula uses RAND' in said
     knobs = ["heroes.Ann.cost", "players_2.Imp.health", "players_2.Orc.health", "cards.Elf.cost"]
     assert [knob.name for knob in experiment.space.knobs] == knobs
     assert "pick_rate.Orc" in balance.simulate(experiment, 20, jobs=1).metrics

@@ -1,6 +1,8 @@
 """`SHEETS` in a designer's file: each tuned number is a setting, and each row a card."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -64,7 +66,11 @@ def read_sheets(
     if len(settings) > MOST_TUNED_CELLS:
         problem = f"at most {MOST_TUNED_CELLS:,} cells can be tuned, not {len(settings):,}"
         raise InputError(f"{problem}. Tune fewer columns", "SHEETS")
-    return script, with_live_formulas(sheets, _cells_that_change(sheets, settings)), settings
+    sheets = with_live_formulas(sheets, _cells_that_change(sheets, settings))
+    if _is_a_runs_copy(script):
+        # If these rules read a stored result, that is the game which the run measured.
+        sheets = {name: replace(each, unworkable={}) for name, each in sheets.items()}
+    return script, sheets, settings
 
 
 def tuned_sheets(sheets: Mapping[str, CardSheet], design: OwnDesign) -> dict[str, TunedSheet]:
@@ -130,8 +136,19 @@ def with_cells_as_numbers(
 
 def rows_of(sheet: TunedSheet) -> dict[str, Row]:
     """A row equals its name, so it is its own key, and a loop over the sheet gives rows."""
-    rows = (Row(name, sheet.row(name)) for name in sheet.sheet.rows)
+    refusals = defaultdict[str, dict[str, str]](dict)
+    for (name, attribute), why in sheet.sheet.unworkable.items():
+        refusals[name][attribute] = (
+            f"{sheet.sheet.file}: {why}. It rests on a tuned cell, so the game would not be the "
+            "one in your sheet. Change the formula, or work it out in your rules"
+        )
+    rows = (Row(name, sheet.row(name), refusals.get(name)) for name in sheet.sheet.rows)
     return {row: row for row in rows}
+
+
+def _is_a_runs_copy(script: Script) -> bool:
+    folder = script.location.resolve().parent
+    return folder.name.endswith("-files") and folder.with_name("run.json").is_file()
 
 
 def _cells_that_change(

@@ -91,11 +91,9 @@ def starter_sheets(
                 except InputError as error:
                     faults[tab.name] = error
             cards = {name: each for name, each in read.items() if _has_cards(each)}
-            faults |= dict(_formula_faults(cards))
-            cards = {name: each for name, each in cards.items() if name not in faults}
             if faults and not cards:
                 raise next(iter(faults.values()))
-        cards = cards or read
+        cards = _with_formulas(cards or read)
         found |= {(file.name, name): each for name, each in cards.items()}
         for name in (tab.name for tab in tabs if tab.name not in cards):
             fault = faults.get(name)
@@ -159,9 +157,8 @@ def _has_cards(found: StarterSheet) -> bool:
     return 2 * sum(each not in sheet.formulas for each in filled) > len(filled)
 
 
-def _formula_faults(tabs: Mapping[str, StarterSheet]) -> Iterator[tuple[str, InputError]]:
-    """The tabs of one workbook with a formula that could not follow the tuned cells."""
-    plain = {name: replace(each.sheet, formulas=()) for name, each in tabs.items()}
+def _with_formulas(tabs: Mapping[str, StarterSheet]) -> dict[str, StarterSheet]:
+    """One workbook's tabs, with no stat whose formulas cannot follow the tuned cells."""
     tuned = [
         (name, (row, column.attribute))
         for name, each in tabs.items()
@@ -169,11 +166,13 @@ def _formula_faults(tabs: Mapping[str, StarterSheet]) -> Iterator[tuple[str, Inp
         for row in each.sheet.rows
         if numbers_in(each.sheet, (row, column.attribute))
     ]
+    live = with_live_formulas({name: each.sheet for name, each in tabs.items()}, tuned)
+    found = {}
     for name, each in tabs.items():
-        try:
-            with_live_formulas(plain | {name: each.sheet}, tuned)
-        except InputError as error:
-            yield name, error
+        stuck = {attribute for _, attribute in live[name].unworkable}
+        stats = [stat for stat in each.stats if stat not in stuck]
+        found[name] = replace(each, sheet=live[name], stats=stats)
+    return found
 
 
 def _starter_sheet(tab: Sheet, file: DeckFile, roles: _Roles, room: int) -> StarterSheet:
