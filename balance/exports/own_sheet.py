@@ -16,6 +16,7 @@ from balance.base.words import counted, listed, some_of
 from balance.experiment.model import Experiment
 from balance.exports.cards import required_sheets
 from balance.runs.spreadsheets import csv_text
+from balance.sheets.cards.cells import MOST_NAMED
 from balance.sheets.cards.formulas import changes_in
 from balance.sheets.cards.merging import edited_cards, merged, read_again, resembles
 from balance.sheets.cards.reading import grid_of
@@ -25,7 +26,6 @@ from balance.sheets.formats.book import ErrorValue, Place, Value, whole_if_so
 from balance.sheets.formats.workbook import read_book
 
 SHEET_FORMATS = ("csv", "xlsx", "ods")
-MOST_CARDS_NAMED = 3
 
 _NOT_IN_XML = re.compile("[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]")
 
@@ -101,7 +101,7 @@ def over_edits(
     changed = sum(len(each.changed) for each in results.values())
     log.info("%s, with %s changed.", out, counted(changed, "cell"))
     if names := [card for key in given for card in edited_cards(given[key], results[key])]:
-        kept = some_of(names, MOST_CARDS_NAMED)
+        kept = some_of(names, MOST_NAMED)
         log.warning("%s keeps edits to %s, which the run did not measure.", out, kept)
     elif is_original and changed and saved != cards.data:
         log.warning("%s keeps any edits since the run, which did not measure them.", out)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from balance.base.validation import shown
 from balance.base.words import some_of
 from balance.sheets.cards.sheet import Stat
+from balance.sheets.formats.book import whole_if_so
 from balance.sheets.formats.cells import Cell, Sheet, tidy
 
-MOST_CELLS_NAMED = 3
+MOST_NAMED = 3
 
 _NUMBER = re.compile(
     r"[-+]?(?:\d{0,15}([.,])\d{1,20}|\d{1,15}|"
@@ -21,7 +22,7 @@ _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def decimal_mark_of(sheet: Sheet) -> str:
-    """The one that its numbers show, if any does."""
+    """The decimal mark that a sheet's numbers show, if any does."""
     cells = (c for row in sheet.rows for c in row.filled if isinstance(c.stored, str))
     numbers = (digits(c) for c in cells if not _THOUSAND_OR_ONE.fullmatch(c.text))
     marks = Counter(mark for found in numbers if found and (mark := found[1] or found[3]))
@@ -36,7 +37,7 @@ def stat_of(cell: Cell, mark: str, is_tuned: bool) -> Stat:
     if cell.fault or not cell:
         return None
     if isinstance(cell.stored, int | float):
-        return _whole(cell.stored) if isinstance(cell.stored, float) else cell.stored
+        return whole_if_so(cell.stored) if isinstance(cell.stored, float) else cell.stored
     found, is_code = digits(cell), re.match(r"0\d", cell.text) and not is_tuned  # 007
     if is_code or not found:
         return _FLAGS.get(cell.key, "\n".join(map(tidy, cell.stored.splitlines())).strip())
@@ -49,16 +50,12 @@ def stat_of(cell: Cell, mark: str, is_tuned: bool) -> Stat:
                 f"Write {typed}0, or {whole}{fraction}."
             )
         typed = whole + fraction
-    return _whole(float(typed.replace(",", ".")))
+    return whole_if_so(float(typed.replace(",", ".")))
 
 
 def digits(cell: Cell) -> re.Match[str] | None:
     return _NUMBER.fullmatch(cell.text.translate(_PLAIN).lower())
 
 
-def _whole(number: float) -> int | float:
-    return int(number) if number.is_integer() else number
-
-
 def named(cells: Sequence[Cell]) -> str:
-    return some_of([f"{shown(c.text)} in {c.place}" for c in cells], MOST_CELLS_NAMED)
+    return some_of([f"{shown(c.text)} in {c.place}" for c in cells], MOST_NAMED)

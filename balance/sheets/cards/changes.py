@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from balance.base.words import some_of
+from balance.sheets.cards.cells import MOST_NAMED
 from balance.sheets.cards.sheet import CardSheet, CellKey, is_number
 from balance.sheets.cards.text import numerals, passage, with_numbers
 
 # A row, an attribute, and a place among the numbers of the text. A plain number has the place 0.
 NumberKey: TypeAlias = tuple[str, str, int]
-MOST_PASSAGES = 3
 
 
 def numbers_in(sheet: CardSheet, key: CellKey) -> dict[int, int | float]:
@@ -62,5 +62,5 @@ def left_behind(sheet: CardSheet, key: NumberKey) -> str:
         own = (each for each in sheet.mentions.get((row, stat), ()) if each.attribute == attribute)
         if any(each.follows and place in each.places for each in own):
             places.append(f"{heading} {sheet.rows[row][stat]}")
-    named = some_of(list(dict.fromkeys(places)), MOST_PASSAGES)
+    named = some_of(list(dict.fromkeys(places)), MOST_NAMED)
     return named and f"the old number stays in {named}"

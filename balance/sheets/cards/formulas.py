@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from balance.base.errors import blaming
 from balance.base.words import counted, some_of
-from balance.sheets.cards.cells import MOST_CELLS_NAMED, stat_of
+from balance.sheets.cards.cells import MOST_NAMED, stat_of
 from balance.sheets.cards.sheet import CardSheet, CellKey, Stat, TunedSheet
 from balance.sheets.formats.book import ErrorValue, Place, Value
 from balance.sheets.formats.cells import Cell, tidy
 from balance.sheets.formats.files import ZIP_START
-from balance.sheets.formats.tabs import NO_RESULT
-from balance.sheets.formats.workbook import read_book
+from balance.sheets.formats.workbook import NO_RESULT, read_book
 
 if TYPE_CHECKING:
     from balance.sheets.formats.calculator import Calculator
@@ -86,7 +85,7 @@ def calculator(data: bytes, inputs: frozenset[Place]) -> "Calculator":
 def _results(
     data: bytes, inputs: frozenset[Place], changes: Collection[tuple[Place, Value]]
 ) -> Mapping[Place, Value]:
-    """Kept, since every batch of a design's games asks."""
+    """A design's results, kept since every batch of its games asks."""
     return calculator(data, inputs).results(dict(changes))
 
 
@@ -106,7 +105,7 @@ def _live(cards: CardSheet, inputs: frozenset[Place]) -> CardSheet:
             if book.result(place) is not None:
                 stale.append(f"{name}'s {cards.headings[attribute]} {old} → {new}")
     if stale:
-        named = some_of(stale, MOST_CELLS_NAMED)
+        named = some_of(stale, MOST_NAMED)
         notes.append(f"Recalculated what differs from its stored result: {named}.")
     unworkable = {
         key: f"{place}: {engine.obstacles[place]}"

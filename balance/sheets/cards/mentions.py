@@ -44,7 +44,7 @@ class _Candidate:
 
 
 def mentions_in(sheet: CardSheet) -> dict[CellKey, list[Mention]]:
-    """By the stat's cell. Text that cards share, or that is in their names, never follows."""
+    """Each stat's mentions. Text that cards share, or that is in their names, never follows."""
     headings, candidates = _Headings(sheet.headings), list[_Candidate]()
     rows_with = defaultdict[_Wording | None, set[str]](set)
     for row, stats in sheet.rows.items():
@@ -153,7 +153,7 @@ def _spans(
 
 
 def _wording(attribute: str, text: str, first: Numeral, last: Numeral) -> _Wording | None:
-    """None where no word is beside it."""
+    """The column and the words around a number, or None if no word is beside it."""
     before = _WORD_BEFORE.search(text, max(0, first.start - REACH), first.start)
     after = _WORD_AFTER.match(text, last.end)
     sides = (_stem(each[0]) if each else "" for each in (before, after))

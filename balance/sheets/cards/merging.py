@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.base.words import some_of
-from balance.sheets.cards.cells import MOST_CELLS_NAMED
+from balance.sheets.cards.cells import MOST_NAMED
 from balance.sheets.cards.reading import read_card_sheet
 from balance.sheets.cards.sheet import CardSheet, CellKey, Stat, TunedSheet
 from balance.sheets.formats.files import sheets_in
@@ -61,7 +61,7 @@ def merged(tuned: TunedSheet, edited: CardSheet, others: Iterable[TunedSheet]) -
     if is_an_export and (names := edited_cards(tuned, result)):
         raise InputError(
             "this is the export of a run on another version of the sheet, which differs in "
-            f"{some_of(names, MOST_CELLS_NAMED)}. Nothing was written. Export to another file."
+            f"{some_of(names, MOST_NAMED)}. Nothing was written. Export to another file."
         )
     return result
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from balance.base.errors import InputError
 from balance.base.validation import check_name, shown
 from balance.base.words import plural, some_of
-from balance.sheets.cards.cells import MOST_CELLS_NAMED, digits, named
+from balance.sheets.cards.cells import MOST_NAMED, digits, named
 from balance.sheets.cards.sheet import is_picture
 from balance.sheets.formats.cells import LONGEST_NAME, Cell, Sheet, SheetRow, folded
 from balance.sheets.formats.roles import NAME_HEADINGS, is_stat
@@ -25,7 +25,7 @@ _VARIANT = re.compile(
 
 
 def names_heading(sheet: Sheet, header: SheetRow) -> Cell:
-    """One with a name's heading, or else the first; in each case, of words rather than numbers."""
+    """The column of names: one headed so, or else the first; of words rather than numbers."""
     body = [row for row in sheet.rows if row.number > header.number]
 
     def has_words(heading: Cell) -> bool:
@@ -110,12 +110,12 @@ def by_name(
             raise row[names].error(f"{shown(name)} is in {first[names].place} too. Rename one.")
     if shared:
         told = [shown(called[row.number]) for group in shared for row in group]
-        sheet.notes.append(f"Told apart rows of one name: {some_of(told, MOST_CELLS_NAMED)}.")
+        sheet.notes.append(f"Told apart rows of one name: {some_of(told, MOST_NAMED)}.")
     return {called[row.number]: row for row in rows}, used
 
 
 def _is_card(row: SheetRow, before: SheetRow, header: SheetRow, names: int) -> bool:
-    """Totals, remarks and repeated headers are not."""
+    """Whether a row is a card, and not a total, a remark or a repeated header."""
     if row.repeats(header):
         return False
     typed = [cell for cell in row.filled if header[cell.column] and not cell.is_formula]
@@ -127,7 +127,7 @@ def _is_card(row: SheetRow, before: SheetRow, header: SheetRow, names: int) -> b
 
 
 def _is_label(heading: Cell, groups: Sequence[Sequence[SheetRow]]) -> bool:
-    """A name must not hold what tuning may change, so numbers count only as levels do: 1, 2, 3."""
+    """Whether a column can tell rows apart. Tuning may change numbers, so only levels count."""
     columns = [[row[heading.column] for row in group] for group in groups]
     cells = [cell for column in columns for cell in column]
     if any(len(cell.text) > LONGEST_VARIANT or is_picture(cell.text) for cell in cells):

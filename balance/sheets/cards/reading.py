@@ -8,7 +8,7 @@ from typing import Literal
 from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.base.words import listed, some_of
-from balance.sheets.cards.cells import MOST_CELLS_NAMED, decimal_mark_of, named, stat_of
+from balance.sheets.cards.cells import MOST_NAMED, decimal_mark_of, named, stat_of
 from balance.sheets.cards.header import Wanted, attribute_of, columns_of, header_of, most_matches
 from balance.sheets.cards.mentions import mentions_in
 from balance.sheets.cards.names import by_name, card_rows, names_heading
@@ -31,7 +31,7 @@ def read_card_sheet(
     qty_column: str | Literal[False] | None = None,
     usual_tab: str = "cards",
 ) -> CardSheet:
-    """`usual_tab` settles which is meant, where several of a workbook's have the columns."""
+    """The cards in a file. `usual_tab` settles which tab, where several have the columns."""
     wanted = _wanted(name_column, qty_column, tuned)
     sheet = _chosen(sheets_in(data, file, tab, join_alike=True), wanted, usual_tab, file)
     return cards_in(
@@ -169,7 +169,7 @@ def _column_notes(
     under = f"Under {shown(heading.text)},"
     sound = {cell: stat for cell, stat in stats.items() if cell and not cell.fault}
     if faulty := [cell for cell in stats if cell.fault]:
-        places = some_of([cell.place for cell in faulty], MOST_CELLS_NAMED)
+        places = some_of([cell.place for cell in faulty], MOST_NAMED)
         yield f"{under} read as blank: {places}. In {faulty[0].place}, {faulty[0].fault}"
     if is_tuned and (texts := [cell for cell, stat in sound.items() if not is_number(stat)]):
         yield f"{under} text is not tuned, and stays as it is: {named(texts)}."

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import cached_property
 from typing import TypeAlias, TypeGuard
 
+from balance.sheets.cards.text import typed_like
 from balance.sheets.formats.book import Place
 from balance.sheets.formats.number_formats import NumberFormat
 
@@ -105,7 +105,7 @@ def is_number(stat: Stat) -> TypeGuard[int | float]:
 
 
 def is_picture(stat: Stat) -> bool:
-    """Whether it is the path or the address of one."""
+    """Whether a cell holds the path or the address of a picture."""
     return isinstance(stat, str) and bool(_PICTURE.fullmatch(stat))
 
 
@@ -113,14 +113,3 @@ def _plain(stat: Stat) -> str:
     if isinstance(stat, bool):
         return "yes" if stat else "no"
     return f"{stat:.12g}" if isinstance(stat, float) else "" if stat is None else str(stat)
-
-
-def typed_like(old: str, number: int | float, mark: str) -> str:
-    """With its plus sign, and at least as many decimal places."""
-    exact = Decimal(f"{number:.15g}")
-    places = max(
-        len(re.split(r"\D", old.partition(mark)[2])[0]), len(f"{exact:f}".partition(".")[2])
-    )
-    places += places == 3 and mark not in old  # 1.125 could pass for a thousand
-    sign = "+" if old.startswith("+") else "-"
-    return f"{exact:{sign}.{places}f}".replace(".", mark)

@@ -40,8 +40,7 @@ class Numeral:
 
     def written(self, number: float) -> str:
         """Another number's digits, with this one's marks, padding and script."""
-        exact = Decimal(f"{abs(number):.15g}")
-        places = max(len(self.fraction), len(f"{exact:f}".partition(".")[2]))
+        exact, places = _exactly(abs(number), len(self.fraction))
         whole, _, fraction = f"{exact:,.{places}f}".partition(".")
         whole = whole.replace(",", self.group)
         if not int(self.whole[0]):
@@ -71,6 +70,19 @@ def with_numbers(text: str, numbers: Mapping[int, float], decimal_mark: str) -> 
             new = sign + old.written(numbers[place])
             text = text[: old.start - len(old.sign)] + new + text[old.end :]
     return text
+
+
+def typed_like(old: str, number: float, mark: str) -> str:
+    """A number with the old one's plus sign, and at least as many decimal places."""
+    exact, places = _exactly(number, len(re.split(r"\D", old.partition(mark)[2])[0]))
+    places += places == 3 and mark not in old  # 1.125 could pass for a thousand
+    sign = "+" if old.startswith("+") else "-"
+    return f"{exact:{sign}.{places}f}".replace(".", mark)
+
+
+def _exactly(number: float, fewest_places: int) -> tuple[Decimal, int]:
+    exact = Decimal(f"{number:.15g}")
+    return exact, max(fewest_places, len(f"{exact:f}".partition(".")[2]))
 
 
 def passage(text: str, numeral: Numeral, reach: int = 30) -> str:

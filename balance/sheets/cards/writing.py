@@ -26,7 +26,7 @@ log = logging.getLogger("balance")
 
 
 def format_of(cards: CardSheet) -> str | None:
-    """None for a file that cannot be written back, such as JSON."""
+    """The format of a sheet's file, or None for one that cannot be written back, such as JSON."""
     if cards.data.startswith(ZIP_START):
         return "ods" if ODS_CONTENT in unpacked(cards.data) else "xlsx"
     return "csv" if grid_of(cards).separator else None
@@ -75,7 +75,7 @@ def check_cells(
 
 
 def _reading(value: Value) -> object:
-    """A changed text keeps the spacing of the old one."""
+    """What is compared of a written cell, whose text keeps the old one's spacing."""
     if isinstance(value, str):
         return tidy(value)
     return ErrorValue if isinstance(value, ErrorValue) else value
@@ -89,7 +89,7 @@ def _spoilt(what: str) -> RunError:
 
 
 def _text_with(cards: CardSheet, texts: Mapping[Place, str]) -> bytes:
-    """The csv module keeps no quotes or spaces, so the changes are spliced into the text."""
+    """CSV with the changes spliced in, since the csv module keeps no quotes or spaces."""
     sheet, read = grid_of(cards), decoded(cards.data)
     assert read is not None
     separator = re.escape(sheet.separator)

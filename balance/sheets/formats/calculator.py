@@ -111,7 +111,7 @@ class Calculator:
 
 
 def _agree(value: Value, stored: Value | None) -> bool:
-    """Spreadsheets differ in their last digits, and in what they call an error."""
+    """Whether two results are the same, but for their last digits or an error's name."""
     if isinstance(value, int | float) and isinstance(stored, int | float):
         return math.isclose(value, stored, rel_tol=1e-12, abs_tol=1e-12)
     are_errors = isinstance(value, ErrorValue) and isinstance(stored, ErrorValue)
@@ -152,7 +152,7 @@ class _Engine:
         self._model.evaluate()
 
     def value(self, place: Place) -> Value:
-        """To the 15 digits that a spreadsheet keeps."""
+        """A cell's value, to the 15 digits that a spreadsheet keeps."""
         at = self._at(place)
         value = self._model.get_cell_value(*at)
         if isinstance(value, float):
@@ -186,7 +186,7 @@ def _obstacle(formula: ParsedFormula) -> str:
 
 @cache
 def _is_known(function: str) -> bool:
-    """Each is asked about alone, since IFERROR would hide the engine's complaint."""
+    """Whether the engine has a function. It is asked alone, as IFERROR would hide the answer."""
     model = ironcalc.create("probe")
     model.update_cell_with_formula(0, 1, 1, f"={function}()")
     model.evaluate()

@@ -50,7 +50,7 @@ class SheetNumber(NamedTuple):
 
 
 def number_at(key: str, sheets: Mapping[str, CardSheet]) -> SheetNumber | None:
-    """None for a key that names no cell. Names may hold dots and digits, so the sheet decides."""
+    """The number that a key names, if any. Names may hold dots, so the sheet decides."""
     name, _, rest = key.partition(".")
     rows = sheets[name].rows if name in sheets else {}
     row, _, last = rest.rpartition(".")
@@ -65,7 +65,7 @@ def number_at(key: str, sheets: Mapping[str, CardSheet]) -> SheetNumber | None:
 def cell_settings(
     name: str, sheet: CardSheet, columns: Mapping[str, TunedColumn]
 ) -> Iterator[tuple[str, Setting]]:
-    """What is no number is no setting, and nor is a number that follows a tuned one."""
+    """A setting for each number of the tuned columns, unless it follows a tuned one."""
     numbers = {
         SheetNumber(name, row, attribute, place): value
         for row in sheet.rows

@@ -13,6 +13,7 @@ from balance.base.validation import Strict, shown
 from balance.base.words import listed, some_of
 from balance.games.own.file.cell_settings import SheetNumber, TunedColumn, cell_settings, number_at
 from balance.games.own.file.design import OwnDesign
+from balance.sheets.cards.cells import MOST_NAMED
 from balance.sheets.cards.changes import (
     NumberKey,
     changed_cells,
@@ -31,7 +32,6 @@ from balance.table.rows import Row
 from balance.workers.scripts import Script
 
 MOST_TUNED_CELLS = 3_000
-MOST_CARDS_NAMED = 3
 
 
 class DeclaredSheet(Strict):
@@ -104,7 +104,7 @@ def text_left_behind(sheets: Mapping[str, CardSheet], design: OwnDesign) -> list
         for at, _ in _changed_numbers(sheets, design)
         if (left := left_behind(sheets[at.sheet], at.in_sheet))
     ]
-    return [f"Check the text after changing {some_of(found, MOST_CARDS_NAMED)}."] if found else []
+    return [f"Check the text after changing {some_of(found, MOST_NAMED)}."] if found else []
 
 
 def with_cells_as_numbers(

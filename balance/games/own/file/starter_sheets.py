@@ -15,6 +15,7 @@ from balance.games.own.file.starter_columns import (
     starter_column,
     stats_of,
 )
+from balance.sheets.cards.cells import MOST_NAMED
 from balance.sheets.cards.changes import numbers_in
 from balance.sheets.cards.formulas import with_live_formulas
 from balance.sheets.cards.header import attribute_of, header_of
@@ -27,7 +28,6 @@ from balance.sheets.formats.roles import NAME_HEADINGS
 
 ROLES = ("name", "qty", "tune", "ignore")
 MOST_TUNED_COLUMNS = 6  # that nobody asked for
-MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
