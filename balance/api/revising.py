@@ -52,7 +52,8 @@ def revise(
 
     `veto` and `keep` number the changes of fix `pick`, from 1. With no `run`, it is the latest.
     """
-    from balance.runs.resuming import check_unedited, on_its_own_grid
+    from balance.runs.migrations import on_its_own_grid
+    from balance.runs.resuming import check_unedited
     from balance.runs.revisions import Inheritance, trials_known_to
     from balance.search.lessons import lessons_for
 

@@ -4,7 +4,6 @@ import errno
 import os
 import secrets
 import shutil
-import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -126,15 +125,12 @@ def _draft_of(path: Path, force: bool) -> Iterator[BinaryIO]:
 
 
 def _claim(draft: BinaryIO) -> bool:
-    """Until it is closed, or its process ends. On Windows, to have it open is enough."""
-    if sys.platform != "win32":
-        import fcntl
+    """Lock a draft until it is closed or its process ends, and say whether that worked."""
+    from filelock import lock_descriptor  # slow to import, and most commands write nothing
 
-        try:
-            fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:  # it is another's, or this disk has no locks
-            return False
-    return True
+    with suppress(OSError):  # this disk has no locks
+        return lock_descriptor(draft.fileno(), blocking=False)
+    return False
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:

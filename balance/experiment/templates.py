@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from balance.base.errors import InputError, blaming
 from balance.base.files import read_bytes
-from balance.base.tables import toml_value
 from balance.experiment.loading import load_experiment
 from balance.experiment.paths import into
 from balance.games.own.file.starter_sheets import DeckFile, starter_sheets
@@ -23,7 +24,9 @@ def preset_at(game: Game[Any], folder: Path) -> str:
     if path is None:
         return game.preset()
     load_experiment(path)  # refuses faulty defaults now, and not when the file is used
-    return game.preset().replace(toml_value(path), toml_value(into(folder)(path)), 1)
+    file = tomlkit.parse(game.preset())
+    file["game"] = into(folder)(path)
+    return tomlkit.dumps(file)
 
 
 def starter_files(

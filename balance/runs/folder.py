@@ -5,7 +5,7 @@ import logging
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -15,24 +15,17 @@ from balance.base.errors import InputError
 from balance.base.files import DRAFT_PATTERN, whole_file, write_whole, writing_to
 from balance.experiment.model import Experiment
 from balance.model.views import View
-from balance.runs import layout, records
+from balance.runs import layout, migrations, records
 from balance.runs.copies import Copies
 from balance.runs.lock import locked
 from balance.runs.originals import expected_outside, ways_to_originals, without_home
-from balance.runs.resuming import (
-    check_outside,
-    check_unchanged,
-    method_changes,
-    on_its_own_grid,
-    unchecked_files,
-)
+from balance.runs.resuming import check_outside, check_unchanged
 from balance.runs.revisions import Inheritance, inheritance_in
-from balance.runs.schema import FORMAT, GRID_VERSION, Manifest, StoredAudit
+from balance.runs.schema import FORMAT, Manifest, StoredAudit
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
 from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcome
 from balance.search.standings import Lessons
-from balance.space.limits import Grid
 from balance.version import __version__
 from balance.workers.opened_files import OpenedFiles
 
@@ -113,7 +106,7 @@ def start_run(
     made = out is None or not os.path.lexists(out)
     folder = _new_folder(experiment.game.info.name) if out is None else _named_folder(out)
     caveats: Sequence[str] = ()
-    with locked(folder):
+    with _removed_if_empty(folder) if made else nullcontext(), locked(folder):
         _remove(folder, *(draft.name for draft in folder.glob(DRAFT_PATTERN)))
         is_resumed = resume and os.path.lexists(folder / layout.MANIFEST)
         began = read_manifest(folder) if is_resumed else None
@@ -127,8 +120,9 @@ def start_run(
             copies.recall(began.files or {})
             now = _manifest(folder, experiment, options, copies)
             check_unchanged(folder, began, now)
-            experiment, inheritance = on_its_own_grid(experiment, began), inheritance_in(folder)
-            caveats = [*method_changes(began), *unchecked_files(began, now)]
+            experiment = migrations.on_its_own_grid(experiment, began)
+            inheritance = inheritance_in(folder)
+            caveats = list(migrations.caveats(began, now))
             for caveat in caveats:
                 _log.warning("%s", caveat)
         else:
@@ -150,10 +144,17 @@ def start_run(
             is_lost = options.tradeoff and not (folder / layout.SUMMARY).exists()
             if made and (isinstance(error, InputError) or is_lost):
                 _remove(folder, *layout.OWN_FILES, *copies.python, *copies.files)
-                for inner, _, _ in os.walk(folder, topdown=False):
-                    with suppress(OSError):
-                        Path(inner).rmdir()
             raise
+
+
+@contextmanager
+def _removed_if_empty(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for inner, _, _ in os.walk(folder, topdown=False):
+            with suppress(OSError):
+                Path(inner).rmdir()
 
 
 def _make_room(folder: Path, experiment: Experiment, copies: Copies, force: bool) -> None:
@@ -188,7 +189,7 @@ def _manifest(
         format=FORMAT,
         program_version=__version__,
         rules_version=experiment.game.info.rules_version,
-        grid_version=GRID_VERSION if experiment.space.tables.grid is Grid.USUAL else 1,
+        grid_version=migrations.grid_version(experiment),
         seed=options.seed,
         sampler=options.sampler,
         sampler_version=SAMPLER_VERSIONS[options.sampler],

@@ -15,6 +15,7 @@ TRIALS = "trials.csv"
 BEST = BEST_FILE
 DETAILS = "report.json"
 SUMMARY = "summary.json"  # written last: a run that has it is finished
+LOCK = ".balance.lock"  # there only while a search is going, or after a kill
 PAGE = "report.html"
 COPY_ENDING = "-files"  # of the folder that holds a script and the files beside it
 FIXES = (BEST, *(f"fix-{number}.toml" for number in range(2, MOST_FIXES + 1)))  # in order

@@ -1,7 +1,6 @@
 """A run resumes only as it began: its stored trials mean nothing for another experiment."""
 
 import json
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -9,15 +8,12 @@ from typing import Any
 
 from balance.base.errors import InputError
 from balance.base.tables import TomlTable, differences, flattened
-from balance.base.words import listed
-from balance.experiment.model import Experiment
 from balance.runs import layout
 from balance.runs.copies import beside, source_of
+from balance.runs.migrations import stored_experiment
 from balance.runs.originals import in_full
 from balance.runs.schema import Manifest
 from balance.runs.stored import damaged
-from balance.search.outcome import SAMPLER_VERSIONS
-from balance.space.limits import Grid
 from balance.workers.opened_files import Digests, OpenedFiles, digest_on_disk
 
 MOST_DIFFERENCES_LISTED = 8
@@ -69,35 +65,6 @@ def _edits_inside(folder: Path, then: Manifest, now: Manifest) -> Iterator[str]:
         yield f"in the run's folder, {edit}"
 
 
-def method_changes(began: Manifest) -> list[str]:
-    then, now = began.sampler_version, SAMPLER_VERSIONS[began.sampler]
-    if then == now:
-        return []
-    return [
-        f"The search's method has changed since this run began: the {began.sampler} sampler was "
-        f"version {then} and is now version {now}. The run's trials are kept, but a new run with "
-        "the same seed would try other designs."
-    ]
-
-
-def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:
-    """With the values that the run's trials were drawn from, which at first went by the game."""
-    if began.grid_version > 1:
-        return experiment
-    grid = Grid.KEEPS_CURRENT if experiment.game.info.path else Grid.STEPS_FROM_CURRENT
-    return experiment.with_tables(grid=grid)
-
-
-def unchecked_files(began: Manifest, now: Manifest) -> list[str]:
-    names = [name for digests in (now.files or {}).values() for name in digests]
-    if began.files is not None or not names:
-        return []
-    return [
-        f"This run began before runs kept the files beside a game, so a change to {listed(names)} "
-        "since then would go unnoticed."
-    ]
-
-
 def _holds_trials(folder: Path) -> bool:
     """The journal's first line only names the study."""
     journal = folder / layout.JOURNAL
@@ -143,7 +110,7 @@ def _edits(then: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
     """A Python file that only one side has shows as a difference in the experiment."""
     for name, text in now.items():
         if name == layout.EXPERIMENT:
-            yield from _differences(tomllib.loads(then.get(name, "")), tomllib.loads(text))
+            yield from _differences(stored_experiment(then.get(name, "")), stored_experiment(text))
         elif then.get(name, text) != text:
             lines = zip_longest(then[name].splitlines(True), text.splitlines(True))
             number = next(number for number, (old, new) in enumerate(lines, 1) if old != new)

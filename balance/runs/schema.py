@@ -21,7 +21,6 @@ from balance.stats.metrics import MetricName, Unit
 from balance.stats.targets import Verdict
 
 FORMAT = 1
-GRID_VERSION = 2
 
 
 def figure_json(figure: Figure) -> dict[str, Any]:

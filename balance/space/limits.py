@@ -22,7 +22,7 @@ SPAN_PARTS = ("min", "max", "step")
 
 
 class Grid(Flag):
-    """How a stepped range treats the current value. Only the earliest runs lack either."""
+    """How a stepped range treats the current value."""
 
     STEPS_FROM_CURRENT = auto()  # where max is "current"
     KEEPS_CURRENT = auto()  # where it lies between two steps
@@ -77,7 +77,9 @@ def read_prices(
     return {**defaults, **given}
 
 
-def knob_of(key: str, setting: Setting, limit: Limit, price: float, grid: Grid) -> Knob:
+def knob_of(
+    key: str, setting: Setting, limit: Limit, price: float, grid: Grid = Grid.USUAL
+) -> Knob:
     """It has no values if the limit allows none. That matters only to a search."""
     current = setting.current
     if isinstance(limit, Span):

@@ -76,6 +76,8 @@ class LoadedScript:
         self.written: set[str] = set()
         self.starts_programs = False
         self.reads_unheard = False  # whether it may, through compiled code or another program
+        self.replica: LoadedScript | None = None  # in which its calls are made again
+        self.seconds_played = 0.0
         self._loaded = time.time() - CLOCK_TICK
         self.modules: dict[str, ModuleType] = {}  # while it is not entered
         self.module_names: set[str] = set()

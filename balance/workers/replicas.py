@@ -13,13 +13,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
 from balance.base.errors import BalanceError, InputError
 from balance.workers.loaded_scripts import INSTALLED, CallContext, LoadedScript, visiting
@@ -35,17 +33,6 @@ GROWTH = 4  # of the number of files tried, from one attempt to the next
 MOST_ATTEMPTS, MOST_BYTES_OF_OUTPUT = 20, 10_000
 # Past these the run is refused, so they change no result.
 MOST_FILES_LISTED, MOST_FILES_TRIED, MOST_BYTES_TRIED = 50_000, 2_000, 4 * MOST_BYTES
-
-
-@dataclass
-class _Checks:
-    """How a script has been checked so far."""
-
-    replica: LoadedScript | None = None
-    seconds: float = 0.0
-
-
-_checks: WeakKeyDictionary[LoadedScript, _Checks] = WeakKeyDictionary()
 
 
 def reporting(
@@ -79,9 +66,9 @@ def reporting(
 def _need_checking(scripts: LoadedScripts, seconds: float) -> bool:
     originals = [loaded for loaded in scripts.values() if loaded.copy_of is None]
     for loaded in originals:
-        _checks.setdefault(loaded, _Checks()).seconds += seconds
+        loaded.seconds_played += seconds
     return any(
-        loaded.reads_unheard or _checks[loaded].seconds < SECONDS_OF_SPOT_CHECKS
+        loaded.reads_unheard or loaded.seconds_played < SECONDS_OF_SPOT_CHECKS
         for loaded in originals
     )
 
@@ -145,10 +132,10 @@ class _Repeats:
         return {**self._context.known.get(loaded.location, {}), **loaded.seen}
 
     def _replica(self, key: Hashable) -> LoadedScript:
-        checks = _checks[self._scripts[key]]
-        if not checks.replica or self._known(key).keys() - (checks.replica.copy_of or {}).keys():
-            checks.replica = self._fresh_replicas(())[key]
-        return checks.replica
+        loaded = self._scripts[key]
+        if not loaded.replica or self._known(key).keys() - (loaded.replica.copy_of or {}).keys():
+            loaded.replica = self._fresh_replicas(())[key]
+        return loaded.replica
 
     def _fresh_replicas(self, more: Sequence[Candidate]) -> LoadedScripts:
         replicas = {}

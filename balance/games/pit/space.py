@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from balance.base.tables import TomlTable
 from balance.games.pit.design import DURATIONS, MOST_CYCLES, MOST_DURATION, MOST_POINTS, PitDesign
 from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point
 from balance.space.limits import SearchTables, numbers_in_words
@@ -73,13 +72,8 @@ class PitSpace(Space[PitDesign]):
     def looser_limits(self) -> Sequence[LooserLimit]:
         return [*self._looser_durations(), *self._looser_score()]
 
-    def _read_prices(self, table: TomlTable) -> dict[str, float]:
-        """The penalty's is written only if it is given, so that old runs resume."""
-        prices = super()._read_prices(table)
-        return {key: price for key, price in prices.items() if key != "penalty" or key in table}
-
     def _knob(self, key: str, limit: Limit) -> Knob:
-        if key == "bull_bear" and isinstance(limit, tuple):  # stored runs list the current first
+        if key == "bull_bear" and isinstance(limit, tuple):  # the current one comes first
             limit = tuple(sorted(limit, key=lambda choice: choice != self.start.bull_bear))
         return super()._knob(key, limit)
 

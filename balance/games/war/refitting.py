@@ -6,8 +6,9 @@ from math import ceil
 from typing import Any
 
 import tomlkit
+from tomlkit.items import Table
 
-from balance.base.tables import toml_key, toml_lines, toml_value
+from balance.base.tables import toml_key, toml_value
 from balance.games.war.design import MOST_CARDS, MOST_TURNS, WarDesign
 from balance.games.war.search.guide.trends import OF_THE_MEAN, walk_pace
 from balance.model.game import Beats
@@ -28,8 +29,9 @@ def refitted(preset: str, design: WarDesign, beats: Beats) -> str:
     _fit_matchups(file, {name: [b for b in beats[name] if counts[b]] for name in boxed})
     _fit_fairness(file["targets"], design.cards / preset_cards)
     _fit_length(file, design)
-    text = tomlkit.dumps(file)
-    return _with_table(_with_table(text, "design.counts", counts), "design.beats", beats)
+    _refill(file["design"]["counts"], counts)
+    _refill(file["design"]["beats"], beats)
+    return tomlkit.dumps(file)
 
 
 def _with_examples(preset: str, first: str, last: str) -> str:
@@ -43,11 +45,13 @@ def _with_examples(preset: str, first: str, last: str) -> str:
     return _EXAMPLE_NAMES.sub(lambda found: own[found[0]], preset)
 
 
-def _with_table(text: str, heading: str, table: Mapping[str, object]) -> str:
-    """As text, because tomlkit takes the next table's comment for the end of this one."""
-    start = text.index(f"\n[{heading}]\n")
-    end = text.index("\n\n", start)
-    return f"{text[:start]}\n[{heading}]\n{toml_lines(table).rstrip()}{text[end:]}"
+def _refill(table: Table, entries: Mapping[str, Any]) -> None:
+    """Replace a table's entries. tomlkit counts the next table's comment as the end of this one."""
+    ending = [item for key, item in table.value.body if key is None]
+    table.clear()
+    table.value.body.clear()
+    table.update(entries)
+    table.value.body.extend((None, item) for item in ending)
 
 
 def _fit_counts(search: Any, counts: Mapping[str, int]) -> None:

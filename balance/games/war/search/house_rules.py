@@ -12,7 +12,7 @@ from balance.games.war.design import BY_RANK, JOKER, Upset, WarDesign
 from balance.games.war.search.changes import hands_in_words, upset_key
 from balance.games.war.tables import HandSizes, RankPairs, check_face_values, read_upsets
 from balance.space.knobs import Knob
-from balance.space.limits import Grid, SearchTables, choice_knob, knob_of
+from balance.space.limits import SearchTables, choice_knob, knob_of
 from balance.space.settings import Limit, Setting, Span
 
 
@@ -63,15 +63,14 @@ class WarSize(Setting):
     def checked(self, value: object, key: str) -> Any:
         return value if value == BY_RANK else super().checked(value, key)
 
-    def knob(self, start: WarDesign, limit: Limit, price: float, grid: Grid) -> Knob:
+    def allowed(self, start: WarDesign, limit: Limit) -> Limit:
         key = "search.war_size"
         if isinstance(limit, Span):
             words = {BY_RANK, "current"} if self.current == BY_RANK else {BY_RANK}
             if words & {limit.min, limit.max}:
                 raise InputError(f'a range cannot end at "{BY_RANK}": list the sizes instead', key)
             if self.current == BY_RANK:
-                sizes = knob_of("war_size", replace(self, current=-1), limit, price, grid).values
-                limit = (*sizes, BY_RANK)
+                return (*knob_of("war_size", replace(self, current=-1), limit, 0).values, BY_RANK)
         elif BY_RANK in limit:
             check_face_values(start, key)
-        return knob_of("war_size", self, limit, price, grid)
+        return limit

@@ -65,9 +65,6 @@ class WarSpace(Space[WarDesign]):
 
     def __init__(self, start: WarDesign, tables: SearchTables) -> None:
         self.own_keys = ["deck_size", "hand_sizes", "upsets" if start.ranked else "beats"]
-        if Grid.KEEPS_CURRENT not in tables.grid:  # then `false` spared no type from `counts`
-            kept = {key: entry for key, entry in tables.limits.items() if entry is not False}
-            tables = replace(tables, limits=kept)
         self._count_keys = [f"counts.{name}" for name in start.counts_but_jokers]
         super().__init__(start, _settings(start), tables)
         counts = [knob for knob in self.knobs if self.settings[knob.name].groups]
@@ -265,7 +262,7 @@ class WarSpace(Space[WarDesign]):
     def _knob(self, key: str, limit: Limit) -> Knob:
         setting, types = self.settings[key], tuple(self.start.counts_but_jokers)
         if isinstance(setting, WarSize):
-            return setting.knob(self.start, limit, self._price(key, self.prices), self.tables.grid)
+            return super()._knob(key, setting.allowed(self.start, limit))
         if isinstance(limit, Span) and setting.groups:
             # An end that is left out makes room for the one that is given.
             least, most = (end if isinstance(end, int) else 1 for end in (limit.min, limit.max))

@@ -1,0 +1,59 @@
+"""All that it takes to resume or revise a run that an earlier release stored.
+
+Opening one takes nothing: each field that `schema` has gained has a default.
+"""
+
+import tomllib
+from collections.abc import Iterator
+
+from balance.base.tables import TomlTable
+from balance.base.words import listed
+from balance.experiment.model import Experiment
+from balance.runs.schema import Manifest
+from balance.search.outcome import SAMPLER_VERSIONS
+from balance.space.limits import Grid
+
+# What Pit's runs meant when they left these entries out.
+PIT_DEFAULTS = {"design": {"penalty": 20, "seconds_per_round": 0}, "change_cost": {"penalty": 2}}
+
+
+def stored_experiment(text: str) -> TomlTable:
+    """A run's experiment as it would be written today, for comparing with another."""
+    table = tomllib.loads(text)
+    for name, defaults in PIT_DEFAULTS.items() if table.get("game") == "pit" else ():
+        if isinstance(table.get(name), dict):
+            table[name] = defaults | table[name]
+    return table
+
+
+def grid_version(experiment: Experiment) -> int:
+    return 2 if experiment.space.tables.grid is Grid.USUAL else 1
+
+
+def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:
+    """The experiment, with its `[search]` read as it was when the run's trials were drawn."""
+    if began.grid_version > 1:
+        return experiment
+    if experiment.game.info.path:
+        return experiment.with_tables(grid=Grid.KEEPS_CURRENT)
+    # In a built-in game, `false` did not yet spare a type from `counts`.
+    limits = {
+        key: each for key, each in experiment.space.tables.limits.items() if each is not False
+    }
+    return experiment.with_tables(grid=Grid.STEPS_FROM_CURRENT, limits=limits)
+
+
+def caveats(began: Manifest, now: Manifest) -> Iterator[str]:
+    """What a user should know on resuming a run that an earlier release began."""
+    if began.sampler_version != (version := SAMPLER_VERSIONS[began.sampler]):
+        yield (
+            f"The search's method has changed since this run began: the {began.sampler} sampler "
+            f"was version {began.sampler_version} and is now version {version}. The run's trials "
+            "are kept, but a new run with the same seed would try other designs."
+        )
+    names = [name for digests in (now.files or {}).values() for name in digests]
+    if began.files is None and names:
+        yield (
+            "This run began before runs kept the files beside a game, so a change to "
+            f"{listed(names)} since then would go unnoticed."
+        )
