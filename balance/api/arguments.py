@@ -131,7 +131,7 @@ def experiment_of(
 
 
 def note_as_written(command: str, *experiments: Experiment, varied: Collection[str] = ()) -> None:
-    """For a command that has no use for `[across]`."""
+    """Tell the user that a command plays the design as written, and ignores `[across]`."""
     axes = {key: each.across.axes[key] for each in experiments for key in each.across.axes}
     if keys := [key for key in axes if len(axes[key]) > 1 and key not in varied]:
         log.info(
@@ -159,7 +159,7 @@ def warn_of_hopeless_targets(experiment: Experiment) -> None:
 
 
 def warn_of_idle_targets(experiment: Experiment) -> None:
-    """Of bands that hold every value that their metric can take."""
+    """Warn of bands that hold every value that their metric can take."""
 
     def problem(target: Target, metric: Metric) -> str | None:
         least, most = metric.span

@@ -182,7 +182,7 @@ def compare(
 
 
 def _keys(experiment: Experiment, other: Experiment, files: OpenedFiles) -> dict[str, Any]:
-    """With the Python files that both name, since the same name may hide different rules."""
+    """A design's entries, and the version of each Python file whose name both designs use."""
     shared = {script.name for _, script in copies(other).values()}
     scripts = (script.with_opened(files) for _, script in copies(experiment).values())
     return {

@@ -31,7 +31,7 @@ class Described(ABC):
         """Apart from the description, since charts may need sample games."""
 
     def _write_csv(self, file: BinaryIO) -> None:
-        """Only for a command that has --csv."""
+        """Write the table of a command that has --csv."""
         raise NotImplementedError
 
 

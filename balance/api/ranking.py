@@ -64,7 +64,7 @@ class Tournament(Described):
 
     @property
     def win_rates(self) -> Mapping[str, Estimate]:
-        """For one seat of each player, the best first."""
+        """The win rate of one seat of each player, the best first."""
         return {each.player: each.win_rate for each in self._ranking.standings}
 
     def table(self) -> "pd.DataFrame":

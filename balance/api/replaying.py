@@ -102,7 +102,7 @@ def replay(
 
 
 def _cards(hand: Hand) -> list[str]:
-    """As in CSV, quotes protect a name that holds a comma."""
+    """The names of a hand's cards. As in CSV, quotes protect a name that holds a comma."""
     try:
         if isinstance(hand, str):
             return [name.strip() for name in next(csv.reader([hand], skipinitialspace=True))]

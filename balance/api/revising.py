@@ -105,7 +105,7 @@ def revise(
 
 @dataclass(frozen=True)
 class _Ruling:
-    """On one change."""
+    """A veto or a keep of one change."""
 
     verb: str  # "veto" or "keep"
     number: int
@@ -118,7 +118,7 @@ class _Ruling:
 
 
 def _design(run: Run, number: int, original: Experiment) -> Any:
-    """As it was measured, whatever has since been done to its file."""
+    """A fix's design as it was measured, whatever has since been done to its file."""
     table = picked(run, number).design
     paths = {script.name: script.path for _, script in copies(original).values()}
     with blaming(str(run.path / layout.SUMMARY)):

@@ -168,7 +168,7 @@ def _metric_tables(figures: Measured, notes: Mapping[str, MetricNote]) -> list[R
 
 
 def _abridged(figures: Measured, names: Iterable[str]) -> Iterator[str]:
-    """Of a family that would fill the terminal, the highest and the lowest, around a remark."""
+    """The names to print. A long family shows only its highest and lowest, around a remark."""
     for _, family in groupby(names, lambda name: MetricName(name).family):
         members = list(family)
         if len(members) > MOST_MEMBERS_LISTED:

@@ -184,7 +184,7 @@ class Sweep(Described):
         file.write(csv_text([rows[0], *(row.values() for row in rows)]).encode())
 
     def _rows(self) -> list[dict[str, Any]]:
-        """For each cell its settings, then each metric with the ends of its interval."""
+        """A row for each cell: its settings, then each metric with the ends of its interval."""
         rows = []
         for settings, figures in self._cells:
             row = {**settings, "games": figures.games}

@@ -114,7 +114,7 @@ def goal_of(experiment: Experiment, name: MetricName, asked: str | None) -> Goal
 
 
 def without_bands_on(experiment: Experiment, name: MetricName) -> Experiment:
-    """In any unit. The stored experiment still has them, since it is written from its bands."""
+    """The experiment with no target on a figure, in any unit. Its bands stay, to be stored."""
     metrics = experiment.catalogue.present
     same = {each.name for each in metrics.values() if each.figure == metrics[name].figure}
     held = (each for each in experiment.targets if each.metric.under("") not in same)

@@ -55,7 +55,7 @@ def judge_design(
     games: int | None,
     task: str = "Playing",
 ) -> tuple[Experiment, Measurement]:
-    """With no number of `games`, until every target is decided.
+    """Measure and challenge a design, over `games` or else until every target is decided.
 
     If the games show more than the survey did, such as a rare option, they are measured again. The
     experiment that is returned knows it all.

@@ -66,7 +66,7 @@ class Offers:
         )
 
     def is_fallback(self, name: str) -> bool:
-        """By its name, or since it is always there, and sometimes all that there is."""
+        """Whether an option does nothing: it is named so, or is always there and at times alone."""
         if name.strip().lower() in WAYS_TO_DO_NOTHING:
             return True
         is_ever_alone = any(offer.size == 1 for offer in self._of[name])
@@ -85,7 +85,7 @@ class Offers:
         return has_unnamed or not all(map(self.is_fallback, self._rivals(name)))
 
     def is_dearest(self, name: str) -> bool:
-        """Its rivals are on offer whenever it is, and each is often on offer without it."""
+        """Whether an option always comes with its rivals, while each often comes without it."""
         rivals = self._rivals(name)
         return bool(rivals) and all(
             NEARLY_ALWAYS * self._times[name] <= together <= NEARLY_ALWAYS * self._times[rival]

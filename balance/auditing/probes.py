@@ -42,7 +42,7 @@ def batch_size(games: range) -> int:
 
 
 def calls_in(outline: Outline, choices: float) -> float:
-    """Of a game with that many choices."""
+    """How many table calls a game with that many choices makes."""
     return CALLS_TO_SET_UP + outline.calls_a_game * (choices + 1) / (outline.choices_a_game + 1)
 
 

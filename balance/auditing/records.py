@@ -60,7 +60,7 @@ class Probed:
 
 
 class Fault(StrEnum):
-    """In the order in which they are told."""
+    """What an audit can find wrong, in the order of telling."""
 
     TOO_STRONG = "too strong"
     STRONG_FACTION = "strong faction"

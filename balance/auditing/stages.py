@@ -88,7 +88,7 @@ class _Stage:
         self.views = simulator.game.views(prober.design, tally, self.metrics, prober.stream)
 
     def figures(self) -> Evidence:
-        """Without their intervals."""
+        """The evidence so far, without its intervals."""
         return Evidence(
             lambda name: _bare(self.metrics.get(name, UNDEFINED).value),
             lambda probe: _bare(self.prober.mean_lead(probe)),
@@ -184,7 +184,7 @@ class _Audit:
         return Offers(found, len(games) * self.outline.seats)
 
     def _screen_options(self, prober: Prober) -> None:
-        """By successive halving: each round, those that matter most go on to more games."""
+        """Screen options by successive halving: those that matter most go on to more games."""
         bans, habits = (list(map(kind, self.offers.names)) for kind in (ban, always))
         rounds = 1 + math.ceil(math.log(max(len(bans) / FINALISTS, 1), 1 / KEPT_EACH_ROUND))
         calls = self.games * CALLS_FOR_OPTIONS * (1 if rounds == 1 else 2 / rounds)
@@ -257,7 +257,7 @@ def _suspicions(
 def _plainest_first(
     suspicions: Iterable[Suspicion], standards: Standards, evidence: Evidence
 ) -> list[Suspicion]:
-    """Those that the evidence shows, in the order of their faults."""
+    """The suspicions that the evidence bears out, in the order of their faults."""
     shown = {each: standards.shown(each, evidence) for each in suspicions}
     order = list(Fault)
     found = [each for each in shown if shown[each] > 0]

@@ -50,7 +50,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Standards:
-    """For one design."""
+    """The bars that one design's evidence must clear to show each fault."""
 
     outline: Outline
     offers: Offers
@@ -134,7 +134,7 @@ class Standards:
         return (lead.low if probe.among == LEARNER else -lead.high) - clear
 
     def _ban_beyond_fair(self, name: str, evidence: Evidence) -> float:
-        """In a large set, a card can sway only the games in which it comes up."""
+        """A ban's cost beyond what is fair. In a large set, a card sways only its own games."""
         reach = max(self.offers.reach(name), RARE) if len(self.offers.names) > LARGE_SET else 1
         return -evidence.lead(ban(name)).high - COSTLY_BAN * self.stake * reach
 
@@ -149,7 +149,7 @@ class Standards:
         )
 
     def _is_a_usual_card(self, name: str, evidence: Evidence) -> bool:
-        """Any card that is stuck in the hand is a loss, so it is judged beside the others.
+        """Whether a card costs no more than the others, since any that is stuck in hand is a loss.
 
         Draws are random, so who wins with a card is a fair measure of it too.
         """

@@ -59,7 +59,7 @@ class AuditReport:
 
     @property
     def answers(self) -> dict[str, list[str]]:
-        """By question. One that does not apply is left out, and `skipped` says why."""
+        """The answers by question. One that does not apply is left out, and `skipped` says why."""
         found = {
             "Does skill matter?": self._skill(),
             "Is any option too strong?": self._strong_options(),
@@ -101,7 +101,7 @@ class AuditReport:
 
     @property
     def ladder(self) -> list[Probed]:
-        """From the weakest opponents to the strongest."""
+        """The probes of skill, from the weakest opponents to the strongest."""
         rungs = [
             each
             for each in self._record.probed
@@ -162,7 +162,7 @@ class AuditReport:
         ]
 
     def choice_views(self) -> list[View]:
-        """Those that a run's report does not have already."""
+        """The charts of choices that a run's report does not have already."""
         options = NamedPoints(
             key="options",
             topic=Topic.AUDIT,
@@ -362,14 +362,14 @@ class AuditReport:
         return f"wins {rate}, where a learner wins {usual}"
 
     def _random_win_rate(self, probed: Probed) -> str:
-        """Of one of the others in the probe's place. Other players share other wins."""
+        """The win rate of another seat in the probe's place. Other players share other wins."""
         usual = self._record.usual_win_rate
         if not self._outline.cooperative and math.isclose(usual * self._outline.seats, 1):
             return _percent(usual)
         return _percent((probed.win_rate.value or 0) - (probed.lead.value or 0))
 
     def _best_habits(self) -> list[Probed]:
-        """Those with no thought in them, and any other that was suspected."""
+        """The habits with no thought in them, and any other that was suspected, the best first."""
         suspects = {each.probe for each in self._suspicions(Fault.HABIT_WINS)}
         habits = [
             each

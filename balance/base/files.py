@@ -50,7 +50,7 @@ def write_whole(path: Path, data: str | bytes, *, force: bool) -> None:
 
 
 def write_together(files: Mapping[Path, bytes], *, force: bool) -> None:
-    """None of the files appears until every one of them has been written."""
+    """Write several files. None appears until every one of them has been written."""
     with ExitStack() as drafts:
         for path, data in files.items():
             file = drafts.enter_context(whole_file(path, force=force))

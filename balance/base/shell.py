@@ -9,7 +9,7 @@ BARE_ON_WINDOWS = re.compile(r"[\w./\\:=+-]+")
 
 
 def command_line(words: Iterable[object]) -> str:
-    """On Windows, one line that cmd and PowerShell both read."""
+    """Words quoted for the shell. On Windows, cmd and PowerShell both read the line."""
     quoted = _for_windows if sys.platform == "win32" else shlex.quote
     return " ".join(quoted(str(word)) for word in words)
 

@@ -12,7 +12,7 @@ TomlTable = Mapping[str, Any]  # as read from TOML, or about to be written
 def flattened(
     table: TomlTable, is_group: Callable[[str, TomlTable], bool] = lambda *_: True
 ) -> TomlTable:
-    """With dotted keys, since TOML reads an unquoted `counts.Fire = 2` as a table in a table.
+    """A table with dotted keys, since TOML reads an unquoted `counts.Fire = 2` as nested.
 
     `is_group` tells such a table, by its key and its entries, from one that is a value.
     """
@@ -50,7 +50,7 @@ def written(value: object) -> str:
 
 
 def written_briefly(value: object) -> str:
-    """For a sentence, where 5.0 is 5."""
+    """A setting as a sentence gives it, where 5.0 is 5."""
     return written(value).removesuffix(".0") if isinstance(value, float) else written(value)
 
 

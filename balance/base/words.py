@@ -15,7 +15,7 @@ def plural(noun: str, number: int) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    """The text with a capital first. Unlike `str.capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]
 
 
@@ -34,5 +34,5 @@ def some_and_others(items: Sequence[str], most: int) -> str:
 
 
 def printable(text: str) -> str:
-    """With control characters spelt out, so that a user's text cannot steer the terminal."""
+    """The text with control characters spelt out, so that it cannot steer the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)

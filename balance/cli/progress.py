@@ -19,7 +19,7 @@ def progress_bar() -> AbstractContextManager[Progress]:
 
 @contextmanager
 def _lines() -> Iterator[Progress]:
-    """By the clock and not by the step, since one step can take minutes."""
+    """Report progress in lines, by the clock, since one step can take minutes."""
     began, ended, where = time.monotonic(), threading.Event(), "Working"
 
     def note(task: str, done: int, total: int) -> None:
@@ -42,7 +42,7 @@ def _lines() -> Iterator[Progress]:
 
 @contextmanager
 def _bar() -> Iterator[Progress]:
-    """It appears with the first step and leaves no trace."""
+    """Show a progress bar that appears with the first step and leaves no trace."""
     from rich import progress as rich
 
     bar = rich.Progress(

@@ -27,7 +27,7 @@ def show_search(
     plot: Path | None = None,
     html: Path | None = None,
 ) -> None:
-    """`unstored` are the arguments of `search` that a run does not know, so must be given again."""
+    """Run a search and show it. `unstored` are the arguments that resuming must give again."""
     from balance.report.terminal import print_plan
     from balance.runs import layout
 

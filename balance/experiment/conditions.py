@@ -47,7 +47,7 @@ class Across:
     games: tuple[Game[Any], ...] = field(default=(), compare=False)
 
     def designs(self, game: Game[Any], design: Any) -> list[Any]:
-        """Under each condition, or with none, as it is."""
+        """The design under each condition, or as it is if there are none."""
         return [amended(game, design, each.settings) for each in self.conditions] or [design]
 
     def variants(self, game: Game[Any], design: Any) -> list[tuple[Game[Any], Any]]:
@@ -110,7 +110,7 @@ def _overwritten(
 
 
 def in_words(some: Sequence[Condition], every: Sequence[Condition]) -> str:
-    """Only the keys that set these conditions apart: "2 or 3 players", or "pickup shuffled"."""
+    """Name conditions by what sets them apart: "2 or 3 players", or "pickup shuffled"."""
 
     def values(conditions: Sequence[Condition]) -> dict[str, list[str]]:
         found: dict[str, dict[str, None]] = {}

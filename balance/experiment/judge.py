@@ -46,7 +46,7 @@ class AcrossGame(Judge[Any]):
         return getattr(self.game, name)
 
     def designs(self, design: Any) -> Mapping[str, Any]:
-        """By label. There are none if some condition cannot be played, as with too few cards."""
+        """Each condition's design by label, or none if one is unplayable, as with few cards."""
         if (found := self._designs.get(design)) is None:
             found = {}
             with suppress(InputError):
@@ -76,7 +76,7 @@ class AcrossGame(Judge[Any]):
         ]
 
     def workload(self, design: Any) -> Workload:
-        """That of the slowest condition."""
+        """The workload of the slowest condition."""
         loads = [game.workload(each) for _, game, each in self.variants(design)]
         loads = loads or [self.game.workload(design)]
         return Workload(
@@ -223,7 +223,7 @@ class AcrossGame(Judge[Any]):
 
 
 def variants_of(judge: Game[Any], design: Any) -> list[Variant]:
-    """Under each condition; with none, the game and the design as they are."""
+    """The game and the design under each condition, or as they are if there are none."""
     return judge.variants(design) if isinstance(judge, AcrossGame) else [("", judge, design)]
 
 

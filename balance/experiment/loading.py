@@ -152,7 +152,7 @@ def _experiment(
 
 
 def _without(bands: Bands, names: Collection[str]) -> Bands:
-    """`names` are those of metrics and of families."""
+    """The bands that none of these metrics or families covers."""
     return {key: band for key, band in bands.items() if not any(covers(n, key) for n in names)}
 
 

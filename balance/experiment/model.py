@@ -29,7 +29,7 @@ class Experiment:
 
     @property
     def catalogue(self) -> Catalogue:
-        """Of the metrics as bands name them, with no condition."""
+        """The catalogue of the metrics as bands name them, with no condition."""
         variants = self.across.variants(self.game, self.design)
         return Catalogue(self.game, self.design, self.space, variants)
 
@@ -42,7 +42,7 @@ class Experiment:
         return cast("Game[Any]", AcrossGame(self.game, conditions, games))
 
     def alone(self) -> "Experiment":
-        """With no conditions, for commands that play the design as it is written."""
+        """The experiment with no conditions, for commands that play the design as it is written."""
         if not self.across.conditions:
             return self
         catalogue = Catalogue(self.game, self.design, self.space)
@@ -61,7 +61,7 @@ class Experiment:
         )
 
     def with_tables(self, **changes: Any) -> "Experiment":
-        """With other parts in its `SearchTables`."""
+        """The experiment with other parts in its `SearchTables`."""
         return replace(self, space=self.space.with_tables(**changes))
 
     def with_design(self, design: Any) -> "Experiment":

@@ -17,12 +17,12 @@ Move = Callable[[str], str]
 
 
 def out_of(folder: Path) -> Move:
-    """For reading a file in `folder`."""
+    """Turn paths written in a file in `folder` into paths from the working folder."""
     return lambda path: str(folder / path)
 
 
 def into(folder: Path) -> Move:
-    """For writing a file in `folder`."""
+    """Turn paths from the working folder into those to write in a file in `folder`."""
 
     def move(path: str) -> str:
         full = os.path.realpath(path)
@@ -43,7 +43,7 @@ def portable_design(game: Game[Any], design: Any) -> TomlTable:
 
 
 def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:
-    """By path: where a run keeps each file. A second of one name goes in a folder of its own."""
+    """Where a run keeps each script, by path. A second of one name gets a folder of its own."""
     game = experiment.game
     places: dict[Script, str] = {}
     designs = [experiment.design, *experiment.across.designs(game, experiment.design)]

@@ -42,7 +42,7 @@ def asked_of(experiment: Experiment) -> list[str]:
 
 
 def informed(experiment: Experiment, played: Iterable[tuple[Any, Tally]]) -> Experiment | None:
-    """With what some designs' games showed beyond the survey, if that changes what is measured."""
+    """The experiment with what some games showed beyond the survey, or None if that is nothing."""
     game, across = experiment.game, experiment.across
     if not game.info.has_rules:
         return None

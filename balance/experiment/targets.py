@@ -149,7 +149,7 @@ def one_metric(name: str, catalogue: Catalogue) -> Metric:
 
 
 def _without_idle(bands: Bands) -> Bands:
-    """To switch off what no family covers is to say nothing."""
+    """The bands, less each "off" that no family covers and so says nothing."""
     live = [name for name, band in bands.items() if band]
     return {name: bands[name] for name in bands if any(covers(each, name) for each in live)}
 

@@ -37,7 +37,7 @@ def rules_of(experiment: Experiment) -> RuleSheet:
 
 
 def settings_of(experiment: Experiment) -> Mapping[str, str]:
-    """Those that the cards do not show. A condition's key has each of its values."""
+    """The settings that the cards do not show. A condition's key has each of its values."""
     game = experiment.game
     sheets = game.sheets(experiment.design)
     values: dict[str, dict[str, None]] = {}
@@ -53,7 +53,7 @@ def settings_of(experiment: Experiment) -> Mapping[str, str]:
 
 
 def _at_the_table(condition: Condition) -> Condition:
-    """To people who read the rules, a lineup is only a number of players."""
+    """A condition as the rules give it, where a lineup is only a number of players."""
     settings, terms = dict[str, Any](), []
     for (key, value), term in zip(condition.settings.items(), condition.terms, strict=True):
         settings |= {"players": len(value)} if key == "lineup" else {key: value}

@@ -29,7 +29,7 @@ def own_game(script: Script) -> Game[Any]:
 
 
 def find_game(name: str, key: str | None = None) -> Game[Any]:
-    """By its name, or by the path of a designer's own."""
+    """A built-in game by its name, or a designer's own by its path."""
     if is_own_game(name):
         return own_game(Script.read(name, key))
     if name == CUSTOM:

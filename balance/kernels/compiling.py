@@ -137,7 +137,7 @@ class _DiskCache(NullCache):  # type: ignore[misc]
             logging.getLogger("balance").info("Compiling once; later runs start sooner.")
 
     def _paths(self, signature: Any) -> list[Path]:
-        """In order of preference. They are short, since Windows allows 260 characters."""
+        """A kernel's cache files, the best first. Windows allows a path only 260 characters."""
         versions = sys.version, numba.__version__, np.__version__
         processor = self._kernel.targetctx.codegen().magic_tuple()
         settings = numba.config.BOUNDSCHECK, numba.config.OPT

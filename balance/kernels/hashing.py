@@ -21,7 +21,7 @@ def hashes_of(keys: Hashes, points: ArrayLike) -> Hashes:
 
 @step
 def was_tried(keys: Hashes, point: NDArray[np.int64], tried: Hashes) -> bool:
-    """`tried` is sorted."""
+    """Whether a point's hash is in `tried`, which is sorted."""
     key = np.uint64(0)
     for knob in range(len(point)):
         key += keys[knob] * np.uint64(point[knob])

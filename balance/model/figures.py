@@ -25,7 +25,7 @@ class Shown:
 
 @dataclass(frozen=True, kw_only=True)
 class Marked(Shown):
-    """With its verdict, for a table that has no column of them."""
+    """A figure with its verdict, for a table that has no column of them."""
 
     verdict: Verdict
     was: str = ""  # before a search
@@ -34,7 +34,7 @@ class Marked(Shown):
 def show(
     figure: Figure | None, unit: Unit, *, exact: bool = False, edges: Sequence[float] = ()
 ) -> Shown:
-    """With the digits that the interval warrants, or more to tell it from a band's `edges`."""
+    """Write a figure with the digits its interval warrants, or more to tell it from `edges`."""
     if figure is None:
         return Shown("absent")
     decimals = _decimals(figure, unit, edges)

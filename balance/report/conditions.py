@@ -35,7 +35,7 @@ def tightest_targets(measured: Measured) -> list[Judged]:
 
 
 def _tightest(measured: Measured, targets: Iterable[Judged]) -> Judged:
-    """Of those with the worst verdict, the furthest outside its band, or the least inside."""
+    """The target with the worst verdict that is furthest outside its band, or least inside."""
 
     def room(target: Judged) -> float:
         figure = measured.figure(target.metric)

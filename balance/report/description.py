@@ -48,7 +48,7 @@ class Answers(Part):
 
 @dataclass(frozen=True)
 class ResultTable(Part):
-    """It is left out if it has no rows. The terminal shows no heading, and puts the note last."""
+    """A table, left out if empty. The terminal shows no heading, and puts the note last."""
 
     heading: str
     header: Sequence[str]

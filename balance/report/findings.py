@@ -60,7 +60,7 @@ def target_rows(record: RunRecord) -> list[TargetRow]:
 
 
 def telling_rows(record: RunRecord) -> tuple[list[TargetRow], list[str]]:
-    """Of a long family, only those that are or were unmet; and a sentence on each such family."""
+    """The targets' rows, and a sentence on each long family, which shows only its unmet ones."""
     rows = target_rows(record)
     sizes = Counter(MetricName(row.target.metric).family for row in rows)
     told, untold = [], Counter[str]()

@@ -47,7 +47,7 @@ class _Panel:
 
 
 def picture(heading: str, charts: Sequence[Chart], keys: Sequence[str], file_format: str) -> bytes:
-    """With no `keys`, every chart."""
+    """Draw the charts named by `keys`, or all of them, as one image."""
     charts = _chosen(charts, keys)
     columns = min(3, math.ceil(math.sqrt(len(charts))))
     with plotting(heading) as figure:

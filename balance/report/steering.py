@@ -14,7 +14,7 @@ def revision_sentence(summary: Summary, revision: Revision) -> str:
 
 
 def revision_rows(summary: Summary) -> dict[str, list[str]]:
-    """By heading, with none that is empty. Vetoes and keeps are those of the whole chain."""
+    """A revision's lines under each heading that has any. Vetoes and keeps span the chain."""
     if not (revision := summary.revision):
         return {}
     gone = [each for each in revision.changes if each not in summary.changes]

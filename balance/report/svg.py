@@ -105,7 +105,7 @@ class Plot:
             self.axes.text(0, y, label, transform=beside, ha="right", color=MUTED)
 
     def write_below(self, x: float, depth: float, text: str, **pen: Any) -> None:
-        """From the top left of the room that was left under the axes."""
+        """Write text from the top left of the room that was left under the axes."""
         across, up = x - self._box[0], -MARGIN_BOTTOM - depth
         corner = offset_copy(self.axes.transAxes, self._figure, across, up, units="points")
         self.axes.text(0, 0, text, transform=corner, va="top", **pen)

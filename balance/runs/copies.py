@@ -51,7 +51,7 @@ class Copies:
 
     @property
     def files(self) -> dict[str, bytes]:
-        """By their places in the run."""
+        """The files beside the scripts, by their places in the run."""
         return {beside(place, name): data for place, name, data in self._files()}
 
     @property

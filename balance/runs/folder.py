@@ -56,7 +56,7 @@ class ActiveRun:
     def finish(
         self, outcome: SearchOutcome, views: Sequence[Sequence[View]], audit: StoredAudit | None
     ) -> Run:
-        """`views` are the starting design's and the best one's. Storing them plays no games."""
+        """Store the results, playing no games. `views` are the starting design's and the best's."""
         designs = [fix.measurement.design for fix in (outcome.best, *outcome.others)]
         details = records.details(self.experiment, self.options, outcome, views)
         summary = records.summary(self.path, self.experiment, outcome, self.caveats, audit)
@@ -167,7 +167,7 @@ def _make_room(folder: Path, experiment: Experiment, copies: Copies, force: bool
 
 
 def _keep_copies(folder: Path, copies: Copies) -> None:
-    """Again whenever the game opens another file, and before any trial that rests on it."""
+    """Store the game's files and digests, again for each new one, before any trial rests on it."""
     copies.write_missing(folder)
     manifest, digests, outside = read_manifest(folder), copies.digests, copies.opened_files.outside
     update = {

@@ -76,7 +76,7 @@ def in_full(stored: str) -> Path:
 
 
 def ways_to_originals(folder: Path, kept: Copies) -> dict[str, tuple[str, ...]]:
-    """For `Manifest.originals`. A copy of a copy has the same original."""
+    """The paths for `Manifest.originals`. A copy of a copy has the same original."""
     ways: dict[str, tuple[str, ...]] = {}
     for place, script in kept.scripts.values():
         copy = _Copy.of(script)

@@ -126,7 +126,7 @@ def measured(game: Game[Any], measurement: Measurement) -> Measured:
 
 
 def measured_under(experiment: Experiment, measurement: Measurement) -> Measured:
-    """From a measurement by the experiment's judge."""
+    """The stored form of a measurement by the experiment's judge, with each condition."""
     game, targets, across = experiment.game, judged(experiment, measurement), []
     for condition in experiment.across.conditions:
         estimates = estimates_under(condition.label, measurement.estimates)
@@ -145,7 +145,7 @@ def measured_under(experiment: Experiment, measurement: Measurement) -> Measured
 
 
 def headline_estimates(experiment: Experiment, measurement: Measurement) -> Mapping[str, Estimate]:
-    """Under the condition that the design is written with, or else the first."""
+    """The estimates under the condition that the design is written with, or else the first."""
     across, design = experiment.across, experiment.design
     if not across.conditions:
         return measurement.estimates
@@ -154,7 +154,7 @@ def headline_estimates(experiment: Experiment, measurement: Measurement) -> Mapp
 
 
 def worst(targets: Iterable[Judged]) -> tuple[Judged, ...]:
-    """For each metric, by its plain name, the band and the verdict of its worst condition."""
+    """Each metric's band and verdict under its worst condition, by its plain name."""
     found: dict[str, Judged] = {}
     for each in targets:
         name = str(MetricName(each.metric).under(""))
@@ -172,7 +172,7 @@ def judged(experiment: Experiment, measurement: Measurement) -> tuple[Judged, ..
 
 
 def member_notes(experiment: Experiment) -> dict[str, MetricNote]:
-    """For the members of each family with a band, which not every design need have."""
+    """Notes on the members of each family with a band, which not every design need have."""
     catalogue = Catalogue(experiment.judge, experiment.design, experiment.space)
     names = (each.metric for each in experiment.targets if each.family)
     members = (catalogue.reachable[name] for name in names if name in catalogue.reachable)

@@ -75,7 +75,7 @@ def _holds_trials(folder: Path) -> bool:
 
 
 def _changed_files(folder: Path, then: Manifest, now: Manifest) -> Iterator[str]:
-    """Had the game read a new file all along, the run would know it by the time of a trial."""
+    """How the game's files differ. One that trials had read would be known, so it is new."""
     has_played = _holds_trials(folder)
     for place, old in (then.files or {}).items():
         new = (now.files or {}).get(place, old)

@@ -83,7 +83,7 @@ def inheritance_in(folder: Path) -> Inheritance | None:
 
 
 def trials_known_to(folder: Path, knobs: Sequence[Knob]) -> list[Trial]:
-    """Those that the run learnt from, and then its own."""
+    """The trials that a run learnt from, and then its own."""
     inherited = inheritance_in(folder)
     trials = list(inherited.lessons(folder, knobs).trials) if inherited else []
     if (folder / layout.JOURNAL).exists():

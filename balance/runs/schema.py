@@ -138,7 +138,7 @@ class StoredRelaxation(Stored):
 
 
 class StoredAudit(Stored):
-    """Of the best design. Its charts are among that design's views."""
+    """The audit of the best design. Its charts are among that design's views."""
 
     headline: str
     findings: tuple[str, ...]

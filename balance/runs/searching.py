@@ -81,7 +81,7 @@ def _thinned(points: Sequence[tuple[int, float]]) -> tuple[tuple[int, float], ..
 def _settings(
     knobs: Sequence[Knob], nearest: Sequence[TrialRow], others: Sequence[TrialRow]
 ) -> tuple[SettingNote, ...]:
-    """Those that the nearest trials changed, by how much more often than the others did.
+    """The settings that the nearest trials changed, by how much more often than the others.
 
     Optuna's importances would explain the objective, and that is the cost, which is known.
     """

@@ -19,7 +19,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_text(rows: Iterable[Iterable[object]], *, guard: bool = True) -> str:
-    """None is an empty cell. Text that could pass for a formula gets a leading apostrophe."""
+    """Rows as CSV. None is an empty cell, and text like a formula gets a leading apostrophe."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         map(_guarded, row) if guard else row for row in rows

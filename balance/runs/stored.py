@@ -62,7 +62,7 @@ class Run:
 
     @property
     def changes(self) -> list[str]:
-        """From the starting design to the best one, in a designer's words."""
+        """The changes from the starting design to the best one, in a designer's words."""
         return list(self._record.summary.changes)
 
     @property

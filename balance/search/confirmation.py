@@ -123,7 +123,7 @@ class Confirmation:
         return None
 
     def quick_winner(self, trials: Sequence[Trial]) -> tuple[Trial, Measurement] | None:
-        """For a simulator with a small allowance: first any fix, and then a cheaper one."""
+        """Confirm any fix and then a cheaper one, for a simulator with a small allowance."""
         hopeful = [each for each in trials if not each.observed.miss and not self.rules_out(each)]
         found: Trial | None = None
         for trial in sorted(hopeful, key=self._promise, reverse=True):
@@ -164,7 +164,7 @@ class Confirmation:
         return min([*missing[:LEADERS], *failed] or trials, key=shortfall)
 
     def decide(self, trial: Trial, games: int) -> Measurement:
-        """Its final, until every target is decided. After a miss it plays no more than `games`."""
+        """Play a final until every target is decided, or after a miss for at most `games`."""
         targets, design = self.problem.targets, self.problem.space.design(trial.point)
         self.fresh.note_trial(self.problem, design, trial.observed)
         for look in self.fresh.looks(self.problem, design):
@@ -189,7 +189,7 @@ class Confirmation:
         return Fix(measurement, trial.cost, tuple(self.problem.space.changes(measurement.design)))
 
     def rejected(self, trials: Iterable[Trial]) -> frozenset[int]:
-        """Those that more games ruled out, or that the model of all the trials does."""
+        """The numbers of the trials that more games, or the model of all the trials, ruled out."""
         return frozenset(
             trial.number
             for trial in trials
@@ -217,13 +217,13 @@ class Confirmation:
         return any(each.verdict(estimates[each.metric]) is Verdict.MISSED for each in read)
 
     def _cleared(self, trial: Trial) -> tuple[Trial, Measurement]:
-        """Without the misses that its final has overturned."""
+        """A confirmed trial, without the misses that its final has overturned."""
         misses = dict.fromkeys(trial.observed.misses, 0.0)
         observed = replace(trial.observed, misses=misses)
         return replace(trial, observed=observed, chance=1), self._confirmed[trial.point]
 
     def _best_of(self, rivals: Sequence[Trial]) -> Trial | None:
-        """Of equally good fixes, the one furthest inside its bands is the quickest to confirm."""
+        """Choose among equally good fixes. The one furthest inside its bands confirms soonest."""
         slacks: list[tuple[float, Trial]] = []
         for trial in rivals:
             if self._is_unplayable(trial.point):
@@ -286,7 +286,7 @@ class Confirmation:
         )
 
     def _test(self, point: Point, *, for_proof: bool = False) -> None:
-        """For a proof, a design that misses plays on until that is sure."""
+        """Play a design's final. For a proof, one that misses plays on until that is sure."""
         problem, design = self.problem, self.problem.space.design(point)
         try:
             for look in self.fresh.looks(problem, design):

@@ -74,7 +74,7 @@ class WhatIf:
         self._games_left = max(int(SHARE_OF_GAMES * played), fewest_games)
 
     def relaxations(self, nearest: Measurement, may_be_unlucky: bool) -> Iterator[Relaxation]:
-        """If a fix turns up within the limits, it was only the search that fell short."""
+        """Try looser limits and targets. A fix within the limits shows the search fell short."""
         problem = self._problem
         if may_be_unlucky:  # a short search first gets as much again, with nothing relaxed
             longer = WhatIf(problem, self._trials, self._fresh)
@@ -110,7 +110,7 @@ class WhatIf:
         return replace(answer, key=exceeded[0]) if exceeded else answer
 
     def _without_each_target(self, nearest: Measurement) -> Iterator[Question]:
-        """Those that the nearest design does not meet, and those that alone stopped some trial."""
+        """Drop in turn each target that the nearest design fails or that alone stopped a trial."""
         targets = self._problem.targets
         stopped = [each for each in self._trials if each.observed.games and each.observed.miss]
         missed_first = sorted(targets, key=lambda e: (not nearest.misses([e]), nearest.meets([e])))
@@ -140,7 +140,7 @@ class WhatIf:
             yield Question(key, limit.text, replace(self._problem, space=wider))
 
     def _answer(self, question: Question, sharing: int) -> Relaxation:
-        """With its part of what is left, which `sharing` questions have yet to share."""
+        """Answer a question with its part of the games left, which `sharing` questions share."""
         own, asked = self._problem, question.problem
         known = list(self._known(asked))
         fewest = SIMULATIONS_FOR_A_QUESTION * own.workload.default_games

@@ -80,7 +80,7 @@ class FreshGames:
         self._missed_in_a_race.setdefault(design, set()).update(missed)
 
     def note_trial(self, problem: Problem, design: Any, observed: Observation) -> None:
-        """Likewise for the search's own games, unless too few policies played them."""
+        """Remember the targets that a trial missed, unless too few policies played it."""
         if not problem.has_few_policies(design):
             self.note(problem, design, observed)
 
@@ -95,7 +95,7 @@ class FreshGames:
         return any(each.metric in missed for each in problem.targets)
 
     def strict_measurement(self, problem: Problem, design: Any) -> Measurement | None:
-        """Its measurement, with the intervals of a race."""
+        """A design's measurement, with the intervals of a race."""
         known = self.measurement(design)
         return known and measure(problem.simulator.game, design, known.tally, RACING_ALPHA)
 

@@ -74,7 +74,7 @@ class Frontier:
         return point in self.confirmed
 
     def confirm_all(self) -> Iterator[tuple[int, int]]:
-        """It yields how many points are confirmed, of how many.
+        """Confirm the points, yielding how many are done and of how many.
 
         The best go first. A cost that has used a simulation's games on failures waits its turn.
         """
@@ -95,7 +95,7 @@ class Frontier:
         self._dropped |= self.trials.keys() - self.confirmed.keys()
 
     def nearest(self) -> tuple[Trial, Measurement]:
-        """With no point: the design nearest to the other targets, which may yet pass its final."""
+        """The design nearest to the other targets, for want of a point. It may yet pass."""
         confirmation, games = self._confirmation, 2 * self._problem.workload.default_games
         trials = [judged_on(self._problem.targets, each) for each in self.trials.values()]
         point = first_allowed(space := self._problem.space)

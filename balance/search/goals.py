@@ -50,7 +50,7 @@ class Goal:
         return [Target(aim.metric, max=LARGEST) for aim in self._aims]
 
     def bands_for(self, score: float) -> list[Target]:
-        """Those that a design meets if it scores that or less."""
+        """The bands that a design meets if it scores that or less."""
         least, most = self._span
         return [
             Target(
@@ -62,7 +62,7 @@ class Goal:
         ]
 
     def score(self, estimates: Mapping[str, Estimate], hope: float = 0) -> float:
-        """With a `hope` of 1 it is read at the interval's better end, and with -1 at the worse."""
+        """A design's score. A `hope` of 1 reads the interval's better end, and -1 the worse."""
         scores = (_score(aim, estimates.get(aim.metric), hope) for aim in self._aims)
         return max(self.best, round(max(scores), DECIMALS))
 

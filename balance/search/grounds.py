@@ -56,7 +56,7 @@ def grounded(
 
 
 def _challenged(outcome: SearchOutcome, simulator: Simulator, seed: int) -> SearchOutcome:
-    """Without any claim that rests on learners who failed."""
+    """Challenge the learners, and drop every claim that rests on those who failed."""
     results: dict[Any, Challenge | None] = {}
 
     def tried(measurement: Measurement, purpose: Purpose = Purpose.SIMULATION) -> Measurement:

@@ -42,7 +42,7 @@ def lessons_for(
 
 
 def judged_on(targets: Sequence[Target], trial: Trial) -> Trial:
-    """As if it had played the same games for these targets. One that it never read is left open."""
+    """A trial as if its games were played for these targets. One it never read is left open."""
     old = trial.observed
     if old.error:
         return replace(trial, observed=Observation.unplayable(old.error, targets))

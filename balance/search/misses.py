@@ -26,7 +26,7 @@ def miss(target: Target, estimate: Estimate | None) -> float:
 
 
 def distance(target: Target, figure: float) -> float:
-    """From the band, in band widths. The logarithm keeps one wild figure from hiding the rest."""
+    """A figure's distance in band widths, as a logarithm so that a wild one hides no other."""
     if not math.isfinite(figure):
         return WORST_MISS
     outside = max(0.0, target.bottom - figure, figure - target.top)

@@ -40,7 +40,7 @@ class Problem:
         task: str | None = None,
         stream: Stream | None = None,
     ) -> Iterator[Observation]:
-        """From game `first` on, of the search's games unless another stream is given."""
+        """Race a design from game `first` on, in the search's stream unless another is given."""
         design, stream = self.space.design(point), stream or Stream(self.seed, Purpose.SEARCH)
         simulator, targets = self.simulator, self.targets
         try:

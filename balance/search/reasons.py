@@ -16,7 +16,7 @@ MOST_ALWAYS_UNDONE = 12  # changes of a fix, where users' Python makes each a sl
 
 
 def reasons(problem: Problem, best: Point, fresh: FreshGames, games: int) -> Iterator[Reason]:
-    """In the order of the changes. Once `games` are spent, none plays the longest stage.
+    """A reason for each change in order. Once `games` are spent, none plays the longest stage.
 
     Of a slow game's very many changes, the rest then get no reason.
     """

@@ -58,7 +58,7 @@ class LimitedSampler(BaseSampler):
 
     @abstractmethod
     def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
-        """Any point: one that breaks a limit or was tried is moved to the nearest that will do."""
+        """Pick a point. One that breaks a limit or was tried is then moved to one that will do."""
 
     def observe(self, point: Point, cost: float) -> Observation:
         """A design plays on while it could be a leader, and a little if it might work at all.

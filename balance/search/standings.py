@@ -20,7 +20,7 @@ def rank(kind: FixKind, knobs: Sequence[Knob], point: Point, cost: float, miss: 
 
 @dataclass(frozen=True)
 class Lessons:
-    """From an earlier search, to teach the models. They may break this one's limits."""
+    """An earlier search's trials, to teach the models. They may break this one's limits."""
 
     trials: Sequence[Trial] = ()
     first: Sequence[Point] = ()  # to try before anything else
@@ -38,7 +38,7 @@ class Standings:
         self._leaders: dict[str, list[tuple[Rank, int]]] = {kind.name: [] for kind in kinds}
 
     def add(self, trial: Trial) -> None:
-        """It takes the next number."""
+        """Add a trial under the next number."""
         trial = replace(trial, number=len(self.trials))
         self.trials.append(trial)
         self.tried.add(trial.point)

@@ -117,7 +117,7 @@ def _list_the_cheapest(frontier: Frontier, goal: Goal, trials: int) -> float | N
 
 
 def _better_than(bar: float, points: Sequence[Point], problem: Problem, goal: Goal) -> list[Trial]:
-    """Those that are allowed and miss no exact target, the best first."""
+    """The designs that beat the bar, are allowed and miss no exact target, the best first."""
     space, found = problem.space, []
     for point in (each for each in points if not space.breaches(each)):
         observed = next(problem.race(point, ()))
@@ -154,7 +154,7 @@ def _search(
 
 
 def _levels(frontier: Frontier, goal: Goal, baseline: Measurement) -> Iterator[float]:
-    """Without end. Each is worked out from the points as they then stand."""
+    """The scores to aim at, without end. Each is worked out from the points as they then stand."""
     while not (points := frontier.points()):
         yield _lax_level(frontier, goal, baseline)
     first = frontier.score(points[0].point)

@@ -213,7 +213,7 @@ def _explained(
     point: Point,
     clock: Clock,
 ) -> SearchOutcome:
-    """With the menu, the reason for each change, and how settled the search is."""
+    """Add the menu, the reason for each change, and how settled the search is."""
     problem, space = confirmation.problem, confirmation.problem.space
     games = max(_games_of(trials), FEWEST_SIMULATIONS * problem.workload.default_games)
     menu = {point: replace(outcome.best, kinds=(FixKind.cheapest(space.knobs).name,))}
@@ -257,7 +257,7 @@ def _diagnosed(
     options: SearchOptions,
     clock: Clock,
 ) -> SearchOutcome:
-    """With what stands in the way, what relaxing it would buy, and the kind of failure."""
+    """Add what stands in the way, what relaxing it would buy, and the kind of failure."""
     problem, fresh, nearest = confirmation.problem, confirmation.fresh, outcome.best.measurement
     causes: Sequence[str] = ()
     answers: list[Relaxation] = []

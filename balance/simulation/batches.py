@@ -64,13 +64,13 @@ class Simulator:
             raise TimeUp
 
     def tally(self, design: Any, stream: Stream, games: range, task: str | None = None) -> Tally:
-        """Only a `task` with a name shows progress."""
+        """Play games and sum their tallies. Only a `task` with a name shows progress."""
         return sum(self.each_batch(self.game.play, design, stream, games, task), Tally())
 
     def rows(
         self, design: Any, stream: Stream, games: range, task: str | None = None
     ) -> Iterator[Columns]:
-        """In waves, or the cores would outrun a slow reader and the backlog would fill memory."""
+        """Play games for their rows, in waves, lest a slow reader's backlog fill memory."""
         wave = BATCHES_A_WAVE * self.game.workload(design).batch_games
         for done in range(0, len(games), wave):
             some = games[done : done + wave]

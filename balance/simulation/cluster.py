@@ -76,7 +76,7 @@ class Cluster:
                 return self.client.submit(_on_worker, *batch, pure=False)
 
         def play_here(call: tuple[Any, ...]) -> None:
-            """Only this machine can show which files are still to be sent."""
+            """Play a batch on this machine, which alone can show the files still to be sent."""
             list(in_workers(work, [call], 1, watchdog=watchdog))
 
         def first_result() -> Any:
@@ -103,7 +103,7 @@ class Cluster:
                 yield first_result()
 
     def _result(self, future: Any, watchdog: Watchdog | None) -> Any:
-        """In short waits: Dask's own has no end if the scheduler is silent or has no workers."""
+        """Wait for a result in short spells, as Dask waits for ever on a silent cluster."""
         last_had_workers, seconds = time.monotonic(), SECONDS_BETWEEN_LOOKS
         while (outcome := self._outcome_within(future, seconds)) is None:
             if watchdog:
@@ -262,7 +262,7 @@ def _on_worker(
 
 
 def _answer_apart(call: bytes, topic: str) -> bytes:
-    """In a process of its own: games draw from the `random` module, and so do Dask's threads."""
+    """Answer in a process of its own: games draw from `random`, and so do Dask's threads."""
     from balance.simulation.relay import Relay
 
     # Python lets no daemon have children, lest they outlive it. This child sees to that itself.

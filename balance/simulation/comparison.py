@@ -12,7 +12,7 @@ Direction = Literal["higher", "lower", "same", "unclear"]
 
 @dataclass(frozen=True)
 class Effect:
-    """On one metric, of going from the first design to the second."""
+    """What going from the first design to the second does to one metric."""
 
     difference: Estimate
     direction: Direction
@@ -21,7 +21,7 @@ class Effect:
 def effects(
     games: tuple[Game[Any], Game[Any]], measurements: tuple[Measurement, Measurement]
 ) -> dict[str, Effect]:
-    """For the metrics that both have. The measurements must come from separate games."""
+    """The effect on each metric that both have. The measurements must be of separate games."""
     first, second = (each.estimates for each in measurements)
     shared = [name for name in first if name in second]
     # Among dozens of metrics some always differ by luck, so directions share the 5% between them.

@@ -14,7 +14,7 @@ from balance.workers.watchdog import Watchdog
 
 @contextmanager
 def files_opened_by(game: Game[Any], design: Any, deadline: float | None) -> Iterator[OpenedFiles]:
-    """Those that one game shows. Any that later games open are added until the block ends."""
+    """Collect the files that one game opens, and those of later games until the block ends."""
     with collecting_all() as opened_files:
         find_opened_files(game, design, opened_files, deadline)
         opened_files.settled = time.time()

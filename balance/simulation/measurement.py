@@ -56,7 +56,7 @@ class Measurement:
         return any(self.verdict(target) is Verdict.MISSED for target in targets)
 
     def caveats(self, targets: Iterable[Target]) -> Iterator[str]:
-        """For each interval inside its band, what these games leave open."""
+        """What these games leave open about each interval that is inside its band."""
         for target in () if self.is_unfounded else targets:
             name, estimate = target.metric, self.estimates.get(target.metric)
             if estimate is None or target.verdict(estimate) is not Verdict.MET:

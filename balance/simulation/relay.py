@@ -16,7 +16,7 @@ SECONDS_TO_TELL = 1
 
 
 class Relay(Watchdog):
-    """On a Dask worker. It also ends a game that nobody waits for, which would hold the worker."""
+    """A Dask worker's watchdog. It also ends a game that nobody waits for, freeing the worker."""
 
     def __init__(self, topic: str) -> None:
         super().__init__()

@@ -124,7 +124,7 @@ class _Batch:
 
 
 def tally_of(lineup: Sequence[str], played: Iterable[Played]) -> Tally:
-    """Of whole deals, but for a tournament's last."""
+    """Tally games that make up whole deals, but for a tournament's last."""
     games = list(played)
     groups = [bout.group for _, _, bout in games]
     return grouped(lambda places: _tally(lineup, [games[at] for at in places]), groups)

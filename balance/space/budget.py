@@ -19,7 +19,7 @@ class Budget(Strict):
 
     @property
     def entries(self) -> dict[str, float]:
-        """Those that are set."""
+        """The limits that are set."""
         return self.model_dump(exclude_none=True)
 
     def left_after(self, changes: int, cost: float) -> tuple[float, float]:

@@ -23,7 +23,7 @@ class Knob:
 
     @property
     def indices(self) -> range:
-        """Those that a search may try."""
+        """The indices of the values that a search may try."""
         return range(self.home, self.home + 1) if self.held else range(len(self.values))
 
     def is_change(self, index: int) -> bool:

@@ -48,7 +48,7 @@ class _Price(Strict):
 def read_limits(
     table: TomlTable, settings: Mapping[str, Setting], others: Collection[str] = ()
 ) -> dict[str, Limit]:
-    """For the settings that are searched. The game itself reads the `others` of the table's keys.
+    """The limit of each searched setting. The game itself reads the table's `others`.
 
     A group's entry is for all its members, and a member's own entry narrows it.
     """
@@ -80,7 +80,7 @@ def read_prices(
 def knob_of(
     key: str, setting: Setting, limit: Limit, price: float, grid: Grid = Grid.USUAL
 ) -> Knob:
-    """It has no values if the limit allows none. That matters only to a search."""
+    """A setting's knob. It has no values if the limit allows none, which only a search minds."""
     current = setting.current
     if isinstance(limit, Span):
         values, step = _steps(limit.within(setting.usual), setting, grid, f"search.{key}")
@@ -118,7 +118,7 @@ def numbers_in_words(values: Sequence[Any]) -> str:
 def _entries(
     table: TomlTable, settings: Mapping[str, Setting], others: Collection[str]
 ) -> dict[str, Any]:
-    """By the key of a setting or of a group, however the table nests them."""
+    """The table's entries by the key of a setting or a group, however it nests them."""
     groups = dict.fromkeys(group for setting in settings.values() for group in setting.groups)
     holders = {group.rpartition(".")[0] for group in groups} | groups.keys()
     entries: dict[str, Any] = {}

@@ -77,7 +77,7 @@ def repaired(
 
 
 def _trimmed(space: Space[Any], point: Point, kind: FixKind, rng: Random) -> Point:
-    """With changes taken back at random until it is within the budget."""
+    """Take changes back at random until the point is within the budget."""
     away = [which for which in kind.free if point[which] != space.knobs[which].home]
     while away and space.overspends(point):
         which = away.pop(rng.randrange(len(away)))

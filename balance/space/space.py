@@ -62,7 +62,7 @@ class Space(ABC, Generic[D]):
 
     @abstractmethod
     def value_in(self, design: D, key: str) -> Value:
-        """Of a knob, or of what a change's key names."""
+        """A design's value for a knob, or for what a change's key names."""
 
     @abstractmethod
     def limits(self) -> Sequence[str]:
@@ -86,7 +86,7 @@ class Space(ABC, Generic[D]):
         return [*self.limits(), *held, *self.tables.budget.in_words()]
 
     def other_keys(self) -> Collection[str]:
-        """Of changes that are no setting, such as a matchup."""
+        """The keys of changes that are no setting, such as a matchup."""
         return ()
 
     def values_at(self, point: Point) -> dict[str, Any]:
@@ -119,7 +119,7 @@ class Space(ABC, Generic[D]):
         return True
 
     def influence_on(self, family: str, member: str) -> Influence | None:
-        """None if any knob is as likely as another to move that metric."""
+        """The knobs that move a metric, or None if any is as likely as another."""
         return None
 
     def breaches(self, point: Point) -> int:
@@ -127,7 +127,7 @@ class Space(ABC, Generic[D]):
         return sum(amount for amount, *_ in self._breaches(point))
 
     def with_tables(self, **changes: Any) -> Self:
-        """With other parts in its `SearchTables`."""
+        """The space with other parts in its `SearchTables`."""
         return self.under(replace(self.tables, **changes))
 
     def check_feasible(self) -> None:
@@ -149,7 +149,7 @@ class Space(ABC, Generic[D]):
                 raise no_design(f"[search] does not allow {shown(value)}", f"held.{key}")
 
     def _can_be(self, key: str, value: Value) -> bool:
-        """Of what has no knob."""
+        """Whether something that has no knob can have this value."""
         return self.value_in(self.start, key) == value
 
     def _breaches(self, point: Point) -> Iterator[Breach]:

@@ -81,7 +81,7 @@ def across_groups(
 
 
 def _normal_reach(figures: Sequence[float], games: Sequence[int], alpha: float) -> float:
-    """For the mean of one or two groups."""
+    """Half the width of a normal interval for the mean of one or two groups."""
     if len(figures) < 2:
         return 0.0
     error = 2 * abs(figures[0] - figures[1]) * games[0] * games[1] / sum(games) ** 2

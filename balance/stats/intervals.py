@@ -151,7 +151,7 @@ def percentile(histogram: Histogram, level: Fraction, alpha: float, floor: float
 def _bounding_ranks_of_groups(
     pooled: PooledHistogram, level: float, alpha: float
 ) -> tuple[int, int]:
-    """Of the first values that `level` of all games may, and surely do, not exceed (Woodruff)."""
+    """Rank the first values that `level` of all games may, and surely do, not exceed (Woodruff)."""
     groups, ranks = [each for each in pooled.groups if each.games], np.cumsum(pooled.counts)
     sizes = np.array([each.games for each in groups], float)
     up_to = [

@@ -198,7 +198,7 @@ def gap(name: str, meaning: str, rates: Sequence[Metric], fair: float) -> Metric
 
 
 def turn_lengths(seconds_per_turn: float, *, bounded: bool = True) -> list[Metric]:
-    """From the parts `turns`, `mean_turns` and `longest_turns`: in minutes, then in turns."""
+    """Metrics of length in minutes, then turns, from `turns`, `mean_turns` and `longest_turns`."""
     median = percentile("median_turns", "Turns that half of games end in", "turns", MEDIAN)
     p90 = percentile("p90_turns", "Turns that nine games in ten end in", "turns", P90)
     average = mean("mean_turns", "Turns in a finished game", bounded=bounded)

@@ -35,7 +35,7 @@ class Ratio:
 
     @classmethod
     def of(cls, x: NDArray[Any], y: NDArray[Any] | None = None) -> "Ratio":
-        """From one entry a game. Batches merge in a fixed order, so float sums are repeatable."""
+        """Sum one entry a game. Batches merge in a fixed order, so float sums are repeatable."""
         top = x.astype(np.float64)
         total, squares = float(top.sum()), _dot(top, top)
         if y is None:
@@ -48,7 +48,7 @@ class Ratio:
 
     @classmethod
     def of_pairs(cls, pairs: Iterable[tuple[float, float]]) -> "Ratio":
-        """From a few games' x and y. A game whose y is 0 is no evidence, so it is not counted."""
+        """Sum a few games' x and y. A game whose y is 0 is no evidence, so it is not counted."""
         games, x, y, xx, xy, yy = 0, 0.0, 0.0, 0.0, 0.0, 0.0
         for top, bottom in pairs:
             games, x, y = games + (bottom != 0), x + top, y + bottom

@@ -42,7 +42,7 @@ class Target:
         return replace(self, metric=self.metric.under(condition), family=family)
 
     def applies(self, metrics: Container[str]) -> bool:
-        """To a design with these metrics. A family's band is for the members that it has."""
+        """Whether the target binds a design with these metrics. A family's binds only members."""
         return self.family is None or self.metric in metrics
 
     def verdict(self, estimate: Estimate) -> Verdict:

@@ -14,14 +14,14 @@ own_paths: dict[str, str] = {}  # of the user's files that have run: as compiled
 
 
 class FreshLoader(SourceFileLoader):
-    """It keeps no bytecode, which litters the folder and misses an edit made within a second."""
+    """A loader that keeps no bytecode, which litters and misses an edit made within a second."""
 
     def get_code(self, fullname: str) -> CodeType:
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
 
 
 def find_module(name: str, path: Sequence[str] | None, script: Path) -> ModuleSpec | None:
-    """As `python SCRIPT` would, except that a game called chess.py can import a library, chess."""
+    """Find a module as `python SCRIPT` would, though chess.py can import the library chess."""
     usual = PathFinder.find_spec(name, path)
     if path is not None or name in NEVER_BESIDE or name == script.stem or not _user_imports():
         return usual
@@ -33,7 +33,7 @@ def find_module(name: str, path: Sequence[str] | None, script: Path) -> ModuleSp
 
 
 def user_is_calling() -> bool:
-    """Perhaps through a library, but not through one that is being imported."""
+    """Whether a user's code is calling, perhaps through a library that is not being imported."""
     for frame, _ in traceback.walk_stack(sys._getframe()):
         if frame.f_code.co_filename in own_paths:
             return True

@@ -20,7 +20,7 @@ _supplied: dict[Job, bytes] = {}
 
 
 def kept(job: Callable[[], Made]) -> Made:
-    """Its result: remembered, or supplied with this call, or else worked out now."""
+    """A job's result: remembered, or supplied with this call, or else worked out now."""
     if job not in _results:
         _results[job] = pickle.loads(_supplied[job] if job in _supplied else packed(job))
         if len(_results) > MOST_IN_A_WORKER:

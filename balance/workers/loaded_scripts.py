@@ -252,7 +252,7 @@ _worker = _Worker()
 
 
 def start_listening() -> None:
-    """For good: a hook cannot be removed, so only a process of our own may call this."""
+    """Install the audit hook. It cannot be removed, so only our own processes may call this."""
     events = PATH_EVENTS | PROGRAM_EVENTS
 
     def hook(event: str, details: tuple[Any, ...]) -> None:

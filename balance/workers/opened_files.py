@@ -147,7 +147,7 @@ def inner_name(relative: str, key: str | None = None) -> str:
 
 
 def short(path: Path) -> Path:
-    """As the user would write it."""
+    """A path as the user would write it."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
@@ -156,7 +156,7 @@ def digest(data: bytes) -> str:
 
 
 def digest_on_disk(path: Path) -> str | None:
-    """None if there is no such file to be read."""
+    """A file's SHA-256, or None if it cannot be read."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

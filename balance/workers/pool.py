@@ -92,7 +92,7 @@ def in_workers(
 
 
 def _first_result(running: deque[Future[Result]], watchdog: Watchdog) -> Result:
-    """In short waits: Ctrl-C within one could leave a lock held that loky's thread needs."""
+    """Wait for a result in short spells: Ctrl-C within one could leave loky's lock held."""
     with watchdog.naming_what_is_stopped():
         while True:
             with ctrl_c_held_back():
@@ -107,13 +107,13 @@ def _first_result(running: deque[Future[Result]], watchdog: Watchdog) -> Result:
 
 @cache
 def _pipe() -> tuple[Any, Any]:
-    """Its reading end, and the end at which every worker reports a game that is still going."""
+    """The pipe by which every worker reports a game that is still going, reading end first."""
     return multiprocessing.Pipe(duplex=False)
 
 
 @cache
 def _lifeline() -> tuple[Any, Any]:
-    """Nothing is sent. Only this process holds the writing end, which closes however it ends."""
+    """A pipe that closes when this process ends, since it alone holds the writing end."""
     return multiprocessing.Pipe(duplex=False)
 
 

@@ -195,7 +195,7 @@ class _Repeats:
 def _fewest(
     some: list[Candidate], kept: list[Candidate], suffice: Callable[[list[Candidate]], bool]
 ) -> list[Candidate]:
-    """Those of `some` that are needed beside `kept`, by QuickXplain (Junker, 2004)."""
+    """The fewest of `some` that are needed beside `kept`, by QuickXplain (Junker, 2004)."""
     if len(some) == 1:
         return some
     first, second = some[: len(some) // 2], some[len(some) // 2 :]

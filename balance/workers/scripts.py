@@ -47,7 +47,7 @@ class Script:
 
     @classmethod
     def read(cls, path: str, key: str | None = None) -> "Script":
-        """This checks the syntax, and runs nothing."""
+        """Read a file and check its syntax, running nothing."""
         try:
             if not Path(path).is_file():
                 raise InputError(f"there is no file {path}", key)
@@ -70,7 +70,7 @@ class Script:
         return cls(Path(path).name, source, path)
 
     def with_file(self, relative: str, key: str) -> "Script":
-        """With one more file from its own folder. `key` is where the script names it."""
+        """The script with one more file from its own folder. `key` is where it names the file."""
         name = inner_name(relative, key)
         if name in self.files:  # as a starter's sheet is, before either is written
             return self
@@ -78,7 +78,7 @@ class Script:
         return replace(self, files={**self.files, name: data})
 
     def with_opened(self, opened_files: OpenedFiles) -> "Script":
-        """With the files that it has been seen to open, as well as those that it declares."""
+        """The script with the files that it has been seen to open, beside those it declares."""
         return replace(self, files={**opened_files.opened.get(self.location, {}), **self.files})
 
     def file(self, relative: str) -> bytes:
@@ -126,11 +126,11 @@ class Script:
 
     @property
     def _label(self) -> str:
-        """Unlike the path, it is the same for every copy, and differs between versions."""
+        """A name that is the same for every copy, unlike the path, and differs between versions."""
         return f"{self.version}/{self.name}"
 
     def loaded(self) -> LoadedScript:
-        """To be entered before its code runs, as `blamed` does. Only a worker may call this."""
+        """The script as loaded in this worker. Enter it before its code runs, as `blamed` does."""
         make = partial(LoadedScript, self.folder, self.path, self.source, self.files)
         return loaded_script((self.version, self.location), make)
 
@@ -186,7 +186,7 @@ def _line_before(frame: FrameType) -> int:
 
 
 def replay_command(source: str, settings: TomlTable, stream: Stream, index: int) -> str:
-    """For an error's message. `settings` are those that differ from the source's."""
+    """The command that replays a game. `settings` are those that differ from the source's."""
     words = ["balance", "replay", source, "--seed", str(stream.seed), "--index", str(index)]
     if stream.purpose is not Purpose.SIMULATION:
         words += ["--stream", stream.purpose]

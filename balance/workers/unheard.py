@@ -21,7 +21,7 @@ ASKING = {"exists", "glob", "iglob", "is_file", "isfile", "iterdir", "listdir", 
 
 
 def look_over(loaded: LoadedScript) -> None:
-    """After a call, bring `reads_unheard` up to date, and note the files that are named in full."""
+    """Bring `reads_unheard` up to date after a call, and note the files named in full."""
     scans = [_scanned(source) for source in sources(loaded)]
     libraries = {name for scan in scans for name in scan.packages} - HEARD - loaded.module_names
     if libraries & sys.modules.keys() or loaded.starts_programs or any(each.asks for each in scans):

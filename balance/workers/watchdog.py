@@ -15,7 +15,7 @@ log = logging.getLogger("balance")
 
 
 class Watchdog:
-    """For one piece of work. It only tells; nothing but `deadline` ends a game."""
+    """Names the slow games of one piece of work. Nothing but `deadline` ends a game."""
 
     def __init__(self, deadline: float | None = None) -> None:
         self.deadline = deadline  # by `time.monotonic`
@@ -25,7 +25,7 @@ class Watchdog:
 
     @property
     def lingering(self) -> SlowGame | None:
-        """Of the games still going, the one that has gone on longest."""
+        """The game that has gone on longest of those still going."""
         if self._longest and time.monotonic() - self._longest[1] < SECONDS_REMEMBERED:
             return self._longest[0]
         return None
@@ -49,7 +49,7 @@ class Watchdog:
 
     @contextmanager
     def naming_what_is_stopped(self) -> Iterator[None]:
-        """In the log, since Ctrl-C has no message and a search outlives its TimeUp."""
+        """Log a stopped game, since Ctrl-C has no message and a search outlives its TimeUp."""
         try:
             yield
         except (KeyboardInterrupt, TimeUp):

@@ -89,7 +89,7 @@ def _draw_spine(pen: Pen, card: Card, emblem: Emblem) -> None:
 
 
 def _draw_name(pen: Pen, name: str, colour: str) -> float:
-    """As large as fits, in whole words if they can be. Returns the y below it."""
+    """Draw a name as large as fits, in whole words if it can be. Returns the y below it."""
     room = 44
     widest = max(pen.width(word, 1, bold=True) for word in name.split())
     on_one_line = ACROSS / (pen.width(name, 1, bold=True) or 1) - 0.01

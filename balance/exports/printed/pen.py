@@ -121,7 +121,7 @@ class Pen:
         bold: bool = False,
         align: float = LEFT,
     ) -> None:
-        """`y` is the middle of a capital letter."""
+        """Draw one line of text. `y` is the middle of a capital letter."""
         line = self.lettering.line(text, BOLD if bold else REGULAR)
         with self.at(x - align * line.width * size, y + _HALF_CAPITAL * size, size):
             for glyph, *place in line.glyphs or ():

@@ -113,7 +113,7 @@ def _fitted(pen: Pen, deck: PrintedDeck, card: Card) -> _Layout:
 
 
 def _rows(stats: Sequence[Entry], most_across: int) -> list[Sequence[Entry]]:
-    """As even as they can be."""
+    """Split the stats into rows that are as even as they can be."""
     across = math.ceil(len(stats) / math.ceil(len(stats) / most_across)) if stats else 1
     return [stats[start : start + across] for start in range(0, len(stats), across)]
 
@@ -175,7 +175,7 @@ def _draw_within(
     *,
     bold: bool = False,
 ) -> None:
-    """As large as fits, in whole words if they can be."""
+    """Draw text as large as fits, in whole words if it can be."""
     text, (width, height), smallest = " ".join(text.split()), room, 4.5
     widest = max(pen.width(word, 1, bold=bold) for word in text.split(" ")) or 1
     size = min(largest, height / LEADING)

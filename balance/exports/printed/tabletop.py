@@ -37,7 +37,7 @@ _BBCODE = re.compile(r"\[(/?(?:[bcius]|su[bp]|url[^\]]*)|-|[0-9a-f]{2}|[0-9a-f]{
 def tabletop_files(
     deck: PrintedDeck, out: Path, base_url: str | None, verdict: Sequence[str]
 ) -> dict[Path, bytes]:
-    """`out` is the saved object's .json file, or a folder for it. The sheets go beside it."""
+    """The saved object and its sheets. `out` is the object's .json file, or a folder for it."""
     saved = out if out.suffix.lower() == ".json" else out / "deck.json"
     address, faces = partial(_address, _checked(base_url)), deck.box.faces
     pen = Pen(deck.box.title, deck.lettering)
@@ -102,7 +102,7 @@ def _plain(text: str) -> str:
 
 
 def _grid(faces: int) -> tuple[int, int]:
-    """At least 2 × 2, with a cell to spare, and about as wide as it is tall."""
+    """A sheet's columns and rows: at least 2 × 2, with a cell to spare, and about square."""
     across = min(MOST_ACROSS, math.ceil(math.sqrt((faces + 1) * HEIGHT / WIDTH)))
     return across, max(2, math.ceil((faces + 1) / across))
 

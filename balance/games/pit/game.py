@@ -123,7 +123,7 @@ class PitGame(Game[PitDesign]):
         return self
 
     def refuse_unless_ranked(self, design: PitDesign, *, realtime: bool) -> None:
-        """Any table of Pit can be ranked."""
+        """Refuse nothing, since any table of Pit can be ranked."""
 
     def lineup(self, design: PitDesign) -> Sequence[str]:
         return list(self.dump(design)["lineup"])

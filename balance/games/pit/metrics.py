@@ -10,7 +10,7 @@ from balance.stats.metrics import MEDIAN, P90, Metric, Unit
 
 
 def pit_metrics(design: PitDesign) -> Sequence[Metric]:
-    """In reading order: length, endings, the course of a round, then fairness."""
+    """Pit's metrics in reading order: length, endings, the course of a round, then fairness."""
     return (
         *_lengths(design),
         metrics.mean("mean_rounds", "Rounds in a finished game", floor=1),

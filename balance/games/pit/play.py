@@ -16,7 +16,7 @@ TEN_CARD_SEATS = 2
 
 
 def play_scores(design: PitDesign, stream: Stream, games: range) -> Scores:
-    """With a scripted player this runs the user's Python, so only a worker may call it."""
+    """Play games for their scores. With a scripted player, only a worker may call this."""
     if design.scripts:
         return play_scripted(design, stream, games)[0]
     return play_batch(design, stream, games)

@@ -89,7 +89,7 @@ def changed_from_preset(design: PitDesign) -> TomlTable:
 
 
 def amend(table: TomlTable, key: str, value: object) -> TomlTable:
-    """Only the shape of the result is checked, since a later change may complete it."""
+    """Change one entry. Only the shape is checked, since a later change may complete it."""
     head, dot, name = key.partition(".")
     if not dot:
         if key == "lineup" and isinstance(value, str):

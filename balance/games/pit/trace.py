@@ -81,7 +81,7 @@ class PitTrace:
 def trace_game(
     design: PitDesign, stream: Stream, index: int, most_moments: int | None = None
 ) -> PitTrace:
-    """With a scripted player this runs the user's Python, so only a worker may call it."""
+    """Play and record one game. With a scripted player, only a worker may call this."""
     game, trace = started(design, stream, index), PitTrace(design)
     notes = {DEALT: trace.dealt, HAPPENED: trace.happened, SCORED: trace.scored}
     for moment in islice(game.moments(watched=True), most_moments):

@@ -34,7 +34,7 @@ class Pickup(StrEnum):
 
     @property
     def is_fixed(self) -> bool:
-        """With no shuffling after the deal, a game can loop for ever."""
+        """Whether nothing is shuffled after the deal, so that a game can loop for ever."""
         return self not in (Pickup.SHUFFLED, Pickup.RESERVE)
 
 
@@ -94,7 +94,7 @@ class WarDesign:
 
     @property
     def war_sizes(self) -> tuple[int, ...]:
-        """For each type, how many cards go face down when it ties."""
+        """How many cards go face down when each type ties."""
         if self.war_size == BY_RANK:
             return tuple(face_value(name) or 0 for name in self.types)
         return (self.war_size,) * len(self.types)

@@ -137,7 +137,7 @@ class WarGame(Game[WarDesign]):
 
 
 class ElementalGame(WarGame):
-    """Its types and matchups are free, so they can come from a designer's chart."""
+    """War with free types and matchups, which can come from a designer's chart."""
 
     def default_beats(self) -> "Beats":
         return dict(self.dump(self.parse({}))["beats"])

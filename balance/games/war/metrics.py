@@ -16,7 +16,7 @@ EVEN = Fraction(1, 2)
 
 @dataclass(frozen=True)
 class CopiesDealt:
-    """At k: the seats dealt k copies of one type in games with a winner, and their wins."""
+    """The seats dealt k copies of one type in games with a winner, and their wins, at index k."""
 
     seats: tuple[int, ...]
     wins: tuple[int, ...]
@@ -28,7 +28,7 @@ class CopiesDealt:
 
 
 def war_metrics(design: WarDesign) -> Sequence[Metric]:
-    """In reading order: length, endings, the course of a game, then fairness."""
+    """War's metrics in reading order: length, endings, the course of a game, then fairness."""
     present = tuple(name for name, count in zip(design.types, design.counts, strict=True) if count)
     return (
         *_of_any_deck(design.players, design.seconds_per_turn),
@@ -55,7 +55,7 @@ def _of_any_deck(players: int, seconds_per_turn: float) -> Sequence[Metric]:
 
 
 def matchup_win_rates(design: WarDesign) -> dict[str, Fraction]:
-    """For each type in the deck, the share that it wins of its turns that do not tie."""
+    """The share of its untied turns that each type in the deck wins."""
     wins, losses = [0] * len(design.types), [0] * len(design.types)
     for winner, loser in design.beats:
         wins[winner] += design.counts[loser]

@@ -76,7 +76,7 @@ def _fit_matchups(file: Any, beats: Beats) -> None:
 
 
 def _fit_fairness(targets: Any, size: float) -> None:
-    """In a smaller deck than the preset's, each card sways a game more."""
+    """Widen the gaps for a deck smaller than the preset's, where each card sways a game more."""
     for metric in ("holder_gap", "seat_gap"):
         if metric in targets and size < 1:
             targets[metric]["max"] = round(targets[metric]["max"] / max(size, 0.2), 3)

@@ -139,7 +139,7 @@ def read_upsets(pairs: RankPairs, ranks: Sequence[str], key: str) -> list[Upset]
 
 
 def check_face_values(design: WarDesign, key: str) -> None:
-    """For wars whose size follows the tied cards."""
+    """Refuse a deck without face values, for wars whose size follows the tied cards."""
     if not design.ranked:
         raise InputError(f'"{BY_RANK}" is for classic War, whose cards have ranks', key)
     for name in design.types:
@@ -171,7 +171,7 @@ def dump(design: WarDesign) -> TomlTable:
 
 
 def amend(table: TomlTable, key: str, value: object, ranked: bool) -> TomlTable:
-    """Only the shape of the result is checked, since a later change may complete it."""
+    """Change one entry. Only the shape is checked, since a later change may complete it."""
     head, dot, name = key.partition(".")
     amended = _amend_type(table, head, name, value) if dot else {**table, key: value}
     _check_house_rules(amended, ranked)

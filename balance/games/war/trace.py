@@ -37,7 +37,7 @@ class WarTrace:
     lead_changes: int
 
     def held_by(self, seat: int) -> list[int]:
-        """After the deal, and after each turn."""
+        """How many cards a seat holds after the deal, and after each turn."""
         return [len(self.hands[seat]), *(turn.held[seat] for turn in self.turns)]
 
 

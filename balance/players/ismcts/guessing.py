@@ -39,7 +39,7 @@ UNLIKE = (
 
 
 class Guesser:
-    """For one seat, in one game. Each fit starts from the history that fitted the last log."""
+    """Guesses what one seat cannot see in one game. Each fit starts from the last one."""
 
     def __init__(self, rules: Rules, seat: int, rng: Random) -> None:
         self._rules, self._seat, self._rng = rules, seat, rng

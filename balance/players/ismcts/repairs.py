@@ -35,7 +35,7 @@ class Repairs:
         self._differences = _differences(self._wanted, self._found) or [(Unseen, Unseen)]
 
     def proposal(self, guesses: Mapping[Slot, Guess]) -> Proposal:
-        """`guesses` are the history's, and perhaps later ones."""
+        """Propose a change to `guesses`, which are the history's and perhaps later ones."""
         luck = self._rng.random()
         if luck < 0.2:
             slots = self._unspent if luck < 0.15 else self._slots

@@ -168,7 +168,7 @@ class _PlayoutTable(Table):
         return option
 
     def _picked(self, seat: int, options: Sequence[Option], arms: dict[Option, _Arm]) -> Option:
-        """By UCB1, among the options of this playout. An untried one ends the tree."""
+        """Pick one of this playout's options by UCB1. An untried one ends the tree."""
         untried = [option for option in options if option not in arms]
         if untried:
             best = untried[floor(self._random() * len(untried))]

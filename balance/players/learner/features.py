@@ -65,7 +65,7 @@ class Menu(NamedTuple):
 
 @dataclass
 class Vocabulary:
-    """It numbers features and parts as it meets them, until it is closed."""
+    """Numbers features and parts as it meets them, until it is closed."""
 
     spans: dict[Path, float] = field(default_factory=dict)  # each number's usual range
     reads_stats: bool = False
@@ -88,7 +88,7 @@ class Vocabulary:
             self.situations.setdefault(_plain(situation), len(self))
 
     def menu_maker(self) -> Callable[[tuple[Option, ...]], Menu]:
-        """It remembers each option's parts, since in a large set no menu comes twice."""
+        """A maker of menus that caches options' parts, as in a large set no menu comes twice."""
         return partial(self._menu, Cache(self._parts))
 
     def _menu(self, parts_of: Cache, options: tuple[Option, ...]) -> Menu:
@@ -101,7 +101,7 @@ class Vocabulary:
         return Menu(places, parts, [itemgetter(*column) for column in columns])
 
     def facts(self, path: Path, value: Any) -> Iterator[Hashable]:
-        """Of one plain value that is no list."""
+        """The facts about one plain value that is no list."""
         if not isinstance(value, int | float):
             yield path, value
             return
@@ -147,7 +147,7 @@ class Vocabulary:
 
 
 class RangeFinder(Vocabulary):
-    """It notes the numbers that it meets, to find their usual ranges."""
+    """A vocabulary that notes the numbers that it meets, to find their usual ranges."""
 
     def __init__(self) -> None:
         super().__init__(reads_stats=True, closed=True)
@@ -204,7 +204,7 @@ class Reader:
         return self._numbered(*facts, *self._vocabulary.stats(path, value))
 
     def _of_list(self, path: Path, items: tuple[Any, ...]) -> Features:
-        """It may be a board, where places matter, or a hand, where only the copies do."""
+        """A list's features as a board, where places matter, and as a hand, where copies do."""
         positions = self._positions[path]
         for at in range(len(positions), min(len(items), MOST_POSITIONS)):
             positions.append(self._values[(*path, at)])
@@ -269,7 +269,7 @@ def _hashable(value: Any, name: str) -> Any:
 
 
 def _plain(value: Any, name: str = "") -> Any:
-    """In built-in types, which any process can unpickle. Only an option comes with no name."""
+    """A value in built-in types, which any process can unpickle. Only an option has no name."""
     if value is None or type(value) is str:
         return value
     if isinstance(value, str):

@@ -36,7 +36,7 @@ class Experience:
 
 
 class Lesson:
-    """Its arrays by feature cover only `rows`, the features that came up in the batch."""
+    """One batch, ready to learn from. Its arrays cover only `rows`, the features that came up."""
 
     def __init__(self, batch: Experience) -> None:
         numbers = np.frombuffer(b"".join(batch.features), np.int32)

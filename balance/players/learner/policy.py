@@ -66,7 +66,7 @@ class Policy:
 
     @cached_property
     def odds(self) -> Cache:
-        """By seat and then situation: the places of the different options, and running odds."""
+        """The different options' places and running odds, by seat and then situation."""
         vocabulary, weights = self.vocabulary, zlib.decompress(self.weights)
         size = 4 * len(vocabulary.parts)
         scorer = Scorer(lambda at: weights[at * size : (at + 1) * size], len(vocabulary.parts))

@@ -214,7 +214,7 @@ class _Trainer:
         return self._ridges
 
     def _standardised(self, advantages: Floats) -> Floats:
-        """So that a game that is seldom won teaches as much by each win."""
+        """Scale advantages, so that a game that is seldom won teaches as much by each win."""
         advantages = advantages - advantages.mean()
         variance = (advantages * advantages).mean()
         self._variance = 0.8 * (self._variance or variance) + 0.2 * variance

@@ -82,7 +82,7 @@ def _charted_top(view: Distribution) -> float:
 
 
 def _shares(view: Distribution, edges: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Of all games: those in each bin, upper edge included; those past it; the unfinished."""
+    """The share of all games in each bin (upper edge included), past the last, and unfinished."""
     steps, games = np.array(view.counts, np.int64).reshape(-1, 2).T
     bins = np.ceil(np.round(steps * view.step / edges[1], 9)) - 1
     counts = np.bincount(bins.clip(0, len(edges) - 1).astype(int), games, len(edges))

@@ -22,7 +22,7 @@ AT_FAULT = (Style(COLOURS[4], "^"), Style(COLOURS[1], "s"))
 
 
 class _Box(NamedTuple):
-    """Its centre, and half its size, in pixels."""
+    """A rectangle, by its centre and half its size in pixels."""
 
     x: float
     y: float

@@ -82,7 +82,7 @@ def _changes_in_lines(stair: Stair) -> list[str]:
 
 
 def _number(plot: Plot, points: list[tuple[float, float]]) -> None:
-    """On the outer side of each corner, clear of the line."""
+    """Number the points on the outer side of each corner, clear of the line."""
     last = (-NUMBER_WIDTH, -NUMBER_WIDTH)
     is_rising = points[-1][1] > points[0][1]
     for number, point in enumerate(points, 1):

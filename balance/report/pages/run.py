@@ -100,7 +100,7 @@ def _by_heading(details: Details) -> dict[str, list[tuple[int, Any]]]:
 
 
 def _targets_met(verdicts: Mapping[str, Verdict]) -> int:
-    """Under every condition."""
+    """How many targets are met under every condition."""
     unmet = {MetricName(name).under("") for name in verdicts if verdicts[name] is not Verdict.MET}
     return len({MetricName(name).under("") for name in verdicts} - unmet)
 

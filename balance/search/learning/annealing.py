@@ -134,7 +134,7 @@ def anneal(
 
 @step
 def _a_moved_knob(moves: Moves, point: Integers, bits: np.uint64) -> int:
-    """Any one of them, or the first free knob if there is none."""
+    """Draw one of the moved knobs, or the first free knob if none has moved."""
     moved = 0
     for at in range(len(moves.free)):
         moved += point[moves.free[at]] != moves.home[moves.free[at]]

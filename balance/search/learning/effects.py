@@ -29,7 +29,7 @@ Step = tuple[int, int]  # a knob, and the index that it goes to
 def effects(
     problem: Problem, trials: Sequence[Trial], centre: Point, fresh: FreshGames
 ) -> SettingEffects | None:
-    """None if the trials are too few to tell."""
+    """Estimate what each setting does. None if the trials are too few to tell."""
     knobs, played = problem.space.knobs, [each for each in trials if each.observed.games]
     if len(played) < FEWEST_TRIALS:
         return None
@@ -111,7 +111,7 @@ def _known_to_matter(
 
 
 def _exact_changes(problem: Problem, centre: Point, step: Step) -> Iterator[tuple[str, Estimate]]:
-    """Those that are more than slight, or that change a verdict. They need no model."""
+    """A step's changes to exact figures, if more than slight or they change a verdict."""
     if not (before := _exact_figures(problem, centre)):
         return
     after = _exact_figures(problem, moved(centre, *step))
@@ -129,7 +129,7 @@ def _exact_figures(problem: Problem, point: Point) -> dict[str, Estimate]:
 
 
 def _changes(fitted: Fitted, levels: Floats) -> Iterator[tuple[bool, float, float, float]]:
-    """For each step: whether its effect is clear, and that effect with its 95% interval."""
+    """Whether each step's effect is clear, and that effect with its 95% interval."""
     surface = fitted.surface
     drawn = surface.predictions(levels) - surface.draws[:, 0]
     lows, highs = np.quantile(drawn, [1 - CLEAR, CLEAR], axis=1)

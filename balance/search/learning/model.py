@@ -29,7 +29,7 @@ class Fitted:
 
 
 class Model:
-    """It is most exact near `centre`. It depends on its arguments alone."""
+    """A fit of every response, most exact near `centre`. It depends on its arguments alone."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class Model:
                 self.fitted.append(Fitted(response, surface, *band))
 
     def chances(self, points: Sequence[Point], observed: Sequence[Observation]) -> Floats:
-        """For each design, given its own games too: the chance that it could be confirmed."""
+        """The chance that each design could be confirmed, given its own games too."""
         levels, chances = self.basis.levels(np.array(points)), np.ones(len(points))
         for each in self.fitted:
             predicted = each.surface.predictions(levels)
@@ -80,7 +80,7 @@ def _read(response: Response, observed: Sequence[Observation]) -> tuple[Floats, 
 
 
 def _narrowed(response: Response, values: Floats, final_errors: Floats) -> tuple[float, float]:
-    """By the errors that confirmation would have, judging from the trials nearest to the band."""
+    """A band, less the errors that confirmation would have, going by the trials nearest to it."""
     low, high = response.band
     outside = np.maximum(0, np.maximum(low - values, values - high))
     error = float(np.median(final_errors[outside <= np.median(outside)]))

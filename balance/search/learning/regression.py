@@ -36,7 +36,7 @@ class Surface:
     lone_effects: Floats
 
     def predictions(self, levels: Floats) -> Floats:
-        """By point and draw."""
+        """The predicted response, by point and draw."""
         used = np.flatnonzero(self.draws.any(axis=0))
         columns = levels[:, self.terms.first[used]] * levels[:, self.terms.second[used]]
         predicted: Floats = np.einsum("pt,dt->pd", columns, self.draws[:, used])
@@ -46,7 +46,7 @@ class Surface:
         return _variances(self.size, *self.misfit, self.distances(levels))
 
     def distances(self, levels: Floats) -> Floats:
-        """From the centre, in usual main effects. A setting that does nothing adds nothing."""
+        """Distances from the centre in usual main effects, to which idle settings add nothing."""
         main = self.terms.family == MAIN
         squares = (self.draws[:, main] ** 2).mean(axis=0)
         moved = np.einsum("pt,t->p", levels[:, self.terms.first[main]] ** 2, squares)

@@ -36,7 +36,7 @@ LONGER_STAGES = (3, 9)  # times a trial's usual last stage
 
 
 class LearningSearch:
-    """Its answers depend only on the seed and on the trials in the standings."""
+    """Proposes and judges trials by a model that depends only on the seed and the standings."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class LearningSearch:
         self.stages += [times * self._usual_games for times in (1, *LONGER_STAGES)]
 
     def propose(self, kind: FixKind, rng: Random) -> Point | None:
-        """None asks for the cheapest untried design."""
+        """The next design to try. None asks for the cheapest untried one."""
         if self._seen <= self._openings:
             return self._scattered(home(self._space.knobs), kind, 1, rng)
         exploring = EXPLORING_ONCE_FIXED if self.best(kind) else EXPLORING

@@ -38,7 +38,7 @@ class Terms(NamedTuple):
 
 
 def amounts_of(knob: Knob) -> Floats | None:
-    """Its values, if they are numbers, on a common scale: by their ratios where none is 0."""
+    """A knob's values, if they are numbers, on a common scale: by ratios where none is 0."""
     has_words = not knob.ordered and any(isinstance(value, str | bool) for value in knob.values)
     if len(knob.values) < 3 or has_words:
         return None
@@ -82,7 +82,7 @@ class Basis:
         self.factors = Factors(owners, forms, marks, at_centre.astype(float), joined, starts)
 
     def levels(self, points: Integers) -> Floats:
-        """By point and factor."""
+        """The level of each factor, by point and factor."""
         factors = self.factors
         indices, form = points[:, factors.knob], factors.form
         amounts = factors.amounts[(factors.starts[factors.knob] + indices) * (form == AMOUNT)]
@@ -103,7 +103,7 @@ class Basis:
 
 
 def _thinned(cuts: Sequence[int], centre: int) -> list[int]:
-    """Those next to the centre, and an even sample of the rest."""
+    """The cuts next to the centre, and an even sample of the rest."""
     by_nearness = sorted(cuts, key=lambda cut: abs(cut - centre - 0.5))
     near, far = by_nearness[: MOST_THRESHOLDS // 2], sorted(by_nearness[MOST_THRESHOLDS // 2 :])
     return [*near, *far[:: -(-len(far) // (MOST_THRESHOLDS // 2)) or 1]]

@@ -35,7 +35,7 @@ ORDER_BITS = 48  # plenty for the 8! orders of a cycle's actions
 
 @step
 def submit(state: PitState, seat: int, kind: int, number: int, caller: int, cards: int) -> bool:
-    """At most once a cycle, for a seat that is asked. An illegal action is a pass, and counted."""
+    """Take an asked seat's one action of a cycle. An illegal one is a pass, and is counted."""
     if not _is_legal(state, seat, kind, number, caller, cards):
         state.score.illegal_moves[seat] += 1
         return False

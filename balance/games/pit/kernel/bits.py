@@ -20,7 +20,7 @@ def count_bits(_: Any, bits: Any) -> Any:
 
 @step
 def lowest_bit(bits: int) -> int:
-    """Its position. The compiler turns this into one instruction."""
+    """The position of the lowest set bit. The compiler turns this into one instruction."""
     position: int = count_bits(~bits & (bits - 1))
     return position
 

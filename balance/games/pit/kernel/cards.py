@@ -32,7 +32,7 @@ def kinds(design: PitDesign) -> dict[str, int]:
 
 
 def packed(counts: Mapping[str, int], kinds: Mapping[str, int]) -> int:
-    """No count may be above 15."""
+    """A hand as one integer. No count may be above 15."""
     return sum(count << KIND_BITS * kinds[name] for name, count in counts.items())
 
 

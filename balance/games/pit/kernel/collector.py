@@ -97,7 +97,7 @@ def _matchable(spare: int, cuts: bool) -> int:
 
 @step
 def _cut(spare: int, size: int, chance: int) -> int:
-    """That many cards from the smallest group that has enough."""
+    """Take `size` cards from the smallest group that has enough."""
     if not size:
         return 0
     enough = size

@@ -128,7 +128,7 @@ def _choose_target(state: PitState, seat: int) -> None:
 
 @lean_kernel
 def _best_trade(state: PitState, seat: int, partner: int, number: int) -> tuple[float, int]:
-    """Its worth, and the cards to give. The partner is ANYONE for an offer to all."""
+    """The best trade's worth, and the cards to give. The partner is ANYONE for an offer to all."""
     hand, target = state.hands[seat], state.memories[seat].target
     best, best_cards = IMPOSSIBLE, 0
     for odd_cards, count in ((0, 0), (BEAR, 1), (BULL, 1), (BULL | BEAR, 2)):

@@ -24,7 +24,7 @@ Kinds = Mapping[str, int]
 
 
 class Action(NamedTuple):
-    """As the kernel takes it. A confirmation is a response to the responder."""
+    """A move as the kernel takes it. A confirmation is a response to the responder."""
 
     kind: int
     number: int = 0
@@ -46,7 +46,7 @@ class CardNames:
         self._counted = cache(lambda cards: unpacked(cards, kinds))
 
     def counted(self, hand: int) -> dict[str, int]:
-        """By halves, of which there are few enough to remember."""
+        """A packed hand's counts by name. It goes by halves, which are few enough to cache."""
         return self._counted(hand & FIRST_KINDS) | self._counted(hand & ~FIRST_KINDS)
 
 

@@ -27,13 +27,13 @@ SEATS = [_members(bits) for bits in range(1 << MOST_PLAYERS)]
 
 
 def seed_shared_generators(seed: str) -> None:
-    """For a player that reaches past `seat.random`."""
+    """Seed `random` and numpy, for a player that reaches past `seat.random`."""
     random.seed(seed)
     np.random.seed(random.getrandbits(32))
 
 
 class ScriptedGame:
-    """With any Python player, only a worker may make one."""
+    """One game played step by step. With any Python player, only a worker may make one."""
 
     def __init__(
         self, design: PitDesign, stream: Stream, index: int, occasion: Callable[[], str]

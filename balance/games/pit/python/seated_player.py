@@ -16,7 +16,7 @@ from balance.games.pit.python.player import Offer, Player, Response, Seat, Trade
 
 
 def player_class(entrant: ScriptedPlayer) -> type[Player]:
-    """Only a worker may call this."""
+    """Load and check a user's player class. Only a worker may call this."""
     path, name = entrant.script.path, entrant.class_name
     defined = vars(entrant.script.module())
     players = {
@@ -40,7 +40,7 @@ def _card_names(design: PitDesign) -> CardNames:
 
 
 class SeatedPlayer:
-    """Its own numbers count seats from 0 and pack cards, as the kernel does."""
+    """A user's player in a seat. Like the kernel, this counts seats from 0 and packs cards."""
 
     def __init__(
         self, design: PitDesign, seat: int, seed: str, occasion: Callable[[], str]

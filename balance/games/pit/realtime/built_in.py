@@ -28,7 +28,7 @@ from balance.games.pit.python.player import Offer
 
 
 class BuiltIn:
-    """It answers to the same calls as a `SeatedPlayer`."""
+    """A built-in player that answers to the same calls as a `SeatedPlayer`."""
 
     def __init__(self, design: PitDesign, seat: int, seed: str) -> None:
         self._seat, self._players = seat, design.players
@@ -84,7 +84,7 @@ class BuiltIn:
     def confirm(
         self, hand: int, cycle: int, _: frozenset[int], responder: int, number: int
     ) -> Action:
-        """On a copy of the state, as the trade may yet fall through."""
+        """Answer a responder on a copy of the state, as the trade may yet fall through."""
         trial = self._at(cycle).copy()
         trial["hands"][self._seat] = hand
         self._respond(trial, responder, self._seat, number, number)
@@ -100,7 +100,7 @@ class BuiltIn:
         return self._state
 
     def _lend(self, state: PitState, seat: int, cards: int) -> None:
-        """To a puppet. As cards, a plain number is that many of the dearest commodity."""
+        """Give a puppet cards. A plain number is that many of the dearest commodity."""
         if seat != self._seat:
             state["hands"][seat] = cards
 

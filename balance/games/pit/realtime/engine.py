@@ -28,7 +28,7 @@ STAND_IN = "collector"  # plays the cards of a seat that has forfeited
 
 @dataclass(frozen=True)
 class Pace:
-    """In seconds."""
+    """The time limits of real-time play, in seconds."""
 
     to_arrive: float = 20  # for a player's imports
     to_answer: float = 2
@@ -45,7 +45,7 @@ class _Line:
 
 
 def play_in_real_time(design: PitDesign, stream: Stream, index: int) -> Bout:
-    """Only a worker may call this. The players' processes then wait for its next game."""
+    """Play one game, in a worker only. The players' processes then wait for its next."""
     return play(Floor(design, stream, index), f"{stream.key}:{index}", Pace())
 
 

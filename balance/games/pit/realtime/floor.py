@@ -99,7 +99,7 @@ class Floor:
             self._end_round(NOBODY)
 
     def forfeit(self, seat: int, reason: str) -> None:
-        """Its cards stay in play, or no commodity among them could be cornered."""
+        """Put a seat out. Its cards stay in play, or no commodity among them could be cornered."""
         self.forfeits[seat] = reason
         self._unlock(seat)
 

@@ -88,7 +88,7 @@ class _Trader:
             self._player.hear_refusal(caller, number)
 
     def _confirmations(self, news: News) -> list[Action]:
-        """At most one, as its cards are then locked. The other offers go unanswered."""
+        """Confirm at most one offer, as its cards are then locked. The others go unanswered."""
         for responder, number in news.asked:
             if number in (mine := self._my_offers()):
                 action = self._player.confirm(news.hand, self._cycle, mine, responder, number)

@@ -94,7 +94,7 @@ def _play(
 
 
 def _kernel_for(design: WarDesign) -> PlayGames:
-    """Only the fast ways that the design can take are compiled, so that a first run starts soon."""
+    """A kernel with only the fast ways that the design can take, so that it compiles soon."""
     has_melees = design.players > 2 and len(design.types) <= MELEE_TYPES
     return _kernel_with(order_of_pot(design), has_melees)
 

@@ -67,7 +67,7 @@ def refill(state: WarState, seat: int) -> None:
 
 @step
 def move_on(state: WarState, seat: int, head: int, tail: int) -> None:
-    """After the battles of a sprint or a melee."""
+    """Set a hand's ends after the battles of a sprint or a melee."""
     state.head[seat], state.tail[seat] = head, tail
     if state.rules.pickup != RESERVE:
         state.hand_end[seat] = tail

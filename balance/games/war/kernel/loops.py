@@ -41,7 +41,7 @@ def mark_for_second_pass(state: WarState) -> None:
 
 @step
 def watch_for_loop(state: WarState) -> None:
-    """To be called between battles, with no pot waiting."""
+    """Check whether the position has come round again. Call it with no pot waiting."""
     mark, score = state.mark, state.score
     if mark.battle != NO_MARK and _is_at_mark(state):
         if mark.battle != NOT_YET_SEEN:

@@ -53,7 +53,7 @@ ZERO = cast(int, np.int64(0))  # a step that is given a plain 0 is compiled once
 def melee_for(order: int) -> Callable[[WarState], None]:
     @lean_kernel
     def melee(state: WarState) -> None:
-        """To be called between battles, with no pot waiting."""
+        """Play a run of battles among three or more players. Call it with no pot waiting."""
         goes_on = True
         while goes_on and state.remaining > 2:
             start = _line_up(state)
@@ -138,7 +138,7 @@ def _count(counts: Counts, lane: int) -> int:
 
 @step
 def _runs_out(cards: Counts, playing: Counts) -> bool:
-    """Only a count of 0 gains its top bit when 1 is taken from it."""
+    """Whether any player is on a last card: only 0 gains its top bit when 1 is taken from it."""
     return (cards - playing) & ~cards & TOP_BITS != 0
 
 
@@ -180,7 +180,7 @@ def _top_card(state: WarState, laid: Counts, lane: int) -> int:
 
 @step
 def _put_out_last_cards(state: WarState, cards: Counts, tied: Counts, opens_battle: bool) -> Counts:
-    """Those who go on after a tie on a last card. In a hard case all do, which stops the run."""
+    """The players who go on after a tie on a last card. In a hard case all do, ending the run."""
     left = 0
     for lane in range(MOST_PLAYERS):
         left |= (_count(cards, lane) > 0) << LANE_BITS * lane

@@ -52,7 +52,7 @@ def sprint_for(order: int) -> Callable[[WarState], None]:
 
     @step
     def sprint(state: WarState) -> None:
-        """To be called between battles, with two players left and no pot waiting."""
+        """Play a run of battles between the last two players. Call it with no pot waiting."""
         if state.leader != NOBODY and not state.contending[state.leader]:
             return  # the trail cannot show the lead passing from a third player
         seats = _two_seats(state)
@@ -92,7 +92,7 @@ def _run_rearranging(state: WarState, seats: Seats, stop: int) -> None:
 
 @step
 def _run_with_reserves(state: WarState, seats: Seats, stop: int) -> None:
-    """From one empty hand to the next, until a war runs past a hand's end."""
+    """Play from one empty hand to the next, until a war runs past a hand's end."""
     while stop > 0 and held(state, seats[0]) and held(state, seats[1]):
         in_hand = stop
         for seat in seats:
@@ -107,7 +107,7 @@ def _run_with_reserves(state: WarState, seats: Seats, stop: int) -> None:
 def _run_pair_by_pair(
     state: WarState, seats: Seats, stop: int, order: int, has_face_down: bool
 ) -> int:
-    """For pickups that can build the pot as it is laid. Not even a tie takes a branch."""
+    """Play with a pickup that builds the pot as it is laid. Not even a tie takes a branch."""
     left, right = state.cards[state.head[seats[0]] :], state.cards[state.head[seats[1]] :]
     left_tail, right_tail = held(state, seats[0]), held(state, seats[1])
     war_size, random, end = state.rules.war_size, state.random, state.trail_end
@@ -159,7 +159,7 @@ def _run_pair_by_pair(
 
 @lean_kernel
 def _run_battle_by_battle(state: WarState, seats: Seats, stop: int) -> None:
-    """For pickups whose order is known only when the battle is over."""
+    """Play with a pickup whose order is known only when the battle is over."""
     left, right = state.cards[state.head[seats[0]] :], state.cards[state.head[seats[1]] :]
     left_tail, right_tail = held(state, seats[0]), held(state, seats[1])
     marked_margin, head, end = _marked_margin(state, seats), 0, state.trail_end

@@ -142,7 +142,7 @@ STATE = _record(
 
 
 def order_of_pot(design: WarDesign) -> int:
-    """As much of the pickup as a sprint or a melee is compiled for."""
+    """The part of the pickup that a sprint or a melee is compiled for."""
     pickup = PICKUPS[design.pickup]
     return pickup if pickup in (TABLE_ORDER, SHUFFLED, RESERVE) else REARRANGED
 

@@ -27,7 +27,7 @@ def start_trail(state: WarState, seats: Seats) -> None:
 
 @step
 def score_trail(state: WarState, seats: Seats, played: int) -> None:
-    """`played` is the number of cards that each player laid."""
+    """Add a sprint's trail to the score. `played` is how many cards each player laid."""
     trail, end = state.trail, state.trail_end
     battles, cards = end - FIRST_BATTLE, held(state, seats[0]) + held(state, seats[1])
     least = most = last = trail[end - 1]

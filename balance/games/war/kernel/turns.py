@@ -170,7 +170,7 @@ def note_leader(state: WarState, seat: int) -> None:
 
 @step
 def count_battles(state: WarState, battles: int, wars: int, layers: int) -> None:
-    """Those of a sprint or a melee. Each laid one layer of cards, and more for each tie."""
+    """Score a sprint's or a melee's battles. Each laid one layer, and more for each tie."""
     ties = (layers - battles) // (state.rules.war_size + 1)
     score = state.score
     score.turns += battles + ties

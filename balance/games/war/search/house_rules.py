@@ -52,7 +52,7 @@ class HouseRules:
         ]
 
     def take_upsets(self, start: WarDesign, values: dict[str, Any]) -> list[Upset]:
-        """Those in force, given the knobs' values, from which their own are taken out."""
+        """The upsets in force at these values of the knobs. It removes its own from `values`."""
         kept = [each for each in start.upsets if each not in self.upsets]
         return kept + [each for each in self.upsets if values.pop(upset_key(each))]
 

@@ -194,14 +194,14 @@ class WarSpace(Space[WarDesign]):
         return [kind for kind in kinds if kind.free and self._true_to_its_name(kind)]
 
     def is_fixed(self, key: str) -> bool:
-        """Also where a change to it would undo a fixed one."""
+        """Whether a key is fixed, or a change to it would undo a fixed one."""
         fixed = set(self.tables.fixed)
         undone = {"ranks": ["counts"], "copies": ["counts", *self._count_keys]}.get(key, [])
         undone = ["copies"] if self.settings[key].groups else undone
         return super().is_fixed(key) or not fixed.isdisjoint(undone)
 
     def size_breaches(self, design: WarDesign) -> Iterator[Breach]:
-        """Those that follow from the number of cards and of players alone."""
+        """The breaches that follow from the number of cards and of players alone."""
         cards, sizes, players = design.cards, self.deck_sizes, design.players
         if sizes and cards not in sizes:
             cause = (

@@ -11,7 +11,7 @@ Band = tuple[Fraction, Fraction]
 
 
 def matchup_bands(types: Sequence[str], targets: Sequence[Target]) -> list[Band]:
-    """For each type, the least and the most that its matchup win rate may be."""
+    """The least and the most that each type's matchup win rate may be."""
     bands = []
     for name in types:
         lows, highs = [Fraction(0)], [Fraction(1)]

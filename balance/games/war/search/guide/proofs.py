@@ -82,7 +82,7 @@ def _hopeless_types(
 
 
 def _no_counts_do(space: WarSpace, counts: Counts, bands: Sequence[Band]) -> bool:
-    """By integer programming. A type that may leave the deck is not asked to be fair."""
+    """Prove by integer programming that no counts are fair. A type that may leave is exempt."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     types = len(counts)

@@ -42,7 +42,7 @@ SCATTER = 0.04  # of designs about their trend
 
 
 class Trends:
-    """For one setting of the rules."""
+    """A model of the targets' figures by deck size and decisive share, under one set of rules."""
 
     def __init__(
         self,
@@ -89,7 +89,7 @@ class Trends:
                 self._predicted = None
 
     def predictions(self) -> tuple[Array, Array]:
-        """For each target, the part by number of cards and the part by decisive share."""
+        """Each target's prediction in two parts: by number of cards, and by decisive share."""
         fitted = np.linalg.solve(self._precision, self._evidence)[:, :, 0]
         of_size, of_share = fitted[:, :SIZE_TERMS], fitted[:, SIZE_TERMS:]
         return (
