@@ -13,16 +13,14 @@ from balance.runs.schema import Manifest
 from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
 
-# What Pit's runs meant when they left these entries out.
-PIT_DEFAULTS = {"design": {"penalty": 20, "seconds_per_round": 0}, "change_cost": {"penalty": 2}}
+PIT_PENALTY_PRICE = 2  # what a run meant by leaving it out
 
 
 def stored_experiment(text: str) -> TomlTable:
     """A run's experiment as it would be written today, for comparing with another."""
     table = tomllib.loads(text)
-    for name, defaults in PIT_DEFAULTS.items() if table.get("game") == "pit" else ():
-        if isinstance(table.get(name), dict):
-            table[name] = defaults | table[name]
+    if table.get("game") == "pit" and isinstance(prices := table.get("change_cost"), dict):
+        prices.setdefault("penalty", PIT_PENALTY_PRICE)
     return table
 
 

@@ -27,6 +27,7 @@ from balance.workers.scripts import Script
 
 MOST_SECONDS = 3_600  # for a cycle, or for a deal
 MOST_VALUES = 100
+HOUSE_RULES = ("penalty", "seconds_per_round")  # written only if set, as War's are
 
 # Three or four `basic` players deadlock too often to measure a lone player by.
 YARDSTICK = ("basic",) * 4
@@ -71,7 +72,7 @@ def dump(design: PitDesign) -> TomlTable:
     def plain(seconds: float) -> float:
         return int(seconds) if float(seconds).is_integer() else seconds
 
-    return {key: getattr(design, key) for key in PitTable.model_fields} | {
+    table = {key: getattr(design, key) for key in PitTable.model_fields} | {
         "lineup": [
             each if isinstance(each, str) else f"{each.script.path}:{each.class_name}"
             for each in design.lineup
@@ -80,6 +81,8 @@ def dump(design: PitDesign) -> TomlTable:
         "seconds_per_round": plain(design.seconds_per_round),
         "values": dict(design.values),
     }
+    unused = [key for key in HOUSE_RULES if table[key] == getattr(PitDesign, key)]
+    return {key: value for key, value in table.items() if key not in unused}
 
 
 def changed_from_preset(design: PitDesign) -> TomlTable:
