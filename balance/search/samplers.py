@@ -1,21 +1,22 @@
-"""Optuna samplers that keep the limits and never propose a design twice."""
+"""Samplers that keep the limits and never propose a design twice."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from optuna import Study
-from optuna.distributions import BaseDistribution
-from optuna.samplers import BaseSampler, TPESampler
-from optuna.trial import FrozenTrial
+import optuna
+from optuna.samplers import TPESampler
+from optuna.storages import InMemoryStorage
+from optuna.trial import FrozenTrial, TrialState
 
 from balance.model.guide import Guide
 from balance.search import parameters
 from balance.search.avoidance import avoiding_errors
+from balance.search.journal import STUDY_NAME, as_trial, quiet_optuna
 from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName
 from balance.search.problem import Problem
@@ -42,22 +43,20 @@ class NothingLeftError(Exception):
         self.exhausted = exhausted  # there is none, for certain
 
 
-class LimitedSampler(BaseSampler):
+class LimitedSampler(ABC):
     """Trial 0 is the starting design. Trial n depends only on the seed and the trials before it."""
 
-    reads_the_study = False  # else the standings tell it all, and the study can stay empty
     leaves_cores_idle = False
     _learns = False
 
     def __init__(self, problem: Problem, standings: Standings) -> None:
         self._problem, self._space, self._standings = problem, problem.space, standings
-        self._distributions = parameters.distributions(problem.space.knobs)
         self._by_cost = affordable(problem.space)
         self._scanned = 0
         self._cheapest: Point | None = None
 
     @abstractmethod
-    def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
+    def _propose(self, rng: Random) -> Point:
         """Pick a point. One that breaks a limit or was tried is then moved to one that will do."""
 
     def observe(self, point: Point, cost: float) -> Observation:
@@ -77,29 +76,16 @@ class LimitedSampler(BaseSampler):
         """Once they are over, with any chance that a model gives each."""
         return self._standings.trials
 
-    def infer_relative_search_space(
-        self, study: Study, trial: FrozenTrial
-    ) -> dict[str, BaseDistribution]:
-        return self._distributions
+    def add(self, stored: FrozenTrial) -> None:
+        """Count a finished trial, as the journal holds it."""
+        self._standings.add(as_trial(stored, self._space.knobs))
 
-    def sample_relative(
-        self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
-    ) -> dict[str, Any]:
+    def next_point(self) -> Point:
         if not (number := len(self._standings.trials)):
-            return parameters.settings(self._space.knobs, first_allowed(self._space))
+            return first_allowed(self._space)
         rng = Random(f"{self._problem.seed}:{number}")
         point = next(filter(self._is_new, self._standings.lessons.first), None)
-        point = point or self._new_and_allowed(self._propose(study, trial, rng), rng)
-        return parameters.settings(self._space.knobs, point)
-
-    def sample_independent(
-        self,
-        study: Study,
-        trial: FrozenTrial,
-        param_name: str,
-        param_distribution: BaseDistribution,
-    ) -> Any:
-        raise ValueError(f"{param_name} is not in the search space")
+        return point or self._new_and_allowed(self._propose(rng), rng)
 
     def _is_new(self, point: Point) -> bool:
         return point not in self._standings.tried and not self._space.breaches(point)
@@ -131,17 +117,30 @@ class LimitedSampler(BaseSampler):
 
 
 class UniformSampler(LimitedSampler):
-    def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
+    def _propose(self, rng: Random) -> Point:
         return tuple(rng.randrange(len(knob.values)) for knob in self._space.knobs)
 
 
 class ParzenSampler(LimitedSampler):
     """Optuna's TPE. It is made afresh for each trial, since its random state is not stored."""
 
-    reads_the_study = True
+    def __init__(self, problem: Problem, standings: Standings) -> None:
+        super().__init__(problem, standings)
+        self._distributions = parameters.distributions(problem.space.knobs)
+        self._storage = InMemoryStorage()
+        with quiet_optuna():
+            self._study = optuna.create_study(study_name=STUDY_NAME, storage=self._storage)
 
-    def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
+    def add(self, stored: FrozenTrial) -> None:
+        super().add(stored)
+        self._study.add_trial(stored)
+
+    def _propose(self, rng: Random) -> Point:
         tpe, knobs = TPESampler(seed=rng.getrandbits(32), constant_liar=False), self._space.knobs
+        # Opened anew, since a study shows samplers the same trials until its next `ask`.
+        study = optuna.load_study(study_name=STUDY_NAME, storage=self._storage, sampler=tpe)
+        trial = optuna.create_trial(state=TrialState.RUNNING)
+        trial.number = len(self._standings.trials)
         free = {name: each for name, each in self._distributions.items() if not each.single()}
         params = {knob.name: knob.values[0] for knob in knobs}
         params |= tpe.sample_relative(study, trial, free) or {
@@ -198,7 +197,7 @@ class GuidedSampler(LimitedSampler):
         )
         return LearningSearch(space, responses, self._standings, problem.workload, problem.seed)
 
-    def _propose(self, study: Study, trial: FrozenTrial, rng: Random) -> Point:
+    def _propose(self, rng: Random) -> Point:
         if self._guide:
             kind = self._kind_for(FOR_CHEAPEST)
             return self._ask_the_guide(self._guide, kind, rng) or self._near_a_leader(kind, rng)

@@ -1,27 +1,22 @@
 """The trials of a search: a sampler proposes, games answer."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
-import optuna
-from optuna.distributions import BaseDistribution
-from optuna.samplers import BaseSampler
-from optuna.storages import BaseStorage, InMemoryStorage
-from optuna.trial import FrozenTrial, TrialState
+from optuna.trial import FrozenTrial
 
 from balance.base.errors import TimeUp
 from balance.search import parameters
-from balance.search.journal import STUDY_NAME, Journal, as_stored, as_trial, quiet_optuna
+from balance.search.journal import Journal, as_stored
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
 from balance.search.samplers import SAMPLERS, NothingLeftError
 from balance.search.standings import Lessons, Standings
 from balance.space.knobs import FixKind
-from balance.space.space import Space
 
 
 def run_trials(
@@ -43,19 +38,14 @@ def run_trials(
     knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs, lessons)
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
-    designs = _designs_at_most(problem.space)
+    designs = math.prod(len(knob.indices) for knob in knobs)
     wanted, exhausted = min(options.trials, designs), False
     sampler = SAMPLERS[options.sampler](problem, standings)
-    storage = InMemoryStorage()
-    with quiet_optuna():
-        study = optuna.create_study(study_name=STUDY_NAME, storage=storage, sampler=sampler)
 
     def count(stored: FrozenTrial) -> None:
-        standings.add(trial := as_trial(stored, knobs))
-        if trial.observed.error:
+        sampler.add(stored)
+        if (trial := standings.trials[-1]).observed.error:
             problem.set_aside(problem.space.design(trial.point), trial.observed.error)
-        if sampler.reads_the_study:
-            study.add_trial(stored)
 
     for stored, _ in journal.trials(knobs) if journal else ():
         count(stored)
@@ -68,7 +58,7 @@ def run_trials(
             rehearse(standings.trials)
         began = datetime.now()
         try:
-            point = parameters.point_of(knobs, _asked(sampler, storage, number, distributions))
+            point = sampler.next_point()
             problem.simulator.check_time()
             cost = problem.space.cost(point)
             trial = Trial(number, point, cost, sampler.observe(point, cost))
@@ -86,21 +76,3 @@ def run_trials(
         journal.wait()
     standings.trials = sampler.judged_trials()
     return standings, exhausted or len(standings.trials) == designs
-
-
-def _asked(
-    sampler: BaseSampler, storage: BaseStorage, number: int, space: dict[str, BaseDistribution]
-) -> dict[str, Any]:
-    """A study's own `ask` checks and copies each parameter, which outlasts the proposing."""
-    trial = optuna.create_trial(state=TrialState.RUNNING)
-    trial.number = number
-    # Opened anew, since a study shows samplers the same trials until its next `ask`.
-    study = optuna.load_study(study_name=STUDY_NAME, storage=storage, sampler=sampler)
-    return sampler.sample_relative(study, trial, space)
-
-
-def _designs_at_most(space: Space[Any]) -> int:
-    designs = 1
-    for knob in space.knobs:
-        designs = min(designs * len(knob.indices), 2**63)
-    return designs

@@ -10,7 +10,7 @@ from balance.base.errors import InputError
 from balance.experiment.loading import load_experiment, parse_experiment
 from balance.games.war.search.guide import proposals
 from balance.search import parameters
-from balance.search.journal import Journal
+from balance.search.journal import Journal, as_stored
 from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.problem import Problem
@@ -139,14 +139,16 @@ def test_a_sampler_gives_a_plain_optuna_study_the_same_trials(name):
     space, workload = experiment.space, experiment.game.workload(experiment.design)
     problem = Problem(space, experiment.targets, Simulator(experiment.game, 1), 0, workload)
     standings = Standings([FixKind.cheapest(space.knobs), *space.fix_kinds()], space.knobs)
-    study = optuna.create_study(sampler=SAMPLERS[name](problem, standings))
+    sampler, study = SAMPLERS[name](problem, standings), optuna.create_study()
+    distributions = parameters.distributions(space.knobs)
     for trial in search(experiment, 14, sampler=name)[0]:
-        asked = study.ask(parameters.distributions(space.knobs))
+        notes = as_stored(trial, space.knobs, distributions, None).user_attrs
+        study.enqueue_trial(parameters.settings(space.knobs, sampler.next_point()), notes)
+        asked = study.ask(distributions)
         assert parameters.point_of(space.knobs, asked.params) == trial.point
         for metric, miss in trial.observed.misses.items():
             asked.set_constraint(metric, miss)
-        study.tell(asked, trial.cost)
-        standings.add(trial)
+        sampler.add(study.tell(asked, trial.cost))
 
 
 def test_a_search_gets_its_kernels_ready_for_the_calls_that_it_makes(monkeypatch):
