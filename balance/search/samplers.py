@@ -46,7 +46,6 @@ class NothingLeftError(Exception):
 class LimitedSampler(ABC):
     """Trial 0 is the starting design. Trial n depends only on the seed and the trials before it."""
 
-    leaves_cores_idle = False
     _learns = False
 
     def __init__(self, problem: Problem, standings: Standings) -> None:
@@ -157,7 +156,6 @@ class GuidedSampler(LimitedSampler):
         game, space = problem.simulator.game, problem.space
         self._guide = game.guide(space, problem.targets)
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
-        self.leaves_cores_idle = bool(self._guide)
         self._taught = 0
         if problem.simulator.jobs != 1:
             if self._guide:

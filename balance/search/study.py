@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -27,13 +27,11 @@ def run_trials(
     task: str,
     known: Sequence[Trial] = (),
     lessons: Lessons | None = None,
-    rehearse: Callable[[Sequence[Trial]], None] | None = None,
 ) -> tuple[Standings, bool]:
     """The standings after all trials, stored ones included, and whether no design is left.
 
     A guided search with no journal may start from `known` trials, which count as its first.
     The simulator's deadline ends the trials, and the one under way is dropped.
-    If the sampler leaves cores idle, `rehearse` is shown the first quarter of the trials.
     """
     knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs, lessons)
     distributions = parameters.distributions(knobs)
@@ -54,8 +52,6 @@ def run_trials(
     for number in range(len(standings.trials), wanted):
         if number and deadline is not None and time.monotonic() > deadline:
             break
-        if rehearse and sampler.leaves_cores_idle and number == wanted // 4:
-            rehearse(standings.trials)
         began = datetime.now()
         try:
             point = sampler.next_point()

@@ -30,7 +30,6 @@ from balance.search.outcome import (
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
-from balance.search.rehearsal import Rehearsal
 from balance.search.standings import Lessons
 from balance.search.study import run_trials
 from balance.simulation.batches import Allowance, OutOfGames, Simulator
@@ -100,11 +99,7 @@ def _tuned(
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
     timed = replace(options, timeout=clock.seconds(TIME_FOR_TRIALS))
     searching, began = clock.giving(problem, 1, GRACE), time.monotonic()
-    with Rehearsal(searching, _run_through) as rehearsal:
-        standings, exhausted = run_trials(
-            searching, kinds, timed, journal, "Searching", (), lessons, rehearsal.begin
-        )
-    problem = rehearsal.recalling(problem)
+    standings, exhausted = run_trials(searching, kinds, timed, journal, "Searching", (), lessons)
     trials, fresh = standings.trials, FreshGames(options.seed)
     late = timed.timeout is not None and time.monotonic() - began > timed.timeout
     if late and len(trials) < options.trials and not exhausted:
@@ -144,16 +139,6 @@ def _tuned(
         unfinished=tuple(clock.unfinished),
         unplayable=tuple(problem.unplayable.values()),
     )
-
-
-def _run_through(problem: Problem, trials: Sequence[Trial]) -> None:
-    """The games that a search would go on to play, if it succeeded with these trials."""
-    space, fresh = problem.space, FreshGames(problem.seed)
-    fresh.survey(problem.simulator, space.start, "")
-    confirmation = Confirmation(problem, fresh)
-    if confirmation.winner(FixKind.cheapest(space.knobs), trials, BUDGET):
-        for kind in space.fix_kinds():
-            confirmation.winner(kind, trials, BUDGET_FOR_OTHERS)
 
 
 def _is_best(outcome: SearchOutcome, problem: Problem, trial: Trial) -> bool:
