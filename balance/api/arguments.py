@@ -75,7 +75,7 @@ def load(
 
 
 def budgeted(experiment: Experiment, max_changes: int | None, max_cost: float | None) -> Experiment:
-    """Each limit that is given takes the place of the experiment's own."""
+    """The experiment with each limit that is given in place of its own."""
     if not (given := _checked(Budget, max_changes=max_changes, max_cost=max_cost).entries):
         return experiment
     return experiment.with_tables(budget=experiment.space.tables.budget.model_copy(update=given))
@@ -177,7 +177,7 @@ def warn_of_idle_targets(experiment: Experiment) -> None:
 def _warn_of_targets(
     experiment: Experiment, problem: Callable[[Target, Metric], str | None]
 ) -> None:
-    """Once for a family, and only of what holds for all the designs that the search may try."""
+    """Warn once for a family, of a problem that every design of the search would have."""
     catalogue, found = Catalogue(experiment.judge, experiment.design, experiment.space), {}
     for target in experiment.targets:
         metric = catalogue.present.get(target.metric)

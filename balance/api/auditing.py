@@ -49,7 +49,7 @@ class Audit(Described):
 
     @property
     def leaks(self) -> list[str]:
-        """Each has its line and its remedy."""
+        """The leaks of hidden information, each with its line and its remedy."""
         return list(self._report.leaks)
 
     @property

@@ -28,7 +28,7 @@ class Described(ABC):
 
     @abstractmethod
     def _views(self) -> DesignViews:
-        """Apart from the description, since charts may need sample games."""
+        """The charts, kept apart from the description since they may need sample games."""
 
     def _write_csv(self, file: BinaryIO) -> None:
         """Write the table of a command that has --csv."""

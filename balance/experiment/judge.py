@@ -232,11 +232,11 @@ def _undefined(_tally: Tally, _alpha: float) -> Estimate:
 
 
 def targets_under(label: str, targets: Sequence[Target]) -> list[Target]:
-    """One condition's, by their plain names."""
+    """One condition's targets, by their plain names."""
     return [each.under("") for each in targets if each.metric.condition == label]
 
 
 def estimates_under(label: str, estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
-    """One condition's, by their plain names."""
+    """One condition's estimates, by their plain names."""
     names = (name for name in map(MetricName, estimates) if name.condition == label)
     return {name.under(""): estimates[name] for name in names}

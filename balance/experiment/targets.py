@@ -47,7 +47,7 @@ class Catalogue:
 
     @cached_property
     def reachable(self) -> dict[str, Metric]:
-        """Each with the widest span that it has anywhere."""
+        """The metrics of any design of the search, each with its widest span."""
         found = dict(self.present)
         for metric in self._at_extremes():
             known = found.setdefault(metric.name, metric)
@@ -111,7 +111,7 @@ def retargeted(bands: Bands, changes: Mapping[str, Any], catalogue: Catalogue) -
 
 
 def targets_of(bands: Bands, catalogue: Catalogue) -> tuple[Target, ...]:
-    """One for each metric. Its own band counts first, then that of its narrowest family."""
+    """A target for each metric, from its own band or else that of its narrowest family."""
 
     def decider(metric: str) -> str:
         families = (name for name in bands if catalogue.is_family(name) and covers(name, metric))
@@ -137,7 +137,7 @@ def dump_targets(bands: Bands, catalogue: Catalogue) -> TomlTable:
 
 
 def one_metric(name: str, catalogue: Catalogue) -> Metric:
-    """One that the design has, and that could be a target."""
+    """A metric that the design has, and that could be a target."""
     metrics = {each.name: each for each in catalogue.present.values() if each.targetable}
     if (known := catalogue.present.get(name)) and known.targetable:
         return known

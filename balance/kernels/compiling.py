@@ -75,7 +75,7 @@ def _compiled(function: Callable[..., Any], **options: bool) -> Any:
 
 
 class _Step:
-    """Most are never called from Python, so the way in from there is compiled only on demand."""
+    """An inlined function. Python seldom calls one, so that way in is compiled on demand."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         update_wrapper(self, function)

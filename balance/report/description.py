@@ -32,7 +32,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Remarks(Part):
-    """A page has them at its top. The terminal makes a list of those that have a heading."""
+    """Sentences for the top of a page. The terminal lists those that have a heading."""
 
     lines: Sequence[str]
     heading: str = ""

@@ -54,7 +54,7 @@ def plotting(name: str) -> Iterator[Figure]:
 
 
 class Plot:
-    """Sizes are in pixels. Margins are fixed and ticks are plain text, which saves most work."""
+    """A chart's axes, sized in pixels. Fixed margins and plain ticks save most of the work."""
 
     def __init__(self, figure: Figure, height: float, left: float, below: float = 0) -> None:
         self.height = MARGIN_TOP + height + MARGIN_BOTTOM + below

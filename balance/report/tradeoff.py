@@ -71,7 +71,7 @@ class TradeoffReport:
         )
 
     def held_figures(self, point: ShownPoint) -> Iterator[str]:
-        """Each under the condition that fits its band worst."""
+        """The held targets' figures, each under the condition that fits its band worst."""
         fix, notes = point.fix, self._record.details.metrics
         for name in (each.metric for each in tightest_targets(fix) or self._summary.targets):
             if figure := fix.figure(name):

@@ -48,7 +48,7 @@ class _Copy:
 
     @property
     def original(self) -> Path | None:
-        """Where it is now, be it the run alone that has moved or the two together."""
+        """Where the original is now, be it the run alone that has moved or the two together."""
         ways = self.manifest.originals.get(self.place, ())
         paths = (os.path.realpath(self.run / in_full(way)) for way in ways)
         return next(map(Path, filter(os.path.isfile, paths)), None)

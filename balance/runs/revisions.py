@@ -55,7 +55,7 @@ class _EarlierTrial(Stored):
 
 
 class Inheritance(Stored):
-    """A run has its own copy, so it resumes after the run that it revises has gone."""
+    """What a revision takes from the earlier run, copied so that it resumes without it."""
 
     revision: Revision
     first: tuple[dict[str, Value], ...]

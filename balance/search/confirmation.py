@@ -36,7 +36,7 @@ LUCK_OF_TWO_POLICIES = 3  # reaches of a simulation's interval, which ten polici
 
 @dataclass
 class Confirmation:
-    """All finalists that share `fresh` together have a 5% chance of a false verdict."""
+    """Confirms trials. All finalists that share `fresh` share a 5% chance of a false verdict."""
 
     problem: Problem
     fresh: FreshGames
@@ -145,7 +145,7 @@ class Confirmation:
         return [each for each in trials if not self._is_unplayable(each.point)]
 
     def nearest(self, trials: Sequence[Trial]) -> Trial:
-        """Among the designs that played longest."""
+        """The trial nearest to the targets, among those that played longest."""
         if not (trials := self.playable(trials)):
             error = next(iter(self.problem.unplayable.values())).error
             raise RunError(f"no design that the search tried can be played. The first: {error}")

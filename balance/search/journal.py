@@ -36,7 +36,7 @@ DASHBOARD_CONSTRAINTS = "constraints"
 
 
 class _NoLock(JournalFileOpenLock):
-    """The run folder is locked already, and the journal's own lock would go stale after a kill."""
+    """No lock at all: the run's folder has one, and Optuna's would go stale after a kill."""
 
     def acquire(self) -> bool:
         return True
@@ -46,7 +46,7 @@ class _NoLock(JournalFileOpenLock):
 
 
 class Journal:
-    """A trial is written while the next is proposed. `wait`, or leaving `with`, waits for that."""
+    """Writes each trial while the next is proposed. `wait`, or leaving `with`, waits for that."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -44,7 +44,7 @@ class NothingLeftError(Exception):
 
 
 class LimitedSampler(ABC):
-    """Trial 0 is the starting design. Trial n depends only on the seed and the trials before it."""
+    """Proposes the starting design, and then each by the seed and the trials before it."""
 
     _learns = False
 
@@ -72,7 +72,7 @@ class LimitedSampler(ABC):
         return observed
 
     def judged_trials(self) -> list[Trial]:
-        """Once they are over, with any chance that a model gives each."""
+        """The finished search's trials, with any chance that a model gives each."""
         return self._standings.trials
 
     def add(self, stored: FrozenTrial) -> None:

@@ -27,7 +27,7 @@ class Lessons:
 
 
 class Standings:
-    """The first kind is the cheapest fix, which admits every point."""
+    """The trials and each kind's leaders. The first kind, the cheapest, admits every point."""
 
     def __init__(
         self, kinds: Sequence[FixKind], knobs: Sequence[Knob], lessons: Lessons | None = None

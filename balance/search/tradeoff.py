@@ -183,7 +183,7 @@ def _with_the_target(levels: Iterator[float], frontier: Frontier, goal: Goal) ->
 
 
 def _lax_level(frontier: Frontier, goal: Goal, baseline: Measurement) -> float:
-    """One that asks only for the other targets, and yet has each trial read the metric."""
+    """A level that asks only for the other targets, yet has each trial read the metric."""
     seen = [baseline.estimates, *(each.observed.estimates for each in frontier.trials.values())]
     scores = [score for each in seen if math.isfinite(score := goal.score(each))]
     worst = max(scores, default=goal.wanted or 0)

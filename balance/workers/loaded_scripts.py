@@ -106,7 +106,7 @@ class LoadedScript:
         return loaded
 
     def suits(self, context: CallContext) -> bool:
-        """Within a command, what was loaded stays. Without one, an edit takes effect at once."""
+        """Whether this loading serves a call: for a whole command, or else until an edit."""
         sent, before = (each.sent.get(self.location, {}).keys() for each in (context, self.context))
         if context.command or self.context.command:
             return context.command == self.context.command and sent == before
@@ -275,7 +275,7 @@ def loaded_script(key: Hashable, make: Callable[[], LoadedScript]) -> LoadedScri
 
 
 def forget_modules() -> None:
-    """Each file is run afresh when it is next needed."""
+    """Forget every script, so that each is run afresh when it is next needed."""
     _worker.scripts.clear()
     _worker.visited.clear()
 

@@ -91,7 +91,7 @@ current: ContextVar[OpenedFiles | None] = ContextVar("opened_files", default=Non
 
 @contextmanager
 def collecting() -> Iterator[OpenedFiles]:
-    """One block inside another shares its collection."""
+    """Collect the files that scripts open. One block inside another shares its collection."""
     opened_files = current.get() or OpenedFiles()
     before = current.set(opened_files)
     try:
@@ -135,7 +135,7 @@ def read_beside(script: Path, name: str, held: Files, key: str | None = None) ->
 
 
 def inner_name(relative: str, key: str | None = None) -> str:
-    """One spelling on every system. A copy of the script could not follow a path that leaves."""
+    """A path in one spelling on every system. It may not leave the folder that is copied."""
     name = posixpath.normpath(relative.replace("\\", "/"))
     if PureWindowsPath(name).anchor or name.partition("/")[0] == "..":
         raise InputError(

@@ -38,7 +38,7 @@ _ONE_READER = threading.Lock()
 
 
 def in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
-    """One call. The function must be importable, and all else must pickle."""
+    """Make one call in a worker. The function must be importable, and all else must pickle."""
     (result,) = in_workers(work, [arguments], None)
     return result
 

@@ -37,7 +37,7 @@ class NotFoundError(RunError):
 
 @dataclass(frozen=True)
 class Script:
-    """A copy of a file equals the file, wherever it lies."""
+    """A user's Python file. A copy equals the original, wherever it lies."""
 
     name: str  # "mine.py"
     source: str = field(repr=False)

@@ -56,7 +56,7 @@ class Deal(StrEnum):
 
 @dataclass(frozen=True)
 class WarDesign:
-    """Types are referred to by their position in `types`."""
+    """A deck and its rules. Types are referred to by their position in `types`."""
 
     types: tuple[str, ...]
     counts: tuple[int, ...]

@@ -76,7 +76,7 @@ def _hands(state: WarState, players: int) -> list[bytes]:
 
 
 class _Watcher:
-    """Reading a record's field is slow, so views of them are made once."""
+    """Reads a game's state through views made once, since a record's fields are slow."""
 
     def __init__(self, state: WarState, players: int) -> None:
         self._state, self._score, self._players = state, state["score"], players

@@ -63,7 +63,7 @@ class Floor:
         return bool(inbox.traded or inbox.asked or inbox.ignored)
 
     def news(self, seat: int, *, overdue: bool = False) -> News:
-        """Once they are `overdue`, all the seat's binding offers count as ignored."""
+        """What a seat has yet to be told. If `overdue`, its binding offers count as ignored."""
         inbox, bound = self._inbox[seat], self.bound[seat]
         asked = [(maker, n) for maker, n in inbox.asked if (seat, n) in self.bound[maker]]
         self._inbox[seat] = _Inbox(deciding=asked)
