@@ -5,7 +5,7 @@ something that a real table might. So it is always the start of a real game, and
 raise an exception in it, the fault is theirs.
 """
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import floor, log
 from random import Random
@@ -65,6 +65,8 @@ class Proposal(NamedTuple):
     deals: Mapping[int, ReplayedDeck]  # of an earlier replay, which tell what cards to set aside
     exact: bool = False  # a guess that has become impossible is a misfit, and is not guessed anew
     first: Collection[Slot] = ()  # they get their cards even if other guesses must then change
+    # Given a slot, a seat, its options and the history so far, it may make a secret choice anew.
+    pick: Callable[[Slot, int, list[Option], History], Guess | None] | None = None
 
 
 class _Stop(BaseException):
@@ -89,7 +91,8 @@ class ReplayTable(Table):
             super()._choice(call, seat, options, view)  # which says what is wrong
         if call is CHOOSE or seat == self._seat:
             return self._seen_choice(call, seat, options, view)
-        guess = self._next_guess(options)
+        pick, slot = self._proposal.pick, (self._at, self._hidden_calls)
+        guess = (pick and pick(slot, seat, options, self._history)) or self._next_guess(options)
         at = place_of(guess.value, options) if guess else None
         if at is None:
             at = floor(self._random() * len(options))
@@ -168,7 +171,7 @@ class ReplayTable(Table):
 
     def _stacked(self, cards: list[Any]) -> dict[int, Guess]:
         """A new deck's unseen draws, which must leave in it the cards that are seen later."""
-        guesses, deals, exact, first = self._proposal
+        guesses, deals, exact, first, _ = self._proposal
         draws = deals[self._at].draws if self._at in deals else []
         unseen = [draw for draw in draws if self._seen[draw].value is Unseen]
         if not unseen:

@@ -101,6 +101,31 @@ def test_it_does_not_suppose_that_others_see_its_secret_choice():
     assert all(play(Game(rules), seed, playouts=400)[1][0].value != "give up" for seed in range(8))
 
 
+@pytest.mark.parametrize("between", [lambda table: None, lambda table: table.deck([0]).draw(1)])
+def test_the_seat_that_chooses_second_in_secret_is_no_dupe(between):
+    signs = ["rock", "paper", "scissors", "well"]
+    beats = {(0, 2), (2, 1), (1, 0), (3, 0), (3, 2), (1, 3)}
+
+    def rules(table):
+        first = signs.index(table.choose_secretly(1, signs))
+        between(table)
+        second = signs.index(table.choose_secretly(2, signs))
+        return [table.roll(2) if first == second else 1 if (first, second) in beats else 2]
+
+    games_played = 300
+    won = wins(Game(rules), games_played, searching=(1, 2), playouts=48)
+    assert abs(won - games_played / 2) < 3 * math.sqrt(games_played / 4)
+
+
+def test_it_takes_a_sure_win_at_once():
+    def rules(table):
+        while table.choose(1, ["polish", "shuffle", "finish", "count", "stare"]) != "finish":
+            pass
+        return [1]
+
+    assert {len(play(Game(rules), seed)[1]) for seed in range(10)} == {1}
+
+
 def test_it_holds_its_own_at_tic_tac_toe():
     """The benchmark measures its losses, which are too rare to count here."""
     for seed in range(20):

@@ -3,6 +3,9 @@
 Each playout guesses a history that fits what the seat saw, and replays the rules along it to the
 present choice. From there every seat picks by UCB1, from a record of its own for all that it has
 seen, until one tries something new. The rest of the game is played at random.
+
+Another seat's secret choice of which nothing has been shown is as good as simultaneous with this
+one, so it is picked by UCB1 too. Guessed at random, it would make a dupe of the seat asked second.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -17,7 +20,7 @@ from balance.table.calls import CHOOSE, Call
 from balance.table.deck import Seats
 from balance.table.likeness import likeness, place_of
 from balance.table.log import Event
-from balance.table.replaying import History
+from balance.table.replaying import Guess, History, Proposal, ReplayTable, Slot, replayed
 from balance.table.table import Option, Payoffs, Rules, SeatView, Table, TooLong
 
 DEFAULT_PLAYOUTS = 128
@@ -32,6 +35,7 @@ class _Arm:
     offered: int = 0
     taken: int = 0
     won: float = 0.0
+    calls: int = 0  # in its playouts, after the present choice
 
 
 @dataclass(slots=True)
@@ -62,9 +66,10 @@ class SearchPlayer:
     def choose(self, options: Sequence[Option], view: SeatView) -> Option:
         self.choices += 1
         present = Event(Call.CHOOSE, self._seat, None, None, list(options), view)
+        seen = [*self._seen(), present]
         try:
-            if self._guesser.fit([*self._seen(), present]):
-                return self._best(options)
+            if self._guesser.fit(seen):
+                return self._best(options, seen)
         except Exception as error:
             if isinstance(error, BalanceError) or error.args == (UNLIKE,):
                 raise
@@ -78,21 +83,80 @@ class SearchPlayer:
     def report(self) -> tuple[int, int]:
         return self.misfits, self.choices
 
-    def _best(self, options: Sequence[Option]) -> Option:
-        root, seats = _Node(), self._rules.seats
-        table = _PlayoutTable(seats, self._seat, options, self._rng)
+    def _best(self, options: Sequence[Option], seen: Sequence[Event]) -> Option:
+        root, table = _Node(), _PlayoutTable(self._rules.seats, self._seat, options, self._rng)
+        sealed = _SealedChoices(self._rules, self._seat, seen, self._rng)
         for _ in range(self._playouts):
             self._guesser.step()
-            table._begin(self._guesser.history, root)
+            history, picked = sealed.picked_anew(self._guesser.history)
+            table._begin(history, root)
             winners = self._rules.winners(table)
             if not table._taken:
                 raise RulesError(UNLIKE)
-            for seat, arm in table._taken:
+            for seat, arm in picked + table._taken:
                 arm.taken += 1
                 arm.won += self._payoffs.of(winners, seat)
+                arm.calls += table._calls
         arms = table._present
         best = max(arms, key=lambda at: (arms[at].taken, arms[at].won, self._rng.random()))
+        if arms[best].won == arms[best].taken:  # of sure wins the quickest, or it might never end
+            sure = (at for at, arm in arms.items() if arm.won == arm.taken > 0)
+            best = min(best, *sure, key=lambda at: arms[at].calls / arms[at].taken)
         return options[best]
+
+
+class _SealedChoices:
+    """The other seats' secret choices since anything was last chosen openly or shown."""
+
+    def __init__(self, rules: Rules, seat: int, seen: Sequence[Event], rng: Random) -> None:
+        self._rules, self._seat, self._seen, self._rng = rules, seat, seen, rng
+        told = (at for at, each in enumerate(seen[:-1], 1) if each.call in (CHOOSE, Call.SHOW))
+        self._since = max(told, default=0)
+        self._arms: dict[Hashable, dict[Option, _Arm]] = {}
+
+    def picked_anew(self, history: History) -> tuple[History, list[tuple[int, _Arm]]]:
+        """The history with those choices made by UCB1, and the seat and the arm of each."""
+        sealed = (at for at, guess in history.guesses.items() if isinstance(guess.asked, list))
+        if all(events < self._since for events, _ in sealed):
+            return history, []
+        picked: list[tuple[int, _Arm]] = []
+
+        def pick(slot: Slot, seat: int, options: list[Option], so_far: History) -> Guess | None:
+            if slot[0] < self._since:
+                return None
+            known = tuple(key for to, key in so_far.secrets if seat in to)
+            arms = self._arms.setdefault((slot, seat, known), {})
+            keys = list(map(likeness, options))
+            key, _ = _by_ucb1(keys, arms, self._rng.random)
+            picked.append((seat, arms[key]))
+            return Guess(options[keys.index(key)])
+
+        proposal = Proposal(history.guesses, history.deals, pick=pick)
+        new = replayed(ReplayTable(self._rules, self._seat, self._seen, proposal, self._rng))
+        if not new.misfit:
+            return new, picked
+        for _, arm in picked:  # what this seat has seen rules those picks out
+            arm.taken += 1
+        return history, []
+
+
+def _by_ucb1(
+    options: Sequence[Option], arms: dict[Option, _Arm], random: Callable[[], float]
+) -> tuple[Option, bool]:
+    """The option to try next, among those of this playout, and whether it is untried."""
+    if untried := [option for option in options if option not in arms]:
+        best = untried[floor(random() * len(untried))]
+        arms[best] = _Arm(offered=len(options))
+        return best, True
+    top = -1.0
+    for option in options:
+        arm = arms[option]
+        arm.offered += 1
+        taken = arm.taken or 1  # a seat may come here twice in one playout
+        bound = arm.won / taken + EXPLORATION * sqrt(log(arm.offered) / taken)
+        if bound > top or (bound == top and random() < 0.5):
+            top, best = bound, option
+    return best, False
 
 
 class _PlayoutTable(Table):
@@ -168,21 +232,10 @@ class _PlayoutTable(Table):
         return option
 
     def _picked(self, seat: int, options: Sequence[Option], arms: dict[Option, _Arm]) -> Option:
-        """Pick one of this playout's options by UCB1. An untried one ends the tree."""
-        untried = [option for option in options if option not in arms]
-        if untried:
-            best = untried[floor(self._random() * len(untried))]
-            arms[best] = _Arm(offered=len(options))
+        """Pick by UCB1. An untried option ends the tree."""
+        best, is_untried = _by_ucb1(options, arms, self._random)
+        if is_untried:
             self._node = None
-        else:
-            top = -1.0
-            for option in options:
-                arm = arms[option]
-                arm.offered += 1
-                taken = arm.taken or 1  # a seat may come here twice in one playout
-                bound = arm.won / taken + EXPLORATION * sqrt(log(arm.offered) / taken)
-                if bound > top or (bound == top and self._random() < 0.5):
-                    top, best = bound, option
         self._taken.append((seat, arms[best]))
         return best
 
