@@ -47,7 +47,7 @@ def jackpot(odds, size, games):
     settings, targets = {"base": number(10, 7, 11, 1)}, {"mean_turns": {"max": 12}}
     plain = exact_experiment("Jackpot", settings, lambda _: {}, targets, games)
     game = plain.game
-    return replace(plain, game=Jackpot(game.script, game.declaration, game.formula))
+    return replace(plain, game=Jackpot(game.script, game.declaration, formula=game.formula))
 
 
 def slope(top, targets):
