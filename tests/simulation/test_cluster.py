@@ -24,7 +24,13 @@ from balance.workers.pool import HASH_SEED
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-NO_PROFILER = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
+# Dask watches itself many times a second, even when idle.
+NO_MONITORS = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__WORKER__MEMORY__MONITOR_INTERVAL": "10s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+}
 
 # It shuffles a set, draws from the shared generator, and lets other threads in between draws.
 GAME = """\
@@ -93,7 +99,7 @@ class LocalCluster:
         return subprocess.Popen(
             [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments, *LOOPBACK_ONLY],
             cwd=self.folder,
-            env=os.environ | NO_PROFILER | scratch | environment,
+            env=os.environ | NO_MONITORS | scratch | environment,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
