@@ -126,3 +126,9 @@ def no_progress_lines(monkeypatch):
 def brief_audit(monkeypatch):
     """Every search of a rules game ends in an audit, which few tests read."""
     monkeypatch.setattr("balance.api.auditing.GAMES_IN_A_RUN", 20)
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """For tests that never look at a report's charts, which take longer than a small search."""
+    monkeypatch.setattr("balance.report.pages.rendering.inline_svg", lambda chart, number: "")

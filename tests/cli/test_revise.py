@@ -8,6 +8,8 @@ import pytest
 import balance
 from balance.runs.revisions import inheritance_in
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "runs"
 BOX = {"A": 7, "B": 6, "C": 5, "D": 8, "E": 4}
 FIVE = """

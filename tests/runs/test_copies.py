@@ -12,6 +12,8 @@ from balance.runs.folder import start_run
 from balance.search.outcome import SearchOptions
 from balance.workers import opened_files
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 GAME = """
 import glob
 from pathlib import Path

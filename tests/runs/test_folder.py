@@ -7,6 +7,8 @@ import balance
 from balance.runs import layout
 from balance.runs.lock import locked
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}

@@ -22,6 +22,8 @@ from balance.stats.streams import Stream
 from balance.workers import watchdog
 from balance.workers.pool import HASH_SEED
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # Dask watches itself many times a second, even when idle.

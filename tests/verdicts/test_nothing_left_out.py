@@ -11,6 +11,8 @@ import balance
 from balance.table.names import name_of
 from balance.table.rows import Row
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 Suit = IntEnum("Suit", ["HEARTS"])
 Move = Enum("Move", {"JAB": "jab"})
 # Nobody is offered the Dragon without a key, or with one before the thousandth roll or so.

@@ -11,6 +11,8 @@ from balance.simulation.finding_files import files_opened_by
 from balance.stats.streams import Stream
 from balance.workers import replicas
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 GAME = """
 import os, subprocess
 from pathlib import Path

@@ -8,6 +8,8 @@ import pytest
 
 import balance
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 EXAMPLES = Path(__file__).parent / "examples"
 
 COIN = """

@@ -14,7 +14,8 @@ SAMPLES = Path(__file__).parents[2] / "sheets" / "cards"
 CARDS = "Name,Cost,Hit Points,Qty,Text\nKnight,3,5,4,Charges\nPage,1,1,6,\nOgre,X,9,1,\n"
 
 
-def test_the_starter_goes_beside_the_sheet_and_can_be_tuned(cli, folder):
+def test_the_starter_goes_beside_the_sheet_and_can_be_tuned(cli, folder, monkeypatch):
+    monkeypatch.setattr("balance.auditing.stages.CALLS_FOR_SEARCH", 0)
     Path("cards.csv").write_text(CARDS)
     assert cli("init", "custom", "--deck", "cards.csv").code == 0
     assert Path("cards.csv").read_text() == CARDS
