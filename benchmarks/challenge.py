@@ -8,7 +8,7 @@ import balance
 from benchmarks.timing import show
 from benchmarks.worked_games import EXPERIMENTS
 
-COSTS = {"pig": 2, "last_ferry": 2, "five_fighters": 14, "siege_market": 2}
+COSTS = {"pig": 1, "last_ferry": 1, "five_fighters": 14, "siege_market": 2}
 SEEDS, GAMES = 20, 20
 TASKS = ("Challenging the learner", "Seeking leaks")
 
