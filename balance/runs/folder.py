@@ -24,8 +24,8 @@ from balance.runs.revisions import Inheritance, inheritance_in
 from balance.runs.schema import FORMAT, Manifest, StoredAudit
 from balance.runs.spreadsheets import trials_csv
 from balance.runs.stored import Run, open_run, read_manifest
+from balance.search.leaderboard import Lessons
 from balance.search.outcome import SAMPLER_VERSIONS, SearchOptions, SearchOutcome
-from balance.search.standings import Lessons
 from balance.version import __version__
 from balance.workers.opened_files import OpenedFiles
 

@@ -12,8 +12,8 @@ from balance.runs.schema import Revision, Stored
 from balance.runs.stored import damaged, read_stored
 from balance.search import parameters
 from balance.search.journal import Journal
+from balance.search.leaderboard import Lessons
 from balance.search.racing import Observation, Trial
-from balance.search.standings import Lessons
 from balance.space.knobs import Knob, Value
 from balance.stats.intervals import Estimate
 

@@ -13,11 +13,11 @@ from dataclasses import dataclass, field, replace
 
 from balance.base.errors import RunError
 from balance.search.evidence import FreshGames
+from balance.search.leaderboard import LEADERS, Rank, rank
 from balance.search.misses import WORST_MISS, distance, is_hopeless, miss, slack
 from balance.search.outcome import Fix
 from balance.search.problem import Problem, SetAsideError
 from balance.search.racing import HOPELESS, Trial, stage_sizes
-from balance.search.standings import LEADERS, Rank, rank
 from balance.simulation.batches import OutOfGames
 from balance.simulation.confirmation import GROWTH, is_decided
 from balance.simulation.measurement import Measurement

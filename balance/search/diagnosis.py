@@ -176,9 +176,9 @@ class WhatIf:
         told = [each for each in known if each.observed.games or each.observed.miss]
         options = SearchOptions(len(told) + trials, problem.seed)
         kinds, task = [FixKind.cheapest(problem.space.knobs)], f"What if? {question.text}"
-        standings, _ = run_trials(problem, kinds, options, None, task, told)
+        leaderboard, _ = run_trials(problem, kinds, options, None, task, told)
         problem.simulator.check_time()
-        return standings.trials[len(told) :]
+        return leaderboard.trials[len(told) :]
 
 
 def _unanswered(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from balance.search.leaderboard import Leaderboard, Lessons
 from balance.search.misses import miss
 from balance.search.racing import Observation, Trial
-from balance.search.standings import Lessons, Standings
 from balance.space.knobs import FixKind
 from balance.space.moves import carried
 from balance.space.space import Space
@@ -24,7 +24,7 @@ def lessons_for(
 ) -> Lessons:
     """The earlier fixes are tried first, as nearly as they are allowed, and then its leaders."""
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
-    kept, allowed = [], Standings(kinds, space.knobs)
+    kept, allowed = [], Leaderboard(kinds, space.knobs)
     for trial in {each.point: each for each in trials[-MOST_TRIALS:]}.values():
         point = carried(earlier.values_at(trial.point), space.knobs)
         if point is None or space.design(point) != earlier.design(trial.point):

@@ -17,11 +17,11 @@ from balance.model.guide import Guide
 from balance.search import parameters
 from balance.search.avoidance import avoiding_errors
 from balance.search.journal import STUDY_NAME, as_trial, quiet_optuna
+from balance.search.leaderboard import Leaderboard
 from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial, stage_sizes
-from balance.search.standings import Standings
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import affordable, first_allowed, home, nudged, repaired
 
@@ -48,8 +48,8 @@ class LimitedSampler(ABC):
 
     _learns = False
 
-    def __init__(self, problem: Problem, standings: Standings) -> None:
-        self._problem, self._space, self._standings = problem, problem.space, standings
+    def __init__(self, problem: Problem, leaderboard: Leaderboard) -> None:
+        self._problem, self._space, self._leaderboard = problem, problem.space, leaderboard
         self._by_cost = affordable(problem.space)
         self._scanned = 0
         self._cheapest: Point | None = None
@@ -66,31 +66,31 @@ class LimitedSampler(ABC):
         problem, stages = self._problem, stage_sizes(self._problem.workload)
         for observed in problem.race(point, stages, with_leads=self._learns):
             untested = not observed.games and not observed.miss
-            contending = self._standings.would_lead(point, cost, observed.miss)
+            contending = self._leaderboard.would_lead(point, cost, observed.miss)
             if observed.meets(problem.targets) or not (untested or contending):
                 break
         return observed
 
     def judged_trials(self) -> list[Trial]:
         """The finished search's trials, with any chance that a model gives each."""
-        return self._standings.trials
+        return self._leaderboard.trials
 
     def add(self, stored: FrozenTrial) -> None:
         """Count a finished trial, as the journal holds it."""
-        self._standings.add(as_trial(stored, self._space.knobs))
+        self._leaderboard.add(as_trial(stored, self._space.knobs))
 
     def next_point(self) -> Point:
-        if not (number := len(self._standings.trials)):
+        if not (number := len(self._leaderboard.trials)):
             return first_allowed(self._space)
         rng = Random(f"{self._problem.seed}:{number}")
-        point = next(filter(self._is_new, self._standings.lessons.first), None)
+        point = next(filter(self._is_new, self._leaderboard.lessons.first), None)
         return point or self._new_and_allowed(self._propose(rng), rng)
 
     def _is_new(self, point: Point) -> bool:
-        return point not in self._standings.tried and not self._space.breaches(point)
+        return point not in self._leaderboard.tried and not self._space.breaches(point)
 
     def _new_and_allowed(self, point: Point, rng: Random) -> Point:
-        anything, tried = self._standings.kinds[0], self._standings.tried
+        anything, tried = self._leaderboard.kinds[0], self._leaderboard.tried
         if self._is_new(point):
             return point
         for attempt in range(REPAIR_ATTEMPTS):
@@ -101,11 +101,11 @@ class LimitedSampler(ABC):
                 return cheapest
             if self._scanned < MOST_POINTS_SCANNED:
                 raise NothingLeftError(exhausted=True)
-            point = rng.choice(self._standings.trials).point
+            point = rng.choice(self._leaderboard.trials).point
         raise NothingLeftError(exhausted=False)
 
     def _cheapest_untried(self) -> Point | None:
-        if self._cheapest is None or self._cheapest in self._standings.tried:
+        if self._cheapest is None or self._cheapest in self._leaderboard.tried:
             self._cheapest = None
             for point in islice(self._by_cost, MOST_POINTS_SCANNED - self._scanned):
                 self._scanned += 1
@@ -123,8 +123,8 @@ class UniformSampler(LimitedSampler):
 class ParzenSampler(LimitedSampler):
     """Optuna's TPE. It is made afresh for each trial, since its random state is not stored."""
 
-    def __init__(self, problem: Problem, standings: Standings) -> None:
-        super().__init__(problem, standings)
+    def __init__(self, problem: Problem, leaderboard: Leaderboard) -> None:
+        super().__init__(problem, leaderboard)
         self._distributions = parameters.distributions(problem.space.knobs)
         self._storage = InMemoryStorage()
         with quiet_optuna():
@@ -139,7 +139,7 @@ class ParzenSampler(LimitedSampler):
         # Opened anew, since a study shows samplers the same trials until its next `ask`.
         study = optuna.load_study(study_name=STUDY_NAME, storage=self._storage, sampler=tpe)
         trial = optuna.create_trial(state=TrialState.RUNNING)
-        trial.number = len(self._standings.trials)
+        trial.number = len(self._leaderboard.trials)
         free = {name: each for name, each in self._distributions.items() if not each.single()}
         params = {knob.name: knob.values[0] for knob in knobs}
         params |= tpe.sample_relative(study, trial, free) or {
@@ -151,8 +151,8 @@ class ParzenSampler(LimitedSampler):
 class GuidedSampler(LimitedSampler):
     """Asks the game's own model where it has one, and learns a model of all else."""
 
-    def __init__(self, problem: Problem, standings: Standings) -> None:
-        super().__init__(problem, standings)
+    def __init__(self, problem: Problem, leaderboard: Leaderboard) -> None:
+        super().__init__(problem, leaderboard)
         game, space = problem.simulator.game, problem.space
         self._guide = game.guide(space, problem.targets)
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
@@ -161,7 +161,7 @@ class GuidedSampler(LimitedSampler):
             if self._guide:
                 self._guide.get_ready()
             gibbs.get_ready()
-        for each in standings.lessons.trials:
+        for each in leaderboard.lessons.trials:
             if self._guide and (each.observed.miss or space.breaches(each.point)):
                 self._guide.learn(each.point, each.observed.estimates)  # the rest may come up again
 
@@ -170,7 +170,7 @@ class GuidedSampler(LimitedSampler):
         if self._guide or not self._learns:
             return super().observe(point, cost)
         problem, stages = self._problem, self._learning.stages
-        first = (len(self._standings.trials) + 1) * problem.workload.most_games
+        first = (len(self._leaderboard.trials) + 1) * problem.workload.most_games
         for observed in problem.race(point, stages, first, with_leads=True):
             if observed.meets(problem.targets) or not self._learning.plays_on(
                 point, cost, observed
@@ -193,25 +193,25 @@ class GuidedSampler(LimitedSampler):
         responses = responses_of(
             problem.targets, [m for m in metrics if not (self._guide and m.exact)], space
         )
-        return LearningSearch(space, responses, self._standings, problem.workload, problem.seed)
+        return LearningSearch(space, responses, self._leaderboard, problem.workload, problem.seed)
 
     def _propose(self, rng: Random) -> Point:
         if self._guide:
             kind = self._kind_for(FOR_CHEAPEST)
             return self._ask_the_guide(self._guide, kind, rng) or self._near_a_leader(kind, rng)
-        kind = self._standings.kinds[0]
+        kind = self._leaderboard.kinds[0]
         if self._learning.best(kind):
             kind = self._kind_for(FOR_CHEAPEST_WHILE_LEARNING)
-        kind = avoiding_errors(kind, self._space.knobs, self._standings.trials, rng)
+        kind = avoiding_errors(kind, self._space.knobs, self._leaderboard.trials, rng)
         point = self._learning.propose(kind, rng) or self._cheapest_untried()
         return point or self._near_a_leader(kind, rng)
 
     def _ask_the_guide(self, guide: Guide, kind: FixKind, rng: Random) -> Point | None:
-        standings = self._standings
-        for earlier in standings.trials[self._taught :]:
+        leaderboard = self._leaderboard
+        for earlier in leaderboard.trials[self._taught :]:
             guide.learn(earlier.point, earlier.observed.estimates)
-        self._taught = len(standings.trials)
-        leaders = [each.point for each in standings.leaders(kind)]
+        self._taught = len(leaderboard.trials)
+        leaders = [each.point for each in leaderboard.leaders(kind)]
         if self._learns and leaders and rng.random() < LEARNT_RULES_CHANCE:
             modelled = set(range(len(leaders[0]))) - set(guide.unmodelled)
             if learnt := self._learning.from_the_model(_held(kind, leaders[0], modelled), rng):
@@ -219,13 +219,13 @@ class GuidedSampler(LimitedSampler):
         return guide.propose(kind, leaders, rng)
 
     def _near_a_leader(self, kind: FixKind, rng: Random) -> Point:
-        leaders, knobs = self._standings.leaders(kind), self._space.knobs
+        leaders, knobs = self._leaderboard.leaders(kind), self._space.knobs
         point = kind.nearest(rng.choice(leaders).point if leaders else home(knobs))
         return nudged(point, knobs, kind, rng) if kind.free else point
 
     def _kind_for(self, for_cheapest: int) -> FixKind:
-        cheapest, *others = self._standings.kinds
-        cycles, place = divmod(len(self._standings.trials), CYCLE)
+        cheapest, *others = self._leaderboard.kinds
+        cycles, place = divmod(len(self._leaderboard.trials), CYCLE)
         if place < for_cheapest or not others:
             return cheapest
         return others[(cycles * (CYCLE - for_cheapest) + place - for_cheapest) % len(others)]
@@ -237,7 +237,7 @@ def _held(kind: FixKind, point: Point, knobs: Collection[int]) -> FixKind:
     return replace(kind, allowed=allowed)
 
 
-SAMPLERS: Mapping[SamplerName, Callable[[Problem, Standings], LimitedSampler]] = {
+SAMPLERS: Mapping[SamplerName, Callable[[Problem, Leaderboard], LimitedSampler]] = {
     SamplerName.GUIDED: GuidedSampler,
     SamplerName.TPE: ParzenSampler,
     SamplerName.RANDOM: UniformSampler,

@@ -11,11 +11,11 @@ from optuna.trial import FrozenTrial
 from balance.base.errors import TimeUp
 from balance.search import parameters
 from balance.search.journal import Journal, as_stored
+from balance.search.leaderboard import Leaderboard, Lessons
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
 from balance.search.samplers import SAMPLERS, NothingLeftError
-from balance.search.standings import Lessons, Standings
 from balance.space.knobs import FixKind
 
 
@@ -27,29 +27,29 @@ def run_trials(
     task: str,
     known: Sequence[Trial] = (),
     lessons: Lessons | None = None,
-) -> tuple[Standings, bool]:
-    """The standings after all trials, stored ones included, and whether no design is left.
+) -> tuple[Leaderboard, bool]:
+    """The leaderboard after all trials, stored ones included, and whether no design is left.
 
     A guided search with no journal may start from `known` trials, which count as its first.
     The simulator's deadline ends the trials, and the one under way is dropped.
     """
-    knobs, standings = problem.space.knobs, Standings(kinds, problem.space.knobs, lessons)
+    knobs, leaderboard = problem.space.knobs, Leaderboard(kinds, problem.space.knobs, lessons)
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
     designs = math.prod(len(knob.indices) for knob in knobs)
     wanted, exhausted = min(options.trials, designs), False
-    sampler = SAMPLERS[options.sampler](problem, standings)
+    sampler = SAMPLERS[options.sampler](problem, leaderboard)
 
     def count(stored: FrozenTrial) -> None:
         sampler.add(stored)
-        if (trial := standings.trials[-1]).observed.error:
+        if (trial := leaderboard.trials[-1]).observed.error:
             problem.set_aside(problem.space.design(trial.point), trial.observed.error)
 
     for stored, _ in journal.trials(knobs) if journal else ():
         count(stored)
     for number, trial in enumerate(known):
         count(as_stored(replace(trial, number=number), knobs, distributions, datetime.now()))
-    for number in range(len(standings.trials), wanted):
+    for number in range(len(leaderboard.trials), wanted):
         if number and deadline is not None and time.monotonic() > deadline:
             break
         began = datetime.now()
@@ -70,5 +70,5 @@ def run_trials(
         problem.simulator.progress(task, number + 1, wanted)
     if journal:
         journal.wait()
-    standings.trials = sampler.judged_trials()
-    return standings, exhausted or len(standings.trials) == designs
+    leaderboard.trials = sampler.judged_trials()
+    return leaderboard, exhausted or len(leaderboard.trials) == designs

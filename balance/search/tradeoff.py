@@ -143,8 +143,8 @@ def _search(
         known = [judged_on(asked.targets, each) for each in frontier.trials.values()]
         more = min(size, options.trials - done)
         wanted = replace(options, trials=len(known) + more)
-        standings, exhausted = run_trials(asked, kinds, wanted, None, "", known)
-        for trial in standings.trials[len(known) :]:
+        leaderboard, exhausted = run_trials(asked, kinds, wanted, None, "", known)
+        for trial in leaderboard.trials[len(known) :]:
             frontier.add(trial)
         done += more
         simulator.progress("Searching", done, options.trials)

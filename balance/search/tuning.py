@@ -15,6 +15,7 @@ from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, ob
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.journal import Journal
+from balance.search.leaderboard import Lessons
 from balance.search.learning.effects import effects
 from balance.search.nearest import nearest_or_first
 from balance.search.outcome import (
@@ -30,7 +31,6 @@ from balance.search.outcome import (
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
-from balance.search.standings import Lessons
 from balance.search.study import run_trials
 from balance.simulation.batches import Allowance, OutOfGames, Simulator
 from balance.simulation.measurement import Measurement
@@ -99,8 +99,8 @@ def _tuned(
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
     timed = replace(options, timeout=clock.seconds(TIME_FOR_TRIALS))
     searching, began = clock.giving(problem, 1, GRACE), time.monotonic()
-    standings, exhausted = run_trials(searching, kinds, timed, journal, "Searching", (), lessons)
-    trials, fresh = standings.trials, FreshGames(options.seed)
+    leaderboard, exhausted = run_trials(searching, kinds, timed, journal, "Searching", (), lessons)
+    trials, fresh = leaderboard.trials, FreshGames(options.seed)
     late = timed.timeout is not None and time.monotonic() - began > timed.timeout
     if late and len(trials) < options.trials and not exhausted:
         clock.unfinished.append("trials")

@@ -22,8 +22,8 @@ def problem_of(experiment: Experiment, seed: int) -> Problem:
 
 def own_trials(problem: Problem, options: SearchOptions) -> Sequence[Trial]:
     kinds = [FixKind.cheapest(problem.space.knobs), *problem.space.fix_kinds()]
-    standings, _ = run_trials(problem, kinds, options, None, "")
-    return standings.trials
+    leaderboard, _ = run_trials(problem, kinds, options, None, "")
+    return leaderboard.trials
 
 
 def confirmed_fix(problem: Problem, trials: Sequence[Trial]) -> Trial | None:

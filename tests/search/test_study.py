@@ -11,12 +11,12 @@ from balance.experiment.loading import load_experiment, parse_experiment
 from balance.games.war.search.guide import proposals
 from balance.search import parameters
 from balance.search.journal import Journal, as_stored
+from balance.search.leaderboard import Leaderboard
 from balance.search.learning import gibbs
 from balance.search.outcome import SamplerName, SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import stage_sizes
 from balance.search.samplers import SAMPLERS
-from balance.search.standings import Standings
 from balance.search.study import run_trials
 from balance.simulation.batches import Simulator
 from balance.space.knobs import FixKind
@@ -45,8 +45,8 @@ def search(experiment, trials, path=None, jobs=1, **options):
     problem = Problem(space, experiment.targets, Simulator(game, jobs), options.seed, workload)
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
     with Journal(path) if path else nullcontext() as journal:
-        standings, exhausted = run_trials(problem, kinds, options, journal, "Searching")
-    return standings.trials, exhausted
+        leaderboard, exhausted = run_trials(problem, kinds, options, journal, "Searching")
+    return leaderboard.trials, exhausted
 
 
 @pytest.mark.parametrize("sampler", SamplerName)
@@ -138,8 +138,8 @@ def test_a_sampler_gives_a_plain_optuna_study_the_same_trials(name):
     experiment = parse_experiment(TIGHT, "test")
     space, workload = experiment.space, experiment.game.workload(experiment.design)
     problem = Problem(space, experiment.targets, Simulator(experiment.game, 1), 0, workload)
-    standings = Standings([FixKind.cheapest(space.knobs), *space.fix_kinds()], space.knobs)
-    sampler, study = SAMPLERS[name](problem, standings), optuna.create_study()
+    leaderboard = Leaderboard([FixKind.cheapest(space.knobs), *space.fix_kinds()], space.knobs)
+    sampler, study = SAMPLERS[name](problem, leaderboard), optuna.create_study()
     distributions = parameters.distributions(space.knobs)
     for trial in search(experiment, 14, sampler=name)[0]:
         notes = as_stored(trial, space.knobs, distributions, None).user_attrs

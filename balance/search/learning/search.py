@@ -14,12 +14,12 @@ from statistics import median_low, mode
 from typing import Any
 
 from balance.model.game import Workload
+from balance.search.leaderboard import Leaderboard, rank
 from balance.search.learning.model import Model
 from balance.search.learning.proposals import Proposer
 from balance.search.learning.responses import Response
 from balance.search.learning.terms import UNITS_ACROSS
 from balance.search.racing import HOPELESS, Observation, Trial, stage_sizes
-from balance.search.standings import Standings, rank
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import home, moved, nudged
 from balance.space.space import Space
@@ -36,19 +36,19 @@ LONGER_STAGES = (3, 9)  # times a trial's usual last stage
 
 
 class LearningSearch:
-    """Proposes and judges trials by a model that depends only on the seed and the standings."""
+    """Proposes and judges trials by a model that depends only on the seed and the leaderboard."""
 
     def __init__(
         self,
         space: Space[Any],
         responses: Sequence[Response],
-        standings: Standings,
+        leaderboard: Leaderboard,
         workload: Workload,
         seed: int,
     ) -> None:
-        self._space, self._responses, self._standings = space, responses, standings
+        self._space, self._responses, self._leaderboard = space, responses, leaderboard
         self._workload, self._seed = workload, seed
-        self._earlier = [each for each in standings.lessons.trials if each.observed.estimates]
+        self._earlier = [each for each in leaderboard.lessons.trials if each.observed.estimates]
         self._openings = min(max(len(space.knobs), FEWEST_OPENINGS), MOST_OPENINGS)
         self._proposer, self._excluded = Proposer(space.knobs, space.tables.budget), 0
         self._model: Model | None = None
@@ -68,7 +68,7 @@ class LearningSearch:
         return self._explored(kind, rng)
 
     def from_the_model(self, kind: FixKind, rng: Random) -> Point | None:
-        model, best, trials = self._current(), self.best(kind), self._standings.trials
+        model, best, trials = self._current(), self.best(kind), self._leaderboard.trials
         if model is None or not model.fitted:
             return None
         self._proposer.exclude([each.point for each in trials[self._excluded :]])
@@ -83,31 +83,33 @@ class LearningSearch:
     def best(self, kind: FixKind) -> Trial | None:
         """The design to beat. One on a band's edge never is, since it cannot be confirmed."""
         self._current()
-        pairs = zip(self._standings.trials, self._chances, strict=False)
+        pairs = zip(self._leaderboard.trials, self._chances, strict=False)
         likely = (each for each, chance in pairs if chance >= LIKELY and kind.admits(each.point))
         return min(likely, key=lambda each: self._rank(kind, each.point, each.cost), default=None)
 
     def plays_on(self, point: Point, cost: float, observed: Observation) -> bool:
         if not observed.games:
             return True
-        model, trials = self._current(), self._standings.trials
+        model, trials = self._current(), self._leaderboard.trials
         chance = model.chances([point], [observed])[0] if model else float(not observed.miss)
         if observed.games < self._usual_games:
             # Until something is likely to hold, precise figures teach most near the bands.
-            is_near = not observed.miss or self._standings.would_lead(point, cost, observed.miss)
-            return bool(chance > HOPELESS) or (is_near and not self.best(self._standings.kinds[0]))
+            is_near = not observed.miss or self._leaderboard.would_lead(point, cost, observed.miss)
+            return bool(chance > HOPELESS) or (
+                is_near and not self.best(self._leaderboard.kinds[0])
+            )
         spent = sum(each.observed.games for each in trials)
         if not model or spent > 2 * len(trials) * self._usual_games:
             return False
         return bool(WORTH_MORE_GAMES < chance < SURE) and any(
             not best or self._rank(kind, point, cost) < self._rank(kind, best.point, best.cost)
-            for kind in self._standings.kinds
+            for kind in self._leaderboard.kinds
             if kind.admits(point)
             for best in [self.best(kind)]
         )
 
     def judged_trials(self) -> list[Trial]:
-        trials = self._standings.trials
+        trials = self._leaderboard.trials
         if self._seen <= self._openings:
             return trials
         self._fit(self._seen)
@@ -115,14 +117,14 @@ class LearningSearch:
 
     @property
     def _seen(self) -> int:
-        return len(self._earlier) + len(self._standings.trials)
+        return len(self._earlier) + len(self._leaderboard.trials)
 
     def _rank(self, kind: FixKind, point: Point, cost: float) -> Any:
         return rank(kind, self._space.knobs, point, cost, 0)
 
     def _current(self) -> Model | None:
         """Fitted at fixed numbers of trials, so that a resumed search has the same one."""
-        trials, due = self._standings.trials, self._openings + 1
+        trials, due = self._leaderboard.trials, self._openings + 1
         if self._seen < due:
             return None
         while (later := due + max(1, due // TRIALS_TO_A_REFIT)) <= self._seen:
@@ -133,7 +135,7 @@ class LearningSearch:
         return self._model
 
     def _fit(self, count: int) -> None:
-        trials, knobs = [*self._earlier, *self._standings.trials][:count], self._space.knobs
+        trials, knobs = [*self._earlier, *self._leaderboard.trials][:count], self._space.knobs
         # The search gathers where the answer is, and a median ignores its excursions.
         recent = zip(*(each.point for each in trials[-CENTRE_TRIALS:]), strict=True)
         centre = tuple(
@@ -158,7 +160,7 @@ class LearningSearch:
                 self._chances.append(max(next(chances), float(trial.observed.meets(targets))))
 
     def _explored(self, kind: FixKind, rng: Random) -> Point | None:
-        best, leaders, knobs = self.best(kind), self._standings.leaders(kind), self._space.knobs
+        best, leaders, knobs = self.best(kind), self._leaderboard.leaders(kind), self._space.knobs
         leaders = [each for each in leaders if not each.observed.error]
         around = best or (rng.choice(leaders) if leaders else None)
         point, way = kind.nearest(around.point if around else home(knobs)), rng.random()

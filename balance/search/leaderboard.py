@@ -26,7 +26,7 @@ class Lessons:
     first: Sequence[Point] = ()  # to try before anything else
 
 
-class Standings:
+class Leaderboard:
     """The trials and each kind's leaders. The first kind, the cheapest, admits every point."""
 
     def __init__(
