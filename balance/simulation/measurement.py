@@ -17,6 +17,8 @@ from balance.stats.targets import UNFINISHED, Target, Verdict
 
 FEWEST_GAMES_FOR_A_MEAN = 20_000  # where nothing bounds the size of one game
 LENGTHS = {f"{of}_{unit}" for of in ("median", "p90", "mean") for unit in ("turns", "minutes")}
+OF_WON_GAMES = "_gap", "win_rate", "runaway_rate", "comeback_rate", "score_share", "source_rate"
+OF_THE_LEAD = "mean_margin", "mean_lead_changes"
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Measurement:
             return self.estimates.get(MetricName(metric).under(name.condition), UNDEFINED)
 
         unfinished, own = beside(UNFINISHED), self.estimates.get(name, UNDEFINED)
-        of_finished = name.family.startswith("mean_") or name.family.endswith(("_gap", "win_rate"))
+        of_finished = name.family.startswith("mean_") or name.family.endswith(OF_WON_GAMES)
         if of_finished and own.fraction is None and unfinished.low > target.most_unfinished:
             return (
                 f"it leaves out the {unfinished.value:.0%} of games that did not finish. If you "
@@ -92,6 +94,8 @@ class Measurement:
             )
         if name.family in LENGTHS and beside("longest_turns").value == 0:
             return 'no game had a turn. Have the rules return "turns"'
+        if name.family in OF_THE_LEAD and all(beside(each).value == 0 for each in OF_THE_LEAD):
+            return "no game ended with one seat ahead. For partners, return a figure of your own"
         return self.doubts.get(name)
 
     def _edge_at_risk(self, target: Target) -> float | None:

@@ -40,8 +40,17 @@ def plain_parts(value: object) -> Iterator[object]:
             [getattr(value, each.name) for each in fields(value) if each.compare]
         )
     else:
-        named = (getattr(value, key, None) for key in ("name", "__name__"))
-        yield next((name for name in named if isinstance(name, str)), type(value).__name__)
+        yield from _words_of(value)
+
+
+def _words_of(thing: object) -> list[object]:
+    """An object's name, or else the text that it holds, or else its class."""
+    for key in "name", "__name__":
+        if isinstance(name := getattr(thing, key, None), str):
+            return [name]
+    keys = getattr(thing, "__dict__", None) or getattr(thing, "__slots__", ())
+    texts = [each for key in keys if isinstance(each := getattr(thing, key, None), TEXT)]
+    return [*plain_parts(texts)] or [type(thing).__name__]
 
 
 def _legible(text: str) -> str:

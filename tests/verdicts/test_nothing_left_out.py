@@ -35,6 +35,11 @@ class Card:
     cost: int
 
 
+class Token:
+    def __init__(self, title, power):
+        self.title, self.power = title, power
+
+
 @pytest.mark.parametrize(
     ("option", "name"),
     [
@@ -42,6 +47,8 @@ class Card:
         (("play", (Suit.HEARTS, 7)), "play.HEARTS"),
         (Move.JAB, "jab"),
         (Card("Imp", 1), "Imp"),
+        (Token("Dragon", 9), "Dragon"),
+        (Token(None, 9), "Token"),
         (frozenset({"b", "a"}), "a.b"),
         ((3, 4), "3,4"),
         (None, "None"),
@@ -180,6 +187,33 @@ def test_a_figure_that_misses_most_of_the_game_is_not_met(own, ending, target, d
     result = balance.simulate(own(source, [target]), 1_000)
     assert result.verdicts[target.partition("=")[0]] == "undecided"
     assert doubt in " ".join(result.to_json()["caveats"])
+
+
+@pytest.mark.parametrize(
+    ("end", "target", "doubt"),
+    [
+        ("{'unfinished': True} if table.chance(0.5) else ", "score_share.a=50%..", "not finish"),
+        ("", "mean_margin=0..1", "For partners"),
+    ],
+)
+def test_standings_that_miss_the_contest_are_not_met(own, end, target, doubt):
+    source = f"""
+def rules(s, table):
+    table.standings({{1: {{"a": 50}}, 2: 0, 3: {{"a": 50}}, 4: 0}})
+    return {end}{{"winner": [1, 3]}}
+"""
+    result = balance.simulate(own(source, [target], players=4), 100)
+    assert result.verdicts[target.partition("=")[0]] == "undecided"
+    assert doubt in " ".join(result.to_json()["caveats"])
+
+
+@pytest.mark.parametrize(("function", "name"), [("play", "won_rate"), ("rules", "lost_rate")])
+def test_a_figure_of_the_designers_is_never_replaced_by_a_built_in_one(own, function, name):
+    source = f"""FIGURES = {{"{name}": "Mine"}}
+def {function}(s, _): return {{"winner": 1, "turns": 1, "{name}": {name == "lost_rate"}}}
+"""
+    result = balance.simulate(own(source, [f"{name}=..50%"], players=1), 50)
+    assert result.metrics[name].value == (name == "lost_rate")
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,10 @@ class OwnGame(Game[OwnDesign]):
 
     def metrics(self, design: OwnDesign) -> Sequence[Metric]:
         subject = self.subject(design)
-        found = [metric for each in self._measures(subject) for metric in each.metrics(subject)]
+        by_name: dict[str, Metric] = {}
+        for metric in (at for each in self._measures(subject) for at in each.metrics(subject)):
+            by_name.setdefault(metric.name, metric)  # the designer's own figures come first
+        found = list(by_name.values())
         return list(map(allowing_for_groups, found)) if self._trained(subject) else found
 
     def workload(self, design: OwnDesign) -> Workload:
@@ -208,7 +211,7 @@ class OwnGame(Game[OwnDesign]):
 
         def tally(places: Sequence[int]) -> Tally:
             parts: dict[str, Any] = {}
-            for measure, read in readings:
+            for measure, read in reversed(readings):  # so the designer's own figures stand
                 parts |= measure.parts(subject, [read[at] for at in places] if read else [])
             return Tally(len(places), parts)
 

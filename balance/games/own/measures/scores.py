@@ -64,7 +64,7 @@ class Scores(Measure):
             )
             for name in sources
         ]
-        return [each for each in found if each.name not in _designers_own(subject)]
+        return [each for each in found if each.name not in subject.declaration.figures]
 
     def read(self, subject: Subject, games: Sequence[Played], dealer: Dealer) -> list[_Course]:
         return [_course_of(game, subject.seats, _sources(subject)) for game in games]
@@ -84,7 +84,7 @@ class Scores(Measure):
             parts[f"score_share.{name}"] = Ratio.of_pairs(pairs)
         turns = np.array([each.first_out for each in readings if each.first_out is not None])
         parts[FIRST_OUT] = Histogram.of(turns[np.isfinite(turns)], int(np.isinf(turns).sum()))
-        return {name: part for name, part in parts.items() if name not in _designers_own(subject)}
+        return parts
 
     def charts(self, subject: Subject, tally: Tally, estimates: Estimates) -> Iterator[View]:
         def figure(tenth: int) -> Figure:
@@ -112,10 +112,6 @@ def _sources(subject: Subject) -> Sequence[str]:
     if subject.survey:
         return subject.survey.sources
     return subject.asked_members({"score_share", "main_source_rate"})
-
-
-def _designers_own(subject: Subject) -> set[str]:
-    return {name for each in subject.declaration.figures for name in (each, f"mean_{each}")}
 
 
 def _lead_at(tenth: int) -> str:
