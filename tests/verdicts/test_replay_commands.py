@@ -68,3 +68,9 @@ def {function}:
     with pytest.raises(balance.RunError, match=r"line 3.*only after earlier games") as caught:
         balance.simulate(own(game), 100, jobs=1)
     assert "balance replay" not in str(caught.value)
+
+
+def test_a_game_with_no_choices_is_replayed_up_to_its_own_error(own, cli):
+    own("def rules(settings, table): return {'winner': 1 // (table.roll(1) - 1)}")
+    told = " ".join(cli("replay", "mine.py").err.split())
+    assert ("The last steps: A d1 shows 1" in told, "learner" in told) == (True, False)

@@ -13,6 +13,7 @@ from balance.games.own.measures.outcomes import outcome_of
 from balance.games.own.mistakes import check_repeatable, only_the_tables_chance
 from balance.games.own.printout import MOST_LINES, PrintedTooMuch, Printout
 from balance.games.own.results import Result, Stopped, is_rate, silenced
+from balance.model.players import RANDOM
 from balance.model.replay import STOPPED, Story
 from balance.table.calls import PUTTING, Call
 from balance.table.log import Event, Unseen, seen_by
@@ -53,8 +54,7 @@ def tell_game(
     log = _Log(printout)
     with silenced():
         dealer = Dealer(setup, index)
-        for kind in kinds_in(dealer.lineup, setup.declaration.players):
-            dealer.policy(kind, index)
+        _train(dealer, index)
     dealer.rules.is_told = True
     with redirect_stdout(cast("TextIO", printout)), suppress(PrintedTooMuch):
         try:
@@ -70,6 +70,19 @@ def tell_game(
     columns = {name: [step.get(name) for step in steps] for name in COLUMNS}
     columns["step"] = list(range(1, len(steps) + 1))
     return columns, Stopped(printout.stopped) if printout.stopped else result
+
+
+def _train(dealer: Dealer, index: int) -> None:
+    """An error in training is no part of a game that asks nobody to choose."""
+    try:
+        for kind in kinds_in(dealer.lineup, dealer.setup.declaration.players):
+            dealer.policy(kind, index)
+    except RunError:
+        log: list[Event] = []
+        with suppress(RunError):
+            dealer.play(index, [RANDOM] * len(dealer.lineup), log)
+        if any(each.view is not None and len(each.asked) > 1 for each in log):
+            raise
 
 
 def story_of(
