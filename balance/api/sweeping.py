@@ -130,7 +130,8 @@ class Sweep(Described):
     def _tally(self) -> list[str]:
         verdicts = list(map(_worst, self._targets))
         met, undecided = verdicts.count(Verdict.MET), verdicts.count(Verdict.UNDECIDED)
-        rest = f", and {undecided} undecided, which more --games may settle" if undecided else ""
+        undecided -= sum(not e.challenge.held for _, e in self._cells if e.challenge)
+        rest = f", and {undecided} undecided, which more --games may settle" * (undecided > 0)
         line = f"Designs that meet every target: {met} of {len(verdicts)}{rest}."
         errors = [f"Unplayable, with {self._named(at)}: {why}" for at, why in self._errors.items()]
         return [line, *errors] if any(verdicts) else errors

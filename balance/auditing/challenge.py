@@ -33,6 +33,11 @@ GAMES_A_LEAK_SEARCH, LEAK_SEARCHES, LEAK_SEARCHES_WITH_FACTIONS = 20, 2, 8
 TASK = "Challenging the learner"
 
 
+def clearly_above(fair: float) -> float:
+    """The win rate that beats a fair share. Where nearly all seats win, it halves the losses."""
+    return min(CLEARLY_BETTER * fair, (1 + fair) / 2)
+
+
 def strategies(outline: Outline) -> Iterable[Probe]:
     return map(Probe, outline.strategies)
 
@@ -122,7 +127,7 @@ def _standing(prober: Prober, probe: Probe, alpha: float) -> _Standing:
         return _Standing(probe, next(ends), next(ends), next(ends), by_standings)
 
     if not prober.outline.cooperative:
-        return above(prober.score(probe, alpha), CLEARLY_BETTER * prober.par(probe))
+        return above(prober.score(probe, alpha), clearly_above(prober.par(probe)))
     by_wins = above(prober.lead(probe, alpha / 2), TEAM_LEAD)
     by_score = above(prober.outscores(probe, alpha / 2), CLEARLY_BETTER / 2, by_standings=True)
     return max(by_wins, by_score, key=lambda each: (each.low > 0, each.value))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from balance.auditing.challenge import CLEARLY_BETTER, TEAM_LEAD
+from balance.auditing.challenge import TEAM_LEAD, clearly_above
 from balance.auditing.course import decided_early, ways_to_win
 from balance.auditing.records import AuditRecord, Exemption, Fault, Probed, Suspicion
 from balance.base.words import capitalised, counted, printable, some_of
@@ -86,11 +86,12 @@ class AuditReport:
                 "Pick rates and bans: no option is text or a row of a sheet. Offer names, such as "
                 '"hold", to have them measured.'
             )
+        if (runaway := self._record.metrics.get("runaway_rate")) and runaway.value is None:
+            skipped.append("Whether it is decided early: no won game had a sole half-time leader.")
         if not (self._family("score_share") or self._outline.cooperative):
-            has_scores = "runaway_rate" in self._record.metrics
             skipped.append(
                 "Ways to win: no score is given by source, as in {1: {'boats': 4, 'goods': 9}}."
-                if has_scores
+                if runaway
                 else "The course of the game: the rules never call table.standings(…)."
             )
         if not self._record.searches:
@@ -270,7 +271,7 @@ class AuditReport:
         """Whether the interval rules out that the learner's rival would pass a challenge's mark."""
         lead = rung.lead.high if rung.probe.among == LEARNER else rung.lead.low and -rung.lead.low
         fair = self._record.usual_win_rate
-        mark = TEAM_LEAD if self._outline.cooperative else (CLEARLY_BETTER - 1) * fair
+        mark = TEAM_LEAD if self._outline.cooperative else clearly_above(fair) - fair
         return lead is not None and lead <= mark
 
     def _leak_answer(self) -> Iterator[str]:

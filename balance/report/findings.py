@@ -115,6 +115,11 @@ def ending_sentences(record: RunRecord) -> list[str]:
     summary, sentences = record.summary, []
     if (challenge := summary.best.challenge) and not challenge.held:
         sentences.append(challenge.reason.removeprefix(f"{challenge.claim}. "))
+    elif (challenge := summary.baseline.challenge) and not challenge.held:
+        sentences.append(
+            "The starting design could not be judged, so its figures do not show that any change "
+            f"is needed. {challenge.reason}"
+        )
     if summary.with_the_learner:
         sentences.append(summary.with_the_learner)
     if summary.revision:

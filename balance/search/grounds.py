@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from typing import Any
 
 from balance.auditing.judging import challenge, is_challenged, judge_design, usual_games
-from balance.base.errors import ClusterError, RunError, TimeUp
+from balance.base.errors import ClusterError, RunError, TimeUp, UnplayableError
 from balance.base.words import some_and_others
 from balance.experiment.judge import variants_of
 from balance.experiment.model import Experiment
@@ -15,6 +16,7 @@ from balance.experiment.surveying import check_targets, informed
 from balance.model.challenge import Challenge
 from balance.model.players import LEARNER
 from balance.search.outcome import Failure, FailureKind, Fix, Relaxation, SearchOutcome
+from balance.search.parameters import point_of
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import Measurement
 from balance.stats.streams import Purpose, Stream
@@ -22,6 +24,7 @@ from balance.stats.targets import Verdict
 
 TIME_FOR_THE_SEARCH = 0.8  # of a timeout, where a challenge must follow
 MOST_NAMED = 6
+GLANCE = range(100)  # games, that show whether a design has choices
 CUT_SHORT = "The timeout came before the learner was challenged."
 WEAK = (
     "No target can be judged on these players. Put more of what matters in the view, raise "
@@ -41,11 +44,18 @@ def grounded(
     if deadline and is_challenged(experiment.judge, experiment.design):
         deadline -= (1 - TIME_FOR_THE_SEARCH) * max(0, deadline - time.monotonic())
     outcome = search(experiment, replace(simulator, deadline=deadline))
-    measured = outcome.baseline, *(each.measurement for each in (outcome.best, *outcome.others))
-    if wider := informed(experiment, [(each.design, each.tally) for each in measured]):
+    fixes = outcome.best, *outcome.others, *(each.fix for each in outcome.relaxations)
+    measured = outcome.baseline, *(each.measurement for each in fixes if each)
+    played = [(each.design, each.tally) for each in measured]
+    if not is_challenged(experiment.judge, experiment.design):  # others may yet have choices
+        for _, design in _designs_in_a_proof(outcome, experiment):
+            with suppress(TimeUp, UnplayableError):
+                stream = Stream(seed, Purpose.SEARCH)
+                played.append((design, simulator.tally(design, stream, GLANCE, "Surveying")))
+    if wider := informed(experiment, played):
         check_targets(wider)
         return grounded(search, wider, simulator, seed)
-    outcome = _challenged(outcome, simulator, seed)
+    outcome = _challenged(outcome, experiment, simulator, seed)
     if outcome.failure or outcome.tradeoff:
         return experiment, outcome
     try:
@@ -55,14 +65,26 @@ def grounded(
     return experiment, replace(outcome, with_the_learner=told)
 
 
-def _challenged(outcome: SearchOutcome, simulator: Simulator, seed: int) -> SearchOutcome:
+def _challenged(
+    outcome: SearchOutcome, experiment: Experiment, simulator: Simulator, seed: int
+) -> SearchOutcome:
     """Challenge the learners, and drop every claim that rests on those who failed."""
     results: dict[Any, Challenge | None] = {}
 
-    def tried(measurement: Measurement, purpose: Purpose = Purpose.SIMULATION) -> Measurement:
-        if (design := measurement.design) not in results:
+    def result(design: Any, purpose: Purpose) -> Challenge | None:
+        if design not in results:
             results[design] = _survived(simulator, design, Stream(seed, purpose))
-        return replace(measurement, challenge=results[design])
+        return results[design]
+
+    def tried(measurement: Measurement, purpose: Purpose = Purpose.SIMULATION) -> Measurement:
+        return replace(measurement, challenge=result(measurement.design, purpose))
+
+    def proof_checked() -> Failure | None:
+        for changes, design in _designs_in_a_proof(outcome, experiment):
+            if (found := result(design, Purpose.CONFIRMATION)) and not found.held:
+                text = f"The design with {changes} cannot be ruled out. {found.reason}"
+                return Failure(FailureKind.NOT_FOUND, text)
+        return outcome.failure
 
     def sound(fixes: tuple[Fix, ...]) -> Iterator[Fix]:
         each = (replace(fix, measurement=tried(fix.measurement)) for fix in fixes)
@@ -102,10 +124,23 @@ def _challenged(outcome: SearchOutcome, simulator: Simulator, seed: int) -> Sear
             others=others,
             relaxations=answers,
             tradeoff=notes,
+            failure=proof_checked(),
         )
     if any(each and each.weakness == CUT_SHORT for each in results.values()):
         outcome = replace(outcome, unfinished=(*outcome.unfinished, "challenge"))
     return outcome
+
+
+def _designs_in_a_proof(
+    outcome: SearchOutcome, experiment: Experiment
+) -> Iterator[tuple[str, Any]]:
+    """Each design, with its changes, on whose players "proved impossible" rests."""
+    is_proof = outcome.failure and outcome.failure.kind is FailureKind.PROVED_IMPOSSIBLE
+    space, unplayable = experiment.space, {each.changes for each in outcome.unplayable}
+    for trial in outcome.trials if is_proof and experiment.game.info.has_rules else ():
+        design = space.design(point_of(space.knobs, trial.settings))
+        if (changes := tuple(each.text for each in space.changes(design))) not in unplayable:
+            yield f"“{'; '.join(changes)}”" if changes else "no changes", design
 
 
 def _survived(simulator: Simulator, design: Any, stream: Stream) -> Challenge | None:

@@ -22,6 +22,17 @@ def rules(settings, table):
         score[me] = table.roll(6) + 10 * (deck == PLAN)
     return {"winner": None if score[1] == score[2] else max(score, key=score.get)}
 """
+# The planner wins every hard game, and the learner none.
+PUZZLE = """
+SETTINGS = {{"players": 1, "hard": {{"default": {start}, "choices": [0, 1]}}}}
+STRATEGIES = ["planner"]
+TARGETS = {{"won_rate": {{"min": "80%"}}}}
+GAMES = 100
+def planner(options, view, rng): return 7
+def rules(settings, table):
+    is_solved = settings.hard and table.choose(1, range(40)) == table.choose(1, range(40)) == 7
+    return {{"winner": 1 if (is_solved if settings.hard else table.chance({odds})) else None}}
+"""
 TAKE = """
 SETTINGS = {"learner_training": 1_500, "lineup": "random", "edge": 0}
 TARGETS = {"pick_rate.gem": {"max": "60%"}}
@@ -40,6 +51,8 @@ def test_a_strategy_that_beats_the_learner_leaves_every_target_undecided(own, cl
     assert challenge["win_rate"]["low"] > 0.6
     assert [each["verdict"] for each in checked.json["targets"]] == ["undecided"]
     assert "The strategy planner wins" in cli("simulate", "mine.py").out
+    told = " ".join(cli("sweep", "mine.py", "price=4").out.split())
+    assert "0 of 1. No verdict on 1 design" in told
     (cell,) = balance.sweep("mine.py", "price=4").to_json()["cells"]
     assert (cell["verdict"], cell["challenge"]["held"]) == ("undecided", False)
 
@@ -57,6 +70,18 @@ def test_a_trade_off_has_no_point_on_beaten_learners(own):
     assert (result.met, result.to_json()["points"]) == (False, [])
 
 
+def test_nothing_is_proved_impossible_by_a_beaten_learner(own):
+    run = balance.tune(own(PUZZLE.format(start=0, odds=0.4), learner_training=5), 2, out="run")
+    failure = run.summary["failure"]
+    assert failure["kind"] == "not found"
+    assert "from 0 to 1” cannot be ruled out. The learner is too" in failure["text"]
+
+
+def test_a_fix_says_that_the_starting_designs_learner_was_beaten(own, cli):
+    assert balance.tune(own(PUZZLE.format(start=1, odds=1), learner_training=5), 2, out="run").met
+    assert "The starting design could not be judged" in cli("report", "run").out
+
+
 def test_a_habit_is_a_challenger_that_a_lineup_can_seat(own):
     untrained = own(TAKE, lineup="learner", learner_training=1)
     challenge = balance.simulate(untrained).to_json()["challenge"]
@@ -64,6 +89,18 @@ def test_a_habit_is_a_challenger_that_a_lineup_can_seat(own):
     seated = own(TAKE, lineup=challenge["player"])
     assert balance.simulate(seated, 50).metrics["pick_rate.gem"].value == 1
     assert balance.simulate(own(TAKE, lineup="learner")).to_json()["challenge"]["held"]
+
+
+def test_a_game_with_one_loser_is_challenged_though_nobody_can_win_a_fifth_more(own):
+    source = """
+SETTINGS = {"learner_training": 1, "players": 6}
+STRATEGIES = ["highest"]
+def highest(options, view, rng): return max(options)
+def rules(settings, table):
+    bids = {me: table.choose_secretly(me, range(20)) + table.roll(9) / 10 for me in range(1, 7)}
+    return {"winner": sorted(bids, key=bids.get)[1:]}
+"""
+    assert not balance.simulate(own(source), 20).to_json()["challenge"]["held"]
 
 
 def test_a_team_is_challenged_in_every_seat(own):
@@ -144,6 +181,16 @@ def test_the_learner_is_trusted_only_on_an_interval_that_shows_it(low, answer):
     )
     report = AuditReport(AuditRecord(None, outline, 30, None, 0.25, probed=(rung,)))
     assert report.answers["Can the learner be trusted?"][0].startswith(answer)
+
+
+def test_the_audit_says_why_it_cannot_ask_about_a_lead():
+    from balance.auditing.records import AuditRecord, Outline
+    from balance.auditing.wording import AuditReport
+    from balance.model.views import Figure
+
+    outline = Outline(4, False, True, False, False, (), (), 1, 1)
+    record = AuditRecord(None, outline, 30, None, 0.5, {"runaway_rate": Figure(None, None, None)})
+    assert "no won game had a sole half-time leader" in " ".join(AuditReport(record).skipped)
 
 
 def test_a_game_with_no_choices_is_not_said_to_have_learners(own, cli):
