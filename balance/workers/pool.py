@@ -63,6 +63,7 @@ def in_workers(
     cores = jobs or cpu_count()
     pool = get_reusable_executor(
         processes or max(cores, cpu_count()),
+        context=_context(),
         timeout=IDLE_SECONDS,
         initializer=_settle_in,
         initargs=(_lifeline()[0], _pipe()[1]),
@@ -103,6 +104,14 @@ def _first_result(running: deque[Future[Result]], watchdog: Watchdog) -> Result:
             for slow_game in slow_games:
                 watchdog.see(slow_game)
             watchdog.check_time()
+
+
+@cache
+def _context() -> Any:
+    """Otherwise joblib's copy of loky, once imported, starts the workers, and each imports it."""
+    from loky.backend.context import LokyContext
+
+    return LokyContext()
 
 
 @cache

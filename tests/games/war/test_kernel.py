@@ -74,6 +74,7 @@ def test_it_agrees_on_the_largest_deck_in_games_long_enough_to_slide(pickup, pla
 
 def test_it_stays_within_its_arrays():
     script = """
+import gc; gc.disable()  # a compiler makes many objects
 import numpy, pytest
 from balance.kernels.compiling import step
 from tests.games.war.agreement import WAR, Pickup, check_games, check_seeds
