@@ -61,9 +61,10 @@ def _trained(rules: Rules, settings: Settings, seed: int) -> Any:
 
 
 def _training(settings: Settings) -> str:
-    choices = counted(settings["learner_training"], "choice")
+    choices = settings["learner_training"]
+    length = f"for {counted(choices, 'choice')}" if choices else "for as long as suits its length"
     return (
-        f"A learner has practised this design against itself for {choices}. "
+        f"A learner has practised this design against itself {length}. "
         "Intervals include the luck of that."
     )
 

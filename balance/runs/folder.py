@@ -193,6 +193,7 @@ def _manifest(
         seed=options.seed,
         sampler=options.sampler,
         sampler_version=SAMPLER_VERSIONS[options.sampler],
+        learner_version=migrations.LEARNER_VERSION if experiment.game.info.has_rules else 1,
         tradeoff=options.tradeoff,
         created=datetime.now(UTC),
         inputs={**copies.python, layout.EXPERIMENT: copies.toml(experiment)},

@@ -14,6 +14,7 @@ from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
 
 PIT_PENALTY_PRICE = 2  # what a run meant by leaving it out
+LEARNER_VERSION = 2  # the first was linear
 
 
 def stored_experiment(text: str) -> TomlTable:
@@ -48,6 +49,11 @@ def caveats(began: Manifest, now: Manifest) -> Iterator[str]:
             f"The search's method has changed since this run began: the {began.sampler} sampler "
             f"was version {began.sampler_version} and is now version {version}. The run's trials "
             "are kept, but a new run with the same seed would try other designs."
+        )
+    if began.learner_version != now.learner_version:
+        yield (
+            "The learner has changed since this run began. The run's trials are kept to steer the "
+            "search, and its answer is measured anew."
         )
     names = [name for digests in (now.files or {}).values() for name in digests]
     if began.files is None and names:

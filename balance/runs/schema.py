@@ -55,6 +55,7 @@ class Manifest(Stored):
     seed: int
     sampler: SamplerName
     sampler_version: int = 1
+    learner_version: int = 1  # which stays 1 in a game that has no learner
     tradeoff: str | None = None  # its metric, if the run is one
     created: AwareDatetime
     inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 
 NEVER_BESIDE = {"balance", *sys.stdlib_module_names}  # a worker may have imported them already
+KERNELS = "balance.kernels.compiling"  # the learner opens its cache in mid-game
 
 own_paths: dict[str, str] = {}  # of the user's files that have run: as compiled, and as shown
 
@@ -33,11 +34,11 @@ def find_module(name: str, path: Sequence[str] | None, script: Path) -> ModuleSp
 
 
 def user_is_calling() -> bool:
-    """Whether a user's code is calling, perhaps through a library that is not being imported."""
+    """Whether a user's code is calling, and not by way of an import or of loading a kernel."""
     for frame, _ in traceback.walk_stack(sys._getframe()):
         if frame.f_code.co_filename in own_paths:
             return True
-        if frame.f_code.co_name == "_find_and_load":
+        if frame.f_code.co_name == "_find_and_load" or frame.f_globals.get("__name__") == KERNELS:
             return False
     return False
 

@@ -88,7 +88,8 @@ def load(source, settings=None):
 
 
 def test_an_underpriced_card_comes_first_and_a_dead_one_is_named(folder):
-    result = balance.audit(load(STALLS, {"cards.Tea.points": 9, "cards.Rug.points": 0}), jobs=1)
+    settings = {"cards.Tea.points": 9, "cards.Rug.points": 0, "learner_training": 8_000}
+    result = balance.audit(load(STALLS, settings), jobs=1)
     assert result.table().index[0] == "Tea"
     assert result.findings[0].startswith("Tea is too strong.")
     assert result.findings[1].startswith("Rug is never worth taking.")

@@ -122,3 +122,9 @@ def test_an_experiment_from_a_later_format_is_too_new(cli):
     Path("later.toml").write_text('format = 99\ngame = "war"\n[unheard_of]\n')
     refused = cli("simulate", "later.toml")
     assert (refused.code, "this file is too new" in refused.err) == (2, True)
+
+
+def test_a_run_of_the_linear_learner_resumes_and_says_so(folder):
+    run = shutil.copytree(HERE / "1.2/runs/challenged", Path("run"))
+    resumed = balance.tune(run, 2, out=run, resume=True)
+    assert any("The learner has changed" in each for each in resumed.summary["caveats"])

@@ -261,6 +261,40 @@ def test_a_policy_is_plain_data_that_its_seed_decides():
     assert len(pickle.dumps(policy)) == size
 
 
-def test_playing_needs_no_numpy():
+def test_it_finds_the_one_good_card_among_many_that_look_alike():
+    cards = [Row(f"card {at}", {"points": at % 5}) for at in range(60)]
+
+    def is_won(table):
+        offer = table.deck(cards).draw(1, 6)
+        card = table.choose(1, offer)
+        return card == "card 55" or table.chance(card.points / 10)
+
+    options = [cards[at] for at in (4, 9, 55)]
+    assert shares(train(solo(is_won), 30_000, 1), options, {})["card 55"] > 0.9
+
+
+def test_it_does_not_idle_where_that_is_free():
+    def is_won(table):
+        for _ in range(8):
+            while table.choose(1, ["flip", "tidy"]) == "tidy":
+                pass
+            heads = table.chance(0.5)
+        return heads
+
+    assert shares(train(solo(is_won), 10_000, 1), ["flip", "tidy"], {})["tidy"] < 0.1
+
+
+@pytest.mark.parametrize(("length", "choices"), [(4, 600), (10, 1_000), (100, 2_400)])
+def test_by_default_a_longer_game_has_more_practice(monkeypatch, length, choices):
+    for name, value in {"GAMES": 100, "LEAST": 600, "MOST": 2_400}.items():
+        monkeypatch.setattr(f"balance.players.learner.training.{name}_BY_DEFAULT", value)
+    made = []
+    train(
+        solo(lambda t: made.extend(t.choose(1, [0, 1], at=at) for at in range(length)) or 0), 0, 1
+    )
+    assert choices <= len(made) <= choices * 1.1
+
+
+def test_naming_the_learner_imports_no_numpy():
     check = "import sys, balance.players.learner.player; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -1,19 +1,20 @@
 """What the learner notices: the features of a choice, and the parts of each option.
 
-A feature is a plain fact, such as "pot is between 16 and 24". A part is an option, an item of a
-tuple option, or a range that a number option or a row's stat falls in. The learner has a weight
-for each pair.
+A feature is a plain fact, such as "pot is at least 16". A part is a fact about an option: its name,
+an item of its tuple, or a stat of its row. Each has a row of weights in the network.
 Values that are equal, such as 1, 1.0 and True, have the same features, so they can share a cache.
 """
 
 from array import array
+from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
 from functools import partial
+from itertools import accumulate, repeat
 from numbers import Real
-from operator import getitem, itemgetter
+from operator import getitem, mul
 from typing import Any, NamedTuple, TypeAlias
 
 from balance.base.errors import RulesError
@@ -21,25 +22,27 @@ from balance.table.names import plain_parts
 from balance.table.rows import Row, numbers_of
 from balance.table.table import Option, SeatView, ViewAfterPeek
 
-MOST_FEATURES = 12_000
-MOST_SITUATIONS = 3_000  # of those features, so that they leave room for the rest
-MOST_PARTS = 192
-MOST_WHOLE_OPTIONS = 128  # of those parts
+# Of the network. Features and whole tuples stop short of the end, so that a name always finds room.
+MOST_ROWS, MOST_ROWS_FOR_DETAILS = 24_000, 16_000
+MOST_SITUATIONS, SIGHTINGS = 1_000, 10  # that have a row of their own, and what earns one
 MOST_POSITIONS = 100  # of a list
 MOST_COPIES = 12  # of a card in a list
 MOST_OFFERS = 16  # a longer list of options says little by each of them
 MOST_CACHED = 20_000
-MOST_ROWS_BY_NAME = 24  # with more, each comes up too seldom to be learnt but by its stats
+FEW_CARDS = 24  # with more, each comes up too seldom to be learnt without its stats
 WIDEST_EXACT = 60  # range of whole numbers in which each is a fact of its own
 HUGE = 1e18
 
-# A number's tiles: how many span its usual range, and their shift, which keeps their edges apart.
-TILINGS = ((2, 0.25), (3, 0.6), (5, 0.1), (8, 0.45), (16, 0.8))
-ITEM_TILINGS = ((3, 0.6), (8, 0.45))  # for options, and the many numbers of a list
+# A number is a thermometer: a fact for each rung that it has passed, up or down from its middle.
+STEPS_IN_A_RANGE = 24
+RUNGS = [*range(1, 12), *accumulate(repeat(1.25, 20), mul, initial=12.0)]  # in steps
+
+END = -1
+_END = array("i", [END]).tobytes()
 
 Path: TypeAlias = tuple[Any, ...]  # a name in the view, then positions or keys within it
 Situation: TypeAlias = tuple[Any, ...]  # the options, the view's names, then each of its values
-Features: TypeAlias = bytes  # their numbers, as C ints, which join and hash quickly
+Rows: TypeAlias = bytes  # their numbers, as C ints, which join and hash quickly
 
 
 class Cache(dict[Any, Any]):
@@ -55,95 +58,65 @@ class Cache(dict[Any, Any]):
         return value
 
 
+class Scale(NamedTuple):
+    """Where one number usually lies."""
+
+    middle: float
+    span: float
+    is_whole: bool
+
+
 class Menu(NamedTuple):
     """The different options of one choice."""
 
     places: list[int]  # of each in the list that was offered
-    parts: bytes  # a row of C ints for each, padded with part 0, which has no weight
-    columns: list[Callable[[Sequence[int]], Sequence[int]]]  # each picks a column of those parts
+    parts: Rows  # `END`, and then each option's, closed by `END`
 
 
 @dataclass
 class Vocabulary:
-    """Numbers features and parts as it meets them, until it is closed."""
+    """Gives each fact a row as it meets it, until it is closed."""
 
-    spans: dict[Path, float] = field(default_factory=dict)  # each number's usual range
+    first_row: int = 0
+    scales: dict[Path, Scale] = field(default_factory=dict)
     reads_stats: bool = False
-    features: dict[tuple[int, Hashable], int] = field(default_factory=dict)
-    situations: dict[Situation, int] = field(default_factory=dict)
-    parts: dict[Hashable, int] = field(default_factory=lambda: {None: 0})
+    rows: dict[tuple[bool, Hashable], int] = field(default_factory=dict)  # a part's key starts True
+    situations: dict[Rows, Rows] = field(default_factory=dict)  # by their other features
     closed: bool = False
 
     def __len__(self) -> int:
-        return len(self.features) + len(self.situations)
+        return self.first_row + len(self.rows)
 
-    def feature(self, key: tuple[int, Hashable]) -> int | None:
-        if key not in self.features and not self.closed and len(self) < MOST_FEATURES:
-            self.features[key] = len(self)
-        return self.features.get(key)
-
-    def admit(self, situation: Situation) -> None:
-        """A situation that comes up often is a feature too, so small games are learnt exactly."""
-        if len(self.situations) < MOST_SITUATIONS and len(self) < MOST_FEATURES:
-            self.situations.setdefault(_plain(situation), len(self))
-
-    def menu_maker(self) -> Callable[[tuple[Option, ...]], Menu]:
-        """A maker of menus that caches options' parts, as in a large set no menu comes twice."""
-        return partial(self._menu, Cache(self._parts))
-
-    def _menu(self, parts_of: Cache, options: tuple[Option, ...]) -> Menu:
-        places = [options.index(option) for option in dict.fromkeys(options)]
-        rows = [parts_of[options[place]] for place in places]
-        width = max(1, *map(len, rows))
-        rows = [row + [0] * (width - len(row)) for row in rows]
-        parts = array("i", [part for row in rows for part in row]).tobytes()
-        columns = zip(*rows, strict=True) if len(rows) > 1 else ()
-        return Menu(places, parts, [itemgetter(*column) for column in columns])
+    def numbered(
+        self, facts: Iterable[Hashable], *, parts: bool = False, room: int = MOST_ROWS_FOR_DETAILS
+    ) -> Rows:
+        keys = [(parts, fact) for fact in facts]
+        for key in keys:
+            if not self.closed and len(self) < room:
+                self.rows.setdefault(key, len(self))
+        return array("i", [self.rows[key] for key in keys if key in self.rows]).tobytes()
 
     def facts(self, path: Path, value: Any) -> Iterator[Hashable]:
         """The facts about one plain value that is no list."""
         if not isinstance(value, int | float):
             yield path, value
             return
-        span = self.span(path, value)
-        whole = isinstance(value, int)
-        if whole and span <= WIDEST_EXACT:
+        middle, span, is_whole = self.scale(path, value)
+        if isinstance(value, int) and is_whole and span <= WIDEST_EXACT:
             yield path, value
-        for tiles, shift in TILINGS if len(path) == 1 else ITEM_TILINGS:
-            if not whole or span >= 2 * tiles:
-                yield path, tiles, int((value / span * tiles + shift) // 1)
+            if span <= 2 and abs(value - middle) <= 2:  # a flag, or a square of a board
+                return
+        steps = (value - middle) / max(span / STEPS_IN_A_RANGE, is_whole)
+        yield from ((path, steps > 0, rung) for rung in range(bisect(RUNGS, abs(steps))))
 
-    def stats(self, path: Path, value: Any) -> Iterator[Hashable]:
-        """The facts of a row's numbers."""
+    def stats(self, path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
+        """A row's numbers, each with its path."""
         if self.reads_stats and isinstance(value, Row):
-            for name, number in numbers_of(value).items():
-                yield from self.facts((*path, name), _plain(number))
+            yield from (((*path, name), _plain(each)) for name, each in numbers_of(value).items())
 
-    def span(self, path: Path, number: float) -> float:
-        guess = max(abs(number), 8)
-        return self.spans.get(path, guess) if self.closed else self.spans.setdefault(path, guess)
-
-    def _parts(self, offered: Any) -> list[int]:
-        option, items = _plain(offered), offered if isinstance(offered, tuple) else [offered]
-        stats = (self.stats(("", "option", at), item) for at, item in enumerate(items))
-        wanted = [(fact, MOST_PARTS) for facts in stats for fact in facts]
-        most = MOST_ROWS_BY_NAME if wanted else MOST_PARTS  # names must leave room for stats
-        if isinstance(option, tuple | frozenset):
-            ordered = isinstance(option, tuple)
-            for at, item in enumerate(option if ordered else sorted(option, key=repr)):
-                facts = self.facts(("", "option", at if ordered else None), item)
-                wanted += [
-                    (fact, MOST_PARTS if isinstance(item, int | float) else most) for fact in facts
-                ]
-            wanted.append((("whole", option), min(most, MOST_WHOLE_OPTIONS)))
-        else:
-            wanted += [(fact, most) for fact in self.facts(("", "option"), option)]
-            if isinstance(option, int) and self.span(("", "option"), option) > WIDEST_EXACT:
-                wanted.append((("whole", option), MOST_WHOLE_OPTIONS))  # it may name a square
-        for key, room in wanted:
-            if not self.closed and len(self.parts) < room:
-                self.parts.setdefault(key, len(self.parts))
-        return [self.parts[key] for key, _ in wanted if key in self.parts]
+    def scale(self, path: Path, number: float) -> Scale:
+        guess = Scale(0, max(abs(number), 8), isinstance(number, int))
+        return self.scales.get(path, guess) if self.closed else self.scales.setdefault(path, guess)
 
 
 class RangeFinder(Vocabulary):
@@ -152,58 +125,109 @@ class RangeFinder(Vocabulary):
     def __init__(self) -> None:
         super().__init__(reads_stats=True, closed=True)
         self._numbers: dict[Path, set[float]] = {}
-        self._rows: set[Row] = set()
+        self._cards: set[Row] = set()
 
-    def stats(self, path: Path, value: Any) -> Iterator[Hashable]:
+    def stats(self, path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
         if isinstance(value, Row):
-            self._rows.add(value)
+            self._cards.add(value)
         return super().stats(path, value)
 
-    def span(self, path: Path, number: float) -> float:
+    def scale(self, path: Path, number: float) -> Scale:
         self._numbers.setdefault(path, set()).add(number)
-        return 1
+        return Scale(number, 1, is_whole=False)
 
-    def vocabulary(self) -> Vocabulary:
-        spans = {}
+    def vocabulary(self, first_row: int) -> Vocabulary:
+        scales = {}
         for path, met in self._numbers.items():
             numbers, outliers = sorted(met), len(met) // 25
-            if span := numbers[-1 - outliers] - numbers[outliers]:
-                spans[path] = max(span, 1 / HUGE)
-        return Vocabulary(spans, reads_stats=len(self._rows) > MOST_ROWS_BY_NAME)
+            middle, span = numbers[len(met) // 2], numbers[-1 - outliers] - numbers[outliers]
+            is_whole = all(isinstance(each, int) for each in met)
+            scales[path] = Scale(middle, max(span or abs(middle), 1 / HUGE), is_whole)
+        return Vocabulary(first_row, scales, reads_stats=len(self._cards) > FEW_CARDS)
+
+
+class Menus(Cache):
+    """The menu of each tuple of options. Among many cards none comes twice, so parts are cached."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__(self._menu)
+        self._vocabulary, self._options = vocabulary, Cache(self._option)
+        self._extremes = Cache(lambda fact: vocabulary.numbered([fact], parts=True))
+
+    def _menu(self, options: tuple[Option, ...]) -> Menu:
+        places = [*range(len(options))]
+        if len(different := dict.fromkeys(options)) < len(options):
+            places = list(map(options.index, different))
+        parts, numbers = [], dict[Path, list[tuple[float, int]]]()
+        for at, (own, own_numbers) in enumerate(map(self._options.__getitem__, different)):
+            parts.append(own)
+            for path, number in own_numbers:
+                numbers.setdefault(path, []).append((number, at))
+        # "The smallest step on offer" takes long to learn from the steps' sizes alone.
+        for path, offered in numbers.items():
+            if (least := min(offered)[0]) < (most := max(offered)[0]):
+                for number, at in offered:
+                    if number in (least, most):
+                        parts[at] += self._extremes[path, "is most", number == most, None]
+        return Menu(places, _END.join([b"", *parts, b""]))
+
+    def _option(self, offered: Any) -> tuple[Rows, list[tuple[Path, float]]]:
+        """An option's parts, and its numbers."""
+        vocabulary, option = self._vocabulary, _plain(offered)
+        items: list[tuple[Path, Any]]
+        if isinstance(option, tuple):
+            items = [(("", "option", at), item) for at, item in enumerate(option)]
+        elif isinstance(option, frozenset):
+            items = [(("", "option", None), item) for item in sorted(option, key=repr)]
+        else:
+            items = [(("", "option"), option)]
+        for at, item in enumerate(offered if isinstance(offered, tuple) else [offered]):
+            items += vocabulary.stats(("", "option", at), item)
+        facts = [fact for path, item in items for fact in vocabulary.facts(path, item)]
+        parts = vocabulary.numbered(facts, parts=True, room=MOST_ROWS)
+        if isinstance(option, tuple | frozenset | int):  # a number may name a square
+            parts += vocabulary.numbered([("whole", option)], parts=True)
+        return parts, [(path, item) for path, item in items if isinstance(item, int | float)]
 
 
 class Reader:
-    """Finds the features of one seat's situations.
-
-    Each fact is a feature twice: for all seats (seat 0), and for this one, whose aims may differ.
-    """
+    """Finds the features of one seat's situations."""
 
     def __init__(self, vocabulary: Vocabulary, seat: int) -> None:
-        self._vocabulary, self._seat = vocabulary, seat
+        self._vocabulary, numbered = vocabulary, vocabulary.numbered
         self._values = Cache(lambda path: Cache(partial(self._of_value, path)))
         self._copies = Cache(lambda path: Cache(partial(self._of_copies, path)))
-        self._positions = Cache(lambda path: [])
-        offers, names = Cache(self._of_options), Cache(lambda names: self._numbered(("", names)))
+        self._positions, self._sightings = Cache(lambda path: []), Cache(lambda features: 0)
+        offers = Cache(self._of_options)
+        names = Cache(lambda names: numbered([("", names), ("", "seat", seat)]))
         self._columns = Cache(lambda view: [offers, names, *(self._values[n,] for n in view)])
 
-    def features(self, situation: Situation) -> list[Features]:
-        return list(map(getitem, self._columns[situation[1]], situation))
+    def features(self, situation: Situation) -> Rows:
+        """A situation that comes up often is a feature too, so a small game is learnt by heart."""
+        found = b"".join(map(getitem, self._columns[situation[1]], situation))
+        vocabulary = self._vocabulary
+        if not vocabulary.closed and len(vocabulary.situations) < MOST_SITUATIONS:
+            self._sightings[found] += 1
+            if self._sightings[found] == SIGHTINGS:
+                vocabulary.situations[found] = vocabulary.numbered([found])
+        return found + vocabulary.situations.get(found, b"")
 
-    def _of_options(self, options: tuple[Option, ...]) -> Features:
+    def _of_options(self, options: tuple[Option, ...]) -> Rows:
         offered = dict.fromkeys(options)
         if len(offered) > MOST_OFFERS:
             return b""
         return b"".join([self._copies["", "offered"][option, 1] for option in offered])
 
-    def _of_value(self, path: Path, value: Any) -> Features:
+    def _of_value(self, path: Path, value: Any) -> Rows:
         if isinstance(value, tuple):
             return self._of_list(path, value)
         if isinstance(value, frozenset):
             return self._of_set(path, value)
-        facts = self._vocabulary.facts(path, _plain(value, path[0]))
-        return self._numbered(*facts, *self._vocabulary.stats(path, value))
+        vocabulary = self._vocabulary
+        items = [(path, _plain(value, path[0])), *vocabulary.stats(path, value)]
+        return vocabulary.numbered(fact for item in items for fact in vocabulary.facts(*item))
 
-    def _of_list(self, path: Path, items: tuple[Any, ...]) -> Features:
+    def _of_list(self, path: Path, items: tuple[Any, ...]) -> Rows:
         """A list's features as a board, where places matter, and as a hand, where copies do."""
         positions = self._positions[path]
         for at in range(len(positions), min(len(items), MOST_POSITIONS)):
@@ -213,7 +237,7 @@ class Reader:
         placed: Iterator[Any] = map(getitem, positions, items)
         return b"".join([length, *placed, *copies])
 
-    def _of_set(self, path: Path, items: frozenset[Any]) -> Features:
+    def _of_set(self, path: Path, items: frozenset[Any]) -> Rows:
         """A dict arrives as a set of pairs."""
         found = [self._values[(*path, "length")][len(items)]]
         for item in sorted(items, key=repr):
@@ -223,16 +247,11 @@ class Reader:
                 found.append(self._copies[path][item, 1])
         return b"".join(found)
 
-    def _of_copies(self, path: Path, held: tuple[Any, int]) -> Features:
+    def _of_copies(self, path: Path, held: tuple[Any, int]) -> Rows:
         item, copies = _plain(held[0], path[0]), min(held[1], MOST_COPIES)
         if isinstance(item, float):
             return b""
-        return self._numbered(*((path, "holds", item, copy) for copy in range(copies)))
-
-    def _numbered(self, *facts: Hashable) -> Features:
-        number = self._vocabulary.feature
-        found = [number((seat, fact)) for fact in facts for seat in (0, self._seat)]
-        return array("i", [each for each in found if each is not None]).tobytes()
+        return self._vocabulary.numbered((path, "holds", item, copy) for copy in range(copies))
 
 
 def situation_of(options: Sequence[Option], view: SeatView) -> Situation:

@@ -8,14 +8,14 @@ from balance.players.learner.features import hashable_situation, situation_of
 from balance.players.learner.policy import Policy
 from balance.table.table import Option, Rules, SeatView
 
-__all__ = ["DEFAULT_CHOICES", "Learner", "Policy", "train"]
+__all__ = ["SUITS_THE_GAME", "Learner", "Policy", "train"]
 
-DEFAULT_CHOICES = 100_000
+SUITS_THE_GAME = 0  # in place of a number of choices
 
 
 def train(rules: Rules, choices: int, seed: int) -> Policy:
     """Play about that many choices. One seed gives one policy."""
-    from balance.players.learner.training import self_play  # only training needs numpy and scipy
+    from balance.players.learner.training import self_play  # numba is slow to import
 
     return self_play(rules, choices, seed)
 

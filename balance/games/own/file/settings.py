@@ -10,15 +10,15 @@ from pydantic import Field
 from balance.base.errors import InputError
 from balance.base.tables import TomlTable
 from balance.base.validation import Strict, check_name, shown, validated
-from balance.players.learner.player import DEFAULT_CHOICES
+from balance.players.learner.player import SUITS_THE_GAME
 from balance.space.knobs import Value
 from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 
 # Every game has these, and may give them other values or a range.
 BUILT_IN_SETTINGS: dict[str, Any] = {"players": 2, "seconds_per_turn": 5.0}
 BOUNDS: dict[str, Any] = {"players": (int, 1, 100), "seconds_per_turn": (float, 0.001, 86_400)}
-RULES_SETTINGS = {"lineup": "learner", "learner_training": DEFAULT_CHOICES}
-RULES_BOUNDS = {"players": (int, 1, 8), "lineup": (str, 0, 0), "learner_training": (int, 1, 10**9)}
+RULES_SETTINGS = {"lineup": "learner", "learner_training": SUITS_THE_GAME}
+RULES_BOUNDS = {"players": (int, 1, 8), "lineup": (str, 0, 0), "learner_training": (int, 0, 10**9)}
 
 
 class _Declared(Strict):
