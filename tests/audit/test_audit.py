@@ -100,7 +100,7 @@ def test_an_underpriced_card_comes_first_and_a_dead_one_is_named(folder):
 def test_a_harmless_card_that_does_nothing_is_named(folder):
     source = BRAWL.replace('"Slam": 2', '"Slam": 2, "Wink": 0').replace("list(BLOWS)", "[1]")
     source = source.replace("while hand and", "while len(hand) > 1 and")
-    (finding,) = balance.audit(load(source, {"learner_training": 6_000}), 300, jobs=1).findings
+    (finding,) = balance.audit(load(source, {"learner_training": 10_000}), 300, jobs=1).findings
     assert finding.startswith("Wink is never worth taking.")
 
 

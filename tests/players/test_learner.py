@@ -292,7 +292,7 @@ def test_by_default_a_longer_game_has_more_practice(monkeypatch, length, choices
     train(
         solo(lambda t: made.extend(t.choose(1, [0, 1], at=at) for at in range(length)) or 0), 0, 1
     )
-    assert choices <= len(made) <= choices * 1.1
+    assert choices <= len(made) < choices + 200 + length  # it finishes its batch
 
 
 def test_naming_the_learner_imports_no_numpy():
