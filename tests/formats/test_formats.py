@@ -73,7 +73,7 @@ def test_a_trade_off_is_reported_and_each_point_is_exported(cli, folder):
         assert holds(played["design"], point["design"])
 
 
-def test_a_run_resumes_to_more_trials(cli, run):
+def test_a_run_resumes_to_more_trials(cli, run, no_charts):
     before = balance.open_run(run).trials
     more = len(before) + 1
     cli("tune", run / "experiment.toml", "--trials", more, "--out", run, "--resume")
@@ -124,7 +124,7 @@ def test_an_experiment_from_a_later_format_is_too_new(cli):
     assert (refused.code, "this file is too new" in refused.err) == (2, True)
 
 
-def test_a_run_of_the_linear_learner_resumes_and_says_so(folder):
+def test_a_run_of_the_linear_learner_resumes_and_says_so(folder, no_charts):
     run = shutil.copytree(HERE / "1.2/runs/challenged", Path("run"))
     resumed = balance.tune(run, 2, out=run, resume=True)
     assert any("The learner has changed" in each for each in resumed.summary["caveats"])

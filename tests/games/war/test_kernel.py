@@ -72,6 +72,7 @@ def test_it_agrees_on_the_largest_deck_in_games_long_enough_to_slide(pickup, pla
     check_games(WAR.parse(table), seed=0, games=1)
 
 
+@pytest.mark.bounds
 def test_it_stays_within_its_arrays():
     script = """
 import gc; gc.disable()  # a compiler makes many objects
