@@ -11,6 +11,7 @@ from benchmarks import (
     pig,
     pit,
     playouts,
+    ppo_peer,
     realtime,
     search,
     startup,
@@ -29,7 +30,8 @@ def main() -> None:
         "pit-python": pit.run_python_players,
         "table": table.run,
         "pig": pig.run,
-        "learner": learner.run,
+        "learner": lambda: learner.run(options.game),
+        "ppo": lambda: ppo_peer.run(options.python_peers),
         "challenge": challenge.run,
         "coverage": coverage.run,
         "playouts": lambda: playouts.run(options.python_peers),
@@ -53,8 +55,9 @@ def main() -> None:
         type=Path,
         action="append",
         default=[],
-        help="a folder in which shako or open_spiel is installed; it may be given again",
+        help="a folder with shako, open_spiel or sb3-contrib in it; it may be given again",
     )
+    parser.add_argument("--game", action="append", default=[], help="for `learner`: only this one")
     runner.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):

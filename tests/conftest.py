@@ -5,6 +5,7 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from loky import get_reusable_executor
@@ -16,8 +17,11 @@ from balance.cli.main import main
 NAMES = ["<img src=x onerror=alert(1)>", "=SUM(A1)", "[/red]", "$x^2$", "../a", "Éclair 火"]
 
 
-def pytest_configure():
+def pytest_configure(config):
     collect_seldom()
+    policies = TemporaryDirectory(ignore_cleanup_errors=True)
+    os.environ["BALANCE_CACHE_DIR"] = policies.name
+    config.add_cleanup(policies.cleanup)
     # The suite starts dozens of processes, and idle BLAS threads spin in each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -73,7 +73,7 @@ class Audit(Described):
 
     def to_json(self) -> dict[str, Any]:
         """What `balance audit --json` prints."""
-        record, game = self._record, self.experiment.game
+        record, game, plan = self._record, self.experiment.game, self._report.plan_result
         return {
             "game": game.info.name,
             "seed": self.seed,
@@ -89,6 +89,7 @@ class Audit(Described):
                 }
                 for each in self._report.ladder
             ],
+            "plan": plan and {"lists": list(record.plan), "win_rate": figure_json(plan.win_rate)},
             "leaks": self.leaks,
             "challenge": challenge_json(record.challenge),
             "findings": self.findings,
@@ -121,15 +122,18 @@ def audit(
     games: int | None = None,
     *,
     seed: int = 0,
+    timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Audit:
     """Ask whether skill matters, which options are out of balance, and whether a view leaks.
 
-    `games` is the most for any one figure, and the whole audit's work grows with it.
+    `games` is the most for any one figure, and the whole audit's work grows with it. After
+    `timeout` seconds it tells what it has, and confirms no finding that it has not checked.
     """
-    given = checked(games=games, seed=seed, jobs=jobs)
+    given = checked(games=games, seed=seed, timeout=timeout, jobs=jobs)
+    deadline = given.deadline_from_now()
     if given.games and not FEWEST_GAMES <= given.games <= MOST_GAMES:
         problem = f"an audit takes {FEWEST_GAMES} to {MOST_GAMES:,}, not {given.games:,}"
         raise InputError(problem, "games")
@@ -137,10 +141,10 @@ def audit(
     if not experiment.game.info.has_rules:
         raise InputError(_why_not(experiment), source=experiment.source)
     note_as_written("audit", experiment)
-    experiment = experiment_of(experiment).alone()
+    experiment = experiment_of(experiment, deadline=deadline).alone()
     warn_about(experiment)
     with connected(scheduler) as cluster:
-        simulator = Simulator(experiment.game, given.jobs, progress, cluster)
+        simulator = Simulator(experiment.game, given.jobs, progress, cluster, deadline)
         record = stages.audit(simulator, experiment.design, given.seed, given.games)
     return Audit(experiment.with_design(record.design), given.seed, record)
 
@@ -158,6 +162,8 @@ def for_a_run(simulator: Simulator, design: Any, seed: int) -> tuple[StoredAudit
         raise
     except RunError as error:
         return StoredAudit(headline="The audit could not finish.", findings=(str(error),)), []
+    if record.cut_short:  # a run leaves its audit for --resume
+        raise TimeUp
     report = AuditReport(record)
     stored = StoredAudit(
         headline=report.headline,

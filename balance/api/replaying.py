@@ -10,6 +10,7 @@ from balance.api.outputs import Described
 from balance.base.errors import InputError, blaming
 from balance.base.validation import shown
 from balance.experiment.model import Experiment
+from balance.experiment.overrides import Overrides, amended, read_settings
 from balance.model.replay import STOPPED, Story
 from balance.model.views import DesignViews
 from balance.report.description import (
@@ -75,11 +76,13 @@ def replay(
     hands: Iterable[Hand] | None = None,
     stream: str = Purpose.SIMULATION,
     seat: int | None = None,
+    start: Overrides = (),
 ) -> Replay:
     """The game that a simulation with this seed has at `index`, or the one from given `hands`.
 
     A hand lists its cards top first: `["3", "2", "A"]` or `"3,2,A"`. A search's own games are
-    in the streams "search" and "confirmation".
+    in the streams "search" and "confirmation". A trial's learners build on those of the design
+    from which its search began, and `start` has the settings in which that differs.
     """
     given = checked(index=index, seed=seed, stream=stream, seat=seat)
     # With no survey, so that a game in which the rules fail can be watched.
@@ -90,7 +93,8 @@ def replay(
         raise InputError("only a game of your own with `rules` knows what a seat saw.", "--seat")
     with blaming(experiment.source if hands is None else "--hand"):
         named = None if hands is None else [_cards(hand) for hand in hands]
-        chosen = experiment.design, Stream(given.seed, given.stream), given.index
+        began = amended(game, experiment.design, read_settings(start)) if start else None
+        chosen = experiment.design, Stream(given.seed, given.stream, began), given.index
         if given.seat is None or named is not None:
             story = game.replay(*chosen, named)
         else:

@@ -15,7 +15,7 @@ from balance.auditing.probes import Prober
 from balance.auditing.records import Outline
 from balance.base.words import capitalised, printable
 from balance.games.own.game import OwnGame
-from balance.games.own.restricted import Probe
+from balance.games.own.restricted import BEST_PLAN, Probe
 from balance.model.challenge import Challenge
 from balance.model.players import LEARNER, RANDOM, Habit
 from balance.model.views import Figure
@@ -48,7 +48,11 @@ def habits(outline: Outline) -> Iterable[Probe]:
         yield from (Probe(player, habit=Habit.ALWAYS, option=each) for each in outline.options)
 
 
-CHALLENGERS: list[Callable[[Outline], Iterable[Probe]]] = [strategies, habits]
+def plans(outline: Outline) -> Iterable[Probe]:
+    return [BEST_PLAN] if outline.options else []
+
+
+CHALLENGERS: list[Callable[[Outline], Iterable[Probe]]] = [strategies, habits, plans]
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,8 @@ class _Standing:
 
 def challenged(simulator: Simulator, design: Any, stream: Stream) -> tuple[Challenge, float]:
     """The result for the simulator's game, and how far its best challenger is above the mark."""
+    assert isinstance(simulator.game, OwnGame)
     game = simulator.game
-    assert isinstance(game, OwnGame)
     outline = probing.outline_of(game, design, simulator.deadline)
     leaks = _leaks(simulator, game, design, stream, outline)
     whole_team = outline.cooperative and outline.seats > 1
@@ -135,6 +139,8 @@ def _standing(prober: Prober, probe: Probe, alpha: float) -> _Standing:
 
 def _beaten(prober: Prober, best: _Standing, win_rate: Figure) -> str:
     player = capitalised(printable(best.probe.in_words))
+    if best.probe.habit is Habit.PLAN:
+        player += printable(f", “{'; '.join(prober.best_plan().in_words)}”,")
     if best.by_standings:
         share = f"{best.value + CLEARLY_BETTER / 2:.0%}"
         return f"The learner is too weak to trust. {player} outscores it in {share} of deals."

@@ -70,5 +70,8 @@ def judge_design(
         measurement = confirm(simulator, design, experiment.targets, stream)
     if wider := informed(experiment, [(design, measurement.tally)]):
         check_targets(wider)
+        pairs = zip(variants_of(judge, design), variants_of(wider.judge, design), strict=True)
+        if games and all(old.counts_all_of(new) for (_, old, _), (_, new, _) in pairs):
+            return wider, replace(measure(wider.judge, design, measurement.tally), challenge=result)
         return judge_design(simulator, wider, stream, games, task)
     return experiment, replace(measurement, challenge=result)

@@ -11,7 +11,8 @@ WAYS_TO_DO_NOTHING = frozenset(
 )
 FEWEST_OFFERS_FOR_A_NICHE = 10
 NICHE = 1.25  # times as often as a random player would take it
-NEARLY_ALWAYS = 0.85  # supplies run out
+NEARLY_ALWAYS = 0.85
+GIVES_WAY = 1 / 3  # of its offers beside a dearer option, that it may be taken in
 FROM_THE_HAND = 0.1  # of its offers: the others may only name it, as in a guess
 
 
@@ -84,13 +85,29 @@ class Offers:
         has_unnamed = any(offer.size > len(offer.names) for offer in self._of[name])
         return has_unnamed or not all(map(self.is_fallback, self._rivals(name)))
 
+    def is_a_use(self, name: str) -> bool:
+        """Whether it does something with a card that the seat first met as another option."""
+        uses = sum(times for offer, times in self._of[name].items() if name in offer.uses)
+        return uses >= NEARLY_ALWAYS * self._times[name]
+
     def is_dearest(self, name: str) -> bool:
-        """Whether an option always comes with its rivals, while each often comes without it."""
+        """Whether an option is dearer than most of its rivals, and gives way to any dearer one."""
         rivals = self._rivals(name)
-        return bool(rivals) and all(
-            NEARLY_ALWAYS * self._times[name] <= together <= NEARLY_ALWAYS * self._times[rival]
-            for rival, together in rivals.items()
-        )
+        dearer = {rival for rival in rivals if self._is_dearer(rival, name)}
+        beside = [(at, times) for at, times in self._of[name].items() if at.names & dearer]
+        taken = sum(times for offer, times in beside if offer.taken == name)
+        is_dear = sum(self._is_dearer(name, rival) for rival in rivals) > len(rivals) / 2
+        return is_dear and taken <= GIVES_WAY * sum(times for _, times in beside)
+
+    def _is_dearer(self, name: str, rival: str) -> bool:
+        """Judged by first offers, since later on either may have run out."""
+
+        def comes_with(own: str, other: str) -> bool:
+            firsts = [(at, times) for at, times in self._of[own].items() if own in at.new]
+            together = sum(times for offer, times in firsts if other in offer.names)
+            return together >= NEARLY_ALWAYS * sum(times for _, times in firsts)
+
+        return comes_with(name, rival) and not comes_with(rival, name)
 
     @cached_property
     def _fallbacks(self) -> set[str]:

@@ -14,6 +14,7 @@ from balance.games.own.game import OwnGame
 from balance.games.own.restricted import Probe
 from balance.model.players import SEARCH
 from balance.model.views import Figure
+from balance.players.plans.plan import Plan
 from balance.simulation.batches import Simulator
 from balance.stats import metrics
 from balance.stats.groups import allowing_for_groups, grouped
@@ -92,6 +93,11 @@ class Prober:
         tally = self._tally(probe)
         win_rate, lead = (Figure.of(each.estimate(tally, alpha)) for each in (_WIN_RATE, _LEAD))
         return Probed(probe, tally.games, win_rate, lead)
+
+    def best_plan(self) -> Plan:
+        work = partial(probing.best_plan, self.game)
+        (plan,) = self.simulator.each_batch(work, self.design, self.stream, range(1), None)
+        return plan
 
     def play_up_to(self, wanted: Mapping[Probe, int], task: str) -> None:
         first = self.first

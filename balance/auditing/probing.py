@@ -8,12 +8,14 @@ from statistics import fmean
 
 from balance.auditing.records import DealResult, NamedChoice, Outline
 from balance.games.own.batches import dealing
-from balance.games.own.dealing import Dealer, Played, Setup
+from balance.games.own.dealing import Dealer, Played
 from balance.games.own.file.design import OwnDesign
 from balance.games.own.game import OwnGame
 from balance.games.own.restricted import Probe, ProbedDeal
 from balance.games.own.results import silenced
+from balance.games.own.setup import Setup
 from balance.model.players import LEARNER, MISFITS, RANDOM, Habit
+from balance.players.plans.plan import Plan
 from balance.stats.streams import Stream
 from balance.table.calls import Call
 from balance.table.leaks import find_leaks
@@ -70,15 +72,28 @@ def offers(game: OwnGame, design: OwnDesign, stream: Stream, games: range) -> Co
 
 def _offers_in(log: Iterable[Event]) -> Iterator[NamedChoice]:
     offered, drawn = defaultdict[object, set[str]](set), defaultdict[object, set[str]](set)
+    held, first_met = defaultdict[object, set[str]](set), dict[tuple[object, str], frozenset[str]]()
     for call, seat, value, _, options, _ in log:
-        if call is Call.DRAW and isinstance(value, TEXT) and name_of(value) not in offered[seat]:
-            drawn[seat].add(name_of(value))
+        if call is Call.DRAW and isinstance(value, TEXT):
+            held[seat].add(name_of(value))
+            drawn[seat] |= {name_of(value)} - offered[seat]
         elif call in (Call.CHOOSE, Call.CHOOSE_SECRETLY):
             names = frozenset(n for n in map(name_of, options) if not isinstance(n, Wordless))
             new, size = names - offered[seat], len(set(map(likeness, options)))
             offered[seat] |= names
             taken = name_of(value) if name_of(value) in names else None
-            yield NamedChoice(names, size, taken, new, names & drawn[seat])
+            cards = {name: name.rpartition(".")[2] for name in names}
+            uses = frozenset(
+                name
+                for name, card in cards.items()
+                if name not in first_met.setdefault((seat, card), names) and card in held[seat]
+            )
+            yield NamedChoice(names, size, taken, new, names & drawn[seat], uses)
+
+
+def best_plan(game: OwnGame, design: OwnDesign, stream: Stream, games: range) -> Plan:
+    with dealing(game.setup(design, stream), games) as dealer:
+        return dealer.policy(LEARNER, games.start).best_plan or Plan()
 
 
 def leaks(game: OwnGame, design: OwnDesign, stream: Stream, games: range) -> list[str]:

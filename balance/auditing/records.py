@@ -34,6 +34,7 @@ class NamedChoice(NamedTuple):
     taken: str | None
     new: frozenset[str]  # those of the names that the seat was not offered earlier in the game
     drawn: frozenset[str]  # those of the names that the seat drew before it was first offered them
+    uses: frozenset[str] = frozenset()  # of a card that it drew, and first met as another option
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Exemption(StrEnum):
 
     NEEDED = "needed"  # a ban is costly, but so is always taking it
     CLOGS = "clogs"  # a ban leaves it stuck in the hand, and other cards are better to draw
-    DEAREST = "dearest"  # it is offered only when all its rivals are
+    DEAREST = "dearest"  # it comes within reach after most of its rivals, and yields to dearer ones
+    USE = "use"  # it plays or gives up a card, which is judged where it is taken
     FALLBACK = "fallback"  # it is a way to do nothing
     KEPT = "kept"  # it is a card to hold, not to play
     NICHE = "niche"  # it is the choice when little else is offered
@@ -108,3 +110,5 @@ class AuditRecord:
     searches: int = 0
     misfits: int = 0
     lead_chart: View | None = None
+    plan: tuple[str, ...] = ()  # the strongest, with a line for each kind of choice
+    cut_short: str = ""  # the work that the timeout came before

@@ -23,19 +23,23 @@ from balance.auditing.suspicions import (
     against_random,
     always,
     ban,
+    best_plan,
 )
+from balance.base.errors import TimeUp
 from balance.games.own.game import OwnGame
 from balance.games.own.measures.measure import OF_A_TEAM, OF_RIVALS, too_many
 from balance.games.own.restricted import Probe
 from balance.games.own.survey import MOST_NAMES, Survey
 from balance.model.players import LEARNER, RANDOM, SEARCH, Habit
 from balance.model.views import Figure, View
+from balance.players.plans.plan import Plan
 from balance.simulation.batches import Simulator
 from balance.simulation.measurement import measure
 from balance.stats.intervals import ALPHA, UNDEFINED, Estimate
 from balance.stats.metrics import MetricName
 from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
+from balance.table.names import EVERY
 
 FEWEST_BY_DEFAULT, MOST_BY_DEFAULT = 500, 2_000  # games
 # Calls of the table that each step may spend, for each of the audit's games.
@@ -63,7 +67,10 @@ def audit(simulator: Simulator, design: Any, seed: int, games: int | None = None
     )
     if opening.challenge and not opening.challenge.held:
         return opening
-    return _Audit(simulator, opening, seed).record()
+    try:
+        return _Audit(simulator, opening, seed).record()
+    except TimeUp:
+        return replace(opening, cut_short="screening")
 
 
 class _Stage:
@@ -112,7 +119,7 @@ class _Audit:
         survey = self.game.subject(self.design).known + Survey(tuple(self.offers.names))
         if len(survey.options) > MOST_NAMES:
             raise too_many("options")
-        self.simulator = replace(simulator, game=replace(self.game, survey=survey))
+        self.simulator = replace(simulator, game=replace(self.game, survey=survey, bans=(EVERY,)))
 
     @property
     def game(self) -> OwnGame:
@@ -126,6 +133,10 @@ class _Audit:
         if self.outline.has_choices:
             self._screen_options(screening.prober)
             self._screen_players(screening.prober)
+        plan = screening.prober.best_plan() if self.offers.names else Plan()
+        if plan.lists:
+            calls = self.games * CALLS_FOR_PLAYERS / 4
+            screening.prober.play([best_plan(self.outline)], self.games, calls, "Trying the plan")
         standards = Standards(self.outline, self.offers, self._usual_win_rate(screening.metrics))
         figures = screening.figures()
         excuses = {name: standards.excuse(name, figures) for name in self.offers.names}
@@ -134,8 +145,11 @@ class _Audit:
         suspicions = _suspicions(candidates, standards, figures, excused)
 
         alpha = ALPHA / max(1, len(suspicions))
-        check = self._check(suspicions, standards, alpha)
-        confirmed = _plainest_first(suspicions, standards, check.intervals(alpha))
+        try:
+            check = self._check(suspicions, standards, alpha)
+            confirmed = _plainest_first(suspicions, standards, check.intervals(alpha))
+        except TimeUp:
+            check, confirmed, alpha = screening, [], ALPHA
         likely = _plainest_first(suspicions, standards, check.figures())
         told = _without_echoes(confirmed + likely)
 
@@ -146,7 +160,7 @@ class _Audit:
         metrics = {name: Figure.of(each) for name, each in {**screening.metrics, **again}.items()}
         deals = [
             deal
-            for stage in (screening, check)
+            for stage in {screening, check}
             for deals in stage.prober.deals.values()
             for deal in deals
         ]
@@ -158,7 +172,9 @@ class _Audit:
             confirmed=tuple(each for each in told if each in confirmed),
             undecided=tuple(each for each in told if each not in confirmed),
             excused=excused,
-            checks=len(suspicions),
+            checks=0 if check is screening else len(suspicions),
+            cut_short="check" if check is screening else "",
+            plan=plan.in_words,
             lead_chart=next((each for each in screening.views if each.key == "lead"), None),
             searches=sum(each.searches for each in deals),
             misfits=sum(each.misfits for each in deals),
@@ -225,6 +241,8 @@ class _Audit:
         prober.play(probes, times * self._search_games, calls, "Playing search")
 
     def _check(self, suspicions: Sequence[Suspicion], standards: Standards, alpha: float) -> _Stage:
+        bans = tuple(each.name for each in suspicions if each.fault is Fault.TOO_STRONG)
+        self.simulator = replace(self.simulator, game=replace(self.game, bans=bans))
         check = _Stage(self, Purpose.CONFIRMATION, MORE_GAMES_TO_CHECK * self._watched)
         if not all(each.probe for each in suspicions):
             check.measure(alpha, "Checking")
@@ -232,6 +250,8 @@ class _Audit:
         quick = [probe for probe in probes if not playouts_of(probe)]
         games, calls = MORE_GAMES_TO_CHECK * self.games, self.games * CALLS_TO_CHECK
         check.prober.play(quick, games, calls, "Checking")
+        # These matter most, and would get few games beside many options that are never taken.
+        check.prober.play([each for each in quick if each.option in bans], games, calls, "Checking")
         self._play_search(check.prober, list(filter(playouts_of, probes)), MORE_GAMES_TO_CHECK)
         return check
 

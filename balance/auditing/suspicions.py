@@ -5,12 +5,12 @@ a seat usually wins, so that they mean the same for two seats, for eight and for
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from balance.auditing.offers import Offers
 from balance.auditing.records import Exemption, Fault, Outline, Suspicion
-from balance.games.own.restricted import Probe
+from balance.games.own.restricted import BEST_PLAN, Probe
 from balance.model.players import LEARNER, RANDOM, Habit
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
@@ -40,6 +40,10 @@ def always(option: str, otherwise: str = LEARNER) -> Probe:
 
 def against_random(player: str, outline: Outline) -> Probe:
     return Probe(player, RANDOM, whole_team=outline.cooperative and outline.seats > 1)
+
+
+def best_plan(outline: Outline) -> Probe:
+    return replace(BEST_PLAN, whole_team=outline.cooperative and outline.seats > 1)
 
 
 @dataclass(frozen=True)
@@ -106,8 +110,10 @@ class Standards:
         return (1 - UNEVEN_FACTION) * self.usual_win_rate - rate.high
 
     def excuse(self, name: str, evidence: Evidence) -> Exemption | None:
-        offers = self.offers
-        if self._ban_beyond_fair(name, evidence) > 0:
+        offers, is_costly = self.offers, self._ban_beyond_fair(name, evidence) > 0
+        if offers.is_a_use(name) and (is_costly or self._seldom_taken(name, evidence) > 0):
+            return Exemption.USE
+        if is_costly:
             if not (self._is_no_dilemma(name, evidence) and offers.has_rivals(name)):
                 return Exemption.NEEDED
             if offers.is_from_the_hand(name) and self._is_a_usual_card(name, evidence):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from balance.auditing.challenge import TEAM_LEAD, clearly_above
 from balance.auditing.course import decided_early, ways_to_win
 from balance.auditing.records import AuditRecord, Exemption, Fault, Probed, Suspicion
+from balance.auditing.suspicions import best_plan
 from balance.base.words import capitalised, counted, printable, some_of
 from balance.games.own.restricted import Probe
 from balance.model.figures import show
@@ -15,14 +16,16 @@ from balance.stats.metrics import MetricName, Unit
 
 MOST_NAMED, MOST_ROWS = 8, 15
 MANY_MISFITS = 0.05
+CARRY_ON = "Run it again with more time: the learners that were trained are kept."
 SETTLE_IT = "An audit with more --games may settle it."
 
 _EXCUSES = {
     Exemption.NEEDED: "A seat needs {}, which is no fault: the skill is in when to choose {it}.",
     Exemption.CLOGS: "A ban leaves {} stuck in the hand, which is costly, but other cards matter "
     "as much.",
-    Exemption.DEAREST: "{} decides games, but is offered only when all its rivals are, as the "
-    "dearest card would be. That may be what you meant.",
+    Exemption.DEAREST: "{} decides games, but is taken when nothing dearer is on offer, as a "
+    "costly card should be. That may be what you meant.",
+    Exemption.USE: "A card is judged where it is taken, so these uses of one are not: {}.",
     Exemption.FALLBACK: "Seldom taken, but only a way to do nothing: {}.",
     Exemption.KEPT: "Seldom chosen, but good to hold: {}.",
     Exemption.NICHE: "Seldom taken, except when little else is offered: {}.",
@@ -52,6 +55,8 @@ class AuditReport:
     def headline(self) -> str:
         if self._failed:
             return f"{self._failed.claim}, so the audit judges no card."
+        if work := self._record.cut_short:
+            return f"The time was up before the audit's {work} ended, so nothing is shown."
         faults = list(map(self._claim, self._record.confirmed))
         if len(faults) > 1:
             return f"{faults[0]}, and there {_more(len(faults) - 1)}."
@@ -66,6 +71,7 @@ class AuditReport:
             "Is any option never worth taking?": self._weak_options(),
             "Is any faction too strong or too weak?": self._factions(),
             "Does one simple habit win?": self._habits(),
+            "What is the strongest plan?": self._plan(),
             "Is it decided early?": decided_early(self._record.metrics, self._outline.seats),
             "Is there more than one way to win?": ways_to_win(self._record.metrics),
             "Can the learner be trusted?": self._trust(),
@@ -80,7 +86,9 @@ class AuditReport:
             return ["Skill, options, habits and leaks: no seat ever has more than one option."]
         if self._failed:
             return ["Skill, options, factions and habits: their figures would rest on that play."]
-        skipped = []
+        if self._record.cut_short == "screening":
+            return [f"Everything but the challenge, which held. {CARRY_ON}"]
+        skipped = [f"Checking the suspicions. {CARRY_ON}"] if self._record.cut_short else []
         if not self._options:
             skipped.append(
                 "Pick rates and bans: no option is text or a row of a sheet. Offer names, such as "
@@ -111,6 +119,10 @@ class AuditReport:
         return sorted(
             rungs, key=lambda each: (each.probe.among != RANDOM, each.probe.among == LEARNER)
         )
+
+    @property
+    def plan_result(self) -> Probed | None:
+        return self._probed.get(best_plan(self._outline))
 
     @property
     def options(self) -> list[NamedPoint]:
@@ -207,7 +219,9 @@ class AuditReport:
         told, first = list(self._told(Fault.TOO_STRONG)), self._options[0]
         costliest = f"The costliest to ban is {first}, at {self._rate('ban_cost', first)}."
         yield from told or [f"None is shown to be. {costliest}"]
-        yield from self._excuses(Exemption.NEEDED, Exemption.CLOGS, Exemption.DEAREST)
+        yield from self._excuses(
+            Exemption.NEEDED, Exemption.CLOGS, Exemption.DEAREST, Exemption.USE
+        )
 
     def _weak_options(self) -> Iterator[str]:
         if not self._options:
@@ -242,6 +256,17 @@ class AuditReport:
             best, habit = habits[0], habits[0].probe.in_words
             yield f"None is shown to. The best is {habit}, which {self._among_learners(best)}."
 
+    def _plan(self) -> Iterator[str]:
+        if not (played := self.plan_result):
+            return
+        main, *others = self._record.plan
+        yield f"Take the first of these that you can: {main}."
+        yield from (f"In another kind of choice: {each}." for each in others)
+        yield (
+            f"With all else left to the learner, that {self._among_learners(played)}. A number is "
+            "the most to take in a game."
+        )
+
     def _trust(self) -> Iterator[str]:
         rivals = [each for each in self.ladder if each.probe.among != RANDOM]
         suspects = {each.probe for each in self._suspicions(Fault.WEAK_LEARNER)}
@@ -255,7 +280,7 @@ class AuditReport:
             yield f"Undecided: another player may be clearly better. {SETTLE_IT}"
         elif rivals:
             yield "Yes, as far as these games show: no other player here is clearly better."
-        elif self._outline.has_choices:
+        elif self._outline.has_choices and not self._record.cut_short:
             yield "There is nobody to compare it with. Add a strategy of your own to STRATEGIES."
         yield from (f"{self._played(each)}." for each in rivals if each.probe not in suspects)
         if misfits := self._record.misfits:
@@ -330,7 +355,11 @@ class AuditReport:
 
     def _remedy(self, suspicion: Suspicion) -> str:
         if suspicion.fault is Fault.TOO_STRONG:
-            return f" To tune it, set a target on {MetricName.of('ban_cost', suspicion.name)}."
+            plans = (each for each in self._record.plan[:1] if suspicion.name in each)
+            plan = "".join(f" The strongest plan is “{each}”." for each in plans)
+            return (
+                f"{plan} To tune it, set a target on {MetricName.of('ban_cost', suspicion.name)}."
+            )
         if suspicion.fault is Fault.WEAK_LEARNER:
             return " Put more of what matters in the view, or raise learner_training."
         return ""

@@ -36,3 +36,8 @@ def some_and_others(items: Sequence[str], most: int) -> str:
 def printable(text: str) -> str:
     """The text with control characters spelt out, so that it cannot steer the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def ordinal(number: int) -> str:
+    is_teen = number // 10 % 10 == 1
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

@@ -18,6 +18,7 @@ def audit(
     ] = None,
     settings: options.Settings = None,
     seed: options.Seed = 0,
+    timeout: options.Timeout = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     html: options.PageFile = None,
@@ -30,5 +31,7 @@ def audit(
     Does skill matter? Is an option too strong, or never worth taking? Does a view leak?
     """
     experiment = balance.load(source, settings=settings or ())
-    play = partial(balance.audit, experiment, games, seed=seed, jobs=jobs, scheduler=scheduler)
+    play = partial(
+        balance.audit, experiment, games, seed=seed, timeout=timeout, jobs=jobs, scheduler=scheduler
+    )
     show_result(play, as_json=as_json, force=force, plot=plot, html=html)

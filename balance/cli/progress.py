@@ -22,14 +22,21 @@ def _lines() -> Iterator[Progress]:
     """Report progress in lines, by the clock, since one step can take minutes."""
     began, ended, where = time.monotonic(), threading.Event(), "Working"
 
+    starts: dict[str, float] = {}
+    end: float | None = None  # of the present task, at its pace so far
+
     def note(task: str, done: int, total: int) -> None:
-        nonlocal where
-        where = f"{task}: {done:,} of {total:,}"
+        nonlocal where, end
+        where, now = f"{task}: {done:,} of {total:,}", time.monotonic()
+        start = starts[task] = starts.get(task, now) if done else now
+        end = start + (now - start) * total / done if done and now > start else None
 
     def keep_telling() -> None:
         with suppress(OSError):  # the reader has gone
             while not ended.wait(SECONDS_BETWEEN_LINES):
-                tell(f"{where} ({time.monotonic() - began:,.0f} s so far)")
+                now = time.monotonic()
+                left = f", and {_roughly(end - now)} more for this" if end and end > now else ""
+                tell(f"{where} ({now - began:,.0f} s so far{left})")
 
     teller = threading.Thread(target=keep_telling, daemon=True)
     teller.start()
@@ -38,6 +45,14 @@ def _lines() -> Iterator[Progress]:
     finally:
         ended.set()
         teller.join()
+
+
+def _roughly(seconds: float) -> str:
+    return (
+        f"about {seconds / 60:,.0f} min"
+        if seconds > 90
+        else f"about {max(round(seconds, -1), 10):.0f} s"
+    )
 
 
 @contextmanager

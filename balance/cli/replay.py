@@ -32,6 +32,10 @@ def replay(
         int | None, Option(metavar="N", help="Show only what this seat saw, in a game with rules.")
     ] = None,
     settings: options.Settings = None,
+    start: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE", help="For a trial's game: a setting as the search began."),
+    ] = None,
     in_full: Annotated[bool, Option("--all", help="Show the middle of a long game too.")] = False,
     plot: options.PlotFile = None,
     force: options.Force = False,
@@ -40,7 +44,14 @@ def replay(
     """Show one game, step by step."""
     experiment = balance.load(source, settings=settings or ())
     play = partial(
-        balance.replay, experiment, index, seed=seed, hands=hands or None, stream=stream, seat=seat
+        balance.replay,
+        experiment,
+        index,
+        seed=seed,
+        hands=hands or None,
+        stream=stream,
+        seat=seat,
+        start=start or (),
     )
     shown = show_result(
         lambda progress: play(), as_json=as_json, force=force, plot=plot, in_full=in_full

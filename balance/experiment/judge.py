@@ -5,7 +5,7 @@ every condition, and the conditions share each interval's chance of error.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -24,10 +24,11 @@ from balance.stats.metrics import Metric, MetricName
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
+from balance.workers.kept import Job
 
 Variant = tuple[str, Game[Any], Any]  # a condition's label, its game and its design
 
-DESIGNS_REMEMBERED = 2
+DESIGNS_REMEMBERED = 3
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,9 @@ class AcrossGame(Judge[Any]):
 
     def play(self, design: Any, stream: Stream, games: range) -> Tally:
         parts = {
-            label: Tally() if label in self.resting else game.play(each, stream, games)
+            label: Tally()
+            if label in self.resting
+            else game.play(each, self._stream(stream, label), games)
             for label, game, each in self.variants(design)
         }
         return Tally(len(games), parts)
@@ -122,14 +125,12 @@ class AcrossGame(Judge[Any]):
             for name, sample in samples.items()
         }
 
-    def preparations(
-        self, design: Any, stream: Stream, games: range
-    ) -> Sequence[Callable[[], Any]]:
+    def preparations(self, design: Any, stream: Stream, games: range) -> Sequence[Job]:
         jobs = (
             job
             for label, game, each in self.variants(design)
             if label not in self.resting
-            for job in game.preparations(each, stream, games)
+            for job in game.preparations(each, self._stream(stream, label), games)
         )
         return list(dict.fromkeys(jobs))
 
@@ -195,6 +196,9 @@ class AcrossGame(Judge[Any]):
             is_same = game.cards(design) == game.cards(space.start)
             causes[label] = [each for each in found if is_same or not isinstance(each, Proof)]
         return list(self._labelled(causes))
+
+    def _stream(self, stream: Stream, label: str) -> Stream:
+        return replace(stream, start=stream.start and self.designs(stream.start).get(label))
 
     def _labelled(self, by_label: Mapping[str, Sequence[str]]) -> Iterator[str]:
         """Each sentence once, with its conditions. What holds under them all comes first."""

@@ -22,6 +22,7 @@ from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
+from balance.workers.kept import Job
 from balance.workers.scripts import Script
 
 D = TypeVar("D")
@@ -71,7 +72,7 @@ class Judge(ABC, Generic[D]):
         """The same games as `play`, one row each."""
 
     @abstractmethod
-    def preparations(self, design: D, stream: Stream, games: range) -> Sequence[Callable[[], Any]]:
+    def preparations(self, design: D, stream: Stream, games: range) -> Sequence[Job]:
         """The slow jobs, such as training, whose results these games ask `workers.kept` for."""
 
     @abstractmethod
@@ -142,7 +143,7 @@ class Game(Judge[D]):
     def replay(self, design: D, stream: Stream, index: int, hands: NamedHands | None) -> Story:
         """The game that `play` has at `index`, or the one from `hands` in place of the deal."""
 
-    def preparations(self, design: D, stream: Stream, games: range) -> Sequence[Callable[[], Any]]:
+    def preparations(self, design: D, stream: Stream, games: range) -> Sequence[Job]:
         return ()
 
     def focused(self, design: D, undecided: Sequence[Target], tally: Tally, alpha: float) -> Self:
@@ -175,6 +176,10 @@ class Game(Judge[D]):
     def informed(self, design: D, tally: Tally) -> Self:
         """The game that also knows what those games showed: itself, if they showed nothing new."""
         return self
+
+    def counts_all_of(self, wider: "Game[D]") -> bool:
+        """Whether its tallies also serve a game that `informed` gave."""
+        return False
 
     def players(self) -> Players[D] | None:
         """How to seat named players, for a tournament."""

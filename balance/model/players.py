@@ -22,6 +22,7 @@ class Habit(StrEnum):
     ALWAYS = "always"  # takes the option whenever it is offered
     FIRST = "first"  # takes the first option of every choice
     LAST = "last"
+    PLAN = "plan"  # the learner follows the strongest plan that was found
 
 
 def with_habit(player: str, habit: Habit, option: str = "") -> str:

@@ -60,12 +60,14 @@ class Restricted:
     option: str
     always: bool
     rng: Random
+    adapted: Player | None = None  # who takes over once the restriction first bites
 
     def choose(self, options: Sequence[Option], view: SeatView) -> Option:
         """The player is asked again only if it must be, so an idle restriction changes no game."""
         wanted = self.player.choose(options, view)
         if (name_of(wanted) == self.option) is self.always:
             return wanted
+        self.player = self.adapted or self.player
         allowed = [each for each in options if (name_of(each) == self.option) is self.always]
         if len(set(allowed)) < 2:
             return allowed[0] if allowed else wanted

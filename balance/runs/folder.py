@@ -15,6 +15,7 @@ from balance.base.errors import InputError
 from balance.base.files import DRAFT_PATTERN, whole_file, write_whole, writing_to
 from balance.experiment.model import Experiment
 from balance.model.views import View
+from balance.players.learner.schooling import LEARNER_VERSION
 from balance.runs import layout, migrations, records
 from balance.runs.copies import Copies
 from balance.runs.lock import locked
@@ -193,7 +194,7 @@ def _manifest(
         seed=options.seed,
         sampler=options.sampler,
         sampler_version=SAMPLER_VERSIONS[options.sampler],
-        learner_version=migrations.LEARNER_VERSION if experiment.game.info.has_rules else 1,
+        learner_version=LEARNER_VERSION if experiment.game.info.has_rules else 1,
         tradeoff=options.tradeoff,
         created=datetime.now(UTC),
         inputs={**copies.python, layout.EXPERIMENT: copies.toml(experiment)},

@@ -14,7 +14,6 @@ from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
 
 PIT_PENALTY_PRICE = 2  # what a run meant by leaving it out
-LEARNER_VERSION = 2  # the first was linear
 
 
 def stored_experiment(text: str) -> TomlTable:

@@ -19,7 +19,6 @@ from balance.space.budget import Budget
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import carried
 from balance.space.space import LooserLimit, Space
-from balance.stats.streams import Purpose, Stream
 from balance.stats.tally import Tally
 
 # All what-if searches together, as shares of the run's own trials and of their games.
@@ -37,7 +36,7 @@ def within(problem: Problem, games: Allowance) -> Problem:
 def obstacles(problem: Problem, nearest: Measurement) -> Sequence[str]:
     def sample(design: Any, batches: int) -> Tally:
         games = range(batches * problem.workload.batch_games)
-        return problem.simulator.tally(design, Stream(problem.seed, Purpose.SEARCH), games)
+        return problem.simulator.tally(design, problem.stream, games)
 
     try:
         return problem.simulator.game.obstacles(

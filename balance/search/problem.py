@@ -30,6 +30,10 @@ class Problem:
     # By design, in the order found. Copies of a problem share it.
     unplayable: dict[Any, Unplayable] = field(default_factory=dict, compare=False)
 
+    @property
+    def stream(self) -> Stream:
+        return Stream(self.seed, Purpose.SEARCH, self.space.start)
+
     def race(
         self,
         point: Point,
@@ -41,7 +45,7 @@ class Problem:
         stream: Stream | None = None,
     ) -> Iterator[Observation]:
         """Race a design from game `first` on, in the search's stream unless another is given."""
-        design, stream = self.space.design(point), stream or Stream(self.seed, Purpose.SEARCH)
+        design, stream = self.space.design(point), stream or self.stream
         simulator, targets = self.simulator, self.targets
         try:
             with self.playing(design):
@@ -77,5 +81,4 @@ class Problem:
 
     def has_few_policies(self, design: Any) -> bool:
         """Whether learners play its trials, which train too few policies to support a claim."""
-        game, stream = self.simulator.game, Stream(self.seed, Purpose.SEARCH)
-        return bool(game.preparations(design, stream, range(1)))
+        return bool(self.simulator.game.preparations(design, self.stream, range(1)))

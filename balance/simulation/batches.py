@@ -25,7 +25,7 @@ MOST_BATCHES_INLINE = 2
 MOST_BATCHES_KEPT_FROM_A_CLUSTER = 8  # likewise, for the journey there and back
 BATCHES_A_WAVE = 16
 MOST_BYTES_SHELVED = 250_000_000
-TRAINING = "Training the learner"
+TRAINING, PER_CENT = "Training the learner", 100
 
 
 class OutOfGames(TimeUp):
@@ -132,21 +132,31 @@ class Simulator:
                     self.check_time()
 
     def _prepared(self, jobs: Sequence[Job], task: str | None) -> dict[Job, bytes]:
-        ready = {job: self.shelf.pop(job) for job in jobs if job in self.shelf}
-        if missing := [(job,) for job in jobs if job not in ready]:
+        """The jobs' results. Those that wait on no others are done side by side."""
+        ready, waiting, unseen = {}, dict[Job, Sequence[Job]](), list(jobs)
+        for job in unseen:
+            if job not in ready and job not in waiting:
+                if result := self.shelf.pop(job, None) or job.stored():
+                    ready[job] = self.shelf[job] = result
+                else:
+                    waiting[job] = job.needs()
+                    unseen += waiting[job]
+        done, total = 0.0, sum(job.effort for job in waiting)
+        while wave := [job for job, needs in waiting.items() if all(map(ready.get, needs))]:
+            calls = [({at: ready[at] for at in waiting.pop(job)}, packed, job) for job in wave]
             watchdog = Watchdog(self.deadline)
             if self.cluster:
-                results = self.cluster.each(packed, missing, self.jobs, watchdog)
+                results = self.cluster.each(supplied, calls, self.jobs, watchdog)
             else:
-                results = in_workers(packed, missing, self.jobs, watchdog=watchdog)
+                results = in_workers(supplied, calls, self.jobs, watchdog=watchdog)
             with abandoned_on_error(results):
-                if task:
-                    self.progress(TRAINING, 0, len(missing))
-                for done, result in enumerate(results):
-                    ready[missing[done][0]] = result
+                if task and not done:
+                    self.progress(TRAINING, 0, PER_CENT)
+                for at, result in enumerate(results):
+                    ready[wave[at]] = self.shelf[wave[at]] = result
+                    done += wave[at].effort
                     if task:
-                        self.progress(TRAINING, done + 1, len(missing))
-        self.shelf.update(ready)
+                        self.progress(TRAINING, round(PER_CENT * done / total), PER_CENT)
         while sum(map(len, self.shelf.values())) > MOST_BYTES_SHELVED:
             del self.shelf[next(iter(self.shelf))]
         return ready

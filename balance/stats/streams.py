@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 
 class Purpose(StrEnum):
@@ -17,6 +18,7 @@ class Purpose(StrEnum):
 class Stream:
     seed: int
     purpose: Purpose = Purpose.SIMULATION
+    start: Any = None  # the design from which a search began, on whose learners its trials' build
 
     @property
     def key(self) -> int:

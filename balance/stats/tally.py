@@ -1,6 +1,7 @@
 """What is kept of many games: a few sums that can be added, whatever the number of games."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
@@ -121,6 +122,9 @@ class Record:
 PartT = TypeVar("PartT")
 
 
+_EMPTY: Mapping[type, Any] = {Ratio: Ratio(0, 0, 0, 0, 0, 0), Counter: Counter()}
+
+
 @dataclass(frozen=True)
 class Tally:
     """Named parts over `games` games. A game may add kinds of part; each needs only `+`."""
@@ -129,7 +133,8 @@ class Tally:
     parts: Mapping[str, Any] = field(default_factory=dict)
 
     def part(self, name: str, kind: type[PartT]) -> PartT:
-        found = self.parts[name]
+        """A ratio or a counter that is missing is about something that these games never met."""
+        found = self.parts[name] if name in self.parts else _EMPTY[kind]
         if not isinstance(found, kind):
             raise TypeError(f"{name} is a {type(found).__name__}, not a {kind.__name__}")
         return found
@@ -137,5 +142,7 @@ class Tally:
     def __add__(self, later: Self) -> "Tally":
         if not self.games or not later.games:
             return self if self.games else later
-        parts = {name: part + later.parts[name] for name, part in self.parts.items()}
-        return Tally(self.games + later.games, parts)
+        both = {
+            name: at + later.parts[name] for name, at in self.parts.items() if name in later.parts
+        }
+        return Tally(self.games + later.games, {**self.parts, **later.parts, **both})

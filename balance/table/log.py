@@ -1,6 +1,6 @@
 """A table that writes down every call, and what one seat saw of that."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -23,6 +23,9 @@ class Event(NamedTuple):
     view: SeatView | None = None
 
 
+Seen = Callable[[], Sequence[Event]]  # by one seat, so far
+
+
 class LoggedTable(Table):
     """Plays the same game as a plain table, and logs each call once it is answered."""
 
@@ -32,8 +35,11 @@ class LoggedTable(Table):
 
     def _choice(self, call: Call, seat: int, options: list[Option], view: SeatView) -> Option:
         option, to = super()._choice(call, seat, options, view), None if call is CHOOSE else (seat,)
-        self._note(Event(call, seat, snapshot(option), to, snapshot(options), snapshot(view)))
+        self._note(Event(call, seat, snapshot(option), to, *self._asked_with(options, view)))
         return option
+
+    def _asked_with(self, options: list[Option], view: SeatView) -> tuple[Any, ...]:
+        return snapshot(options), snapshot(view)
 
     def _outcome(self, call: Call, asked: Any, to: Seats) -> int:
         outcome = super()._outcome(call, asked, to)
@@ -52,6 +58,13 @@ class LoggedTable(Table):
         self._note(Event(call, seat, snapshot(value), to, snapshot(cards)))
 
 
+class BrieflyLoggedTable(LoggedTable):
+    """Leaves out each choice's options and view, which are slow to copy and seldom read."""
+
+    def _asked_with(self, options: list[Option], view: SeatView) -> tuple[Any, ...]:
+        return ()
+
+
 def seen_by(seat: int, log: Iterable[Event]) -> list[Event]:
     """The log as one seat saw it: a hidden call leaves no trace, unless it moves a card.
 
@@ -61,9 +74,23 @@ def seen_by(seat: int, log: Iterable[Event]) -> list[Event]:
     for event in log:
         if event.to is not None and seat not in event.to:
             if event.call in FACE_DOWN:
-                seen.append(event._replace(value=Unseen))
+                seen.append(Event(event.call, event.seat, Unseen, event.to))
         elif event.call in PUTTING or (event.call is CHOOSE and event.seat != seat):
-            seen.append(event._replace(asked=None, view=None))
+            seen.append(Event(*event[:4]))
         else:
             seen.append(event)
     return seen
+
+
+class SeenBy:
+    """One seat's `Seen` for a log that grows. It reads each event once."""
+
+    __slots__ = ("_log", "_read", "_seat", "_seen")
+
+    def __init__(self, seat: int, log: Sequence[Event]) -> None:
+        self._seat, self._log, self._read, self._seen = seat, log, 0, list[Event]()
+
+    def __call__(self) -> Sequence[Event]:
+        self._seen += seen_by(self._seat, self._log[self._read :])
+        self._read = len(self._log)
+        return self._seen

@@ -7,6 +7,7 @@ from functools import lru_cache
 from numbers import Number
 
 TEXT = (str, Enum)
+EVERY = "*"  # which is no option's name
 
 
 class Wordless(str):

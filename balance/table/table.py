@@ -4,7 +4,7 @@ Each call is written once, in terms of four steps: a choice, an outcome of chanc
 a value shown. A table that logs, replays or looks ahead overrides only those.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from math import floor, fsum  # floor is twice as quick as int()
 from numbers import Real
 from random import Random
@@ -57,6 +57,10 @@ class Rules(Protocol):
 
     @property
     def seats(self) -> int: ...
+
+    @property
+    def strategies(self) -> Mapping[str, Callable[[Any, Any, Random], Option]]:
+        """The designer's own."""
 
     def winners(self, table: Any) -> Collection[int]:
         """Play a game at anything that has a table's methods. A draw, or `TooLong`, has none."""

@@ -9,7 +9,8 @@ from pathlib import Path
 from types import CodeType, FrameType
 
 NEVER_BESIDE = {"balance", *sys.stdlib_module_names}  # a worker may have imported them already
-KERNELS = "balance.kernels.compiling"  # the learner opens its cache in mid-game
+# The learner arrives in mid-game, and opens the caches of its kernels and its policies.
+CACHES = "balance.kernels.compiling", "balance.games.own.policy_cache"
 
 own_paths: dict[str, str] = {}  # of the user's files that have run: as compiled, and as shown
 
@@ -34,11 +35,11 @@ def find_module(name: str, path: Sequence[str] | None, script: Path) -> ModuleSp
 
 
 def user_is_calling() -> bool:
-    """Whether a user's code is calling, and not by way of an import or of loading a kernel."""
+    """Whether a user's code is calling, and not by way of an import or of our own caches."""
     for frame, _ in traceback.walk_stack(sys._getframe()):
         if frame.f_code.co_filename in own_paths:
             return True
-        if frame.f_code.co_name == "_find_and_load" or frame.f_globals.get("__name__") == KERNELS:
+        if frame.f_code.co_name == "_find_and_load" or frame.f_globals.get("__name__") in CACHES:
             return False
     return False
 

@@ -1,33 +1,45 @@
-"""Slow work that many batches need, such as training a player, is done once and handed round.
-
-A job is a callable that pickles, and equal jobs give equal results.
-"""
+"""Slow work that many batches need, such as training a player, is done once and handed round."""
 
 import gc
 import pickle
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
 
 Made = TypeVar("Made")
-Job = Callable[[], Any]
 
-MOST_IN_A_WORKER = 10  # one block of policies
+MOST_IN_A_WORKER = 16  # one block of policies, and what they do under a ban
 YOUNG, OLD = 1, 2  # the garbage collector's generations
+
+
+class Job(Protocol):
+    """It pickles, and equal jobs give equal results."""
+
+    @property
+    def effort(self) -> float:
+        """Beside that of other jobs, for telling progress."""
+
+    def needs(self) -> Sequence["Job"]:
+        """The jobs whose results it asks `kept` for."""
+
+    def stored(self) -> bytes | None:
+        """Its pickled result, if an earlier command left that."""
+
+    def __call__(self) -> Any: ...
+
 
 _results: OrderedDict[Job, Any] = OrderedDict()
 _supplied: dict[Job, bytes] = {}
 
 
-def kept(job: Callable[[], Made]) -> Made:
-    """A job's result: remembered, or supplied with this call, or else worked out now."""
+def kept(job: Job) -> Any:
+    """A job's result: remembered, supplied with this call, stored, or else worked out now."""
     if job not in _results:
-        _results[job] = pickle.loads(_supplied[job] if job in _supplied else packed(job))
+        _results[job] = pickle.loads(_supplied.get(job) or job.stored() or packed(job))
         if len(_results) > MOST_IN_A_WORKER:
             _results.popitem(last=False)
     _results.move_to_end(job)
-    result: Made = _results[job]
-    return result
+    return _results[job]
 
 
 def forget() -> None:

@@ -185,11 +185,18 @@ def _line_before(frame: FrameType) -> int:
     return lines[-1] if lines else frame.f_code.co_firstlineno
 
 
-def replay_command(source: str, settings: TomlTable, stream: Stream, index: int) -> str:
-    """The command that replays a game. `settings` are those that differ from the source's."""
+def replay_command(
+    source: str, settings: TomlTable, stream: Stream, index: int, start: TomlTable | None = None
+) -> str:
+    """The command that replays a game.
+
+    `settings` differ from the source's, and `start` has those in which a search's start differs.
+    """
     words = ["balance", "replay", source, "--seed", str(stream.seed), "--index", str(index)]
     if stream.purpose is not Purpose.SIMULATION:
         words += ["--stream", stream.purpose]
     for key, value in settings.items():
         words += set_option(key, toml_value(value))
+    for key, value in (start or {}).items():
+        words += ["--start", *set_option(key, toml_value(value))[1:]]
     return command_line(words)

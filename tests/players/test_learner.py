@@ -11,9 +11,9 @@ from random import Random
 import pytest
 
 from balance.base.errors import RulesError
-from balance.players.learner.player import Learner, train
 from balance.table.rows import Row
 from balance.table.table import Table, TooLong
+from tests.players.networks import seated, train
 
 
 @dataclass
@@ -31,12 +31,12 @@ class Game:
 def win_rate(game, policy, games=1_000):
     """Seat 1's, among learners."""
     rng = Random(1)
-    players = [Learner(policy, seat, rng) for seat in range(1, game.seats + 1)]
+    players = [seated(policy, seat, rng) for seat in range(1, game.seats + 1)]
     return sum(1 in game.winners(Table(players, rng)) for _ in range(games)) / games
 
 
 def shares(policy, options, view, seat=1, times=1_000):
-    player = Learner(policy, seat, Random(1))
+    player = seated(policy, seat, Random(1))
     taken = Counter(player.choose(options, view) for _ in range(times))
     return {option: taken[option] / times for option in options}
 
@@ -255,7 +255,7 @@ def test_a_policy_is_plain_data_that_its_seed_decides():
 
     game = solo(is_won)
     policy, again, other = (train(game, 4_000, seed) for seed in (1, 1, 2))
-    assert policy == again != other
+    assert policy.weights == again.weights != other.weights
     size = len(pickle.dumps(policy))
     assert win_rate(game, policy) == win_rate(game, pickle.loads(pickle.dumps(policy))) > 0.9
     assert len(pickle.dumps(policy)) == size
@@ -296,5 +296,5 @@ def test_by_default_a_longer_game_has_more_practice(monkeypatch, length, choices
 
 
 def test_naming_the_learner_imports_no_numpy():
-    check = "import sys, balance.players.learner.player; sys.exit('numpy' in sys.modules)"
+    check = "import sys, balance.players.kinds; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from balance.players.learner.player import Learner, train
 from balance.players.simple import ByPlace, RandomPlayer
 from balance.table.log import LoggedTable, Unseen, seen_by
 from balance.table.table import Table
+from tests.players.networks import seated, train
 from tests.players.small_games import Game, leaks_of, play
 
 
@@ -137,7 +137,7 @@ def test_search_remembers_what_it_saw_and_no_more(how, is_known):
 @pytest.mark.parametrize(("seat", "rate"), [(1, 1), (2, 1 / 3)])
 def test_the_learner_uses_its_own_peek_with_no_view(seat, rate):
     game, rng = calling(lambda deck: deck.peek(seat)), Random(1)
-    player = Learner(train(game, 4_000, 0), 1, rng)
+    player = seated(train(game, 4_000, 0), 1, rng)
     wins = sum(1 in game.winners(Table([player, None], rng)) for _ in range(600))
     assert abs(wins / 600 - rate) < 4 * math.sqrt(2 / 9 / 600)
 
@@ -156,7 +156,7 @@ def test_the_standings_teach_a_game_that_is_never_won():
         return []
 
     scores, game, rng = [], Game(rules, 1), Random(1)
-    player = Learner(train(game, 6_000, 0), 1, rng)
+    player = seated(train(game, 6_000, 0), 1, rng)
     for _ in range(100):
         game.winners(Table([player], rng))
     assert sum(scores[-100:]) > 350  # random play makes 100

@@ -11,13 +11,14 @@ import numpy as np
 
 from balance.base.errors import RunError, UnplayableError
 from balance.base.tables import TomlTable
-from balance.games.own.dealing import Played, Setup
+from balance.games.own.dealing import Played
 from balance.games.own.file import design as tables
 from balance.games.own.file.design import OwnDesign
 from balance.games.own.file.space import OwnSpace
 from balance.games.own.game import OwnGame, pace_of
 from balance.games.own.printout import PrintedTooMuch, Printout
 from balance.games.own.results import Result, Stopped, checked_result, settings_of, silenced
+from balance.games.own.setup import Setup
 from balance.games.own.story import story_of
 from balance.games.own.survey import Survey
 from balance.model.replay import Story

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from balance.games.own.dealing import Dealer, Played, Setup
+from balance.games.own.dealing import Dealer, Played
 from balance.games.own.mistakes import (
     check_repeatable,
     only_the_tables_chance,
     replayed_differently,
 )
 from balance.games.own.results import silenced
+from balance.games.own.setup import Setup
 
 SLOW_BATCH = 5  # games of slow players; so few that to play one twice would be dear
 

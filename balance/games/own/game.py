@@ -1,7 +1,7 @@
 """A designer's file behind the Game interface."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -10,7 +10,7 @@ from balance.base.errors import InputError, RunError
 from balance.base.tables import TomlTable
 from balance.base.words import counted, listed
 from balance.games.own.batches import SLOW_BATCH, played_batch
-from balance.games.own.dealing import BLOCKS, SIMULATIONS_A_BLOCK, Dealer, Played, Setup
+from balance.games.own.dealing import Dealer, Played
 from balance.games.own.file import design as tables
 from balance.games.own.file.cell_settings import number_at
 from balance.games.own.file.declaration import Declaration
@@ -19,13 +19,15 @@ from balance.games.own.file.preset import preset_text
 from balance.games.own.file.sheet_space import SheetSpace
 from balance.games.own.file.sheets import text_left_behind, tuned_sheets, with_cells_as_numbers
 from balance.games.own.file.space import OwnSpace
-from balance.games.own.lineup import kinds_in, lineup_of, read_lineup
+from balance.games.own.lineup import bans_in, kinds_in, lineup_of, read_lineup
 from balance.games.own.measures import MEASURES, factions
 from balance.games.own.measures.measure import OF_CARDS, OF_OPTIONS, Estimates, Measure, Subject
 from balance.games.own.measures.outcomes import rows_of
 from balance.games.own.results import Result
+from balance.games.own.setup import BLOCKS, SIMULATIONS_A_BLOCK, Setup
 from balance.games.own.story import story_of, tell_game
 from balance.games.own.survey import Survey, survey_players, take_survey
+from balance.games.own.training import Training
 from balance.model.game import Columns, Game, GameInfo, Workload
 from balance.model.players import LEARNER, MISFITS, RANDOM, Bout, Players
 from balance.model.replay import NamedHands, Story
@@ -37,6 +39,7 @@ from balance.stats.metrics import Metric
 from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
+from balance.table.names import EVERY
 from balance.workers.pool import in_worker, in_workers
 from balance.workers.scripts import Script
 from balance.workers.watchdog import Watchdog
@@ -58,6 +61,7 @@ class OwnGame(Game[OwnDesign]):
     asked: tuple[str, ...] = field(default=(), compare=False)  # metrics and families, by name
     survey: Survey | None = field(default=None, compare=False)
     focus: tuple[factions.Pairing, ...] = ()  # if any, only these are played and counted
+    bans: tuple[str, ...] = field(default=(), compare=False)  # options, besides those asked about
     measures: Sequence[Measure] = field(default_factory=lambda: [*MEASURES], compare=False)
 
     @property
@@ -119,7 +123,13 @@ class OwnGame(Game[OwnDesign]):
 
     def setup(self, design: OwnDesign, stream: Stream) -> Setup:
         has_rivals = bool(self.survey) and not self.subject(design).cooperative
-        return Setup(self.script, self.declaration, design, stream, has_rivals)
+        bans = {
+            *self.bans,
+            *self.subject(design).asked_members({"ban_cost"}),
+            *bans_in(lineup_of(design)),
+        }
+        own = (EVERY,) if EVERY in bans else tuple(sorted(bans))
+        return Setup(self.script, self.declaration, design, stream, has_rivals, own)
 
     def at_random(self, design: OwnDesign) -> Setup:
         return self.setup(design.changed({"lineup": RANDOM}), Stream(0))
@@ -151,6 +161,10 @@ class OwnGame(Game[OwnDesign]):
         wider = replace(self, survey=before.known + tally.parts.get(SURVEY, Survey()))
         return self if outlook(wider.subject(design)) == outlook(before) else wider
 
+    def counts_all_of(self, wider: Game[OwnDesign]) -> bool:
+        known = wider.survey if isinstance(wider, OwnGame) else None
+        return bool(self.survey and known and self.survey + known.names == known)
+
     def focused(
         self, design: OwnDesign, undecided: Sequence[Target], tally: Tally, alpha: float
     ) -> Self:
@@ -180,16 +194,18 @@ class OwnGame(Game[OwnDesign]):
         fewer = max(games // slowdown, FEWEST_SLOW_GAMES)
         return Workload(True, SLOW_BATCH, fewer, usual.most_games * fewer // games, SLOW_TRIALS)
 
-    def preparations(
-        self, design: OwnDesign, stream: Stream, games: range
-    ) -> Sequence[Callable[[], Any]]:
+    def preparations(self, design: OwnDesign, stream: Stream, games: range) -> Sequence[Training]:
         if not (kinds := self._trained(subject := self.subject(design))):
             return ()
         setup = self.setup(design, stream)
         some = (
             self._indices(subject, games) if self.focus else setup.sample_with_every_policy(games)
         )
-        return list(dict.fromkeys(setup.training(kind, at) for kind in kinds for at in some))
+        firsts = {setup.policy_number(at): at for at in reversed(some)}
+        jobs = [
+            Training.of_policy(setup, kind, at) for kind in kinds for at in sorted(firsts.values())
+        ]
+        return jobs + [job for kind in kinds for job in Training.for_bans(setup, kind, games.start)]
 
     def batch(
         self, setup: Setup, games: Sequence[int]
@@ -203,6 +219,9 @@ class OwnGame(Game[OwnDesign]):
         subject, setup = self.subject(design), self.setup(design, stream)
         indices = self._indices(subject, games)
         with self.batch(setup, indices) as (played, dealer):
+            has_names = subject.asks_about(OF_OPTIONS | OF_CARDS)
+            shown = Survey.of(played, subject.seats, with_names=has_names)
+            subject = replace(subject, survey=subject.known + shown.names) if has_names else subject
             readings = [
                 (each, each.read(subject, played if is_fair else [], dealer))
                 for each in self._measures(subject)
@@ -219,9 +238,6 @@ class OwnGame(Game[OwnDesign]):
             whole = grouped(tally, list(map(setup.policy_number, indices)))
         else:
             whole = tally(range(len(indices)))
-        shown = Survey.of(
-            played, subject.seats, with_names=subject.asks_about(OF_OPTIONS | OF_CARDS)
-        )
         return Tally(whole.games, {**whole.parts, SURVEY: shown})
 
     def rows(self, design: OwnDesign, stream: Stream, games: range) -> Columns:

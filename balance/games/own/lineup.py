@@ -8,7 +8,7 @@ from typing import TypeVar
 from balance.base.errors import InputError, unknown
 from balance.base.validation import shown
 from balance.games.own.file.design import OwnDesign
-from balance.model.players import Habit, habits_of
+from balance.model.players import LEARNER, Habit, habits_of
 from balance.players.kinds import PlayerKind
 
 Item = TypeVar("Item")
@@ -29,8 +29,10 @@ def read_lineup(given: object, kinds: Mapping[str, PlayerKind], key: str) -> str
     for name, habits in map(habits_of, names):
         for habit, option in habits:
             if habit not in tuple(Habit) or bool(option) != (habit in (Habit.NEVER, Habit.ALWAYS)):
-                forms = "/never:OPTION, /always:OPTION, /first or /last"
+                forms = "/never:OPTION, /always:OPTION, /first, /last or /plan"
                 raise InputError(f"a player's habit is {forms}, not {shown(habit)}", key)
+            if habit == Habit.PLAN and name != LEARNER:
+                raise InputError(f"only the {LEARNER} has a plan, not {shown(name)}", key)
         kind, colon, effort = name.partition(":")
         if kind in kinds and colon and (efforts := kinds[kind].efforts):
             if not (effort.isdecimal() and len(effort) < 9 and 0 < int(effort) <= efforts[0]):
@@ -46,6 +48,11 @@ def kinds_in(lineup: Iterable[str], kinds: Mapping[str, PlayerKind]) -> dict[str
     """The kinds of these players, whatever their habits and their efforts."""
     names = (name.partition("/")[0].partition(":")[0] for name in lineup)
     return {name: kinds[name] for name in names}
+
+
+def bans_in(lineup: Iterable[str]) -> list[str]:
+    habits = (each for name in lineup for each in habits_of(name)[1])
+    return [option for habit, option in habits if habit == Habit.NEVER]
 
 
 def seating(items: Sequence[Item], seats: int, index: int, drift: int = 1) -> list[Item]:

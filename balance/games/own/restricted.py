@@ -33,10 +33,15 @@ class Probe:
     def in_words(self) -> str:
         if not self.habit:
             return "random play" if self.player == RANDOM else f"the strategy {self.player}"
+        if self.habit is Habit.PLAN:
+            return "the strongest plan"
         if not self.option:
             return f"always taking the {self.habit} option"
         otherwise = "at random" if self.player == RANDOM else "as the learner does"
         return f"{self.habit} taking {self.option} (and else choosing {otherwise})"
+
+
+BEST_PLAN = Probe(LEARNER, habit=Habit.PLAN)
 
 
 class ProbedDeal:

@@ -7,12 +7,13 @@ from typing import Any, TextIO, cast
 from balance.base.errors import RunError
 from balance.base.tables import TomlTable, toml_value
 from balance.base.words import counted, listed, plural, printable
-from balance.games.own.dealing import Dealer, Setup
+from balance.games.own.dealing import Dealer
 from balance.games.own.lineup import kinds_in
 from balance.games.own.measures.outcomes import outcome_of
 from balance.games.own.mistakes import check_repeatable, only_the_tables_chance
 from balance.games.own.printout import MOST_LINES, PrintedTooMuch, Printout
 from balance.games.own.results import Result, Stopped, is_rate, silenced
+from balance.games.own.setup import Setup
 from balance.model.players import RANDOM
 from balance.model.replay import STOPPED, Story
 from balance.table.calls import PUTTING, Call

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from balance.base.errors import RunError
-from balance.games.own.dealing import Dealer, Played, Setup
+from balance.games.own.dealing import Dealer, Played
 from balance.games.own.mistakes import check_repeatable
 from balance.games.own.results import silenced
+from balance.games.own.setup import Setup
 from balance.table.names import TEXT, Wordless, name_of
 
 MOST_GAMES, MOST_CHOICES = 300, 30_000  # whichever comes first
 FEWEST_GAMES = 5  # for each player, however long they are
 GAMES_PLAYED_TWICE = 12
+TRAINING = 4_000  # choices. What a fully trained learner meets is added when it plays
 MOST_NAMES = 2_000  # of options, and of cards
 
 
@@ -55,6 +57,11 @@ class Survey:
             any(len(each.scores) < seats for each in standings),
         )
 
+    @property
+    def names(self) -> "Survey":
+        """Its options and cards alone."""
+        return Survey(self.options, self.numbers, self.cards)
+
     def __add__(self, later: Self) -> "Survey":
         return Survey(
             _distinct(self.options + later.options),
@@ -83,9 +90,12 @@ def survey_players(setup: Setup, players: Sequence[str]) -> Survey:
     """From a table of each. A faulty one is told when it is asked to play. For workers."""
     found = Survey()
     indices = [at for at in range(10 * MOST_GAMES) if setup.policy_number(at) == 0][:MOST_GAMES]
+    brief = {"learner_training": min(setup.design["learner_training"] or TRAINING, TRAINING)}
     for name in players:
         with silenced(), suppress(RunError):
-            dealer = Dealer(replace(setup, design=setup.design.changed({"lineup": name})), 0)
+            dealer = Dealer(
+                replace(setup, design=setup.design.changed({"lineup": name, **brief})), 0
+            )
             games = _games(dealer, indices, MOST_CHOICES // len(players))
             found += Survey.of(games, dealer.rules.seats)
     return found

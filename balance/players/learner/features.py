@@ -9,7 +9,7 @@ from array import array
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import Enum
 from functools import partial
 from itertools import accumulate, repeat
@@ -36,6 +36,8 @@ HUGE = 1e18
 # A number is a thermometer: a fact for each rung that it has passed, up or down from its middle.
 STEPS_IN_A_RANGE = 24
 RUNGS = [*range(1, 12), *accumulate(repeat(1.25, 20), mul, initial=12.0)]  # in steps
+
+_FLAT = frozenset({int, str, bool, float, Row})
 
 END = -1
 _END = array("i", [END]).tobytes()
@@ -86,6 +88,10 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return self.first_row + len(self.rows)
+
+    def reopened(self) -> "Vocabulary":
+        rows, situations, scales = dict(self.rows), dict(self.situations), dict(self.scales)
+        return replace(self, scales=scales, rows=rows, situations=situations, closed=False)
 
     def numbered(
         self, facts: Iterable[Hashable], *, parts: bool = False, room: int = MOST_ROWS_FOR_DETAILS
@@ -200,7 +206,24 @@ class Reader:
         self._positions, self._sightings = Cache(lambda path: []), Cache(lambda features: 0)
         offers = Cache(self._of_options)
         names = Cache(lambda names: numbered([("", names), ("", "seat", seat)]))
+        self.recalled = Cache(lambda path: self._values[("", "log", *path)])
+        self._nested: set[str] = set()  # the view's names that have held a dict, a set or a grid
         self._columns = Cache(lambda view: [offers, names, *(self._values[n,] for n in view)])
+
+    def situation(self, options: Sequence[Option], view: SeatView) -> Situation:
+        if type(view) is ViewAfterPeek:
+            view = _with_memory(view)
+        if not self._nested or self._nested.isdisjoint(view):
+            values = [tuple(value) if type(value) is list else value for value in view.values()]
+        else:
+            values = [e if type(e) in _FLAT else _hashable(e, name) for name, e in view.items()]
+        situation = tuple(options), tuple(view), *values
+        try:
+            hash(situation)
+        except TypeError:
+            self._nested.update(name for name in view if type(view[name]) not in _FLAT)
+            return self.situation(options, view)
+        return situation
 
     def features(self, situation: Situation) -> Rows:
         """A situation that comes up often is a feature too, so a small game is learnt by heart."""
@@ -254,20 +277,6 @@ class Reader:
         return self._vocabulary.numbered((path, "holds", item, copy) for copy in range(copies))
 
 
-def situation_of(options: Sequence[Option], view: SeatView) -> Situation:
-    """Quickly, and so not always hashable: `hashable_situation` always is."""
-    if type(view) is ViewAfterPeek:
-        view = _with_memory(view)
-    values = [tuple(value) if type(value) is list else value for value in view.values()]
-    return tuple(options), tuple(view), *values
-
-
-def hashable_situation(options: Sequence[Option], view: SeatView) -> Situation:
-    if type(view) is ViewAfterPeek:
-        view = _with_memory(view)
-    return tuple(options), tuple(view), *(_hashable(view[name], name) for name in view)
-
-
 def _with_memory(view: ViewAfterPeek) -> SeatView:
     cards = [each if isinstance(each, str | int) else (*plain_parts(each),) for each in view.peeked]
     return {**view, "its peek": cards, "draws since its peek": view.draws_since}
@@ -276,14 +285,20 @@ def _with_memory(view: ViewAfterPeek) -> SeatView:
 def _hashable(value: Any, name: str) -> Any:
     if isinstance(value, str | int | float | None):
         return value
+    if type(value) is dict and _FLAT.issuperset(map(type, value.values())):
+        return frozenset(value.items())
+    if type(value) is list and _FLAT.issuperset(map(type, value)):
+        return tuple(value)
     if isinstance(value, Mapping):
         return frozenset([(key, _hashable(each, name)) for key, each in value.items()])
     if isinstance(value, Set):
         return frozenset(value)
     if isinstance(value, Sequence):
         return tuple([_hashable(each, name) for each in value])
-    if not isinstance(value, Hashable):
-        raise _unusable(value, name)
+    try:
+        hash(value)
+    except TypeError:
+        raise _unusable(value, name) from None
     return value
 
 

@@ -47,6 +47,7 @@ class Pace(NamedTuple):
     barrier: float  # the pull towards even odds, which keeps every option being tried
     sharpness: float  # scores are multiplied by this
     minibatch: int
+    imitates: bool  # so it makes every choice of the lesson likelier, however it turned out
 
 
 class Adam(NamedTuple):
@@ -160,7 +161,7 @@ def _to_slopes(
     taken, advantage = lesson.taken[at], lesson.advantages[at]
     ratio = chances[taken] / lesson.chances[at]
     is_clipped = ratio > 1 + CLIP if advantage > 0 else ratio < 1 - CLIP
-    push = 0.0 if is_clipped else advantage * min(ratio, MOST_RATIO)
+    push = 1.0 if pace.imitates else 0.0 if is_clipped else advantage * min(ratio, MOST_RATIO)
     mean = 0.0
     for option in range(options):
         mean += chances[option] * scores[option]

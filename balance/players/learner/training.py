@@ -14,31 +14,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, islice
 from math import floor, fsum, sqrt
 from random import Random
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from balance.kernels.vectors import WIDTH
+from balance.players.duels import PARTIAL_CREDIT, Entrant
 from balance.players.learner import network
-from balance.players.learner.features import MOST_ROWS, Cache, RangeFinder, Vocabulary
+from balance.players.learner.features import END, MOST_ROWS, Cache, RangeFinder, Vocabulary
 from balance.players.learner.network import FIXED_ROWS, Adam, Lesson, Pace
-from balance.players.learner.policy import Policy
-from balance.players.learner.practice import Batch, Pick, Practice
+from balance.players.learner.policy import LEAST_BY_DEFAULT, MOST_BY_DEFAULT, Network
+from balance.players.learner.practice import Batch, Company, Pick, Practice
 from balance.table.table import Rules
 
 GAMES_BY_DEFAULT = 5_000
 # In choices.
-LEAST_BY_DEFAULT, MOST_BY_DEFAULT = 60_000, 500_000
 LONGEST_SURVEY = 1_500
 LEAST_BATCH, LARGEST_BATCH = 200, 2_048  # with any fewer, luck can lock a mix into one option
 
 BATCHES, MINIBATCHES = 100, 8
 MOST_HASTE = 8  # by which a short training lengthens its steps
 TRACE = 0.98  # GAE's lambda. Any lower, and it misses what pays off only much later
-PARTIAL_CREDIT = 0.1  # of a win, for each standard deviation in the standings
 IDLE_CHARGE = 0.1  # in standard deviations of the payoff
 FIRST_SPREAD, SECOND_SPREAD = 0.4, 0.2  # at the start: of the first layer's sums, and of a weight
 
@@ -48,31 +48,44 @@ ENTROPY = (0.2, 0.9), (0.5, 0.15)  # for a seat's whole game
 BARRIER = (0, 0.9), (0.05, 0)
 SHARPNESS = (0.6, 1), (1, 2.5)
 AVERAGE_FROM = 0.8
+AFTER_A_TEACHER, AFTER_A_TRAINING = 0.5, 0.65  # the points from which self-play goes on
+SHARE_TAUGHT = 0.15
+DOUBT = 0.05  # the pull towards even odds while it imitates, so that self-play can depart
 
 
-def self_play(rules: Rules, choices: int, seed: int) -> Policy:
-    rng, survey = Random(seed), RangeFinder()
+def trained(
+    rules: Rules,
+    choices: int,
+    rng: Random,
+    reads_log: bool,
+    share: float = 1,
+    teacher: Entrant | None = None,
+) -> Network:
+    """A new network, from a share of that many choices. With 0, as many as suit the game."""
 
     def at_random(_: Any, options: int) -> Pick:
         return floor(rng.random() * options), 0, 0
 
-    size = min((choices or LEAST_BY_DEFAULT) // 10 + 1, LONGEST_SURVEY)
-    surveyed = Practice(rules, survey, at_random, rng).play(size)
-    trainer = _Trainer(survey.vocabulary(FIXED_ROWS), rng)
-    practice = Practice(rules, trainer.vocabulary, trainer.pick, rng)
-    spent, games = sum(surveyed.lengths), len(surveyed.lengths)
-    while surveyed.picks and spent < (budget := choices or _usual_budget(spent / games)):
-        size = min(max(budget // BATCHES, LEAST_BATCH), LARGEST_BATCH)
-        batch = practice.play(size)
-        spent, games = spent + sum(batch.lengths), games + len(batch.lengths)
-        if batch.picks:
-            haste = min(sqrt(max(BATCHES * size / budget, 1)), MOST_HASTE)
-            trainer.learn(batch, spent / budget, size // MINIBATCHES, haste)
-    return trainer.policy()
+    ranges, size = RangeFinder(), min((choices or LEAST_BY_DEFAULT) // 10 + 1, LONGEST_SURVEY)
+    surveyed = Practice(rules, ranges, at_random, rng, reads_log).play(size, Company(teacher))
+    trainer = _Trainer(rules, ranges.vocabulary(FIXED_ROWS), rng, reads_log, choices)
+    trainer.lengths += surveyed.lengths
+    if surveyed.picks and teacher:
+        trainer.practise(SHARE_TAUGHT * share, Company(teacher), (0, 0))
+        trainer.practise((1 - SHARE_TAUGHT) * share, Company(), (AFTER_A_TEACHER, 1))
+    elif surveyed.picks:
+        trainer.practise(share * (1 - size / trainer.whole), Company(), (0, 1))
+    return trainer.result()
 
 
-def _usual_budget(choices_a_game: float) -> int:
-    return min(max(round(GAMES_BY_DEFAULT * choices_a_game), LEAST_BY_DEFAULT), MOST_BY_DEFAULT)
+def trained_further(
+    rules: Rules, start: Network, choices: float, rng: Random, company: Company
+) -> Network:
+    """A network that has had the end of its training again, in other rules or other company."""
+    trainer = _Trainer(rules, start.vocabulary.reopened(), rng, start.reads_log, start.training)
+    trainer.begin_from(start)
+    trainer.practise(choices / start.training, company, (AFTER_A_TRAINING, 1))
+    return trainer.result()
 
 
 @dataclass
@@ -92,8 +105,12 @@ class _Moments:
 
 
 class _Trainer:
-    def __init__(self, vocabulary: Vocabulary, rng: Random) -> None:
-        self.vocabulary, self._random = vocabulary, rng.random
+    def __init__(
+        self, rules: Rules, vocabulary: Vocabulary, rng: Random, reads_log: bool, choices: int
+    ) -> None:
+        self._choices, self.lengths = choices, list[int]()
+        self._vocabulary, self._random = vocabulary, rng.random
+        self._practice = Practice(rules, vocabulary, self._pick, rng, reads_log)
         self._noise = np.random.Generator(np.random.PCG64(rng.getrandbits(64)))
         self._weights, self._total, mean, square, gradient = np.zeros(
             (5, MOST_ROWS, WIDTH), np.float32
@@ -104,42 +121,77 @@ class _Trainer:
         self._layers, self._room = network.scratch_space(), Cache(np.empty)
         self._is_part = np.zeros(MOST_ROWS, np.bool_)
         self._rows_begun, self._averaged, self._sharpness = FIXED_ROWS, 0, 1.0
-        self._leads, self._payoffs = _Moments(), _Moments()
+        self._margins, self._payoffs = _Moments(), _Moments()
 
-    def pick(self, choice: Any, options: int) -> Pick:
+    @property
+    def whole(self) -> int:
+        """The choices in a whole training."""
+        if self._choices:
+            return self._choices
+        usual = round(GAMES_BY_DEFAULT * fmean(self.lengths[-GAMES_BY_DEFAULT // 10 :]))
+        return min(max(usual, LEAST_BY_DEFAULT), MOST_BY_DEFAULT)
+
+    def begin_from(self, start: Network) -> None:
+        self._begin_new_rows(1)
+        weights = self._weights[: len(self._vocabulary)]
+        weights[:] = np.frombuffer(start.weights, np.float32).reshape(weights.shape)
+        weights[self._is_part[: len(weights)]] /= np.float32(_scheduled(SHARPNESS, 1))
+        self._sharpness = _scheduled(SHARPNESS, AFTER_A_TRAINING)
+
+    def practise(self, share: float, company: Company, course: tuple[float, float]) -> None:
+        """Play that share of a whole training, over that part of the schedules."""
+        (start, end), spent = course, 0
+        while spent < (choices := share * self.whole):
+            pace = choices / (end - start or SHARE_TAUGHT)  # the choices for a whole schedule
+            size = min(max(int(pace // BATCHES), LEAST_BATCH), LARGEST_BATCH)
+            batch = self._practice.play(size, company)
+            spent, self.lengths = spent + sum(batch.lengths), self.lengths + batch.lengths
+            del self.lengths[:-GAMES_BY_DEFAULT]
+            if batch.picks:
+                haste = min(sqrt(max(BATCHES * size / pace, 1)), MOST_HASTE)
+                progress = start + (end - start) * spent / choices
+                self._learn(batch, progress, size // MINIBATCHES, haste, bool(company.teacher))
+
+    def result(self) -> Network:
+        total = self._total[: len(self._vocabulary)]
+        weights = total / np.float32(self._averaged) if self._averaged else self._sharpened()
+        closed = replace(self._vocabulary, closed=True)
+        return Network(closed, weights.tobytes(), self._practice.reads_log, self.whole)
+
+    def _pick(self, choice: Any, options: int) -> Pick:
         chances, luck = self._room[options], self._random()
         return network.sample(self._weights, self._layers, choice, chances, self._sharpness, luck)
 
-    def learn(self, batch: Batch, progress: float, minibatch: int, haste: float) -> None:
+    def _learn(
+        self, batch: Batch, progress: float, minibatch: int, haste: float, imitates: bool
+    ) -> None:
         lesson, choices = self._lesson(batch), len(batch.picks)
-        self._begin_new_rows(batch.feature_bytes / lesson.rows.itemsize / choices)
+        ends = np.flatnonzero(lesson.rows == END)
+        firsts = np.searchsorted(ends, lesson.starts)  # of each choice, in those
+        self._begin_new_rows(float(np.mean(ends[firsts[:-1]] - lesson.starts[:-1])))
         # The more choices a game has, the less each matters, and the more luck hides its effect.
         share = len(batch.episodes) / choices
         pace = Pace(
-            _scheduled(RATE, progress) * sqrt(share) * haste,
+            _scheduled(RATE, progress) * (1 if imitates else sqrt(share)) * haste,
             _scheduled(ENTROPY, progress) * share,
-            _scheduled(BARRIER, progress) * share,
+            DOUBT if imitates else _scheduled(BARRIER, progress) * share,
             self._sharpness,
             min(minibatch, choices),
+            imitates,
         )
-        room = np.empty((2, batch.widest))
+        room = np.empty((2, np.diff(firsts).max()))
         network.update(self._weights, self._layers, self._adam, lesson, pace, room)
         if progress >= AVERAGE_FROM:
             self._averaged += 1
-            self._total[: len(self.vocabulary)] += self._sharpened()
+            self._total[: len(self._vocabulary)] += self._sharpened()
         self._sharpness = _scheduled(SHARPNESS, progress)
-
-    def policy(self) -> Policy:
-        total = self._total[: len(self.vocabulary)]
-        weights = total / np.float32(self._averaged) if self._averaged else self._sharpened()
-        return Policy(replace(self.vocabulary, closed=True), weights.tobytes())
 
     def _lesson(self, batch: Batch) -> Lesson:
         taken, chances, values = zip(*batch.picks, strict=True)
         advantages = np.zeros(len(values))
-        for episode, outcome in zip(batch.episodes, self._outcomes(batch), strict=True):
+        for (choices, _), outcome in zip(batch.episodes, self._outcomes(batch), strict=True):
             advantage, following = 0.0, outcome
-            for at in reversed(episode.choices):
+            for at in reversed(choices):
                 advantages[at] = advantage = following - values[at] + TRACE * advantage
                 following = values[at]
         returns = advantages + values
@@ -153,20 +205,20 @@ class _Trainer:
         )
 
     def _outcomes(self, batch: Batch) -> list[float]:
-        leads = [each.lead for each in batch.episodes if each.lead is not None]
-        credits = (min(max(each, -3), 3) for each in self._leads.standardised(leads))
+        margins = [each.margin for _, each in batch.episodes if each.margin is not None]
+        credits = (min(max(each, -3), 3) for each in self._margins.standardised(margins))
         return self._payoffs.standardised(
             [
-                payoff if lead is None else payoff + PARTIAL_CREDIT * next(credits)
-                for _, payoff, lead in batch.episodes
+                payoff if margin is None else payoff + PARTIAL_CREDIT * next(credits)
+                for _, (payoff, margin) in batch.episodes
             ]
         )
 
     def _begin_new_rows(self, features_a_choice: float) -> None:
         """Give new features random weights. Parts start at nought, so every option starts equal."""
-        start, stop = self._rows_begun, len(self.vocabulary)
+        start, stop = self._rows_begun, len(self._vocabulary)
         if start < stop:
-            is_part = [key[0] for key in list(self.vocabulary.rows)[start - FIXED_ROWS :]]
+            is_part = [key[0] for key in islice(self._vocabulary.rows, start - FIXED_ROWS, None)]
             self._is_part[start:stop] = is_part
             noise = self._uniform(stop - start, FIRST_SPREAD / sqrt(features_a_choice or 1))
             self._weights[start:stop] = noise * ~self._is_part[start:stop, None]
@@ -176,7 +228,7 @@ class _Trainer:
         return (self._noise.random((rows, WIDTH), np.float32) * 2 - 1) * np.float32(spread)
 
     def _sharpened(self) -> network.Floats:
-        weights = self._weights[: len(self.vocabulary)].copy()
+        weights = self._weights[: len(self._vocabulary)].copy()
         weights[self._is_part[: len(weights)]] *= np.float32(self._sharpness)
         return weights
 

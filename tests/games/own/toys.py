@@ -1,8 +1,12 @@
 """A kind of player and a measure, each written in one place."""
 
+from dataclasses import dataclass
+from unittest.mock import patch
+
 from balance.games.own.measures.measure import Measure
 from balance.model.views import member_rates
 from balance.players.kinds import PlayerKind
+from balance.players.steps import Step
 from balance.stats import metrics
 from balance.stats.tally import Count
 
@@ -22,13 +26,18 @@ class Copycat:
         return self._copied, self._asked
 
 
-def last_place(rules, settings, seed):
-    return -1
+@dataclass(frozen=True)
+class LastPlace(Step):
+    number: int
+    is_warm: bool
+
+    def __call__(self, bench, needed):
+        return -1
 
 
 COPYCAT = PlayerKind(
     Copycat,
-    prepare=last_place,
+    prepare=LastPlace,
     needs_log=True,
     reports=("copy_rate", "Choices that a copycat copied"),
     assumption=lambda settings: "A copycat opens with its last option.",
@@ -47,3 +56,8 @@ class Echoes(Measure):
 
     def charts(self, subject, tally, estimates):
         yield member_rates(estimates, "echo_rate", "Seats", "How often all agree", "Games")
+
+
+def stored_however_quick(job):
+    with patch("balance.games.own.training.SECONDS_WORTH_STORING", -1):
+        job()

@@ -10,7 +10,7 @@ from pydantic import Field
 from balance.base.errors import InputError
 from balance.base.tables import TomlTable
 from balance.base.validation import Strict, check_name, shown, validated
-from balance.players.learner.player import SUITS_THE_GAME
+from balance.players.learner.schooling import SUITS_THE_GAME
 from balance.space.knobs import Value
 from balance.space.settings import LARGEST, MOST_PRICE, STEP_PRICE, Setting, Span
 

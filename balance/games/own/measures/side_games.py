@@ -33,7 +33,7 @@ class Bans(Measure):
     """What one seat loses when it alone may not choose an option."""
 
     def applies(self, subject: Subject) -> bool:
-        return bool(_banned(subject))
+        return bool(banned(subject))
 
     def metrics(self, subject: Subject) -> Sequence[Metric]:
         costs = (
@@ -44,24 +44,24 @@ class Bans(Measure):
                 partial(_ban_cost, name),
                 span=(-1, 1),
             )
-            for option in _banned(subject)
+            for option in banned(subject)
         )
         return [where_offered(each, subject) for each in costs]
 
     def read(self, subject: Subject, games: Sequence[Played], dealer: Dealer) -> list[_BannedDeal]:
-        options, deals = set(_banned(subject)), []
+        options, deals = set(banned(subject)), []
         for usual in games:
             deal = ProbedDeal(dealer, usual.index, usual)
             losses = {}
             for option in sorted(options & usual.offered_to(deal.seat)):
-                banned = deal.game(Probe(AS_SEATED, AS_SEATED, Habit.NEVER, option))
-                won, won_without = (deal.seat in each.result.winners for each in (usual, banned))
+                without = deal.game(Probe(AS_SEATED, AS_SEATED, Habit.NEVER, option))
+                won, won_without = (deal.seat in each.result.winners for each in (usual, without))
                 losses[option] = won - won_without
             deals.append(_BannedDeal(usual.role_of(deal.seat), losses))
         return deals
 
     def parts(self, subject: Subject, readings: Sequence[_BannedDeal]) -> Mapping[str, Any]:
-        counts = {option: Counter[tuple[str | int, int]]() for option in _banned(subject)}
+        counts = {option: Counter[tuple[str | int, int]]() for option in banned(subject)}
         for role, losses in readings:
             for option, loss in losses.items():
                 counts[option][role, loss] += 1
@@ -74,7 +74,7 @@ class Bans(Measure):
         return [chart] if chart.figures else []
 
 
-def _banned(subject: Subject) -> list[str]:
+def banned(subject: Subject) -> list[str]:
     options = subject.options if subject.asks_about({"ban_cost"}) else ()
     return [each for each in options if subject.is_asked(f"ban_cost.{each}")]
 
