@@ -56,7 +56,7 @@ class AuditReport:
         if self._failed:
             return f"{self._failed.claim}, so the audit judges no card."
         if work := self._record.cut_short:
-            return f"The time was up before the audit's {work} ended, so nothing is shown."
+            return f"The time was up before the audit’s {work} ended, so nothing is shown."
         faults = list(map(self._claim, self._record.confirmed))
         if len(faults) > 1:
             return f"{faults[0]}, and there {_more(len(faults) - 1)}."

@@ -10,6 +10,7 @@ import pytest
 import balance
 from balance.auditing import stages
 from balance.auditing.records import Fault, Suspicion
+from balance.base.errors import TimeUp
 
 # Each seat spends ten coins in private, at stalls of three cards. A fair card scores its cost.
 STALLS = """
@@ -154,11 +155,8 @@ def rules(settings, table):
     assert abs(int(re.search(r"against (\d+)%", skill)[1]) - 42.7) <= 4  # its standard error is 1
     blind = """
 SETTINGS = {"players": 1, "learner_training": 10}
-STRATEGIES = ["one", "other"]
-def one(options, view, rng): return 7
-def other(options, view, rng): return 7
 def rules(settings, table):
-    return {"winner": 1 if table.choose(1, range(200)) == 7 else None}
+    return {"winner": 1 if table.choose(1, range(200)) in (0, 199) else None}
 """
     (finding,) = balance.audit(load(blind), 100, jobs=1).findings
     assert finding.startswith("The learner is too weak to trust.")
@@ -189,3 +187,39 @@ def test_an_audit_that_fails_or_runs_out_of_time_loses_no_run(folder, monkeypatc
     run = balance.tune(experiment, 2, out="run", resume=True)
     assert (run.met, run.summary["unfinished"]) == (True, [])
     assert "the learner cannot read the object" in run.summary["audit"]["findings"][0]
+
+
+BUILDER = """
+SETTINGS = {"learner_training": 5_000}
+def rules(settings, table):
+    score = {}
+    for me in 1, 2:
+        deck = table.deck([table.choose(me, ["Mill", "Hut", "Well"], at=at) for at in range(3)])
+        cards = [deck.draw(me) for _ in range(3)]
+        played = [table.choose(me, [("play", card), "end"], at=3) for card in cards]
+        score[me] = table.roll(6) + 3 * played.count(("play", "Mill"))
+    return {"winner": None if score[1] == score[2] else max(score, key=score.get)}
+"""
+
+
+def test_a_card_is_judged_where_it_is_taken_and_the_strongest_plan_is_told(folder):
+    audit = balance.audit(load(BUILDER), 100, jobs=1)
+    (strong,) = (each for each in audit.findings if "too strong" in each)
+    assert strong.startswith("Mill is too strong.")
+    assert "The strongest plan is “Mill" in strong
+    assert "uses of one are not: play.Mill" in audit.answers["Is any option too strong?"][-1]
+    assert audit.to_json()["plan"]["lists"][0].startswith("Mill")
+
+
+@pytest.mark.parametrize(("step", "work"), [("_offers", "screening"), ("_check", "check")])
+def test_an_audit_that_runs_out_of_time_shows_nothing(folder, monkeypatch, step, work):
+    def late(*_):
+        raise TimeUp
+
+    monkeypatch.setattr(f"balance.auditing.stages._Audit.{step}", late)
+    audit = balance.audit(load(BUILDER, {"learner_training": 3_000}), 20, timeout=600)
+    balance.write_page(audit, "audit.html")
+    assert not audit.findings
+    assert f"The time was up before the audit’s {work} ended" in Path("audit.html").read_text(
+        "utf-8"
+    )

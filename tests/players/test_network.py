@@ -57,7 +57,9 @@ def test_its_gradient_is_the_slope_of_the_objective(weights):
     lesson.rows.flags.writeable = False  # as in training, so that nothing is compiled twice
     moments = np.zeros((3, ROWS, WIDTH), np.float32)
     adam = network.Adam(*moments, np.zeros(ROWS, np.bool_), np.zeros(ROWS, np.int32))
-    pace = network.Pace(0.0, entropy, barrier, 1.0, 100)  # too large a minibatch for any step
+    pace = network.Pace(
+        0.0, entropy, barrier, 1.0, 100, False
+    )  # too large a minibatch for any step
     network.update(weights, network.scratch_space(), adam, lesson, pace, np.empty((2, 4)))
     for nudge in np.random.default_rng(1).normal(0, 1e-7, (5, ROWS, WIDTH)):
         slope = objective(weights + nudge) - objective(weights - nudge)

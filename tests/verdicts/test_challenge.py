@@ -7,30 +7,27 @@ import pytest
 
 import balance
 
-# As at Dominion, the winning plan is one that the learner never stumbles on.
+# As at Dominion, the learner never stumbles on the winning plan. Here it is each menu's last.
 ENGINE = """
 SETTINGS = {"learner_training": 300, "price": {"default": 3, "min": 3, "max": 4}}
-STRATEGIES = ["planner"]
 TARGETS = {"ban_cost.Witch": {"max": "20%"}}
 GAMES = 200
 PLAN = ["Lab", "Witch", "Gold", "Lab", "Gold", "Witch"]
-def planner(options, view, rng): return PLAN[view.turn]
+MENUS = {last: sorted(["Gold", "Lab", "Witch", "Moat"], key=last.__eq__) for last in PLAN}
 def rules(settings, table):
     score = {}
     for me in 1, 2:
-        deck = [table.choose(me, ["Gold", "Lab", "Witch", "Moat"], turn=at) for at in range(6)]
+        deck = [table.choose(me, MENUS[PLAN[at]], turn=at) for at in range(6)]
         score[me] = table.roll(6) + 10 * (deck == PLAN)
     return {"winner": None if score[1] == score[2] else max(score, key=score.get)}
 """
-# The planner wins every hard game, and the learner none.
+# Taking the last option wins every hard game, and the learner none.
 PUZZLE = """
 SETTINGS = {{"players": 1, "hard": {{"default": {start}, "choices": [0, 1]}}}}
-STRATEGIES = ["planner"]
 TARGETS = {{"won_rate": {{"min": "80%"}}}}
 GAMES = 100
-def planner(options, view, rng): return 7
 def rules(settings, table):
-    is_solved = settings.hard and table.choose(1, range(40)) == table.choose(1, range(40)) == 7
+    is_solved = settings.hard and table.choose(1, range(40)) == table.choose(1, range(40)) == 39
     return {{"winner": 1 if (is_solved if settings.hard else table.chance({odds})) else None}}
 """
 TAKE = """
@@ -43,18 +40,25 @@ def rules(settings, table):
 """
 
 
-def test_a_strategy_that_beats_the_learner_leaves_every_target_undecided(own, cli):
+def test_a_habit_that_beats_the_learner_leaves_every_target_undecided(own, cli):
     own(ENGINE)
     checked = cli("simulate", "mine.py", "--check", "--json")
     challenge = checked.json["challenge"]
-    assert (checked.code, challenge["held"], challenge["player"]) == (1, False, "planner")
+    assert (checked.code, challenge["held"], challenge["player"]) == (1, False, "random/last")
     assert challenge["win_rate"]["low"] > 0.6
     assert [each["verdict"] for each in checked.json["targets"]] == ["undecided"]
-    assert "The strategy planner wins" in cli("simulate", "mine.py").out
+    assert "Always taking the last option wins" in cli("simulate", "mine.py").out
     told = " ".join(cli("sweep", "mine.py", "price=4").out.split())
     assert "0 of 1. No verdict on 1 design" in told
     (cell,) = balance.sweep("mine.py", "price=4").to_json()["cells"]
     assert (cell["verdict"], cell["challenge"]["held"]) == ("undecided", False)
+
+
+def test_a_strategy_that_would_beat_the_learner_teaches_it_instead(own):
+    planner = 'STRATEGIES = ["planner"]\ndef planner(options, view, rng): return PLAN[view.turn]'
+    result = balance.simulate(own(ENGINE + planner), check=True).to_json()
+    assert result["challenge"]["held"]
+    assert [each["verdict"] for each in result["targets"]] == ["missed"]
 
 
 def test_the_audit_stops_at_a_failed_challenge(own):

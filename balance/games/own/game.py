@@ -122,12 +122,10 @@ class OwnGame(Game[OwnDesign]):
         return Subject(self.declaration, design, self.asked, self.survey)
 
     def setup(self, design: OwnDesign, stream: Stream) -> Setup:
-        has_rivals = bool(self.survey) and not self.subject(design).cooperative
-        bans = {
-            *self.bans,
-            *self.subject(design).asked_members({"ban_cost"}),
-            *bans_in(lineup_of(design)),
-        }
+        subject = self.subject(design)
+        has_rivals = bool(self.survey) and not subject.cooperative
+        seated = bans_in(lineup_of(design)) if subject.kinds else ()
+        bans = {*self.bans, *subject.asked_members({"ban_cost"}), *seated}
         own = (EVERY,) if EVERY in bans else tuple(sorted(bans))
         return Setup(self.script, self.declaration, design, stream, has_rivals, own)
 

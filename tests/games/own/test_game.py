@@ -168,7 +168,7 @@ def rules(settings, table):
     return {"winner": table.choose(1, [1, 2], items=2, mean=float("nan"), most=float("inf"))}
 """
     assert balance.simulate(load(source, lineup="mine"), 5).metrics["seat_win_rate.2"].value == 1
-    learnt = balance.simulate(load(source, learner_training=300), 50)
+    learnt = balance.simulate(load(source, learner_training=1_000), 50)
     assert learnt.metrics["seat_win_rate.1"].value > 0.7
 
 
