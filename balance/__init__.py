@@ -11,6 +11,7 @@ from balance.version import __version__
 if TYPE_CHECKING:
     from balance.api.arguments import load
     from balance.api.auditing import Audit, audit
+    from balance.api.building import Decks, decks
     from balance.api.comparing import Comparison, compare
     from balance.api.exporting import export
     from balance.api.outputs import plot, write_page
@@ -32,6 +33,7 @@ __all__ = [
     "Audit",
     "BalanceError",
     "Comparison",
+    "Decks",
     "Estimate",
     "Experiment",
     "InputError",
@@ -48,6 +50,7 @@ __all__ = [
     "__version__",
     "audit",
     "compare",
+    "decks",
     "export",
     "load",
     "open_run",
@@ -65,6 +68,7 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "api.arguments": ["load"],
     "api.auditing": ["Audit", "audit"],
+    "api.building": ["Decks", "decks"],
     "api.comparing": ["Comparison", "compare"],
     "api.exporting": ["export"],
     "api.outputs": ["plot", "write_page"],

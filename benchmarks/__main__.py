@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks import (
     challenge,
+    constructed,
     coverage,
     formulas,
     learner,
@@ -32,6 +33,8 @@ def main() -> None:
         "pig": pig.run,
         "learner": lambda: learner.run(options.game),
         "ppo": lambda: ppo_peer.run(options.python_peers),
+        "constructed": constructed.run,
+        "combos": constructed.run_combos,
         "challenge": challenge.run,
         "coverage": coverage.run,
         "playouts": lambda: playouts.run(options.python_peers),

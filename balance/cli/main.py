@@ -15,6 +15,7 @@ from balance.base.startup import collect_seldom
 from balance.cli import (
     audit,
     compare,
+    decks,
     export,
     init,
     replay,
@@ -47,6 +48,7 @@ for command in (
     replay.replay,
     tournament.tournament,
     audit.audit,
+    decks.decks,
     report.report,
     export.export,
     init.init,

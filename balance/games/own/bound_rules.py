@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from balance.base.errors import RulesError, RunError
+from balance.games.own.deck_building import Builder, Cards
 from balance.games.own.file.sheets import rows_of, tuned_sheets
 from balance.games.own.lineup import seating
 from balance.games.own.results import Result, checked_result, settings_of, silenced
@@ -34,8 +35,17 @@ class BoundRules:
         tuned = tuned_sheets(declared.sheets, setup.design)
         sheets = {name: rows_of(sheet) for name, sheet in tuned.items()}
         self.settings, self._figures = settings_of(setup.design, sheets), declared.figures
+        self.builder: Builder | None = None
+        if decks := declared.decks:
+            legal = self._is_legal if decks.has_legal else None
+            self.builder = builder = Builder(decks, sheets[decks.pool], legal)
+            rows = (builder.row(cards, name) for name, cards in builder.listed.items())
+            sheets[decks.sheet] = {row: row for row in rows}
+            self.settings = settings_of(setup.design, sheets)
+            with setup.script.blamed("while checking the listed decks"):
+                builder.check_listed()
         self._rows = list(sheets[declared.factions].values()) if declared.factions else []
-        self.factions: Mapping[int, Row] = {}
+        self.factions: dict[int, Row] = {}
         self._strategies = declared.strategies
         self.seat_factions(first)
         self._rules: Any = getattr(self.module, "rules", None)
@@ -50,6 +60,14 @@ class BoundRules:
         """Seat the factions of that game. They stay for every game imagined before the next."""
         if self._rows:
             self.factions = Factions(enumerate(seating(self._rows, self.seats, index), 1))
+
+    def seat_deck(self, seat: int, cards: Cards) -> None:
+        """Give one seat a deck that is not listed, until the factions are next seated."""
+        assert self.builder
+        self.factions[seat] = self.builder.row(cards)
+
+    def _is_legal(self, cards: list[Row]) -> Any:
+        return self.module.legal(cards, self.settings())
 
     def winners(self, table: Any) -> Collection[int]:
         if self.before_each:

@@ -1,13 +1,15 @@
 """Calling a designer's `rules` with players in the seats. All of this runs in workers."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from random import Random
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.games.own.bound_rules import BoundRules
+from balance.games.own.deck_building import Cards
 from balance.games.own.lineup import kinds_in, lineup_of
 from balance.games.own.results import Result, silenced
 from balance.games.own.setup import Setup
@@ -59,6 +61,14 @@ class Played:
         }
 
 
+class Guest(NamedTuple):
+    """A deck that is not listed, in one seat of a deal of its own."""
+
+    cards: Cards
+    seat: int
+    deal: int
+
+
 class _Seat:
     """A seat whose player arrives at its first choice, so a game with none needs no training."""
 
@@ -89,24 +99,34 @@ class Dealer:
         name_of.cache_clear()  # another game's options may equal these, as enums and numbers do
 
     def play(
-        self, index: int, lineup: Sequence[str] | None = None, log: list[Event] | None = None
+        self,
+        index: int,
+        lineup: Sequence[str] | None = None,
+        log: list[Event] | None = None,
+        guest: Guest | None = None,
     ) -> Played:
         names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
         if log is None and self._wants_log(names):
             log = []
         self.history.append((index, lineup))
-        self.rules.seat_factions(index)
+        deal = guest.deal if guest else index
+        self.rules.seat_factions(deal >> 3 if guest else index)  # its last bits chose the seat
+        if guest:
+            self.rules.seat_deck(guest.seat, guest.cards)
+            occasion = partial(_with_a_guest, guest.seat, self.rules.factions[guest.seat])
         self._reporters = []
         players = [
-            _Seat(partial(self._player, name, at, index, log)) for at, name in enumerate(names, 1)
+            _Seat(partial(self._player, name, at, index, deal, log))
+            for at, name in enumerate(names, 1)
         ]
-        chance = Random((index << 64 | self._key) << 4)
+        chance = Random((deal << 64 | self._key) << 4)
         table = Table(players, chance) if log is None else LoggedTable(players, chance, log)
         now_playing(occasion)
         try:
             result = self.rules.result(table)
         except BaseException:
-            with self.setup.script.blamed(partial(self._after_error, index, lineup)):  # is slow
+            when = occasion if guest else partial(self._after_error, index, lineup)
+            with self.setup.script.blamed(when):  # which is slow
                 raise
         if (is_shared := len(result.winners) == len(names)) and self.setup.has_rivals:
             result = result._replace(winners=())
@@ -150,8 +170,10 @@ class Dealer:
             recurs = self._is_fresh or self.setup.script.fails_afresh(again)
         return self.setup.occasion(index, lineup) if recurs else AFTER_OTHERS
 
-    def _player(self, name: str, seat: int, index: int, log: list[Event] | None) -> Player:
-        rng, rules = Random((index << 64 | self._key) << 4 | seat), self.rules
+    def _player(
+        self, name: str, seat: int, index: int, deal: int, log: list[Event] | None
+    ) -> Player:
+        rng, rules = Random((deal << 64 | self._key) << 4 | seat), self.rules
         name, effort, habits = _parts_of(name)
         seen = SeenBy(seat, () if log is None else log)
         kind, policy = self._kinds[name], self.policy(name, index)
@@ -170,6 +192,11 @@ class Dealer:
                 adapted = policy and kind.take_seat(replace(sitting, policy=policy))
                 player = Restricted(player, option, habit == Habit.ALWAYS, rng, adapted)
         return player
+
+
+def _with_a_guest(seat: int, deck: Any) -> str:
+    cards = ", ".join(f"{copies} {name}" for name, copies in Counter(deck.cards).items())
+    return f"seat {seat} had a deck that is legal but not listed: {cards}"
 
 
 @lru_cache

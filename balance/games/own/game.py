@@ -40,6 +40,7 @@ from balance.stats.streams import Stream
 from balance.stats.tally import Tally
 from balance.stats.targets import Target
 from balance.table.names import EVERY
+from balance.workers.kept import Job
 from balance.workers.pool import in_worker, in_workers
 from balance.workers.scripts import Script
 from balance.workers.watchdog import Watchdog
@@ -110,7 +111,9 @@ class OwnGame(Game[OwnDesign]):
     def warnings(self, design: OwnDesign) -> Sequence[str]:
         sheets = self.declaration.sheets
         notes = (f"{sheet.file}: {note}" for sheet in sheets.values() for note in sheet.notes)
-        return [*notes, *text_left_behind(sheets, design)]
+        decks = self.declaration.decks
+        of_decks = [f"{decks.file}: {note}" for note in decks.lists.notes] if decks else []
+        return [*notes, *of_decks, *text_left_behind(sheets, design)]
 
     def amend(self, table: TomlTable, key: str, value: object) -> TomlTable:
         return tables.amend(table, key, value)
@@ -192,15 +195,16 @@ class OwnGame(Game[OwnDesign]):
         fewer = max(games // slowdown, FEWEST_SLOW_GAMES)
         return Workload(True, SLOW_BATCH, fewer, usual.most_games * fewer // games, SLOW_TRIALS)
 
-    def preparations(self, design: OwnDesign, stream: Stream, games: range) -> Sequence[Training]:
-        if not (kinds := self._trained(subject := self.subject(design))):
-            return ()
-        setup = self.setup(design, stream)
+    def preparations(self, design: OwnDesign, stream: Stream, games: range) -> Sequence[Job]:
+        subject, setup = self.subject(design), self.setup(design, stream)
+        jobs = [job for each in self._measures(subject) for job in each.jobs(subject, setup)]
+        if not (kinds := self._trained(subject)):
+            return jobs
         some = (
             self._indices(subject, games) if self.focus else setup.sample_with_every_policy(games)
         )
         firsts = {setup.policy_number(at): at for at in reversed(some)}
-        jobs = [
+        jobs += [
             Training.of_policy(setup, kind, at) for kind in kinds for at in sorted(firsts.values())
         ]
         return jobs + [job for kind in kinds for job in Training.for_bans(setup, kind, games.start)]

@@ -27,17 +27,22 @@ class Setup:
     has_rivals: bool = field(default=False, compare=False)  # so a win that all share is a draw
     bans: tuple[str, ...] = ()  # the options to whose bans the players have adapted
 
+    @property
+    def block(self) -> int:
+        """The games for which one set of policies takes turns."""
+        return SIMULATIONS_A_BLOCK * self.declaration.games
+
     def policy_number(self, index: int) -> int:
         """By the digits' sum, so that it is in step with no rotation of the seats."""
         turn = sum(map(int, str(index)))
         if self.stream.purpose is Purpose.SEARCH:
             return turn % POLICIES_FOR_TRIALS
-        block = index // (SIMULATIONS_A_BLOCK * self.declaration.games) % BLOCKS
+        block = index // self.block % BLOCKS
         return block * POLICIES_A_BLOCK + turn % POLICIES_A_BLOCK
 
     def sample_with_every_policy(self, games: range) -> list[int]:
         """A few of the games, which between them meet every policy that the whole range does."""
-        block = SIMULATIONS_A_BLOCK * self.declaration.games
+        block = self.block
         next_block = -(-games.start // block) * block
         starts = [games.start, *range(next_block, games.stop, block)[:BLOCKS]]
         runs = (range(start, min(start + RUN_WITH_EVERY_POLICY, games.stop)) for start in starts)

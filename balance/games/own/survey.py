@@ -7,6 +7,7 @@ from typing import Self
 
 from balance.base.errors import RunError
 from balance.games.own.dealing import Dealer, Played
+from balance.games.own.deck_building import IllegalDeckError
 from balance.games.own.mistakes import check_repeatable
 from balance.games.own.results import silenced
 from balance.games.own.setup import Setup
@@ -80,7 +81,10 @@ class Survey:
 def take_survey(setup: Setup) -> Survey:
     """From random play, with the checks for a designer's mistakes. For workers."""
     with silenced():
-        dealer = Dealer(setup, 0)
+        try:
+            dealer = Dealer(setup, 0)
+        except IllegalDeckError as error:
+            raise error.as_bad_input() from None
         games = _games(dealer, range(MOST_GAMES), MOST_CHOICES)
         check_repeatable(dealer, range(min(len(games), GAMES_PLAYED_TWICE)))
     return Survey.of(games, dealer.rules.seats)

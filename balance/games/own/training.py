@@ -4,6 +4,7 @@ import itertools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Any
 
 from balance.games.own import policy_cache
@@ -19,6 +20,7 @@ from balance.workers.opened_files import digest
 from balance.workers.unheard import look_over, sources
 
 SECONDS_WORTH_STORING = 0.5
+RANDOM_DECKS = 0.5  # of the seats in practice, where players build their own
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,12 @@ class Training:
         def next_game() -> None:
             now_playing(occasion)
             rules.seat_factions(next(indices))
+            if rules.builder:  # the learner must be able to play any card, and to meet any
+                for seat in (at for at in rules.factions if rng.random() < RANDOM_DECKS):
+                    rules.seat_deck(seat, rules.builder.random(rng))
 
         setup, indices = self.setup, itertools.count()
+        rng = Random(f"{setup.stream.key}:decks:{self.step}")
         needed: list[Prepared] = [kept(each) for each in self.needs()]
         with silenced(), setup.script.blamed(occasion):
             rules, started = BoundRules(setup, self.index), time.monotonic()

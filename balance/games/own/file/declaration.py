@@ -10,6 +10,7 @@ from pydantic import Field
 from balance.base.errors import InputError, blaming, unknown
 from balance.base.tables import TomlTable
 from balance.base.validation import Strict, check_name, shown, validated
+from balance.games.own.file.decks import Constructed, read_decks
 from balance.games.own.file.literals import binds, literals
 from balance.games.own.file.settings import read_settings
 from balance.games.own.file.sheets import DeclaredSheet, read_sheets
@@ -64,6 +65,13 @@ class Declaration:
     players: Mapping[str, PlayerKind] = field(default_factory=dict)  # that a lineup may name
     sheets: Mapping[str, CardSheet] = field(default_factory=dict)
     factions: str | None = None  # the name of a sheet
+    decks: Constructed | None = None
+
+    @property
+    def faction_names(self) -> list[str]:
+        if self.decks:
+            return list(self.decks.lists.decks)
+        return list(self.sheets[self.factions].rows) if self.factions else []
 
 
 def read_declaration(script: Script) -> tuple[Script, Declaration]:
@@ -97,19 +105,24 @@ def _of_rules(
             problem = "is a setting's too" if name in taken else "must be one word, like cards"
             raise InputError(f"the name {shown(name)} {problem}", "SHEETS")
     script, sheets, cells = read_sheets(script, given.SHEETS)
+    script, decks = read_decks(script, given.SHEETS, sheets)
     strategies, settings = _strategies(given, script.source), {**found.settings, **cells}
     players = KINDS | dict.fromkeys(strategies, STRATEGY)
     found = replace(found, settings=settings, strategies=strategies, players=players, sheets=sheets)
-    if given.FACTIONS is None:
+    if decks and given.FACTIONS not in (None, decks.sheet):
+        raise InputError(f"the decks are the factions, so write {shown(decks.sheet)}", "FACTIONS")
+    found = replace(found, decks=decks, factions=decks.sheet if decks else given.FACTIONS)
+    if found.factions is None:
         return script, found
-    if given.FACTIONS not in sheets:
-        raise unknown("sheet", given.FACTIONS, sheets, "FACTIONS")
-    if not 2 <= (count := len(sheets[given.FACTIONS].rows)) <= MOST_FACTIONS:
-        raise InputError(f"needs a sheet of 2 to {MOST_FACTIONS} rows, not {count:,}", "FACTIONS")
+    if found.factions not in given.SHEETS:
+        raise unknown("sheet", found.factions, sheets, "FACTIONS")
+    if not 2 <= (count := len(found.faction_names)) <= MOST_FACTIONS:
+        kind = "decks" if decks else "rows"
+        raise InputError(f"needs a sheet of 2 to {MOST_FACTIONS} {kind}, not {count:,}", "FACTIONS")
     if "GAMES" not in given.model_fields_set:
         enough = min(GAMES_A_PAIRING * count * (count - 1) // 2, MOST_USUAL_GAMES)
         found = replace(found, games=max(found.games, enough))
-    return script, replace(found, factions=given.FACTIONS)
+    return script, found
 
 
 def _has_rules(source: str) -> bool:

@@ -40,6 +40,9 @@ class DeclaredSheet(Strict):
     qty: str | Literal[False] | None = None  # the column of copies
     tab: str | None = None
     tune: dict[str, TunedColumn] = Field(default_factory=dict)
+    decks_of: str | None = None  # the sheet of cards that this one's decks are built from
+    size: int | None = Field(None, ge=1)
+    copies: int | None = Field(None, ge=1)
 
 
 def read_sheets(
@@ -47,7 +50,7 @@ def read_sheets(
 ) -> tuple[Script, dict[str, CardSheet], dict[str, Setting]]:
     """The script with its sheets' files, the sheets, and a setting for each tuned cell."""
     sheets, settings = {}, dict[str, Setting]()
-    for name, each in declared.items():
+    for name, each in (each for each in declared.items() if not each[1].decks_of):
         file, tab = file_and_tab(each.file)
         script = script.with_file(file, f"SHEETS.{name}.file")
         with blaming(file):

@@ -3,6 +3,7 @@
 from balance.games.own.measures.factions import FactionWins, PairingWins
 from balance.games.own.measures.measure import Measure
 from balance.games.own.measures.outcomes import Outcomes, PlayerReports
+from balance.games.own.measures.pool import CardValues, ComboGain
 from balance.games.own.measures.scores import Scores
 from balance.games.own.measures.seats import SeatWins
 from balance.games.own.measures.side_games import AgainstRandom, AgainstStrategies, Bans, RoundRobin
@@ -16,6 +17,8 @@ MEASURES: list[Measure] = [
     Scores(),
     Usage(),
     Bans(),
+    CardValues(),
+    ComboGain(),
     AgainstRandom(),
     RoundRobin(),
     AgainstStrategies(),

@@ -10,12 +10,14 @@ from balance.games.own.dealing import Dealer, Played
 from balance.games.own.file.declaration import Declaration
 from balance.games.own.file.design import OwnDesign
 from balance.games.own.lineup import kinds_in, lineup_of
+from balance.games.own.setup import Setup
 from balance.games.own.survey import MOST_NAMES, Survey
 from balance.model.views import View
 from balance.players.kinds import PlayerKind
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import Metric, MetricName, covers
 from balance.stats.tally import Tally
+from balance.workers.kept import Job
 
 Estimates = Mapping[str, Estimate]
 
@@ -45,8 +47,7 @@ class Subject:
 
     @cached_property
     def factions(self) -> list[str]:
-        sheet = self.declaration.factions
-        return list(self.declaration.sheets[sheet].rows) if sheet else []
+        return self.declaration.faction_names
 
     @cached_property
     def known(self) -> Survey:
@@ -104,6 +105,10 @@ class Measure:
 
     def players(self, subject: Subject) -> Iterable[str]:
         """The players that it seats in games of its own, besides the design's."""
+        return ()
+
+    def jobs(self, subject: Subject, setup: Setup) -> Sequence[Job]:
+        """Slow work of its own, whose results it asks `kept` for."""
         return ()
 
     def read(self, subject: Subject, games: Sequence[Played], dealer: Dealer) -> Sequence[Any]:
