@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from balance.api.comparing import Comparison, compare
     from balance.api.exporting import export
     from balance.api.outputs import plot, write_page
+    from balance.api.playing import play
+    from balance.api.playtesting import Playtests, playtests
     from balance.api.ranking import Tournament, tournament
     from balance.api.replaying import Replay, replay
     from balance.api.revising import revise
@@ -38,6 +40,7 @@ __all__ = [
     "Experiment",
     "InputError",
     "Player",
+    "Playtests",
     "Replay",
     "Run",
     "RunError",
@@ -54,6 +57,8 @@ __all__ = [
     "export",
     "load",
     "open_run",
+    "play",
+    "playtests",
     "plot",
     "replay",
     "revise",
@@ -72,6 +77,8 @@ _NAMES_BY_MODULE = {
     "api.comparing": ["Comparison", "compare"],
     "api.exporting": ["export"],
     "api.outputs": ["plot", "write_page"],
+    "api.playing": ["play"],
+    "api.playtesting": ["Playtests", "playtests"],
     "api.ranking": ["Tournament", "tournament"],
     "api.replaying": ["Replay", "replay"],
     "api.revising": ["revise"],

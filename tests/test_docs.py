@@ -161,7 +161,7 @@ def test_the_manuals_pig_and_its_strategy_play_together(folder):
     assert balance.simulate(pig, 100).metrics["seat_win_rate.1"].low > 0.5
 
 
-@pytest.mark.parametrize("page", ["your-own-game", "players", "published"])
+@pytest.mark.parametrize("page", ["your-own-game", "players", "published", "playtests"])
 def test_the_commands_run(follow, page):
     follow(page)
 

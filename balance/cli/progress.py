@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from balance.base.progress import Progress
 from balance.cli.streams import console, tell
@@ -15,6 +15,23 @@ SECONDS_BETWEEN_LINES = 12.0
 def progress_bar() -> AbstractContextManager[Progress]:
     """A bar on a terminal; in a pipe or a log file, a plain line now and then."""
     return _bar() if sys.stderr.isatty() else _lines()
+
+
+@contextmanager
+def progress_until_done() -> Iterator[Progress]:
+    """Progress that is shown only while a task lasts, since a person is asked things in between."""
+    with ExitStack() as showing:
+        shown: list[Progress] = []
+
+        def note(task: str, done: int, total: int) -> None:
+            if done >= total:
+                showing.close()
+                shown.clear()
+                return
+            shown[:] = shown or [showing.enter_context(progress_bar())]
+            shown[0](task, done, total)
+
+        yield note
 
 
 @contextmanager

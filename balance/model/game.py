@@ -39,6 +39,7 @@ class GameInfo:
     path: str | None = None  # of a designer's own game
     has_own_targets: bool = False  # its preset's targets are the designer's
     has_rules: bool = False  # it is written as `rules`, and we bring its players
+    pace: str = "seconds_per_turn"  # the setting on which its minutes rest
 
 
 @dataclass(frozen=True)
@@ -180,6 +181,10 @@ class Game(Judge[D]):
     def counts_all_of(self, wider: "Game[D]") -> bool:
         """Whether its tallies also serve a game that `informed` gave."""
         return False
+
+    def lengths(self, design: D, rows: Columns) -> tuple[NDArray[Any], float]:
+        """Each game's steps of `info.pace`, and the seconds that a game takes besides."""
+        return rows["turns"], 0
 
     def players(self) -> Players[D] | None:
         """How to seat named players, for a tournament."""

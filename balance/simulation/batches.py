@@ -25,6 +25,7 @@ MOST_BATCHES_INLINE = 2
 MOST_BATCHES_KEPT_FROM_A_CLUSTER = 8  # likewise, for the journey there and back
 BATCHES_A_WAVE = 16
 MOST_BYTES_SHELVED = 250_000_000
+MOST_EFFORT_UNTOLD = 2.5  # in trainings, where the work has no progress of its own to tell
 TRAINING, PER_CENT = "Training the learner", 100
 
 
@@ -131,6 +132,10 @@ class Simulator:
                 if finished < len(starts):
                     self.check_time()
 
+    def prepare(self, design: Any, stream: Stream, games: range) -> None:
+        """Do the slow work that those games need, and tell its progress."""
+        self._prepared(self.game.preparations(design, stream, games), TRAINING)
+
     def _prepared(self, jobs: Sequence[Job], task: str | None) -> dict[Job, bytes]:
         """The jobs' results. Those that wait on no others are done side by side."""
         ready, waiting, unseen = {}, dict[Job, Sequence[Job]](), list(jobs)
@@ -142,6 +147,7 @@ class Simulator:
                     waiting[job] = job.needs()
                     unseen += waiting[job]
         done, total = 0.0, sum(job.effort for job in waiting)
+        is_told = bool(task) or total > MOST_EFFORT_UNTOLD
         while wave := [job for job, needs in waiting.items() if all(map(ready.get, needs))]:
             calls = [({at: ready[at] for at in waiting.pop(job)}, packed, job) for job in wave]
             watchdog = Watchdog(self.deadline)
@@ -150,12 +156,12 @@ class Simulator:
             else:
                 results = in_workers(supplied, calls, self.jobs, watchdog=watchdog)
             with abandoned_on_error(results):
-                if task and not done:
+                if is_told and not done:
                     self.progress(TRAINING, 0, PER_CENT)
                 for at, result in enumerate(results):
                     ready[wave[at]] = self.shelf[wave[at]] = result
                     done += wave[at].effort
-                    if task:
+                    if is_told:
                         self.progress(TRAINING, round(PER_CENT * done / total), PER_CENT)
         while sum(map(len, self.shelf.values())) > MOST_BYTES_SHELVED:
             del self.shelf[next(iter(self.shelf))]

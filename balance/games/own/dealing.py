@@ -105,7 +105,7 @@ class Dealer:
         log: list[Event] | None = None,
         guest: Guest | None = None,
     ) -> Played:
-        names, occasion = lineup or self.lineup, partial(self.setup.occasion, index, lineup)
+        names, occasion = lineup or self.lineup, partial(self.occasion, index, lineup)
         if log is None and self._wants_log(names):
             log = []
         self.history.append((index, lineup))
@@ -134,6 +134,9 @@ class Dealer:
         reports = [(metric, x, y) for metric, each in self._reporters for x, y in [each.report()]]
         record = *choices_and_draws(table), standings_of(table)
         return Played(index, result, is_shared, factions, *record, reports)
+
+    def occasion(self, index: int, lineup: Sequence[str] | None) -> str:
+        return self.setup.occasion(index, lineup)
 
     def needs_log(self, lineup: Sequence[str]) -> bool:
         return any(kind.needs_log for kind in kinds_in(lineup, self._kinds).values())

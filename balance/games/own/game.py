@@ -1,5 +1,6 @@
 """A designer's file behind the Game interface."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -23,7 +24,7 @@ from balance.games.own.lineup import bans_in, kinds_in, lineup_of, read_lineup
 from balance.games.own.measures import MEASURES, factions
 from balance.games.own.measures.measure import OF_CARDS, OF_OPTIONS, Estimates, Measure, Subject
 from balance.games.own.measures.outcomes import rows_of
-from balance.games.own.results import Result
+from balance.games.own.results import Result, Stopped
 from balance.games.own.setup import BLOCKS, SIMULATIONS_A_BLOCK, Setup
 from balance.games.own.story import story_of, tell_game
 from balance.games.own.survey import Survey, survey_players, take_survey
@@ -287,22 +288,42 @@ class OwnGame(Game[OwnDesign]):
         if seat is not None and seat > design["players"]:
             seats = counted(design["players"], "seat")
             raise InputError(f"this design has {seats}, so no seat {seat}")
-        game, setup = self, self.setup(design, stream)
-        log, result = in_worker(tell_game, setup, index, seat)
-        opening = [
-            f"Seat {at} is played by {name}." for at, name in enumerate(lineup_of(design), 1)
-        ]
-        if seat:
-            opening.append(f"This is what seat {seat} saw.")
+        told = in_worker(tell_game, self.setup(design, stream), index, seat)
+        return self.story(design, stream, lineup_of(design), seat, *told)
+
+    def story(
+        self,
+        design: OwnDesign,
+        stream: Stream,
+        players: Sequence[str],
+        seat: int | None,
+        log: Mapping[str, Sequence[Any]],
+        result: Result | Stopped | RunError,
+        standings: list[str],
+    ) -> Story:
+        """A game as one seat saw it: with 0 as every seat did, and with None all of it."""
+        game = self
+        opening = [f"Seat {at} is played by {name}." for at, name in enumerate(players, 1)]
+        if seat is not None:
+            opening.append(f"This is what {f'seat {seat}' if seat else 'every seat'} saw.")
         if isinstance(result, Result) and len(result.winners) in (0, design["players"]):
             with suppress(RunError):  # a game can be watched even if others fail
                 game = self.surveyed(design)
             if game.setup(design, stream).has_rivals:
                 result = result._replace(winners=())
-        story = story_of(setup, opening, "step", log, result, game.subject(design).cooperative)
-        if seat:  # the designer's own figures may be about what it never saw
-            return replace(story, facts={**story.facts, "figures": {}}, ending=story.ending[:1])
-        return story
+        setup, cooperative = self.setup(design, stream), game.subject(design).cooperative
+        story = story_of(setup, opening, "step", log, result, cooperative)
+        if seat is None:
+            return story
+        # The designer's own figures may be about what it never saw.
+        ending = [story.ending[0], *standings * isinstance(result, Result)]
+        return replace(story, facts={**story.facts, "figures": {}}, ending=ending)
+
+    def check_players(self, design: OwnDesign) -> None:
+        """Raise an error unless the rules can be played by this design's number of seats."""
+        if not re.search(r"""[.'"]players\b""", self.script.source.partition("def ")[2]):
+            raise InputError("its rules never read settings.players.")
+        list(in_workers(self.play_once, [(design,)], 1))
 
     def players(self) -> Players[OwnDesign] | None:
         return _Seating(self)

@@ -49,8 +49,8 @@ class _Log(list[Event]):
 
 def tell_game(
     setup: Setup, index: int, seat: int | None
-) -> tuple[dict[str, list[Any]], Result | Stopped | RunError]:
-    """The log's columns, and how the game ended. Only a worker may call this."""
+) -> tuple[dict[str, list[Any]], Result | Stopped | RunError, list[str]]:
+    """The log's columns, how the game ended, and its standings. Only a worker may call this."""
     printout = Printout()
     log = _Log(printout)
     with silenced():
@@ -67,10 +67,19 @@ def tell_game(
         except RunError as error:
             result = error
     printout.end_line()
-    steps = list(map(_step, seen_by(seat, log)) if seat else _with_prints(log, printout.lines))
+    steps = list(map(step_of, seen_by(seat, log)) if seat else _with_prints(log, printout.lines))
+    ending = Stopped(printout.stopped) if printout.stopped else result
+    return columns_of(steps), ending, last_standings(log)
+
+
+def columns_of(steps: Sequence[Step]) -> dict[str, list[Any]]:
     columns = {name: [step.get(name) for step in steps] for name in COLUMNS}
-    columns["step"] = list(range(1, len(steps) + 1))
-    return columns, Stopped(printout.stopped) if printout.stopped else result
+    return columns | {"step": list(range(1, len(steps) + 1))}
+
+
+def last_standings(log: Sequence[Event]) -> list[str]:
+    """In a line, if there are any."""
+    return [f"{told(each)}." for each in log if each.call is Call.STANDINGS][-1:]
 
 
 def _train(dealer: Dealer, index: int) -> None:
@@ -107,8 +116,8 @@ def story_of(
     winner = list(result.winners) if len(result.winners) > 1 else min(result.winners, default=None)
     outcome = outcome_of(result, cooperative)
     facts = {"outcome": outcome, "winner": winner, "turns": result.turns}
-    told = (f"{name}: {toml_value(value)}" for name, value in figures.items())
-    ending = [_ending(result, cooperative), *told]
+    lines = (f"{name}: {toml_value(value)}" for name, value in figures.items())
+    ending = [_ending(result, cooperative), *lines]
     return Story(setup.design, {**facts, "figures": figures}, opening, step, log, ending)
 
 
@@ -129,19 +138,19 @@ def _with_prints(log: _Log, lines: Sequence[str]) -> Iterator[Step]:
         yield from ({"call": "print", "text": line} for line in lines[done:printed])
         done = printed
         if event:
-            yield _step(event)
+            yield step_of(event)
 
 
-def _step(event: Event) -> Step:
+def step_of(event: Event) -> Step:
     value = event.asked if event.call in PUTTING else event.value
     value = None if value is Unseen else _plain(value)
     if event.call is Call.STANDINGS:
         value = {str(seat): score for seat, score in event.value.items()}
-    return {"call": str(event.call), "seat": event.seat, "value": value, "text": _told(event)}
+    return {"call": str(event.call), "seat": event.seat, "value": value, "text": told(event)}
 
 
-def _told(event: Event) -> str:
-    value = "a card" if event.value is Unseen else _written(event.value)
+def told(event: Event) -> str:
+    value = "a card" if event.value is Unseen else written(event.value)
     match event.call:
         case Call.CHOOSE | Call.CHOOSE_SECRETLY:
             secretly = " secretly" if event.call is Call.CHOOSE_SECRETLY else ""
@@ -151,7 +160,7 @@ def _told(event: Event) -> str:
         case Call.PEEK:
             return f"Seat {event.seat} peeks at {value}"
         case Call.PUT_ON_TOP | Call.PUT_UNDER | Call.SHUFFLE_IN:
-            cards = "" if event.asked is None else f": {_written(event.asked)}"
+            cards = "" if event.asked is None else f": {written(event.asked)}"
             return f"{PLACES[event.call].format(counted(event.value, 'card'))}{cards}"
         case Call.STANDINGS:
             scores = (f"seat {seat} has {score:,.10g}" for seat, score in event.value.items())
@@ -172,10 +181,10 @@ def _grounds(event: Event) -> str:
     """The other options and the view, where the teller knows them."""
     if event.asked is None:
         return ""
-    others = [_written(each) for each in dict.fromkeys(event.asked) if each != event.value]
+    others = [written(each) for each in dict.fromkeys(event.asked) if each != event.value]
     if len(others) > MOST_OPTIONS_TOLD:
         others[MOST_OPTIONS_TOLD:] = [f"{len(others) - MOST_OPTIONS_TOLD} more"]
-    view = ", ".join(f"{name} {_written(value)}" for name, value in (event.view or {}).items())
+    view = ", ".join(f"{name} {written(value)}" for name, value in (event.view or {}).items())
     rivals = f", over {listed(others)}" if others else ", its only option"
     return f"{rivals} ({view})" if view else rivals
 
@@ -187,11 +196,13 @@ def _witnesses(event: Event) -> str:
     return f", seen by {seats if event.to else 'nobody'}"
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
     if isinstance(value, tuple):
-        return f"({', '.join(map(_written, value))})"
+        return f"({', '.join(map(written, value))})"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{written(key)}: {written(value[key])}" for key in value) + "}"
     if isinstance(value, list | set | frozenset):
-        return f"[{', '.join(map(_written, value))}]"
+        return f"[{', '.join(map(written, value))}]"
     text = printable(str(value))
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…"
 
@@ -200,4 +211,4 @@ def _plain(value: object) -> Any:
     """As JSON can hold it."""
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
-    return value if type(value) in (int, bool, str, type(None)) else _written(value)
+    return value if type(value) in (int, bool, str, type(None)) else written(value)

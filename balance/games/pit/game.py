@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from balance.base.errors import InputError
 from balance.base.tables import TomlTable
@@ -80,6 +80,9 @@ class PitGame(Game[PitDesign]):
 
         return score_rows(design, play_scores(design, stream, games), games)
 
+    def lengths(self, design: PitDesign, rows: Columns) -> tuple[Any, float]:
+        return rows["cycles"], design.seconds_per_round * float(rows["rounds"].mean())
+
     def assumptions(self, design: PitDesign) -> Sequence[str]:
         return wording.assumptions(design)
 
@@ -151,4 +154,4 @@ class PitGame(Game[PitDesign]):
         return wording.rule_sheet(design)
 
 
-PIT = PitGame(GameInfo("pit", "Pit", RULES_VERSION))
+PIT = PitGame(GameInfo("pit", "Pit", RULES_VERSION, pace="seconds_per_cycle"))

@@ -1,10 +1,11 @@
 """Scouting: the search for the strongest ways to play a design, which then teach its learners.
 
-1. Two networks have a short training, and the better goes on. A third also reads the log, which is
+1. Two networks are trained, and the better goes on. A third also reads the log, which is
    slow, so it goes on only if it is far better or the rules give no view.
 2. Plans evolve from that network's habits.
 3. The plans and the designer's strategies race against the network, which also practises against
-   the best of them. Any that it cannot beat, and that no other beats, is a teacher.
+   the best of them. Any that it cannot beat, and that no other beats, is a teacher. If there is
+   none, in a long game the network teaches.
 
 A scouting is shared by all the streams of a seed.
 """
@@ -28,8 +29,9 @@ if TYPE_CHECKING:
     from balance.players.plans.evolution import Evidence, Population
 
 # The choices that each part plays, as shares of one training.
-FOR_A_SCOUT, FOR_PLANS, FOR_A_RESPONSE, FOR_A_DUEL, FOR_WATCHING = 0.4, 8, 0.08, 0.08, 0.02
+FOR_A_SCOUT, FOR_PLANS, FOR_A_RESPONSE, FOR_A_DUEL, FOR_WATCHING = 0.8, 8, 0.08, 0.08, 0.02
 LEAST_DUEL, MOST_TO_TRY_THE_LOG = 2_000, 50_000  # choices
+LONG_TRAINING = 250_000  # choices, after which a scout is worth copying, to save time
 WORTH_THE_LOG = 0.25  # a lead, as a share of what a seat usually wins
 GAMES_A_NAME = 380  # that plans need, if their choices allow
 FEWEST_NAMES = 3  # in the main kind of choice, for a plan to be worth finding
@@ -163,6 +165,8 @@ class Scouting(_Shared):
         strategies = [replace(scout, strategy=name) for name in bench.rules.strategies]
         best = _unbeaten(referee, [*plans, *_raced(referee, strategies, scout)])
         teachers = [each for each in best if _teaches(referee, each, scout)]
+        if not teachers and scout.network.training >= LONG_TRAINING:
+            teachers = [scout]
         plan = next((each.plan for each in (*best, *plans) if each.plan), None)
         return Findings(scout.network.reads_log, teachers, plan)
 

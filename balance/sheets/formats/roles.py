@@ -34,17 +34,18 @@ _LABEL = re.compile(
 class ColumnAnswers:
     """The roles that `--column HEADING=ROLE` gives."""
 
-    def __init__(self, options: Iterable[str] = ()) -> None:
+    def __init__(self, options: Iterable[str] = (), roles: Sequence[str] = ROLES) -> None:
         self.roles: dict[str, str] = {}
         self.unused: dict[str, str] = {}
         for option in options:
             heading, _, role = option.rpartition("=")
             if not (key := folded(tidy(heading))):
+                example = "Prey=beats" if roles is ROLES else f"Won={roles[1]}"
                 raise InputError(
-                    f"{shown(option)} is not HEADING=ROLE, as in Prey=beats", "--column"
+                    f"{shown(option)} is not HEADING=ROLE, as in {example}", "--column"
                 )
-            if role not in ROLES:
-                raise unknown("role", role, ROLES, "--column")
+            if role not in roles:
+                raise unknown("role", role, roles, "--column")
             if self.roles.setdefault(key, role) != role:
                 raise InputError(f"{shown(heading)} has two roles. Give it one.", "--column")
             self.unused[key] = heading
