@@ -47,7 +47,7 @@ def play(
     """
     given = checked(seed=secrets.randbelow(SEEDS) if seed is None else seed, jobs=jobs)
     experiment = loaded(source)
-    game, design = experiment.game, experiment.design
+    game, design = experiment.game, experiment.alone().design
     if not (isinstance(game, OwnGame) and game.info.has_rules):
         problem = "only a game written as rules(settings, table) has seats for people."
         raise InputError(

@@ -210,7 +210,7 @@ def playtests(
     noted, remarks = read_notes(notes, factions, several(columns))
     if not noted:
         raise InputError("there are no games in it.", source=notes)
-    experiment = experiment_of(experiment.alone(), deadline=deadline)
+    whole, experiment = experiment, experiment_of(experiment.alone(), deadline=deadline)
     warn_about(experiment)
     game, design, stream = experiment.game, experiment.design, Stream(given.seed)
     has_turns = game.info.pace == "seconds_per_turn"
@@ -220,7 +220,7 @@ def playtests(
     with blaming(notes), connected(scheduler) as cluster:
         real = [_real(each, _players(experiment), has_turns, cooperative) for each in noted]
         firsts = {at.players: note for at, note in reversed(list(zip(real, noted, strict=True)))}
-        designs = {count: _for(experiment, count, firsts[count]) for count in sorted(firsts)}
+        designs = {count: _for(whole, count, firsts[count]) for count in sorted(firsts)}
         simulator = Simulator(game, given.jobs, progress, cluster, deadline)
         simulated = {
             count: _simulated(simulator, each, stream, given.games, count, factions)
@@ -259,11 +259,11 @@ def _real(note: Note, usual: int, has_turns: bool, cooperative: bool) -> RealGam
 
 def _for(experiment: Experiment, players: int, note: Note) -> Any:
     """The design for that many players."""
-    game, design = experiment.game, experiment.design
+    game, across, design = experiment.game, experiment.across, experiment.design
     if players == _players(experiment):
-        return design
+        return across.as_played(game, design)
     try:
-        changed = amended(game, design, {"players": players})
+        changed = across.as_played(game, amended(game, design, {"players": players}))
         if isinstance(game, OwnGame):
             game.check_players(changed)
     except (InputError, UnplayableError) as error:

@@ -88,6 +88,7 @@ def replay(
     # With no survey, so that a game in which the rules fail can be watched.
     experiment = loaded(source)
     note_as_written("replay", experiment)
+    experiment = experiment.alone()
     game, title = experiment.game, experiment.game.info.title
     if seat is not None and not game.info.has_rules:
         raise InputError("only a game of your own with `rules` knows what a seat saw.", "--seat")

@@ -17,6 +17,7 @@ from balance.experiment.model import Experiment
 from balance.experiment.overrides import Overrides, read_settings
 from balance.experiment.paths import copies
 from balance.experiment.reading import read_table
+from balance.experiment.set_ups import design_from
 from balance.experiment.writing import experiment_toml
 from balance.runs import layout
 from balance.runs.schema import Revision
@@ -122,7 +123,7 @@ def _design(run: Run, number: int, original: Experiment) -> Any:
     table = picked(run, number).design
     paths = {script.name: script.path for _, script in copies(original).values()}
     with blaming(str(run.path / layout.SUMMARY)):
-        return original.game.parse(original.game.relocated(table, lambda n: paths.get(n, n)))
+        return design_from(original.game, original.game.relocated(table, lambda n: paths.get(n, n)))
 
 
 def _rulings(

@@ -13,6 +13,7 @@ from balance.base.progress import Progress, silent
 from balance.base.tables import TomlTable
 from balance.base.words import counted
 from balance.experiment.model import Experiment
+from balance.experiment.set_ups import whole_table
 from balance.experiment.surveying import check_targets
 from balance.model.challenge import Challenge
 from balance.model.figures import Shown
@@ -62,7 +63,7 @@ class Simulation(Described):
 
     @property
     def design(self) -> TomlTable:
-        return self.experiment.game.dump(self.experiment.design)
+        return whole_table(self.experiment.game, self.experiment.design)
 
     @property
     def metrics(self) -> Mapping[str, Estimate]:

@@ -212,9 +212,10 @@ def sweep(
     unplayed = loaded(source)
     whole = experiment_of(unplayed)
     experiment = whole.alone()
-    game, cells = experiment.game, grid(experiment, over)
+    game, cells = experiment.game, grid(whole, over)
     note_as_written("sweep", whole, varied=cells[0].settings)
     plays = [_experiment_for(unplayed, cell.design) for cell in cells]
+    cells = [replace(cell, design=each.design) for cell, each in zip(cells, plays, strict=True)]
     _chosen(metrics, _notes_of(plays))
     warn_about(*(replace(experiment, design=cell.design) for cell in cells))
     count, stream = given.games or usual_games(experiment), Stream(given.seed)
@@ -243,7 +244,7 @@ def _experiment_for(unplayed: Experiment, design: Any) -> Experiment:
     """Designs may differ in their options, and in whether their seats are one team."""
     game = unplayed.game
     with suppress(UnplayableError):  # which its games will show again
-        game = game.asked_for(asked_of(unplayed)).surveyed(design)
+        game = game.asked_for(asked_of(unplayed)).surveyed(unplayed.across.as_played(game, design))
     return unplayed.for_design(game, design)
 
 

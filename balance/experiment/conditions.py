@@ -12,6 +12,7 @@ from balance.base.tables import TomlTable, differences, flattened, written
 from balance.base.validation import shown
 from balance.base.words import listed
 from balance.experiment.overrides import amended
+from balance.experiment.set_ups import SetUps, under, with_set_ups
 from balance.experiment.targets import Bands, Catalogue, read_targets, retargeted, targets_of
 from balance.model.game import Game
 from balance.space.space import Space
@@ -48,7 +49,7 @@ class Across:
 
     def designs(self, game: Game[Any], design: Any) -> list[Any]:
         """The design under each condition, or as it is if there are none."""
-        return [amended(game, design, each.settings) for each in self.conditions] or [design]
+        return [under(game, design, at.label, at.settings) for at in self.conditions] or [design]
 
     def variants(self, game: Game[Any], design: Any) -> list[tuple[Game[Any], Any]]:
         games = self.games or [game] * len(self.conditions)
@@ -85,6 +86,15 @@ class Across:
                     return condition
         return None
 
+    def as_played(self, game: Game[Any], design: Any) -> Any:
+        """A design as it is written, with the set-up of its own condition."""
+        condition = self.condition_of(game, design) if design.set_ups else None
+        return (
+            under(game, design, condition.label if condition else "", {})
+            if design.set_ups
+            else design
+        )
+
     def check_not_searched(self, game: Game[Any], space: Space[Any]) -> None:
         for key, values in self.axes.items():
             named = (knob.name for knob in space.knobs if f"{knob.name}.".startswith(f"{key}."))
@@ -104,8 +114,8 @@ def _overwritten(
         design = space.design(point)
         moved = differences(game.dump(space.start), game.dump(design))
         for value in values:
-            under = (game.dump(amended(game, each, {key: value})) for each in (space.start, design))
-            still_moved = differences(*under)
+            dumps = (game.dump(amended(game, each, {key: value})) for each in (space.start, design))
+            still_moved = differences(*dumps)
             yield from (name for name in moved if name not in still_moved)
 
 
@@ -173,7 +183,6 @@ def split_targets(table: TomlTable) -> tuple[TomlTable, Mapping[str, TomlTable]]
 def read_selected(
     tables: Mapping[str, TomlTable], across: Across, catalogue: Catalogue, as_written: Across
 ) -> dict[str, Bands]:
-    """Bands for a condition that is not there are an error, unless an option has replaced it."""
     found = {}
     for selector, table in tables.items():
         pairs = zip(across.conditions, catalogue.variants, strict=True)
@@ -182,14 +191,40 @@ def read_selected(
                 found[selector] = read_targets(table, Catalogue(*meant[0], catalogue.space, meant))
             except InputError as error:
                 raise InputError(_under(selector, error), error.key) from None
-        elif any(each.is_meant_by(selector) for each in as_written.conditions):
-            continue
-        elif not across.conditions:
-            raise InputError("is for a condition, and there is no [across]", f"targets.{selector}")
         else:
-            terms = dict.fromkeys(term for each in across.conditions for term in each.terms)
-            raise unknown("condition", selector, terms, f"targets.{selector}")
+            _check_replaced(selector, across, as_written, f"targets.{selector}")
     return found
+
+
+def with_selected(
+    game: Game[Any], design: Any, tables: SetUps, across: Across, as_written: Across
+) -> Any:
+    """The design with each condition's set-up. A later table wins over an earlier one."""
+    set_ups: dict[str, dict[str, Any]] = {each.label: {} for each in across.conditions}
+    for selector, table in tables.items():
+        key = f"design.{selector}"
+        meant = [each for each in across.conditions if each.is_meant_by(selector)]
+        if not meant:
+            _check_replaced(selector, across, as_written, key)
+        if both := table.keys() & across.axes.keys():
+            raise InputError("is a condition, so a set-up cannot change it", f"{key}.{min(both)}")
+        for condition in meant:
+            set_ups[condition.label] |= table
+            try:
+                amended(game, design, {**condition.settings, **set_ups[condition.label]})
+            except InputError as error:
+                raise InputError(_under(selector, error), error.key) from None
+    return with_set_ups(design, set_ups)
+
+
+def _check_replaced(selector: str, across: Across, as_written: Across, key: str) -> None:
+    """A selector that means no condition is an error, unless an option has replaced those."""
+    if any(each.is_meant_by(selector) for each in as_written.conditions):
+        return
+    if not across.conditions:
+        raise InputError("is for a condition, and there is no [across]", key)
+    terms = dict.fromkeys(term for each in across.conditions for term in each.terms)
+    raise unknown("condition", selector, terms, key)
 
 
 def _under(label: str, error: InputError) -> str:

@@ -14,6 +14,7 @@ from balance.base.tables import written
 from balance.base.validation import shown
 from balance.experiment.model import Experiment
 from balance.experiment.overrides import amended, read_settings, unquoted
+from balance.experiment.set_ups import without_keys
 
 MOST_KEYS = 2
 MOST_CELLS = 400
@@ -46,7 +47,9 @@ def grid(experiment: Experiment, axes: Axes) -> list[SweepCell]:
 
 def _cell(experiment: Experiment, settings: Mapping[str, Any]) -> SweepCell:
     with blaming(" ".join(f"{key}={written(value)}" for key, value in settings.items())):
-        return SweepCell(settings, amended(experiment.game, experiment.design, settings))
+        return SweepCell(
+            settings, amended(experiment.game, without_keys(experiment.design, settings), settings)
+        )
 
 
 def read_axes(axes: Axes) -> dict[str, list[Any]]:

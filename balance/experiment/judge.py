@@ -14,7 +14,8 @@ import numpy as np
 
 from balance.base.errors import InputError
 from balance.experiment.conditions import Condition, in_words
-from balance.experiment.overrides import amended
+from balance.experiment.set_ups import under
+from balance.experiment.varying import VariedSpace, tables_under
 from balance.model.game import Columns, Game, Judge, Workload
 from balance.model.guide import Guide, Proof, Sample
 from balance.model.views import View
@@ -52,7 +53,8 @@ class AcrossGame(Judge[Any]):
             found = {}
             with suppress(InputError):
                 found = {
-                    at.label: amended(self.game, design, at.settings) for at in self.conditions
+                    at.label: under(self.game, design, at.label, at.settings)
+                    for at in self.conditions
                 }
             if len(self._designs) >= DESIGNS_REMEMBERED:
                 self._designs.clear()
@@ -173,6 +175,8 @@ class AcrossGame(Judge[Any]):
     def guide(
         self, space: Space[Any], targets: Sequence[Target], conditions: object = None
     ) -> Guide | None:
+        if isinstance(space, VariedSpace):  # a game's own model knows of one design for all
+            return None
         settings = {each.label: each.settings for each in self.conditions}
         return self.game.guide(space, targets, settings)
 
@@ -186,12 +190,13 @@ class AcrossGame(Judge[Any]):
         game, causes = self.game, {}
         for label, design in self.designs(space.start).items():
             own = targets_under(label, targets)
-            under = self.game.space(design, space.tables)
+            tables = tables_under(label, space.tables) if space.start.set_ups else space.tables
+            plain = self.game.space(design, tables)
 
             def sampled(extreme: Any, batches: int, label: str = label) -> Tally:
                 return sample(extreme, batches).part(label, Tally)
 
-            found = game.obstacles(under, own, estimates_under(label, nearest), sampled)
+            found = game.obstacles(plain, own, estimates_under(label, nearest), sampled)
             # The search's limits are on the cards as written, so a proof needs those very cards.
             is_same = game.cards(design) == game.cards(space.start)
             causes[label] = [each for each in found if is_same or not isinstance(each, Proof)]

@@ -12,12 +12,19 @@ from pydantic import Field
 from balance.base.errors import InputError, blaming, unknown
 from balance.base.tables import TomlTable, flattened
 from balance.base.validation import validated
-from balance.experiment.conditions import across_of, axes_of, read_selected, split_targets
+from balance.experiment.conditions import (
+    across_of,
+    axes_of,
+    read_selected,
+    split_targets,
+    with_selected,
+)
 from balance.experiment.grid import Axes, read_axes
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
 from balance.experiment.paths import out_of, relocated_axes
 from balance.experiment.reading import read_table, read_text
+from balance.experiment.set_ups import split_design, without_keys
 from balance.experiment.targets import (
     OFF,
     Bands,
@@ -25,11 +32,12 @@ from balance.experiment.targets import (
     read_targets,
     retargeted,
 )
+from balance.experiment.varying import check_vary, space_of
 from balance.games.registry import GAMES, find_game, is_own_game
 from balance.model.game import Game
 from balance.space.budget import Budget
 from balance.space.limits import SearchTables
-from balance.stats.metrics import covers
+from balance.stats.metrics import MetricName, covers
 from balance.version import __version__
 
 BEST_FILE, EXPERIMENT_FILE = "best.toml", "experiment.toml"
@@ -39,6 +47,7 @@ class ExperimentFile(Budget):
     format: int = Field(FORMAT, ge=1)
     game: str
     fixed: list[str] = Field(default_factory=list)
+    vary: list[str] = Field(default_factory=list)
     design: dict[str, Any] = Field(default_factory=dict)
     search: dict[str, Any] | None = None
     held: dict[str, Any] = Field(default_factory=dict)
@@ -108,7 +117,8 @@ def _experiment(
         _check_strays(table)
         file = validated(ExperimentFile, table, "")
         game = find_game(out_of(folder)(file.game) if is_own_game(file.game) else file.game, "game")
-        design = game.parse(game.relocated(file.design, out_of(folder)))
+        plain, set_ups = split_design(file.design)
+        design = game.parse(game.relocated(plain, out_of(folder)))
         _check_fixed(game, design, file)
     with blaming("--set"):
         changes = read_settings(settings)
@@ -123,6 +133,10 @@ def _experiment(
         # `--set` picks one value of a key that is a condition.
         picked = {key: [changes[key]] for key in own_axes if key in changes}
         across = across_of(game, design, {**own_axes, **picked, **given_axes})
+    with blaming(source):
+        as_written = across_of(game, before, own_axes) if picked or given_axes else across
+        # `--set` holds under every condition.
+        design = without_keys(with_selected(game, design, set_ups, across, as_written), changes)
     with blaming("--target"):
         retargets = read_bands(targets)
     given, selected = (None, {}) if file.targets is None else split_targets(file.targets)
@@ -135,13 +149,15 @@ def _experiment(
         limits = read_table(game.preset())["search"] if file.search is None else file.search
         budget = Budget(max_changes=file.max_changes, max_cost=file.max_cost)
         held = _still_held(game, before, design, file, changes)
-        tables = SearchTables(limits, file.change_cost, fixed, budget=budget, held=held)
-        space = game.space(design, tables)
+        tables = SearchTables(
+            limits, file.change_cost, fixed, budget=budget, held=held, vary=tuple(file.vary)
+        )
+        space = space_of(game, design, across.conditions, tables)
+        check_vary(space, across.axes)
         if file.search is not None:  # the preset's limits matter only to a search
             across.check_not_searched(game, space)
         catalogue = Catalogue(game, design, space, across.variants(game, design))
         bands = _preset_bands(catalogue) if given is None else read_targets(given, catalogue)
-        as_written = across_of(game, before, own_axes) if picked or given_axes else across
         own = read_selected(selected, across, catalogue, as_written)
     with blaming("--target"):
         bands = retargeted(bands, retargets, catalogue)
@@ -203,13 +219,14 @@ def _still_held(
         return held
     old, new = (game.space(design, SearchTables()) for design in (before, after))
     known = [*old.settings, *sorted(old.other_keys())]
-    for key, value in held.items():
-        if key not in known:
+    plain = {key: MetricName(key).under("") for key in held}
+    for key, name in plain.items():
+        if name not in known:
             raise unknown("setting", key, known, f"held.{key}")
-        if key in old.settings:
-            old.settings[key].checked(value, f"held.{key}")
+        if name in old.settings:
+            old.settings[name].checked(held[key], f"held.{key}")
     kept = {*new.settings, *new.other_keys()} - {each.key for each in old.changes(after)}
-    return {key: held[key] for key in held if key in kept and key not in changes}
+    return {key: held[key] for key in held if plain[key] in kept and plain[key] not in changes}
 
 
 def _preset_bands(catalogue: Catalogue) -> Bands:

@@ -7,6 +7,7 @@ from typing import Any, cast
 from balance.experiment.conditions import Across
 from balance.experiment.judge import AcrossGame
 from balance.experiment.targets import Bands, Catalogue, targets_of
+from balance.experiment.varying import VariedSpace, space_of, tables_under
 from balance.model.game import Game
 from balance.space.space import Space
 from balance.stats.targets import Target
@@ -45,15 +46,21 @@ class Experiment:
         """The experiment with no conditions, for commands that play the design as it is written."""
         if not self.across.conditions:
             return self
-        catalogue = Catalogue(self.game, self.design, self.space)
         condition = self.across.condition_of(self.game, self.design)
+        design, space = self.across.as_played(self.game, self.design), self.space
+        if isinstance(space, VariedSpace):
+            space = self.game.space(design, replace(tables_under("", space.tables), vary=()))
+        catalogue = Catalogue(self.game, design, space)
         bands = self.across.bands_under(condition, self.bands, catalogue)
-        return replace(self, across=Across(), bands=bands, targets=targets_of(bands, catalogue))
+        targets = targets_of(bands, catalogue)
+        return replace(
+            self, design=design, space=space, across=Across(), bands=bands, targets=targets
+        )
 
     def for_design(self, game: Game[Any], design: Any) -> "Experiment":
         """Another design, played as it is written, and judged by the metrics that it has."""
-        catalogue = Catalogue(game, design)
         condition = self.across.condition_of(self.game, design)
+        catalogue = Catalogue(game, design := self.across.as_played(self.game, design))
         bands = self.across.bands_under(condition, self.bands, catalogue)
         targets = targets_of(bands, catalogue)
         return replace(
@@ -65,4 +72,5 @@ class Experiment:
         return replace(self, space=self.space.with_tables(**changes))
 
     def with_design(self, design: Any) -> "Experiment":
-        return replace(self, design=design, space=self.game.space(design, self.space.tables))
+        space = space_of(self.game, design, self.across.conditions, self.space.tables)
+        return replace(self, design=design, space=space)

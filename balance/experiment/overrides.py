@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from balance.base.errors import InputError
@@ -32,7 +33,8 @@ def amended(game: Game[Any], design: Any, settings: Mapping[str, Any]) -> Any:
     # Whole entries go first, so that `ranks=8` never undoes `counts.A=2`.
     for key in sorted(settings, key=lambda key: "." in key):
         table = game.amend(table, key, settings[key])
-    return game.parse(table)
+    changed = game.parse(table)
+    return replace(changed, set_ups=design.set_ups) if design.set_ups else changed
 
 
 def _each(texts: Iterable[str]) -> Iterable[str]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from balance.base.tables import TomlTable
 from balance.experiment.model import Experiment
+from balance.experiment.set_ups import whole_table
 from balance.model.game import Game
 from balance.workers.scripts import Script
 
@@ -39,7 +40,7 @@ def relocated_axes(game: Game[Any], axes: Mapping[str, Sequence[Any]], move: Mov
 
 
 def portable_design(game: Game[Any], design: Any) -> TomlTable:
-    return game.portable(game.dump(design))
+    return game.portable(whole_table(game, design))
 
 
 def copies(experiment: Experiment) -> dict[str, tuple[str, Script]]:

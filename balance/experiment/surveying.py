@@ -6,7 +6,9 @@ from typing import Any
 
 from balance.base.errors import InputError, blaming, unknown
 from balance.experiment.model import Experiment
+from balance.experiment.set_ups import set_ups_of, with_set_ups
 from balance.experiment.targets import extremes
+from balance.experiment.varying import tables_under, varied_keys
 from balance.model.game import Game
 from balance.stats.tally import Tally
 
@@ -18,6 +20,7 @@ def surveyed(
 
     `also` names metrics to measure though they have no band.
     """
+    experiment = _with_whole_set_ups(experiment)
     if not experiment.game.info.has_rules:
         return experiment
     across, space = experiment.across, experiment.space
@@ -32,6 +35,24 @@ def surveyed(
         game = survey(found.game, found.design, *map(space.design, extremes(space)))
         found = _with_games(experiment, game, games)
     return found
+
+
+def _with_whole_set_ups(experiment: Experiment) -> Experiment:
+    """Each condition's set-up lists every varied setting that it reads, which gives it a knob."""
+    game, across, tables = experiment.game, experiment.across, experiment.space.tables
+    if not tables.vary:
+        return experiment
+    designs, set_ups = across.designs(game, experiment.design), dict(set_ups_of(experiment.design))
+    spaces = [game.space(each, tables_under("", tables)) for each in designs]
+    keys = varied_keys(experiment.space, tables.vary)
+    for at, space, unread in zip(
+        across.conditions, spaces, game.unread(designs, keys), strict=True
+    ):
+        read = (key for key in keys if key in space.settings and key not in unread)
+        own = {key: space.value_in(space.start, key) for key in read}
+        set_ups[at.label] = {**own, **set_ups.get(at.label, {})}
+    in_order = {each.label: set_ups[each.label] for each in across.conditions}
+    return experiment.with_design(with_set_ups(experiment.design, in_order))
 
 
 def asked_of(experiment: Experiment) -> list[str]:

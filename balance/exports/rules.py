@@ -8,11 +8,13 @@ from balance.base.words import listed
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
+from balance.experiment.set_ups import set_ups_of
+from balance.experiment.varying import setting_in_words
 from balance.exports.cards import boxed_cards, cards_of, designs_of
 from balance.exports.changes import box_changes
 from balance.model.cards import RuleSheet
 
-SETUP = "Before you start"
+SETUP, SET_UP = "Before you start", "Set-up"
 
 
 def rules_of(experiment: Experiment) -> RuleSheet:
@@ -33,7 +35,27 @@ def rules_of(experiment: Experiment) -> RuleSheet:
         heading: list(_merged([each.get(heading, ()) for each in sheets], conditions))
         for heading in dict.fromkeys(heading for each in sheets for heading in each)
     }
-    return {heading: sentences for heading, sentences in merged.items() if sentences}
+    lines = [
+        f"With {where}: {', '.join(map(' '.join, own.items()))}."
+        for where, own in set_up_table(experiment).items()
+    ]
+    return {heading: each for heading, each in {SET_UP: lines, **merged}.items() if each}
+
+
+def set_up_table(experiment: Experiment) -> Mapping[str, Mapping[str, str]]:
+    """Each condition's own settings, all in words."""
+    set_ups, every = set_ups_of(experiment.design), experiment.across.conditions
+    at_the_table = list(map(_at_the_table, every))
+    is_by_count = len({each.label for each in at_the_table}) == len(every)
+    named = at_the_table if is_by_count else every
+    return {
+        in_words([words], named) or words.label: {
+            setting_in_words(key): written_briefly(value)
+            for key, value in set_ups[at.label].items()
+        }
+        for at, words in zip(every, named, strict=True)
+        if at.label in set_ups
+    }
 
 
 def settings_of(experiment: Experiment) -> Mapping[str, str]:
@@ -49,7 +71,8 @@ def settings_of(experiment: Experiment) -> Mapping[str, str]:
         }
         for key, value in flattened(table).items():
             values.setdefault(key, {})[written_briefly(value)] = None
-    return {key: listed(list(each), "or") for key, each in values.items()}
+    set_up = {key for own in set_ups_of(experiment.design).values() for key in own}
+    return {key: listed(list(each), "or") for key, each in values.items() if key not in set_up}
 
 
 def _at_the_table(condition: Condition) -> Condition:

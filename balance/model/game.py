@@ -31,6 +31,14 @@ Beats = Mapping[str, Sequence[str]]  # each type, and the types that it beats
 Columns = Mapping[str, NDArray[Any]]  # one entry a game
 
 
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """What every game's design has. A game itself ignores it."""
+
+    # The label of each condition that has settings of its own, and those as JSON.
+    set_ups: tuple[tuple[str, str], ...] = ()
+
+
 @dataclass(frozen=True)
 class GameInfo:
     name: str
@@ -173,6 +181,10 @@ class Game(Judge[D]):
     def surveyed(self, design: D, deadline: float | None = None, *others: D) -> Self:
         """The game that knows the metrics which only playing these designs can tell."""
         return self
+
+    def unread(self, designs: Sequence[D], keys: Collection[str]) -> Sequence[Collection[str]]:
+        """For each design, those of these settings that make no difference to it."""
+        return [()] * len(designs)
 
     def informed(self, design: D, tally: Tally) -> Self:
         """The game that also knows what those games showed: itself, if they showed nothing new."""

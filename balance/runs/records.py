@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.shell import command_line
-from balance.experiment.judge import estimates_under
+from balance.experiment.judge import estimates_under, variants_of
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.experiment.targets import Catalogue
@@ -128,13 +128,16 @@ def measured(game: Game[Any], measurement: Measurement) -> Measured:
 def measured_under(experiment: Experiment, measurement: Measurement) -> Measured:
     """The stored form of a measurement by the experiment's judge, with each condition."""
     game, targets, across = experiment.game, judged(experiment, measurement), []
+    designs = {label: at for label, _, at in variants_of(experiment.judge, measurement.design)}
     for condition in experiment.across.conditions:
+        own_design = designs.get(condition.label)
         estimates = estimates_under(condition.label, measurement.estimates)
         own = (each for each in targets if MetricName(each.metric).condition == condition.label)
         across.append(
             UnderCondition(
                 label=condition.label,
                 settings=dict(game.portable(condition.settings)),
+                design=dict(portable_design(game, own_design)) if own_design else {},
                 games=measurement.tally.parts.get(condition.label, Tally()).games,
                 metrics={name: Figure.of(each) for name, each in estimates.items()},
                 targets=worst(own),

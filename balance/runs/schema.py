@@ -86,6 +86,7 @@ class Judged(Stored):
 class UnderCondition(Stored):
     label: str  # "players=4"
     settings: dict[str, Any]
+    design: dict[str, Any] = Field(default_factory=dict)  # in full, as it is played under it
     games: int
     metrics: dict[str, StoredFigure]
     targets: tuple[Judged, ...]

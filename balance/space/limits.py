@@ -39,6 +39,7 @@ class SearchTables:
     grid: Grid = Grid.USUAL
     budget: Budget = field(default_factory=Budget)
     held: Mapping[str, Value] = field(default_factory=dict)  # the one value that each may take
+    vary: tuple[str, ...] = ()  # design keys that are searched separately under each condition
 
 
 class _Price(Strict):

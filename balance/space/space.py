@@ -14,6 +14,7 @@ from balance.base.words import counted
 from balance.space.knobs import Change, FixKind, Knob, Point, Value
 from balance.space.limits import SearchTables, knob_of, read_limits, read_prices
 from balance.space.settings import Limit, Setting
+from balance.stats.metrics import MetricName
 
 D = TypeVar("D")
 
@@ -118,7 +119,7 @@ class Space(ABC, Generic[D]):
         """Whether designs that differ in it can have other metrics, such as another seat's."""
         return True
 
-    def influence_on(self, family: str, member: str) -> Influence | None:
+    def influence_on(self, metric: MetricName) -> Influence | None:
         """The knobs that move a metric, or None if any is as likely as another."""
         return None
 

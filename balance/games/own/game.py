@@ -17,6 +17,7 @@ from balance.games.own.file.cell_settings import number_at
 from balance.games.own.file.declaration import Declaration
 from balance.games.own.file.design import OwnDesign
 from balance.games.own.file.preset import preset_text
+from balance.games.own.file.settings import BUILT_IN_SETTINGS
 from balance.games.own.file.sheet_space import SheetSpace
 from balance.games.own.file.sheets import text_left_behind, tuned_sheets, with_cells_as_numbers
 from balance.games.own.file.space import OwnSpace
@@ -25,6 +26,7 @@ from balance.games.own.measures import MEASURES, factions
 from balance.games.own.measures.measure import OF_CARDS, OF_OPTIONS, Estimates, Measure, Subject
 from balance.games.own.measures.outcomes import rows_of
 from balance.games.own.results import Result, Stopped
+from balance.games.own.settings_read import settings_read
 from balance.games.own.setup import BLOCKS, SIMULATIONS_A_BLOCK, Setup
 from balance.games.own.story import story_of, tell_game
 from balance.games.own.survey import Survey, survey_players, take_survey
@@ -151,6 +153,17 @@ class OwnGame(Game[OwnDesign]):
             calls.insert(0, (self.at_random(design), players))
         more = in_workers(survey_players, calls, None, watchdog=Watchdog(deadline)) if calls else ()
         return replace(self, survey=sum(more, found))
+
+    def unread(
+        self, designs: Sequence[OwnDesign], keys: Collection[str]
+    ) -> Sequence[Collection[str]]:
+        """Games can miss a rare read, so a setting must be read elsewhere, or be a spare member."""
+        if not self.declaration.has_rules:
+            return super().unread(designs, keys)
+        reads = list(in_workers(settings_read, [(self.at_random(each),) for each in designs], None))
+        keys = [key for key in keys if not number_at(key, self.declaration.sheets)]
+        anywhere = set[str]().union(*reads) - BUILT_IN_SETTINGS.keys()
+        return [{key for key in keys if key.partition(".")[0] in anywhere} - own for own in reads]
 
     def informed(self, design: OwnDesign, tally: Tally) -> Self:
         def outlook(subject: Subject) -> object:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from balance.model.game import Design
 from balance.workers.scripts import Script
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
@@ -30,7 +31,7 @@ Entrant = str | ScriptedPlayer  # a string is one of BUILT_INS
 
 
 @dataclass(frozen=True)
-class PitDesign:
+class PitDesign(Design):
     lineup: tuple[Entrant, ...]
     values: tuple[tuple[str, int], ...]  # as listed; there may be more than the table uses
     offer_duration: int = 1

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Final, Literal
 
+from balance.model.game import Design
+
 MOST_CARDS = 1_000
 MOST_TYPES = 128
 MOST_PLAYERS = 6
@@ -55,7 +57,7 @@ class Deal(StrEnum):
 
 
 @dataclass(frozen=True)
-class WarDesign:
+class WarDesign(Design):
     """A deck and its rules. Types are referred to by their position in `types`."""
 
     types: tuple[str, ...]

@@ -101,11 +101,7 @@ def responses_of(
             found += [Response(part.name, target, scale, is_lead=True) for part in metric.parts]
         if metric and (not metric.parts or target.bottom > 0):
             found.append(Response(metric.name, target, _scale(metric, target)))
-    return [
-        replace(each, influence=space.influence_on(name.family, name.member))
-        for each in found
-        for name in [MetricName(each.name)]
-    ]
+    return [replace(each, influence=space.influence_on(MetricName(each.name))) for each in found]
 
 
 def _scale(metric: Metric, target: Target) -> Scale:

@@ -1,12 +1,13 @@
 """A design of a designer's game, and its `[design]` table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from balance.base.errors import InputError, unknown
 from balance.base.tables import TomlTable, flattened
+from balance.model.game import Design
 from balance.space.knobs import Value
 from balance.space.settings import Setting
 
@@ -14,7 +15,7 @@ Settings = Mapping[str, Setting]
 
 
 @dataclass(frozen=True)
-class OwnDesign:
+class OwnDesign(Design):
     entries: tuple[tuple[str, Value], ...]  # every setting, in the order declared
 
     def __getitem__(self, key: str) -> Any:
@@ -25,7 +26,7 @@ class OwnDesign:
         return dict(self.entries)
 
     def changed(self, values: Mapping[str, Value]) -> "OwnDesign":
-        return OwnDesign(tuple({**dict(self.entries), **values}.items()))
+        return replace(self, entries=tuple({**dict(self.entries), **values}.items()))
 
 
 def parse(table: TomlTable, settings: Settings) -> OwnDesign:

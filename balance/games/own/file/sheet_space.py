@@ -15,6 +15,7 @@ from balance.sheets.cards.sheet import CardSheet
 from balance.sheets.cards.text import numerals, passage, with_numbers
 from balance.space.limits import SearchTables
 from balance.space.space import Influence, LooserLimit
+from balance.stats.metrics import MetricName
 
 MOST_CELLS_LISTED = 8  # of one column
 MOST_OTHER_CELLS = 16  # that are thought to move one row's figure
@@ -72,9 +73,9 @@ class SheetSpace(OwnSpace):
             looser.append(LooserLimit(column, text, entries))
         return looser
 
-    def influence_on(self, family: str, member: str) -> Influence | None:
+    def influence_on(self, metric: MetricName) -> Influence | None:
         """A row's figure rests mostly on its own cells, and a duel on no other faction's."""
-        knobs = self._knobs_by_row
+        knobs, family, member = self._knobs_by_row, metric.family, metric.member
         splits = ((member[:at], member[at + 1 :]) for at, dot in enumerate(member) if dot == ".")
         pairs = (pair for pair in splits if family == PAIRINGS and knobs.keys() & pair)
         rows = max(pairs, key=lambda pair: len(knobs.keys() & pair), default=(member,))
