@@ -9,11 +9,16 @@ from collections.abc import Iterator
 from balance.base.tables import TomlTable
 from balance.base.words import listed
 from balance.experiment.model import Experiment
+from balance.runs import layout
 from balance.runs.schema import Manifest
 from balance.search.outcome import SAMPLER_VERSIONS
 from balance.space.limits import Grid
 
 PIT_PENALTY_PRICE = 2  # what a run meant by leaving it out
+EDITS_BESIDE_ONLY = ("add", "remove")  # what a run meant by leaving out `allow`
+
+# How `[search]` is read. In 2 a range keeps the current value, and in 3 `only` stops removals.
+GRID_VERSION = 3
 
 
 def stored_experiment(text: str) -> TomlTable:
@@ -25,11 +30,15 @@ def stored_experiment(text: str) -> TomlTable:
 
 
 def grid_version(experiment: Experiment) -> int:
-    return 2 if experiment.space.tables.grid is Grid.USUAL else 1
+    return GRID_VERSION if experiment.space.tables.grid is Grid.USUAL else 1
 
 
 def on_its_own_grid(experiment: Experiment, began: Manifest) -> Experiment:
     """The experiment, with its `[search]` read as it was when the run's trials were drawn."""
+    if _removes_beside_only(began):
+        limits = experiment.space.tables.limits
+        beats = {**limits["beats"], "allow": list(EDITS_BESIDE_ONLY)}
+        experiment = experiment.with_tables(limits={**limits, "beats": beats})
     if began.grid_version > 1:
         return experiment
     if experiment.game.info.path:
@@ -54,9 +63,23 @@ def caveats(began: Manifest, now: Manifest) -> Iterator[str]:
             "The learner has changed since this run began. The run's trials are kept to steer the "
             "search, and its answer is measured anew."
         )
+    if _removes_beside_only(began):
+        yield (
+            "This run began when `only` still let the search remove matchups, so it goes on that "
+            "way. A new run would only add those that are listed."
+        )
     names = [name for digests in (now.files or {}).values() for name in digests]
     if began.files is None and names:
         yield (
             "This run began before runs kept the files beside a game, so a change to "
             f"{listed(names)} since then would go unnoticed."
         )
+
+
+def _removes_beside_only(began: Manifest) -> bool:
+    """Whether the run has `only` and no `allow`, from when that left removals open."""
+    if began.grid_version > 2:
+        return False
+    table = tomllib.loads(began.inputs.get(layout.EXPERIMENT, ""))
+    beats = table.get("search", {}).get("beats")
+    return isinstance(beats, dict) and "only" in beats and "allow" not in beats

@@ -74,16 +74,24 @@ def test_reversals_are_open_only_when_listed_and_locked_pairs_never():
 def test_only_and_never_list_new_matchups_winner_first():
     only = space_of('[search]\nbeats = { only = [["Metal", "Water"], ["Fire", "Grass"]] }')
     assert values(only, "beats.Water vs Metal") == ["tie", "Metal wins"]
-    assert len(only.knobs) == len(only.start.beats) + 1
+    assert len(only.knobs) == 1
     never = space_of('[search]\nbeats = { never = [["Metal", "Water"]] }')
     assert values(never, "beats.Water vs Metal") == ["tie", "Water wins"]
     assert len(never.knobs) == len(space_of("").pairs)
 
 
+def test_only_leaves_other_matchups_alone_unless_allow_opens_them():
+    lists = '[search.beats]\nonly = [["Metal", "Water"]]\n'
+    space = space_of(lists + 'allow = ["add", "remove"]')
+    assert values(space, "beats.Fire vs Grass") == ["Fire wins", "tie"]
+    (unlisted,) = (each for each in space_of(lists).looser_limits() if each.key == "beats.only")
+    assert unlisted.entries["beats"]["allow"] == ["add"]
+
+
 def test_a_reversal_must_be_both_approved_and_allowed():
     lists = '[search.beats]\nonly = [["Grass", "Fire"]]\n'
     closed = space_of(lists)
-    assert values(closed, "beats.Fire vs Grass") == ["Fire wins", "tie"]
+    assert not closed.knobs
     assert any('"reverse": Grass beats Fire' in line for line in closed.limits())
     space = space_of(lists + 'allow = ["reverse"]')
     assert [knob.values for knob in space.knobs] == [["Fire wins", "Grass wins"]]

@@ -57,6 +57,9 @@ class MatchupLimits:
     @classmethod
     def read(cls, design: WarDesign, entry: object, fixed: Collection[str]) -> "MatchupLimits":
         given = validated(_Beats, {} if entry is True else entry, KEY)
+        if given.only is not None and "allow" not in given.model_fields_set:
+            # Whoever lists the matchups that may come expects the rest to stay as they are.
+            given = given.model_copy(update={"allow": [Edit.ADD]})
 
         def wins(part: str, pairs: list[Names]) -> tuple[Win, ...]:
             return tuple(dict.fromkeys(_pair(design, names, f"{KEY}.{part}") for names in pairs))
