@@ -19,6 +19,7 @@ from balance.sheets.formats.cells import (
 )
 from balance.sheets.formats.entries import is_entry
 from balance.sheets.formats.roles import QUANTITY_HEADINGS, rows_attack_by
+from balance.sheets.formats.ticks import is_mark
 
 SEPARATORS = "\t,;|"
 SPARE_COLUMNS = 20
@@ -77,7 +78,7 @@ def _starts_a_table(rows: Sequence[SheetRow], at: int) -> bool:
         return False
     names = {each.filled[0].key for each in rows[at + 1 : at + len(row.cells)]}
     is_matrix = len(names) > 1 and names == {c.key for c in row.after(0)}
-    is_matrix = is_matrix and any(map(is_entry, rows[at + 1].filled))
+    is_matrix = is_matrix and any(is_entry(c) or is_mark(c) for c in rows[at + 1].filled)
     is_headed = len(row.filled) > 1 and row.headed([*QUANTITY_HEADINGS, "beats", "losesto"])
     return bool(is_matrix or is_headed) and not any(map(is_entry, row.filled))
 

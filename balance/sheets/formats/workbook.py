@@ -13,6 +13,7 @@ from balance.base.words import plural, some_of
 from balance.sheets.formats.book import Book, ErrorValue, Layout, Place
 from balance.sheets.formats.cells import FORMULA_ERROR, Cell, Sheet, column_letter, sheet_of, tidy
 from balance.sheets.formats.entries import is_entry
+from balance.sheets.formats.ticks import is_mark
 
 MOST_HIDDEN_NAMED = 12
 MOST_UNPACKED_BYTES = 8_000_000
@@ -90,7 +91,7 @@ def _sheet(name: str, tab: Layout, cells: dict[tuple[int, int], Cell]) -> Sheet:
         if first := cells.get((rows[0], columns[0])):
             # An entry holds for every cell that it covers; a title or a name, for every row.
             for row in used.intersection(rows):
-                for at in columns if is_entry(first) else columns[:1]:
+                for at in columns if is_entry(first) or is_mark(first) else columns[:1]:
                     cells[row, at] = replace(first, row=row, column=at, is_merged=True)
     no_rows = _among(used, tab.hidden_rows)
     no_columns = _among({column for _, column in cells}, tab.hidden_columns)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from balance.base.validation import shown
 from balance.base.words import listed
 from balance.sheets.formats.cells import HEADING_ROWS, Cell, Sheet, SheetRow
-from balance.sheets.formats.entries import Entry, are_factors, is_entry, multipliers
+from balance.sheets.formats.entries import Entry, are_factors, is_entry
 from balance.sheets.formats.roles import attacks, is_stat_or_quantity, option, which_way
+from balance.sheets.formats.ticks import are_ticked
 from balance.sheets.type_charts.lists import LIST_HEADINGS
 from balance.sheets.type_charts.matchups import TypeChart
 from balance.sheets.type_charts.names import Names
 
 FACTOR_WORDS = ("factor", "mult", "effect", "damage", "modifier", "result", "outcome", "value")
+WIN_HEADINGS = ("beats", "win", "wins")
 FEWEST_BARE_ROWS = 4  # three rows of three could be a matrix
 
 _ATTACKS_BY_ROLE = {"loses_to": True, "beats": False}
@@ -27,7 +29,10 @@ def read_long_form(sheet: Sheet) -> TypeChart | None:
                 options = listed([option(each, "ignore") for each in factors], "or")
                 raise factors[1].error(f"which column holds the factors? Leave one, with {options}")
             columns = sides[True], sides[False], factors[0].column
-            return _chart(sheet, sheet.below(header), columns, len(header.cells))
+            body = sheet.below(header)
+            chart = _chart(sheet, body, columns, len(header.cells))
+            is_ticked = are_ticked(row[factors[0].column] for row in body)
+            return _as_ticked(chart, factors[0]) if is_ticked else chart
     return None
 
 
@@ -71,6 +76,13 @@ def read_bare_long_form(sheet: Sheet, *, needs_header: bool) -> TypeChart | None
     return chart.transposed() if said[0] is False or said[1] else chart
 
 
+def _as_ticked(chart: TypeChart, heading: Cell) -> TypeChart:
+    """The way round that the heading of the ticks says, since it could be `immune`."""
+    if heading.heading not in (*WIN_HEADINGS, "losesto") and (pair := chart.example()):
+        raise which_way(heading, pair)
+    return chart.transposed() if heading.heading == "losesto" else chart
+
+
 def _heads_factors(heading: Cell) -> bool:
     return any(word in heading.key for word in FACTOR_WORDS)
 
@@ -92,4 +104,4 @@ def _chart(
     for at, name in enumerate(names.all):
         if at >= attackers or name not in defenders:
             sheet.notes.append(f"{name} is on one side only. Is it spelt right?")
-    return TypeChart(names.all, multipliers(entries, sheet.notes))
+    return TypeChart.of(names.all, entries, sheet.notes)

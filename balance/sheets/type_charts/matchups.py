@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from balance.sheets.formats.entries import NEUTRAL, Multipliers
+from balance.sheets.formats.entries import NEUTRAL, Entry, Multipliers, multipliers
+from balance.sheets.formats.ticks import ticked_wins
 from balance.sheets.type_charts.readings import ChartReading
 
 
@@ -12,6 +13,11 @@ from balance.sheets.type_charts.readings import ChartReading
 class TypeChart:
     types: Sequence[str]
     multipliers: Multipliers
+
+    @classmethod
+    def of(cls, types: Sequence[str], entries: Sequence[Entry], notes: list[str]) -> "TypeChart":
+        wins = ticked_wins(entries, notes)
+        return cls(types, multipliers(entries, notes) if wins is None else wins)
 
     def transposed(self) -> "TypeChart":
         swapped = {(b, a): factor for (a, b), factor in self.multipliers.items()}

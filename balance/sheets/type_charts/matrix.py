@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from balance.base.errors import InputError
 from balance.base.validation import shown
 from balance.sheets.formats.cells import HEADING_ROWS, Cell, Sheet, SheetRow
-from balance.sheets.formats.entries import Entry, is_blank, is_entry, multipliers, number
+from balance.sheets.formats.entries import Entry, is_blank, is_entry, number
 from balance.sheets.formats.roles import (
     attacks,
     is_stat_or_quantity,
@@ -15,6 +15,7 @@ from balance.sheets.formats.roles import (
     rows_attack_by,
     which_way,
 )
+from balance.sheets.formats.ticks import are_ticked, is_mark
 from balance.sheets.type_charts.matchups import TypeChart
 from balance.sheets.type_charts.names import Names, stranger
 
@@ -24,6 +25,7 @@ _ASIDE = re.compile(
     r"ignore|average|avg|notes|comments?|(off|def|atk|att)\w*(total|score)|"
     r"(total|average|avg)((off|def|atk|att|damage)\w*|score|wins|losses)"
 )
+_LOSING = re.compile(r"\b(weak|los[est]|beaten|defeated|resist|immun|vulnerab|no effect)")
 
 
 def read_matrix(sheet: Sheet) -> TypeChart | None:
@@ -33,15 +35,18 @@ def read_matrix(sheet: Sheet) -> TypeChart | None:
     top, left = corner
     header, body = sheet.rows[top], sheet.rows[top + 1 :]
     names, columns, asides = Names(), {}, set()
+    is_ticked = _is_ticked(header, body, left)
     for cell in header.after(left):
-        if _is_aside(cell) or _holds_remarks(cell, body, left) or _holds_sums(cell, body, left):
+        is_remarks = _holds_remarks(cell, body, left, is_ticked=is_ticked)
+        if _is_aside(cell) or is_remarks or _holds_sums(cell, body, left):
             sheet.notes.append(f"Left out the column {shown(cell.text)}.")
             asides.add(cell.key)
         elif cell.text in names:
             raise cell.error(f"{shown(cell.text)} heads two columns.")
         else:
             columns[cell.column] = names.add(cell)
-    rows = _type_rows(sheet, [row for row in body if row[left].key not in asides], left, names)
+    kept = [row for row in body if row[left].key not in asides]
+    rows = _type_rows(sheet, kept, left, names, is_ticked=is_ticked)
     for column, name in columns.items():
         if name not in rows:
             raise _unpaired(header[column], rows, "this column has no row")
@@ -49,7 +54,11 @@ def read_matrix(sheet: Sheet) -> TypeChart | None:
         for cell in row.after(left):
             if not header[cell.column]:
                 raise cell.one_too_many()
-    return _turned(sheet, _chart(sheet, rows, columns), sheet.rows[:top], header, body, left)
+    others = [row for row in sheet.rows if row is not header and row not in rows.values()]
+    others = [row for row in others if not any(map(is_entry, row.filled))]  # which are tallies
+    legends = [cell for row in others for cell in row.filled] if is_ticked else []
+    chart = _chart(sheet, rows, columns)
+    return _turned(sheet, chart, sheet.rows[:top], header, body, left, legends)
 
 
 def read_bare_matrix(sheet: Sheet) -> TypeChart | None:
@@ -129,6 +138,8 @@ def _corner(rows: Sequence[SheetRow]) -> tuple[int, int] | None:
                 lists = sum(re.split("[;,]", cell.key)[0] in last_row for cell in inside)
                 is_scored = not lists or any(map(is_entry, inside))
                 found = is_scored and 2 * lists < len(inside) and not row[left].path
+                # A type may be named X, and then its ticks would pass for lists.
+                found |= are_ticked(inside) and is_understood(row[left]) and not row[left].path
             if found:
                 best, most = (top, left), len(shared)
     return best
@@ -157,16 +168,35 @@ def _holds_sums(heading: Cell, body: Sequence[SheetRow], left: int) -> bool:
     return len(rows) > 2 and all(map(ends_in_its_sum, rows))
 
 
-def _holds_remarks(heading: Cell, body: Sequence[SheetRow], left: int) -> bool:
+def _is_ticked(header: SheetRow, body: Sequence[SheetRow], left: int) -> bool:
+    """Whether the cells between two types hold ticks. Totals and remarks have no say."""
+    types = {cell.key for cell in header.after(left) if not _is_aside(cell)}
+    rows = {row[left].key: row for row in body if row[left].key in types}
+    return are_ticked(
+        cell
+        for own, row in rows.items()
+        for cell in row.after(left)
+        if (other := header[cell.column].key) in rows and other != own
+    )
+
+
+def _holds_remarks(heading: Cell, body: Sequence[SheetRow], left: int, *, is_ticked: bool) -> bool:
     below = [row[heading.column] for row in body]
     has_row = any(row[left].key == heading.key for row in body)
-    return not has_row and any(below) and not any(map(is_entry, below))
+    return not has_row and any(below) and not any(map(is_mark if is_ticked else is_entry, below))
 
 
 def _type_rows(
-    sheet: Sheet, body: Sequence[SheetRow], left: int, names: Names
+    sheet: Sheet, body: Sequence[SheetRow], left: int, names: Names, *, is_ticked: bool = False
 ) -> dict[str, SheetRow]:
     rows: dict[str, SheetRow] = {}
+
+    def is_scored(row: SheetRow) -> bool:
+        if is_ticked:  # a legend has words beside its tick
+            cells = [cell for cell in row.after(left) if not (is_blank(cell) or is_entry(cell))]
+            return bool(cells) and all(map(is_mark, cells))
+        return sum(map(is_entry, row.after(left))) > (len(rows) == len(names.all))
+
     for row in body:
         label = row[left]
         if label.text in names:
@@ -174,7 +204,7 @@ def _type_rows(
                 raise label.error(f"{shown(label.text)} has two rows.")
         elif any(map(_is_aside, row.cells[: left + 1])):
             continue
-        elif sum(map(is_entry, row.after(left))) > (len(rows) == len(names.all)):
+        elif is_scored(row):
             raise _unpaired(label, names.all, "this row has no column")
         elif attacks(row.filled[0]) is None:
             sheet.skip(row)
@@ -188,8 +218,9 @@ def _turned(
     header: SheetRow,
     body: Sequence[SheetRow],
     left: int,
+    legends: Sequence[Cell] = (),
 ) -> TypeChart:
-    """The way round that its corner and its banners say."""
+    """The way round that its corner and its banners say. `legends` may explain its ticks."""
     corner, titles = header[left], [cell for row in above for cell in row.filled]
     beside = [cell for row in [header, *body] for cell in row.cells[:left] if cell]
     votes = [(cell, attacks(cell)) for cell in beside]
@@ -201,7 +232,10 @@ def _turned(
             (cell, side if cell.column <= left and len(banners) > 1 else not side)
             for cell, side in banners
         ]
-    answers = [c for c in (corner, *beside, *titles) if c.role in ("beats", "loses_to")]
+    answers = [c for c in (corner, *beside, *titles, *legends) if c.role in ("beats", "loses_to")]
+    losing = [c for c in legends if _LOSING.search(c.text.casefold()) and not c.role]
+    if losing and not answers and (pair := chart.example()):
+        raise which_way(losing[0], pair)
     votes = [(cell, cell.role == "beats") for cell in answers] or votes
     said = {vote: cell for cell, vote in votes if vote is not None}
     if len(said) > 1:
@@ -234,4 +268,4 @@ def _chart(sheet: Sheet, rows: dict[str, SheetRow], columns: dict[int, str]) -> 
         for name, row in rows.items():
             if any(column >= len(row.cells) for column in columns if columns[column] != name):
                 raise row[len(row.cells)].error(f"the row of {name} ends early: a cell is missing.")
-    return TypeChart(list(rows), multipliers(entries, sheet.notes))
+    return TypeChart.of(list(rows), entries, sheet.notes)
