@@ -85,6 +85,11 @@ _HOURGLASS = polygon((-0.8, -0.9), (0.8, -0.9), (0.15, 0), (0.8, 0.9), (-0.8, 0.
 _PEAKS = polygon((-1, 0.8), (-0.25, -0.85), (0.2, 0.1), (0.48, -0.3), (1, 0.8))
 _CROWN = polygon((-0.8, 0.75), (-1, -0.6), (-0.4, 0), (0, -0.85), (0.4, 0), (1, -0.6), (0.8, 0.75))
 
+# The marks for a win and a loss are a tick and a cross. They are strokes, which no emblem is.
+WIN = polygon((-1, 0.1), (-0.65, -0.25), (-0.3, 0.15), (0.7, -0.95), (1.05, -0.6), (-0.3, 0.9))
+_STROKE = polygon((-0.75, -0.55), (-0.55, -0.75), (0.75, 0.55), (0.55, 0.75))
+LOSS = Outline.make_compound_path(_STROKE, _STROKE.transformed(Affine2D().rotate_deg(90)))
+
 # The abstract ones come first. A name that suggests an emblem gets it, so that Fire is not blue.
 _EMBLEMS = {
     "normal": Emblem(_DISC, "#56657a"),

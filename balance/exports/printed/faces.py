@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.exports.printed.deck import PrintedDeck
-from balance.exports.printed.emblems import Emblem, polygon
+from balance.exports.printed.emblems import LOSS, WIN, Emblem, polygon
 from balance.exports.printed.pen import CENTRE, INK, LEADING, MUTED, RULE, WHITE, Pen
 from balance.model.cards import Card
 
@@ -167,12 +167,12 @@ def _indent(emblem: Emblem | None, size: float) -> float:
 
 
 def _draw_lists(pen: Pen, lists: _Lists, emblem: Emblem, y: float) -> None:
-    size, sides = lists.size, (("BEATS", UP, emblem.colour), ("LOSES TO", DOWN, MUTED))
-    for (heading, arrow, colour), entries, height in zip(
+    size, sides = lists.size, (("BEATS", WIN, emblem.colour), ("LOSES TO", LOSS, MUTED))
+    for (heading, mark, colour), entries, height in zip(
         sides, lists.entries, lists.heights, strict=True
     ):
         with pen.at(LEFT + 3.5, y + 7, 3.5):
-            pen.shape(arrow, colour)
+            pen.shape(mark, colour)
         pen.text(heading, LEFT + 10, y + 7, 7, colour, bold=True)
         after = LEFT + 14 + pen.width(heading, 7, bold=True)
         pen.box(after, y + 6.75, RIGHT - after, 0.5, RULE)

@@ -1,4 +1,4 @@
-"""The pages that go with the cards: the box list, the rules, and a grid too large for a card."""
+"""The pages that go with the cards: the box list, the rules, and a grid that a card cannot name."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def draw_leaflet(
                     with pen.at(MARGIN + at * (across + GUTTER), y):
                         block.draw()
                     y += block.height
-    if deck.has_matchups and not (deck.ranked or matchups.fits_a_card(deck)):
+    if deck.has_matchups and not (deck.ranked or matchups.card_names_all(pen, deck)):
         for rows, others in matchups.blocks(deck):
             with pen.page(*paper):
                 _draw_header(pen, "Matchups", width)

@@ -11,6 +11,7 @@ import pytest
 
 import balance
 from balance.exports.cards import boxed_cards
+from balance.exports.printed.emblems import LOSS, MOST_SHAPES, WIN, shapes
 from tests.exports.printed.scissors import cut_out, grey, page_words
 
 PAPERS = {"letter": (612, 792), "a4": (595.3, 841.9)}
@@ -65,13 +66,35 @@ def test_a_card_says_what_it_does(cli, game, words):
     assert sorted(words.split()) in said
 
 
-def test_the_matchup_card_marks_a_win_solid_and_a_loss_hollow(cli, deck_file):
+def test_the_matchup_card_marks_wins_and_losses_apart(cli, deck_file):
     cli("export", deck_file(["a", "b", "c"]), "--out", "deck.pdf")
-    grid = cut_out("deck.pdf")[-1].pixels[64:, 88:][: 3 * 26, : 3 * 26]
-    centres = grid[13::26, 13::26]
-    inked = (grid.reshape(3, 26, 3, 26)[:, 4:-4, :, 4:-4] < 180).any(axis=(1, 3))
-    assert (centres < 100).tolist() == [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
-    assert (inked == ~np.eye(3, dtype=bool)).all()
+    grid = cut_out("deck.pdf")[-1].pixels[71:, 88:][: 3 * 26, : 3 * 26]
+    darkest = grid.reshape(3, 26, 3, 26)[:, 4:-4, :, 4:-4].min(axis=(1, 3))
+    assert (darkest < 60).tolist() == [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+    assert ((darkest < 180) == ~np.eye(3, dtype=bool)).all()
+
+
+def test_no_emblem_looks_like_the_mark_for_a_win_or_a_loss():
+    points = np.mgrid[-1:1:40j, -1:1:40j].reshape(2, -1).T
+    for emblem in shapes([str(at) for at in range(MOST_SHAPES)]):
+        own = emblem.outline.contains_points(points)
+        for mark in (each.contains_points(points) for each in (WIN, LOSS)):
+            assert (own & mark).sum() < 0.6 * (own | mark).sum()
+
+
+def test_the_matchup_card_names_its_rows_and_columns(cli):
+    cli("export", "elemental", "--no-faces", "--out", "deck.pdf")
+    words = cut_out("deck.pdf")[-1].everything
+    assert [words.count(name) for name in ("Fire", "Lightning", "Darkness")] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("types", [12, 20, 43])
+def test_names_that_a_card_cannot_hold_get_a_grid_on_a_page(cli, deck_file, types):
+    names = [f"Goblin Chieftain {at:02}" for at in range(types)]
+    cli("export", deck_file(names), "--no-faces", "--paper", "a4", "--out", "deck.pdf")
+    grid = page_words("deck.pdf")[-1]
+    assert grid.startswith("Matchups")
+    assert {grid.count(name) for name in names} == {2}
 
 
 @pytest.mark.parametrize("types", [20, 128])
@@ -126,4 +149,4 @@ def test_a_design_that_missed_says_so_in_the_terminal_and_in_the_box(cli, deck_f
 def test_a_fix_from_the_menu_is_printed_with_its_verdict(cli, stored, fire_font):
     assert cli("export", "--pick", 1, "--out", "deck.pdf", "--font", fire_font).code == 0
     assert len(cut_out("deck.pdf")) == 12 + 1
-    assert "meets every target" in page_words("deck.pdf")[-1]
+    assert "meets every target" in page_words("deck.pdf")[-2]  # before the grid
