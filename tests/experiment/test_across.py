@@ -86,8 +86,16 @@ def test_a_check_fails_on_the_one_condition_that_misses_and_names_it(cli):
     assert cli(*check, "players=3,5").code == 0
     result = cli(*check, "players=3..5")
     assert result.code == 1
-    assert "The condition that binds is players=4, which misses seat_gap." in result.out
+    assert "With 4 players the game misses its target for seat gap." in result.out
     assert re.search(r"seat_gap +at most 2% +\S+ met +\S+ missed +\S+ met", result.out)
+
+
+def test_when_all_is_met_the_closest_call_is_told_in_words(cli):
+    text = (
+        'game = "war"\ndesign.ranks = 3\nacross.war_size = [0, 3]\ntargets.median_turns.max = 900'
+    )
+    told = cli("simulate", saved(text), "--games", 300, "--jobs", 1).out
+    assert "With war_size 0 the game runs longest" in " ".join(told.split())
 
 
 def test_a_condition_replaces_adds_and_drops_bands_and_survives_an_export(folder):
@@ -133,7 +141,7 @@ def test_a_users_game_is_tuned_for_its_largest_table_and_the_run_says_so(cli, so
     before = [each["metrics"]["median_turns"]["value"] for each in summary["baseline"]["across"]]
     assert before == [12, 18, 24]
     page = Path("run/report.html").read_text("utf-8")
-    assert "The condition that binds is players=4" in page
+    assert "With 4 players the game" in page
     assert re.search(r"Under each condition.*players=2.*was 12", page, re.S)
     assert len(cli("simulate", "run", "--json", "--jobs", 1).json["across"]) == 3
 

@@ -110,7 +110,7 @@ class MatchupLimits:
         self, design: WarDesign, edits: int, counts_allowed: Callable[[int], Sequence[int]]
     ) -> Iterator[Breach]:
         most = self.max_edits
-        allowed = "that only and never allow" if self.has_lists else "allowed"
+        allowed = "that your lists allow" if self.has_lists else "allowed"
         if most is not None and edits > most:
             cause = f"every type must beat one and lose to one, which takes more edits than {most}"
             weight = 2 * max(design.counts) + 1  # more than the breach that one edit could mend
@@ -134,7 +134,9 @@ class MatchupLimits:
         is_capped = self.max_edits is not None or bool(self.locked)
         if self.has_lists:
             key = "beats.never" if self.only is None else "beats.only"
-            text = "Allow new matchups that only and never rule out"
+            outside, banned = "outside your approved list", "that you ruled out"
+            lifted = [outside] * (self.only is not None) + [banned] * bool(self.never)
+            text = f"Allow matchups {', and those '.join(lifted)}"
             yield LooserLimit(key, text, without("only", "never"))
         if is_capped:
             locked = ", locked pairs too" if self.locked else ""
