@@ -1,6 +1,6 @@
 """Measuring what the difference between two designs does."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -100,10 +100,7 @@ class Comparison(Described):
 
     def _describe(self) -> Description:
         a, b = self._experiments
-        keys = [
-            [Key(key), *("absent" if entry is None else written(entry) for entry in pair)]
-            for key, pair in self._changes.items()
-        ]
+        keys = [row for key, pair in self._changes.items() for row in _setting_rows(key, *pair)]
         sides = [measured(of.game, each) for _, of, each in self._sides()]
         notes = metric_notes(a.game, [a.design]) | metric_notes(b.game, [b.design])
         rows: list[list[str | Shown]] = [
@@ -196,6 +193,25 @@ def _or_default(value: Any, key: str, experiment: Experiment) -> Any:
     """A design is written without the house rules that it leaves as they usually are."""
     setting = experiment.space.settings.get(key)
     return setting.current if value is None and setting else value
+
+
+def _setting_rows(key: str, a: Any, b: Any) -> Iterator[list[str]]:
+    """A table that only one design has takes a row for each entry, as one that both have does."""
+    tables: list[Any] = [{} if each is None else each for each in (a, b)]
+    if any(tables) and all(isinstance(each, Mapping) for each in tables):
+        for name, pair in differences(*tables).items():
+            yield from _setting_rows(f"{key}.{name}", *pair)
+    else:
+        yield [Key(key), _in_words(a), _in_words(b)]
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, Mapping):
+        value = [f"{name}: {_in_words(entry)}" for name, entry in value.items()]
+    if not isinstance(value, list | tuple):
+        return "absent" if value is None else written(value)
+    is_nested = any(isinstance(each, Mapping | list | tuple) for each in value)
+    return ("; " if is_nested else ", ").join(map(_in_words, value)) or "none"
 
 
 def _effect_shown(effect: Effect | None, note: MetricNote) -> tuple[str | Shown, str]:

@@ -1,4 +1,5 @@
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,12 @@ def test_the_keys_that_differ_and_what_they_do(cli):
     assert differences["matchup_gap"] == {"value": 0, "low": 0, "high": 0, "direction": "same"}
     assert "matchup_win_rate.2" not in differences
     assert "absent" in cli("compare", "war", "b.toml", "--games", 50).out
+
+
+def test_tables_and_lists_are_told_in_words(cli):
+    told = cli("compare", "war", "elemental", "--games", 20, "--jobs", 1).out
+    assert re.search(r"beats\.Fire +absent +Grass, Metal", told)
+    assert not set("{[") & set(told)
 
 
 @pytest.mark.parametrize(("game", "key", "usual"), [("pit", "penalty", 20), ("war", "jokers", 0)])
