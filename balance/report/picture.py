@@ -15,7 +15,9 @@ from rich.cells import cell_len
 
 from balance.base.errors import InputError, unknown
 from balance.report.charts.chart import Chart, Style
-from balance.report.svg import INK, MUTED, WIDTH, Plot, plotting, shortened
+from balance.report.charts.labels import short_labels
+from balance.report.palette import INK, MUTED, PAPER
+from balance.report.svg import WIDTH, Plot, plotting
 
 PADDING = 24
 LINE = 17
@@ -36,7 +38,7 @@ class _Panel:
 
     @property
     def legend_columns(self) -> int:
-        longest = max((cell_len(shortened(name, LONGEST_NAME)) for name in self.legend), default=0)
+        longest = max((cell_len(name) for name in self.legend), default=0)
         return max(1, LETTERS_ACROSS // (longest + 7))
 
     @property
@@ -68,7 +70,7 @@ def picture(heading: str, charts: Sequence[Chart], keys: Sequence[str], file_for
         figure.set_frameon(True)
         drawn, dpi = io.BytesIO(), figure.dpi * min(PNG_SCALE, MOST_PIXELS_TALL / height)
         undated = {"Date": None} if file_format == "svg" else None
-        figure.savefig(drawn, format=file_format, dpi=dpi, facecolor="white", metadata=undated)
+        figure.savefig(drawn, format=file_format, dpi=dpi, facecolor=PAPER, metadata=undated)
     return drawn.getvalue()
 
 
@@ -83,12 +85,13 @@ def _chosen(charts: Sequence[Chart], keys: Sequence[str]) -> Sequence[Chart]:
 
 
 def _panel(figure: Figure, chart: Chart) -> _Panel:
+    labels = short_labels(filter(None, chart.legend), LONGEST_NAME)
     return _Panel(
         chart,
         Plot(figure, chart.height, chart.left, chart.below),
         textwrap.wrap(chart.title, 46),
         textwrap.wrap(f"{chart.view.caption} {chart.note}", LETTERS_ACROSS),
-        {name: style for name, style in chart.legend.items() if name},
+        {label: chart.legend[name] for name, label in labels.items()},
     )
 
 
@@ -98,7 +101,7 @@ def _draw(figure: Figure, panel: _Panel, x: float, top: float) -> None:
     if panel.legend:
         figure.legend(
             [Line2D([], [], **style.pen()) for style in panel.legend.values()],
-            [shortened(name, LONGEST_NAME) for name in panel.legend],
+            list(panel.legend),
             loc="upper left",
             bbox_to_anchor=(x / figure.bbox.width, y / figure.bbox.height),
             ncols=panel.legend_columns,

@@ -11,17 +11,23 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
+
+from balance.report.palette import INK, MUTED, PAPER, RULE, themed
 
 WIDTH = 420
 MARGIN_TOP, MARGIN_RIGHT, MARGIN_BOTTOM = 26, 26, 46
 FONT_SIZE = 13
-LONGEST_LABEL = 16
 LETTER_WIDTH = 8
 TIP_REACH = 5
-INK, MUTED, RULE = "#1d2329", "#59626b", "#e2e0da"
+SLANT_ROOM = 14  # under the usual margin, for the longest labels on a slant
 
-_SETTINGS = {"svg.fonttype": "none", "text.parse_math": False, "font.size": FONT_SIZE}
+_SETTINGS = {
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "font.size": FONT_SIZE,
+    "text.color": INK,
+}
 
 
 def round_numbers(low: float, high: float, most: int, *, whole: bool = False) -> list[float]:
@@ -30,16 +36,13 @@ def round_numbers(low: float, high: float, most: int, *, whole: bool = False) ->
     return list(map(float, locator.tick_values(low, high)))
 
 
-def shortened(label: str, longest: int = LONGEST_LABEL) -> str:
-    """Long names often differ only in their ends, so both stay. The table has the whole name."""
-    if cell_len(label) <= longest:
-        return label
-    end = label[-(longest // 3) :].lstrip()
-    return f"{set_cell_size(label, longest - 1 - cell_len(end)).rstrip()}…{end}"
-
-
 def margin_for(labels: Iterable[str]) -> float:
-    return max(46, 12 + LETTER_WIDTH * max(map(cell_len, labels), default=0))
+    lines = (line for label in labels for line in label.splitlines())
+    return max(46, 12 + LETTER_WIDTH * max(map(cell_len, lines), default=0))
+
+
+def fit_side_by_side(labels: Iterable[str], width: float) -> bool:
+    return all(LETTER_WIDTH * cell_len(each) <= width for each in labels)
 
 
 @contextmanager
@@ -82,7 +85,7 @@ class Plot:
 
     def say(self, text: str) -> None:
         """Why there is nothing to see."""
-        backing = {"color": "white", "pad": 4}
+        backing = {"color": PAPER, "pad": 4}
         middle = self.axes.transAxes
         self.axes.text(0.5, 0.5, text, transform=middle, ha="center", va="center", bbox=backing)
 
@@ -100,9 +103,11 @@ class Plot:
         self.axes.text(0.5, 0, title, transform=lowest, ha="center", color=MUTED)
 
     def label_y(self, labels: dict[float, str]) -> None:
-        beside = offset_copy(self.axes.get_yaxis_transform(), self._figure, -8, -4, units="points")
+        beside = offset_copy(self.axes.get_yaxis_transform(), self._figure, -8, units="points")
         for y, label in labels.items():
-            self.axes.text(0, y, label, transform=beside, ha="right", color=MUTED)
+            self.axes.text(
+                0, y, label, transform=beside, ha="right", va="center_baseline", color=MUTED
+            )
 
     def write_below(self, x: float, depth: float, text: str, **pen: Any) -> None:
         """Write text from the top left of the room that was left under the axes."""
@@ -140,10 +145,12 @@ class Plot:
 
 
 def _fit_for_html(root: ElementTree.Element) -> None:
-    """Drop namespaces, the style sheet, and the ids of groups, which every chart would repeat."""
+    """Take the page's colours, and drop what every chart would repeat: namespaces, styles, ids."""
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
         element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
         element[:] = [child for child in element if not child.tag.endswith("style")]
+        if style := element.get("style"):
+            element.set("style", themed(style))
         if element.tag == "g":
             element.attrib.pop("id", None)

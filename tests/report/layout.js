@@ -8,8 +8,6 @@
 
   for (const element of document.querySelectorAll("main :not(svg *), svg text")) {
     const box = element.getBoundingClientRect();
-    // A sheet may have any number of columns, so it scrolls sideways in a box of its own.
-    if (element.closest(".sheet") && box.left >= 0) continue;
     if (box.width && (box.left < 0 || box.right > width)) blame("off the page", element);
     const spills =
       element.scrollWidth > element.clientWidth + 1 || element.scrollHeight > element.clientHeight + 1;
@@ -22,7 +20,7 @@
     // Rules are strokes too, so only the colours of data count.
     const marks = [...figure.querySelectorAll("svg > g path, svg use, td.win")].filter((mark) => {
       const box = mark.getBoundingClientRect();
-      return box.width + box.height > 0 && !/#e2e0da/.test(mark.getAttribute("style"));
+      return box.width + box.height > 0 && !/--rule/.test(mark.getAttribute("style"));
     });
     if (!marks.length) blame("not drawn", figure);
     if (!figure.querySelector(".tip title, td[title]")) blame("no tooltip", figure);

@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 import balance
 from balance.report.pages.run import run_page
+from balance.runs.schema import StoredRow, StoredSheet
 from balance.runs.searching import search_notes
 from balance.runs.stored import record_of
 from balance.search.outcome import TrialRow
@@ -180,6 +181,48 @@ def test_names_stay_text_in_the_page_and_its_charts(pages, visit, awkward_names,
     labels = page.locator("svg text").all_text_contents()
     assert {"<img src=x…t(1)>", *awkward_names[1:]} <= set(labels)
     assert f"Type: {awkward_names[0]}" in " ".join(page.locator(".tip").all_text_contents())
+
+
+def test_a_page_and_its_charts_follow_a_dark_screen_but_print_light(visit, ring_run):
+    page = visit(ring_run.path / "report.html")
+
+    def lightness(**media):
+        page.emulate_media(**media)
+        paper, *inks = page.evaluate("""() => [
+            getComputedStyle(document.body).backgroundColor,
+            ...[...document.querySelectorAll("svg text")].map((e) => getComputedStyle(e).fill),
+            ...[...document.querySelectorAll(".legend b")].map((e) => getComputedStyle(e).color),
+        ].map((colour) => colour.match(/\\d+/g).reduce((sum, each) => sum + each / 765, 0))""")
+        return paper, min(inks), max(inks)
+
+    paper, darkest, _ = lightness(color_scheme="dark")
+    assert paper < 0.15 < 0.5 < darkest
+    paper, _, lightest = lightness(color_scheme="dark", media="print")
+    assert lightest < 0.6 < 0.99 < paper
+
+
+@pytest.mark.parametrize("columns", [2, 6, 20])
+def test_a_sheet_shows_its_changed_cells_and_breaks_no_word(visit, ring_run, tmp_path, columns):
+    row = StoredRow(name="Goblin Chieftain", cells=("Greenskins",) * columns + ("7",), was={})
+    rows = (row, row.model_copy(update={"was": {columns: "9"}}))
+    headings = ("Regeneration",) * columns + ("Morale",)
+    sheet = StoredSheet(name="cards", file="cards.csv", headings=headings, rows=rows)
+    record = record_of(ring_run)
+    bare = record.details.best.model_copy(update={"views": ()})
+    details = record.details.model_copy(update={"sheets": (sheet,), "best": bare, "baseline": bare})
+    (tmp_path / "sheet.html").write_text(run_page(replace(record, details=details)), "utf-8")
+    page = visit(tmp_path / "sheet.html")
+    assert page.locator("mark:visible").all_inner_texts() == ["9 → 7"]
+    for media, width in ("screen", 375), ("print", 673), ("screen", 1280):
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.evaluate(LAYOUT)["faults"] == []
+        lines = page.locator("#sheets td").evaluate_all("""(cells) => cells.map((cell) => {
+            const range = new Range();
+            range.selectNodeContents(cell);
+            return cell.children.length || range.getClientRects().length;
+        })""")
+        assert set(lines) == {1}
 
 
 def test_the_grid_marks_the_edited_pair_and_no_other(pages, visit):

@@ -1,8 +1,8 @@
 """Any game's views as charts, each with its table. Series differ in shape as well as colour."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from balance.model.views import Curves, DesignViews, Pairings, Timeline, View
 from balance.report.charts.categories import categories
@@ -16,7 +16,7 @@ from balance.report.charts.staircase import staircase
 from balance.report.charts.trials import trials
 from balance.report.svg import WIDTH, Plot, plotting
 
-_CHARTS: dict[str, Callable[[Any], Chart]] = {
+_CHARTS: dict[str, Callable[..., Chart]] = {
     "distribution": distribution,
     "categories": categories,
     "curves": curves,
@@ -32,11 +32,28 @@ _CHARTS: dict[str, Callable[[Any], Chart]] = {
 
 def charts_of(designs: DesignViews) -> list[Chart]:
     """The views of one design or two."""
-    paired: dict[tuple[str, str, str], dict[str, View]] = {}
-    for name, views in designs.items():
-        for view in views:
-            paired.setdefault((view.kind, view.key, view.condition), {})[name] = view
-    return [chart for (kind, *_), views in paired.items() for chart in _charts(kind, views)]
+    return [chart for views in paired(designs) for chart in charts_of_one(views)]
+
+
+def paired(designs: DesignViews) -> list[dict[str, View]]:
+    """The views that show the same thing, by design. One for all conditions pairs with each."""
+    own = {
+        name: {(view.kind, view.key, view.condition): view for view in views}
+        for name, views in designs.items()
+    }
+    found = {at: view for views in own.values() for at, view in views.items()}
+    split = {(kind, key) for kind, key, condition in found if condition}
+    return [
+        {
+            name: replace(view, title=titled.title, condition=condition)
+            if view.condition != condition
+            else view
+            for name, views in own.items()
+            if (view := views.get((kind, key, condition)) or views.get((kind, key, "")))
+        }
+        for (kind, key, condition), titled in found.items()
+        if condition or (kind, key) not in split
+    ]
 
 
 def inline_svg(chart: Chart, number: int) -> str:
@@ -49,16 +66,14 @@ def inline_svg(chart: Chart, number: int) -> str:
         return plot.svg(chart.title)
 
 
-def _charts(kind: str, views: Mapping[str, View]) -> Iterator[Chart]:
-    """Designs share a chart unless each fills it, or its lines need a legend of their own."""
-    if not any(map(_needs_its_own, views.values())):
-        yield _CHARTS[kind](views)
-        return
-    for name, view in views.items():
-        yield replace(_CHARTS[kind]({"": view}), design=name)
-
-
-def _needs_its_own(view: View) -> bool:
-    return isinstance(view, Timeline | Pairings) or (
-        isinstance(view, Curves) and len(view.lines) != 1
-    )
+def charts_of_one(views: Mapping[str, View]) -> list[Chart]:
+    """Designs share a chart unless each fills it. Lines that are drawn apart share their scales."""
+    every = list(views.values())
+    chart = _CHARTS[every[0].kind]
+    if isinstance(every[0], Timeline) or any(
+        isinstance(view, Curves) and len(view.lines) != 1 for view in every
+    ):
+        chart = partial(chart, beside=every)
+    elif not isinstance(every[0], Pairings):  # whose scale is fixed
+        return [chart(views)]
+    return [replace(chart({"": view}), design=name) for name, view in views.items()]

@@ -7,8 +7,10 @@ import numpy as np
 
 from balance.model.figures import plain, show
 from balance.model.views import Categories, Figure
-from balance.report.charts.chart import FAIR_LINE, Chart, Style, design_styles, scale, tip
-from balance.report.svg import MUTED, RULE, Plot, margin_for, shortened
+from balance.report.charts.chart import Chart, Style, design_styles, reference_note, scale, tip
+from balance.report.charts.labels import short_labels, two_line_labels
+from balance.report.palette import MUTED, RULE
+from balance.report.svg import Plot, margin_for
 
 ROW_HEIGHT = 32
 MOST_TALL_ROWS = 20
@@ -28,7 +30,8 @@ def categories(views: Mapping[str, Categories]) -> Chart:
     everything = [figure for each in figures.values() for figure in each.values()]
     ticks = scale(everything, view.reference)
     span, depth = (ticks[0], ticks[-1]), (max(1, len(names)) - 0.5, -0.5)
-    labels = [shortened(label) for label in names]
+    is_tall = len(names) <= MOST_TALL_ROWS
+    labels = list((two_line_labels if is_tall else short_labels)(names).values())
     styles = design_styles(views)
 
     def draw(plot: Plot) -> None:
@@ -49,8 +52,8 @@ def categories(views: Mapping[str, Categories]) -> Chart:
         if all(figure.value is None for figure in everything):
             plot.say("Undefined in these games")
 
-    note = "" if view.reference is None else FAIR_LINE
-    height = max(2, len(names)) * (ROW_HEIGHT if len(names) <= MOST_TALL_ROWS else ROW_HEIGHT / 2)
+    note = reference_note(view.reference)
+    height = max(2, len(names)) * (ROW_HEIGHT if is_tall else ROW_HEIGHT / 2)
     return Chart(view, styles, draw, header, rows, note, height, margin_for(labels))
 
 

@@ -6,12 +6,11 @@ from itertools import cycle
 from typing import Any
 
 from balance.model.views import Figure, View
+from balance.report.palette import BLUE, EARLIER, GREEN, GREY, LATEST, ORANGE, PAPER, PURPLE, RED
 from balance.report.svg import Plot, round_numbers
 
-EARLIER, LATEST = "#8a6a3b", "#0f5c6e"
-COLOURS = (LATEST, "#d1701c", "#7a4fa3", "#3f8f3a", "#c2364f", "#3d7fd1", EARLIER, "#4a4f55")
+COLOURS = (LATEST, ORANGE, PURPLE, GREEN, RED, BLUE, EARLIER, GREY)
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "X": "✖"}
-FAIR_LINE = "The dark line marks a fair share."
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Style:
             "marker": self.marker,
             "markersize": 5,
             "markeredgewidth": 1.4,
-            "markerfacecolor": "white" if self.faint else self.colour,
+            "markerfacecolor": PAPER if self.faint else self.colour,
             "clip_on": False,
             **changes,
         }
@@ -79,6 +78,12 @@ def scale(figures: Iterable[Figure], *others: float | None) -> list[float]:
         margin = max(0.01, abs(low) / 50)
         low, high = low and low - margin, high + margin
     return round_numbers(low, high, 4)
+
+
+def reference_note(reference: float | None) -> str:
+    if reference is None:
+        return ""
+    return f"The stronger line marks {'a fair share' if reference else 'zero'}."
 
 
 def tip(header: Sequence[str], row: Sequence[str]) -> str:

@@ -63,7 +63,11 @@ def _draw_steps(
 def _bin_edges(views: Sequence[Distribution]) -> NDArray[np.float64]:
     coarsest = max(views, key=lambda view: view.step)
     top = max(coarsest.step, *map(_charted_top, views))
-    first, second, *_ = round_numbers(0, top, MOST_BINS)
+    fewest = min(
+        (sum(games for _, games in view.counts) for view in views if view.counts), default=1
+    )
+    # A handful of real games in narrow bins would be a row of spikes.
+    first, second, *_ = round_numbers(0, top, min(MOST_BINS, 3 * math.isqrt(fewest) + 3))
     # Bins of unequal numbers of steps would draw a comb. So would bins narrower than the stride at
     # which games end, and they often favour every other step even where they can end on any.
     strides = (math.gcd(*np.diff([steps for steps, _ in view.counts]).tolist()) for view in views)

@@ -6,8 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from balance.model.views import Graph
-from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, tip
-from balance.report.svg import INK, MARGIN_RIGHT, MUTED, RULE, WIDTH, Plot, margin_for, shortened
+from balance.report.charts.chart import Chart, Style, tip
+from balance.report.charts.labels import short_labels
+from balance.report.palette import EARLIER, INK, LATEST, MUTED, PAPER, RULE
+from balance.report.svg import MARGIN_RIGHT, WIDTH, Plot, margin_for
 
 Arrow = tuple[str, str]
 
@@ -50,7 +52,8 @@ def graph(views: Mapping[str, Graph]) -> Chart:
         )
 
     stride = math.ceil(len(nodes) / MOST_GRID_LABELS)
-    labels: dict[float, str] = {at: shortened(nodes[at], 10) for at in range(0, len(nodes), stride)}
+    short = short_labels(nodes, 10)
+    labels: dict[float, str] = {at: short[nodes[at]] for at in range(0, len(nodes), stride)}
     left = margin_for(labels.values())
     side = WIDTH - left - MARGIN_RIGHT
 
@@ -61,7 +64,7 @@ def graph(views: Mapping[str, Graph]) -> Chart:
         for style, group in groups.values():
             _cells(plot, nodes, group, style, side / len(nodes))
         gaps = np.arange(1, len(nodes)) - 0.5
-        plot.axes.vlines(gaps, *edges, "white", linewidth=0.15 * side / len(nodes), zorder=3)
+        plot.axes.vlines(gaps, *edges, PAPER, linewidth=0.15 * side / len(nodes), zorder=3)
         plot.label_y(labels)
         plot.label_x(labels, "", slanted=True)
         for row, text in enumerate(tips):
@@ -105,12 +108,13 @@ def _ring(plot: Plot, nodes: Mapping[str, str], groups: Sequence[tuple[Style, se
         plot.axes.plot(heads.real, heads.imag, **style.pen(linestyle="-"))
     dots = np.array(list(places.values()))
     plot.axes.plot(dots.real, dots.imag, "o", color=INK, markersize=7, clip_on=False)
+    labels = short_labels(nodes, 11)
     for node, place in places.items():
         plot.tooltip_at(place.real, place.imag, nodes[node], reach=2 * CLEARANCE)
         upright = abs(place.real) < 1
         at = place * (1.15 if upright else 1.08)
         side = "center" if upright else "left" if place.real > 0 else "right"
-        plot.axes.text(at.real, at.imag, shortened(node, 11), ha=side, va="center", color=INK)
+        plot.axes.text(at.real, at.imag, labels[node], ha=side, va="center", color=INK)
     if not groups:
         plot.say("No arrows")
 

@@ -7,27 +7,50 @@ import numpy as np
 
 from balance.model.figures import plain, show
 from balance.model.views import Curves, Figure, Fit, Scatter, Timeline
-from balance.report.charts.chart import FAIR_LINE, Chart, design_styles, line_styles, scale, tip
-from balance.report.svg import MUTED, Plot, margin_for, round_numbers, shortened
+from balance.report.charts.chart import (
+    Chart,
+    design_styles,
+    line_styles,
+    reference_note,
+    scale,
+    tip,
+)
+from balance.report.charts.labels import short_labels
+from balance.report.palette import MUTED
+from balance.report.svg import (
+    MARGIN_RIGHT,
+    SLANT_ROOM,
+    WIDTH,
+    Plot,
+    fit_side_by_side,
+    margin_for,
+    round_numbers,
+)
 from balance.stats.metrics import Unit
 
 MOST_TICKS = 9
-MOST_CHOICES_ACROSS = 3  # more names than this are set on a slant
 MOST_MARKERS = 25
 TIMELINE_ROWS = 20
 TIMELINE_MARKERS = 6
 
 
-def curves(views: Mapping[str, Curves]) -> Chart:
+def curves(views: Mapping[str, Curves], beside: Sequence[Curves] = ()) -> Chart:
+    """`beside` are the views whose charts share its scales and styles."""
     view = list(views.values())[-1]
     lines = {
         name or line.name: dict(line.points) for name, each in views.items() for line in each.lines
     }
-    styles = design_styles(lines) if any(views) else line_styles(lines)
-    xs = sorted({x for points in lines.values() for x in points})
+    every = [line for each in beside or views.values() for line in each.lines]
+    every_name = dict.fromkeys(line.name for line in every)
+    looks = design_styles(lines) if any(views) else line_styles(every_name)
+    styles = {name: looks[name] for name in lines}
+    xs = sorted({x for line in every for x, _ in line.points})
     figures = [figure for points in lines.values() for figure in points.values()]
-    levels = labelled(scale(figures, view.reference), view.unit)
-    names = dict(enumerate(view.choices)) or labelled(xs)
+    ticks = scale((figure for line in every for _, figure in line.points), view.reference)
+    levels = labelled(ticks, view.unit)
+    names = dict(enumerate(view.choices)) or labelled(
+        x for x in xs if any(x in points for points in lines.values())
+    )
     header = [view.across, *(name or view.axis for name in lines)]
     rows = [
         [label, *(str(show(each[x], view.unit)) if x in each else "" for each in lines.values())]
@@ -35,12 +58,14 @@ def curves(views: Mapping[str, Curves]) -> Chart:
     ]
     reach = float(min(np.diff(xs), default=1)) / 2
     span = (min(xs, default=0) - reach, max(xs, default=0) + reach)
+    left = margin_for(levels.values())
+    choices = list(map(short_labels(view.choices, 13).__getitem__, view.choices))
+    slanted = not fit_side_by_side(choices, (WIDTH - left - MARGIN_RIGHT) / max(1, len(choices)))
 
     def draw(plot: Plot) -> None:
         plot.frame(span, levels, view.axis)
         if view.choices:
-            labels = {x: shortened(name, 13) for x, name in names.items()}
-            plot.label_x(labels, view.across, slanted=len(labels) > MOST_CHOICES_ACROSS)
+            plot.label_x(dict(enumerate(choices)), view.across, slanted=slanted)
         else:
             plot.label_x(_ticks(xs, span), view.across)
         if view.reference is not None:
@@ -60,22 +85,31 @@ def curves(views: Mapping[str, Curves]) -> Chart:
         for x, row in zip(names, rows, strict=True):
             plot.tooltip((x - reach, x + reach), (min(levels), max(levels)), tip(header, row))
 
-    notes = [FAIR_LINE] if view.reference is not None else []
+    notes = [reference_note(view.reference)]
     if any(figure.value is None for figure in figures):
         notes.append("A missing point is undefined, or has no end.")
     if any(figure.unbounded and figure.low is not None for figure in figures):
         notes.append("An interval with no upper end runs to the top.")
-    left = margin_for(levels.values())
-    return Chart(view, styles, draw, header, rows, " ".join(notes), left=left)
+    return Chart(
+        view,
+        styles,
+        draw,
+        header,
+        rows,
+        " ".join(notes).strip(),
+        left=left,
+        below=SLANT_ROOM * slanted,
+    )
 
 
-def timeline(views: Mapping[str, Timeline]) -> Chart:
+def timeline(views: Mapping[str, Timeline], beside: Sequence[Timeline] = ()) -> Chart:
+    """`beside` are the views whose charts share its scales."""
     (view,) = views.values()
     courses = {name: np.array(points).reshape(-1, 2).T for name, points in view.courses if points}
     styles = line_styles(courses)
-    times = counting(time for each, _ in courses.values() for time in each[-1:])
-    values = [end for _, each in courses.values() for end in (each.min(), each.max())]
-    levels = labelled(counting(values), view.unit)
+    every = [course for each in beside or [view] for course in each.courses]
+    times = counting(time for _, points in every for time, _ in points[-1:])
+    levels = labelled(counting(value for _, points in every for _, value in points), view.unit)
 
     def draw(plot: Plot) -> None:
         plot.frame((0, times[-1]), levels, view.axis)
@@ -86,7 +120,7 @@ def timeline(views: Mapping[str, Timeline]) -> Chart:
                 np.linspace(len(xs) - 1, 0, TIMELINE_MARKERS, endpoint=False).round().astype(int)
             )
             plot.axes.plot(xs, ys, **styles[name].pen(linewidth=1.2, markevery=marks.tolist()))
-        reach = times[-1] / len(listed) / 2
+        reach = max(listed) / len(listed) / 2
         for time, row in rows.items():
             across = (max(0, time - reach), min(times[-1], time + reach))
             plot.tooltip(across, (min(levels), max(levels)), tip(header, row))
@@ -97,7 +131,8 @@ def timeline(views: Mapping[str, Timeline]) -> Chart:
             for xs, ys in courses.values()
         ]
 
-    listed = labelled(round_numbers(0, times[-1], TIMELINE_ROWS, whole=True))
+    end = max([1, *(xs[-1] for xs, _ in courses.values())])
+    listed = labelled(round_numbers(0, end, TIMELINE_ROWS, whole=True))
     rows = {time: [label, *at(time)] for time, label in listed.items() if any(at(time))}
     header = [view.across, *courses]
     return Chart(view, styles, draw, header, [*rows.values()], left=margin_for(levels.values()))

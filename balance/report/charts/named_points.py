@@ -1,6 +1,7 @@
 """Named things on two axes. As many are labelled as have room, and those at fault come first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,20 @@ from rich.cells import cell_len
 
 from balance.model.figures import show
 from balance.model.views import NamedPoint, NamedPoints
-from balance.report.charts.chart import COLOURS, LATEST, Chart, Style, scale, tip
+from balance.report.charts.chart import Chart, Style, scale, tip
+from balance.report.charts.labels import short_labels
 from balance.report.charts.lines import labelled
-from balance.report.svg import FONT_SIZE, INK, LETTER_WIDTH, MUTED, Plot, margin_for, shortened
+from balance.report.palette import INK, LATEST, MUTED, ORANGE, RED
+from balance.report.svg import FONT_SIZE, LETTER_WIDTH, Plot, margin_for
 
 HEIGHT = 250
 MOST_LABELS, MOST_WITH_WHISKERS = 16, 30
 DOT = 4  # its radius
-DISTANCES = (7, 20, 36, 54)  # from a dot to its label; beyond the first, a line joins them
+DISTANCES = (7, 18, 30, 44, 60)  # from a dot to its label; beyond the first, a line joins them
+CLEARANCE = 14  # from a label with no line to every other dot
 DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0.7, 0.7), (-0.7, 0.7), (0, -1), (0.7, -0.7), (-0.7, -0.7))
 SOUND = Style(LATEST, "o")
-AT_FAULT = (Style(COLOURS[4], "^"), Style(COLOURS[1], "s"))
+AT_FAULT = (Style(RED, "^"), Style(ORANGE, "s"))
 
 
 class _Box(NamedTuple):
@@ -36,6 +40,10 @@ class _Box(NamedTuple):
     def holds(self, other: "_Box") -> bool:
         within = abs(self.x - other.x) + other.across <= self.across
         return within and abs(self.y - other.y) + other.up <= self.up
+
+    def gaps_to(self, points: np.ndarray) -> np.ndarray:
+        beyond = abs(points - (self.x, self.y)) - (self.across, self.up)
+        return np.asarray(np.linalg.norm(beyond.clip(0), axis=1))
 
 
 def named_points(views: Mapping[str, NamedPoints]) -> Chart:
@@ -83,42 +91,55 @@ def _draw_whiskers(plot: Plot, points: Sequence[NamedPoint], style: Style) -> No
 
 
 def _draw_labels(plot: Plot, points: Sequence[NamedPoint]) -> None:
-    """Each takes the nearest free place. After those at fault come those furthest from the rest."""
+    """Each takes the nearest place at which it can be taken for no other dot's, or is left out.
+
+    After those at fault come those furthest from the rest.
+    """
     if not points:
         return
     places, bounds = _places(points), plot.axes.bbox
-    pixels = plot.axes.transData.transform(places)
+    dots = plot.axes.transData.transform(places)
     x, y = bounds.get_points().mean(axis=0)
     room = _Box(x, y, bounds.width / 2 + DOT, bounds.height / 2 + DOT)
-    taken = [_Box(x, y, DOT, DOT) for x, y in pixels]
-    apart = np.hypot(*(pixels - np.median(pixels, axis=0)).T)
+    labels = short_labels(each.name for each in points)
+    boxes: list[_Box] = []
+    lines = np.empty((0, 2))  # points along those drawn so far
+
+    def is_clear(box: _Box, line: np.ndarray, at: int) -> bool:
+        if not room.holds(box) or any(map(box.overlaps, boxes)) or any(box.gaps_to(lines) < 2):
+            return False
+        others = np.delete(dots, at, axis=0)
+        if not len(line):
+            return all(box.gaps_to(others) >= CLEARANCE)
+        # A line may come no nearer to another dot than its own dot is.
+        allowed = np.minimum(np.linalg.norm(others - dots[at], axis=1), 2 * DOT)
+        passed = np.linalg.norm(others[:, None] - line, axis=2).min(axis=1)
+        is_free = all(box.gaps_to(others) > DOT + 1) and all(passed >= allowed)
+        return is_free and not any(any(each.gaps_to(line) < 2) for each in boxes)
+
+    apart = np.hypot(*(dots - np.median(dots, axis=0)).T)
     order = sorted(range(len(points)), key=lambda at: (not points[at].note, -apart[at]))
     for at in order[:MOST_LABELS]:
-        label, (x, y) = shortened(points[at].name), pixels[at]
-        is_minor = len(points) > MOST_LABELS and not points[at].note  # its line would be clutter
-        for distance, box in _boxes_around(x, y, label, DISTANCES[:1] if is_minor else DISTANCES):
-            if room.holds(box) and not any(map(box.overlaps, taken)):
-                taken.append(box)
-                line = {"arrowstyle": "-", "color": MUTED, "linewidth": 0.6, "shrinkA": 0}
-                plot.axes.annotate(
-                    label,
-                    tuple(places[at]),
-                    (box.x - x, box.y - y),
-                    textcoords="offset points",
-                    ha="center",
-                    va="center",
-                    color=INK if points[at].note else MUTED,
-                    annotation_clip=False,
-                    arrowprops=line if distance > DISTANCES[0] else None,
-                )
+        label, note = labels[points[at].name], points[at].note
+        is_minor = len(points) > MOST_LABELS and not note  # a long line would be clutter
+        for distance, way in product(DISTANCES[:2] if is_minor else DISTANCES, DIRECTIONS):
+            offset, side = distance * np.array(way), np.sign(way)
+            half = np.array([LETTER_WIDTH * cell_len(label) / 2, FONT_SIZE / 2 + 1])
+            box = _Box(*(dots[at] + offset + side * half), *half)
+            steps = distance // 2 if distance > DISTANCES[0] else 0
+            line = np.linspace(dots[at] + DOT * np.array(way), dots[at] + offset, steps)
+            if is_clear(box, line, at):
+                boxes.append(box)
+                lines = np.vstack([lines, line])
+                _write(plot, label, box, side[0], line, INK if note else MUTED)
                 break
 
 
-def _boxes_around(
-    x: float, y: float, label: str, distances: Sequence[int]
-) -> Iterator[tuple[float, _Box]]:
-    across, up = LETTER_WIDTH * cell_len(label) / 2, FONT_SIZE / 2 + 1
-    for distance in distances:
-        for right, above in DIRECTIONS:
-            centre = x + right * distance + np.sign(right) * across
-            yield distance, _Box(centre, y + above * distance + np.sign(above) * up, across, up)
+def _write(plot: Plot, label: str, box: _Box, side: int, line: np.ndarray, colour: str) -> None:
+    """The text hugs the side of its box that faces its dot, since its width is only a guess."""
+    to_data = plot.axes.transData.inverted().transform
+    x, y = to_data((box.x - side * box.across, box.y))
+    alignment = "left" if side > 0 else "right" if side < 0 else "center"
+    plot.axes.text(x, y, label, ha=alignment, va="center", color=colour)
+    if len(line):
+        plot.axes.plot(*to_data(line[[0, -1]]).T, color=colour, linewidth=0.8, clip_on=False)

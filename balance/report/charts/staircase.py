@@ -10,9 +10,10 @@ from rich.cells import cell_len
 from balance.base.words import counted
 from balance.model.figures import plain, show
 from balance.model.views import Stair, Staircase
-from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, scale, tip
+from balance.report.charts.chart import Chart, Style, scale, tip
 from balance.report.charts.lines import labelled
-from balance.report.svg import INK, MUTED, Plot, margin_for, round_numbers
+from balance.report.palette import EARLIER, INK, LATEST, MUTED
+from balance.report.svg import Plot, margin_for, round_numbers
 from balance.stats.metrics import Unit
 
 HEIGHT = 220

@@ -6,9 +6,10 @@ import numpy as np
 
 from balance.model.figures import plain
 from balance.model.views import Trials
-from balance.report.charts.chart import EARLIER, LATEST, Chart, Style, tip
+from balance.report.charts.chart import Chart, Style, tip
 from balance.report.charts.lines import counting, labelled
-from balance.report.svg import INK, Plot, margin_for
+from balance.report.palette import EARLIER, INK, LATEST
+from balance.report.svg import Plot, margin_for
 
 BEST = Style(INK, width=2)
 

@@ -52,4 +52,5 @@ def matchup_grid(views: Mapping[str, Graph]) -> MatchupGrid | None:
 
     rows = {row: [cell(row, column) for column in new.nodes] for row in new.nodes}
     left_out = [node for node in old.nodes if node not in new.nodes]
-    return MatchupGrid(new, last, first if first != last else "", rows, left_out)
+    is_comparable = first != last and len(old.nodes) - len(left_out) > 1
+    return MatchupGrid(new, last, first if is_comparable else "", rows, left_out)

@@ -9,11 +9,13 @@ from jinja2.bccache import Bucket
 from balance.base.words import counted, listed
 from balance.model.figures import label
 from balance.model.views import DesignViews, Graph, Topic
-from balance.report.charts import charts_of, inline_svg
-from balance.report.charts.chart import EARLIER, LATEST, Chart
+from balance.report.charts import charts_of_one, inline_svg, paired
+from balance.report.charts.chart import Chart
 from balance.report.charts.graph import MOST_IN_A_RING
+from balance.report.charts.labels import short_labels
 from balance.report.pages.matchups import MatchupGrid, matchup_grid
-from balance.report.svg import shortened
+from balance.report.pages.sheets import LONGEST_VALUE, changed_part, table_width
+from balance.report.palette import PALETTE, themed
 
 HEADINGS = {
     Topic.MATCHUPS: "Matchups",
@@ -60,31 +62,25 @@ def render(template: str, **content: object) -> str:
         extensions=["jinja2.ext.do"],
     )
     numbers = itertools.count()
-    templates.filters.update(counted=counted, label=label, listed=listed, shortened=shortened)
+    templates.filters.update(counted=counted, label=label, listed=listed, themed=themed)
+    templates.filters.update(
+        short_labels=short_labels, changed_part=changed_part, table_width=table_width
+    )
     templates.filters["svg"] = lambda chart: inline_svg(chart, next(numbers))
     # Each section adds itself to `contents` as it is rendered.
-    templates.globals.update(contents={}, earlier_colour=EARLIER, latest_colour=LATEST)
+    templates.globals.update(contents={}, palette=PALETTE, longest_value=LONGEST_VALUE)
     return templates.get_template(template).render(content)
 
 
 def sections(designs: DesignViews) -> list[Section]:
     found = {topic: Section(topic, heading) for topic, heading in HEADINGS.items()}
-    for chart in charts_of(designs):
-        section, grid = found[chart.view.topic], _grid(chart, designs)
+    for views in paired(designs):
+        charts = charts_of_one(views)
+        graphs = {name: view for name, view in views.items() if isinstance(view, Graph)}
+        section, grid = found[charts[0].view.topic], graphs and matchup_grid(graphs)
         if grid:
-            section.grids.append((grid, chart))
+            section.grids.append((grid, charts[0]))
         # Past a ring's size a graph's chart is itself a grid.
-        if not grid or len(chart.rows) <= MOST_IN_A_RING:
-            section.charts.append(chart)
+        if not grid or len(charts[0].rows) <= MOST_IN_A_RING:
+            section.charts.extend(charts)
     return [each for each in found.values() if each.grids or each.charts]
-
-
-def _grid(chart: Chart, designs: DesignViews) -> MatchupGrid | None:
-    graphs = {
-        name: view
-        for name, views in designs.items()
-        for view in views
-        if isinstance(view, Graph)
-        and (view.key, view.condition) == (chart.view.key, chart.view.condition)
-    }
-    return matchup_grid(graphs) if graphs else None

@@ -21,14 +21,14 @@ from balance.version import __version__
 
 def result_page(description: Description, frame: PageFrame, views: DesignViews) -> str:
     parts, experiments = description.parts_for("page"), frame.experiments
-    remarks = (line for part in parts if isinstance(part, Remarks) for line in part.lines)
+    remarks = [part for part in parts if isinstance(part, Remarks) and part.lines]
     verdicts = (row for part in parts if isinstance(part, Verdicts) for row in part.rows)
     warnings = (text for each in experiments.values() for text in each.judge.warnings(each.design))
     return render(
         "result.html",
         heading=description.heading,
         frame=frame,
-        remarks=[*remarks, *dict.fromkeys(warnings)],
+        remarks=[*remarks, Remarks(list(dict.fromkeys(warnings)))],
         answers=[part for part in parts if isinstance(part, Answers)],
         gauges=[gauge(target, note, {"": found}) for target, note, found in verdicts],
         tables=[in_words(part) for part in parts if isinstance(part, ResultTable)],
