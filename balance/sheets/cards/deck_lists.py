@@ -17,6 +17,8 @@ DECK_HEADINGS = ("deck", "deckname", "decks", "decklist", "faction", "list")
 CARD_HEADINGS = ("card", "cardname", "cards", "name", "title")
 NONE = {"-", "–", "—"}
 
+_QUANTITY = re.compile(r"[x×]?\d+([.,]0+)?[x×]?")
+
 
 @dataclass(frozen=True)
 class DeckList:
@@ -102,20 +104,25 @@ def _grid(sheet: Sheet, pool: Collection[str]) -> tuple[Iterator[Entry], list[tu
     column = max(counts, key=counts.__getitem__, default=0)
     first = next((cell.row for cell in cards if cell.column == column), 0)
     above = [row for row in sheet.rows if row.number < first and len(row.after(column)) > 1]
-    worded = [row for row in above if not all(e.text.isdecimal() for e in row.after(column))]
     if not above:
         raise InputError(
             "found no decks. Give them the columns Deck, Card and Qty, or a row for each card of "
             "the pool and a column for each deck."
         )
-    header = (worded or above)[-1]
+    named = [row for row in above if _could_name_decks(row.after(column))]
+    header = (named or [row for row in above if row[column].heading in CARD_HEADINGS] or above)[-1]
     rows = [row for row in sheet.below(header) if row.after(column) and not row[column].is_total]
-    decks = []
+    units = [row for row in rows if row.number < first and not row[column]]
+    sheet.skip(*units)
+    rows = [row for row in rows if row not in units]
+    decks: list[Cell] = []
     for heading in header.after(column):
         cells = [row[heading.column] for row in rows if row[heading.column]]
         is_text = not any(re.search(r"^\W*x?\d", each.key) or each.key == "x" for each in cells)
         if heading.is_total or (is_stat(heading) and heading.heading != "gold") or is_text:
             sheet.notes.append(f"The column {shown(heading.text)} is not read as a deck.")
+        elif any(heading.key == each.key for each in decks):
+            raise heading.error(f"{shown(heading.text)} heads two columns.")
         else:
             decks.append(heading)
     for row in rows:
@@ -124,6 +131,12 @@ def _grid(sheet: Sheet, pool: Collection[str]) -> tuple[Iterator[Entry], list[tu
         (deck, row[column], row[deck.column]) for deck in decks for row in rows if row[deck.column]
     )
     return entries, [(header[column].text or "Card", "card"), ("", "qty")]
+
+
+def _could_name_decks(cells: Sequence[Cell]) -> bool:
+    """Whether the cells are neither all quantities, nor one unit under each heading."""
+    keys = {cell.key for cell in cells} - NONE
+    return len(keys) > 1 and not all(map(_QUANTITY.fullmatch, keys))
 
 
 def _decks(entries: Sequence[Entry], pool: Collection[str]) -> dict[str, DeckList]:

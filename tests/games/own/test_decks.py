@@ -64,8 +64,10 @@ def lists_of(source):
         "Card,Deck\n" + "".join(f"{c},{d}\n" * n for d in LISTS for c, n in LISTS[d].items()),
         GRID.replace("\n", ",note\n").replace("Blue,note", "Blue,Remarks") + "Total,8,8\n",
         GRID.replace("\n", ",1\n").replace("Blue,1", "Blue,Cost"),
+        GRID.replace("Blue\n", "Blue\n,-,-\n"),
+        GRID.replace("Blue\n", "Blue\n,copies,copies\n"),
     ],
-    ids=["long", "grid", "untidy", "named once", "a row a copy", "remarks", "a stat"],
+    ids=["long", "grid", "untidy", "named once", "a copy", "remarks", "a stat", "dashes", "units"],
 )
 def test_each_layout_gives_the_same_decks(game, decks):
     assert lists_of(game(decks=decks)) == LISTS
@@ -76,6 +78,8 @@ def test_each_layout_gives_the_same_decks(game, decks):
     [
         ({"decks": LONG.replace("Red,G", "Red,Gx")}, 'decks.csv: cell B4: unknown card "Gx"'),
         ({"decks": GRID.replace("K,", "Q,")}, 'decks.csv: cell A9: unknown card "Q"'),
+        ({"decks": GRID.replace("A,2,", "Q,2x,-")}, 'cell A2: unknown card "Q"'),
+        ({"decks": GRID.replace("Blue", "red")}, 'cell C1: "red" heads two columns'),
         ({"decks": GRID.replace("A,2", "A,3")}, 'cell B2: "Red" has 3 of "A", and 2 is the most'),
         ({"decks": GRID.replace("A,2", "A,1")}, 'cell B1: "Red" has 7 cards, and a deck has 8'),
         ({"decks": GRID.replace("A,2", "A,two")}, 'cell B2: "two" is not a number of copies'),
