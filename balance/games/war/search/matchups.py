@@ -1,6 +1,6 @@
 """`beats` in `[search]`: which matchups may change, and how."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
@@ -11,12 +11,14 @@ from pydantic import Field
 from balance.base.errors import InputError, unknown
 from balance.base.tables import TomlTable
 from balance.base.validation import Choice, Strict, validated
-from balance.base.words import listed
+from balance.base.words import counted, listed
 from balance.games.war.design import WarDesign
-from balance.games.war.search.changes import matchup
+from balance.games.war.search.changes import matchup, matchup_key
+from balance.space.knobs import Value
 from balance.space.space import Breach, LooserLimit
 
 KEY = "search.beats"
+TIE = "tie"
 
 Names = Annotated[list[str], Field(min_length=2, max_length=2)]
 Win = tuple[int, int]  # the winner and the loser
@@ -78,13 +80,16 @@ class MatchupLimits:
     def has_lists(self) -> bool:
         return self.only is not None or bool(self.never)
 
-    def pairs(self, design: WarDesign) -> Iterator[Pair]:
+    def pairs(self, design: WarDesign, held: Mapping[str, Value]) -> Iterator[Pair]:
+        """Beside `only`, a pair that is held at a tie may be removed: that was asked by name."""
         if self.max_edits == 0:
             return
         for first, second in combinations(range(len(design.types)), 2):
             now = matchup(design, first, second)
             edits = {Edit.REMOVE: [0], Edit.REVERSE: [-now]} if now else {Edit.ADD: [1, -1]}
-            others = [result for edit in edits if edit in self.allow for result in edits[edit]]
+            is_asked = self.only is not None and held.get(matchup_key(design, first, second)) == TIE
+            allow = (*self.allow, Edit.REMOVE) if is_asked else self.allow
+            others = [result for edit in edits if edit in allow for result in edits[edit]]
             wins = {1: (first, second), -1: (second, first)}
             others = [result for result in others if not result or self._approves(wins[result])]
             if others and frozenset((first, second)) not in self.locked:
@@ -96,7 +101,7 @@ class MatchupLimits:
 
         if pairs:
             most = "" if self.max_edits is None else f" at most {self.max_edits}"
-            yield f"Matchups: {' or '.join(self.allow)}{most}, among {pairs} pairs"
+            yield f"Matchups: {' or '.join(self.allow)}{most}, among {counted(pairs, 'pair')}"
         if self.only is not None:
             yield f"New matchups: only {words(self.only)}" if self.only else "New matchups: none"
         if self.never:

@@ -28,7 +28,7 @@ from balance.games.war.design import (
 )
 from balance.games.war.search import changes
 from balance.games.war.search.house_rules import HouseRules, WarSize
-from balance.games.war.search.matchups import MatchupLimits, Pair
+from balance.games.war.search.matchups import TIE, MatchupLimits, Pair
 from balance.space.budget import Budget
 from balance.space.knobs import Change, ChangeKind, FixKind, Knob, Point, Value
 from balance.space.limits import (
@@ -74,7 +74,7 @@ class WarSpace(Space[WarDesign]):
             raise InputError("search either counts, or ranks and copies, not both", "search.counts")
         self.deck_sizes, self.matchups = self._read_deck_sizes(), self._read_matchups()
         self.counted = [self._count_keys.index(knob.name) for knob in counts]
-        self.pairs = list(self.matchups.pairs(start)) if self.matchups else []
+        self.pairs = list(self.matchups.pairs(start, self.tables.held)) if self.matchups else []
         self.first_rule = len(counts) + len(self.pairs)
         self.knobs[len(counts) : len(counts)] = map(self._pair_knob, self.pairs)
         self._house = HouseRules.read(start, self.tables, "jokers" in self.searched)
@@ -304,7 +304,7 @@ class WarSpace(Space[WarDesign]):
         return self._with_hold(choice_knob(name, choices, choices[0], self.prices["beats"]))
 
     def _result_in_words(self, first: int, second: int, result: int) -> str:
-        return f"{self.start.types[first if result > 0 else second]} wins" if result else "tie"
+        return f"{self.start.types[first if result > 0 else second]} wins" if result else TIE
 
     def _can_be(self, key: str, value: Value) -> bool:
         return (self.restacks and key.startswith("counts.")) or super()._can_be(key, value)
