@@ -25,7 +25,7 @@ from benchmarks.suite import runner
 def main() -> None:
     parts = {
         "war": lambda: war.run(options.peer),
-        "war-release": war.run_beside_release,
+        "war-crowds": war.run_crowds,
         "realtime": realtime.run,
         "pit": pit.run,
         "pit-python": pit.run_python_players,

@@ -1,21 +1,17 @@
-"""How fast Pit is beside plain Python and an earlier release, and how strong the shark is."""
+"""How fast Pit is beside plain Python, and how strong the shark is."""
 
 import math
+from functools import partial
 
 import balance
 from benchmarks import plain_pit
-from benchmarks.release import TODAY, beside, unpacked
 from benchmarks.timing import best_times, show
+from benchmarks.worked_games import EXPERIMENTS
 
 GAMES, PLAIN_GAMES = 5_000, 50
 SHARK_GAMES = 10_000
 SHARK_TARGETS = {"basic": "at least 75%", "collector": "at least 35%"}
-PYTHON_BASIC = f"{TODAY / 'experiments' / 'basic_player.py'}:Basic"
-SEVENS = {  # how many are Python, the games, and the ratio wanted
-    "one Python player of seven": (1, 20, "6×, aim 12×"),
-    "seven Python players": (7, 10, "3×, aim 5×"),
-    "seven compiled players": (0, GAMES, "no slower"),
-}
+PYTHON_BASIC = f"{EXPERIMENTS / 'basic_player.py'}:Basic"
 
 
 def run() -> None:
@@ -44,12 +40,13 @@ def run() -> None:
 
 def run_python_players() -> None:
     """By the clock, since the games are played in a worker that outlives them."""
-    with unpacked() as release:
-        for name, (python, games, wanted) in SEVENS.items():
-            lineup = [PYTHON_BASIC] * python + ["basic"] * (7 - python)
-            setup = f"table = balance.load('pit', settings={{'lineup': {lineup!r}}})"
-            work = f"balance.simulate(table, {games}, jobs=1).metrics['mean_round_cycles'].value"
-            times = beside(release, work, setup, rounds=3)
-            then, now = games / times.release.wall, games / times.today.wall
-            detail = f"{now:,.1f} games/s against {then:,.1f}"
-            show(f"Pit, {name} ÷ the release", f"{now / then:.1f}×", wanted, detail)
+    for python in 1, 7:
+        lineup = [PYTHON_BASIC] * python + ["basic"] * (7 - python)
+        table = balance.load("pit", settings={"lineup": lineup})
+        ours, plain = best_times(
+            partial(balance.simulate, table, PLAIN_GAMES, jobs=1),
+            partial(plain_pit.mean_round_cycles, table.design, PLAIN_GAMES),
+            rounds=3,
+        )
+        what, detail = f"Pit, {python} of 7 in Python ÷ plain Python", f"{PLAIN_GAMES / ours:,.0f}"
+        show(what, f"{plain / ours:.1f}×", "", f"{detail} games/s")

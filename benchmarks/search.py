@@ -1,6 +1,7 @@
 """How quick the search is, and how good its fixes are."""
 
 import json
+import os
 import shutil
 import time
 from collections.abc import Callable
@@ -15,13 +16,12 @@ import balance
 from balance.search import parameters
 from balance.search.outcome import SamplerName, SearchOptions
 from benchmarks.decks import random_deck
-from benchmarks.release import TODAY, environment_for, unpacked
 from benchmarks.suite.searching import confirmed_fix, own_trials, problem_of
 from benchmarks.timing import best_times, run_python, show
+from benchmarks.worked_games import EXPERIMENTS
 
 TRIALS, FAR_MORE_TRIALS = 500, 5_000
 DECKS, DECKS_FOR_SAMPLERS = 20, 8
-EXPERIMENTS = TODAY / "experiments"
 FAMILY_DECK = EXPERIMENTS / "elemental-family.toml"
 WORKED_GAMES = ("pig.toml", "last_ferry.py", "siege_market.py", "five_fighters.py")
 
@@ -44,16 +44,13 @@ def run_first() -> None:
     def without_kernels() -> None:
         with TemporaryDirectory() as tree:
             unwanted = shutil.ignore_patterns("*.kernel")
-            shutil.copytree(TODAY / "balance", Path(tree, "balance"), ignore=unwanted)
-            run_python(_main_job(), environment_for(Path(tree)))
+            shutil.copytree(Path(balance.__file__).parent, Path(tree, "balance"), ignore=unwanted)
+            run_python(_main_job(), os.environ | {"PYTHONPATH": tree})
 
-    with unpacked() as release:
-        run_python(_main_job(), environment_for(release))  # compiles
-        warm, first = best_times(
-            lambda: run_python(_main_job(), environment_for(release)), without_kernels, rounds=3
-        )
+    run_python(_main_job())  # compiles
+    warm, first = best_times(lambda: run_python(_main_job()), without_kernels, rounds=3)
     detail = f"{first:.1f} s against {warm:.1f} s"
-    show("Main job, compiling ÷ the release's, warm", f"{first / warm:.2f}×", "at most 2.2", detail)
+    show("Main job, compiling ÷ warm", f"{first / warm:.2f}×", "", detail)
 
 
 def run_worked_games() -> None:

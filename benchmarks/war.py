@@ -1,35 +1,22 @@
-"""How fast War is beside plain Python, a C++ peer and an earlier release, and on two cores."""
+"""How fast War is beside plain Python and a C++ peer, with more players, and on two cores."""
 
 import math
 import re
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import balance
 from benchmarks import plain_war
-from benchmarks.release import beside, unpacked
 from benchmarks.timing import best_times, show
 
 CLASSIC = {"war_size": 0, "pickup": "newest-first"}
 SHUFFLED = {"pickup": "shuffled"}
 GAMES, PLAIN_GAMES = 500_000, 5_000
 PEER_ROUNDS, PEER_PATIENCE = 3, 120
-
-GAMES_BESIDE, ROUNDS_BESIDE = 40_000, 12
-COMPARED = ("mean_turns", "mean_wars", "mean_lead_changes", "comeback_rate", "seat_win_rate.1")
-BESIDE_RELEASE = {  # the game, its settings, and the ratio wanted
-    "Elemental, 3 players": ("elemental", {"players": 3}, "2×, aim 3×"),
-    "Elemental, 4 players": ("elemental", {"players": 4}, "2×, aim 3×"),
-    "Elemental, 6 players": ("elemental", {"players": 6}, "2×, aim 3×"),
-    "Elemental, 4 players, shuffled": ("elemental", {"players": 4, **SHUFFLED}, "no slower"),
-    "War, 4 players": ("war", {"players": 4}, "no slower"),
-    "Elemental": ("elemental", {}, "no slower"),
-    "Elemental, shuffled": ("elemental", SHUFFLED, "no slower"),
-    "War": ("war", {}, "no slower"),
-    "War, size 0, newest-first": ("war", CLASSIC, "no slower"),
-}
+CROWDS, CROWD_GAMES = (2, 3, 4, 6), 40_000
 
 
 def run(peer: Path | None) -> None:
@@ -49,19 +36,14 @@ def run(peer: Path | None) -> None:
     show("Two cores ÷ one", f"{one / two:.2f}×", "at least 1.8")
 
 
-def run_beside_release() -> None:
-    """Both must also give the same figures."""
-    work = f"figures(balance.simulate(design, {GAMES_BESIDE}, jobs=1).metrics)"
-    with unpacked() as release:
-        for name, (game, settings, wanted) in BESIDE_RELEASE.items():
-            setup = f"""
-design = balance.load({game!r}, settings={settings!r})
-figures = lambda metrics: [metrics[name].value for name in {COMPARED}]
-"""
-            times = beside(release, work, setup, ROUNDS_BESIDE)
-            then, now = GAMES_BESIDE / times.release.cpu, GAMES_BESIDE / times.today.cpu
-            detail = f"{now:,.0f} games/s against {then:,.0f}"
-            show(f"{name} ÷ the release", f"{now / then:.2f}×", wanted, detail)
+def run_crowds() -> None:
+    tables = [balance.load("elemental", settings={"players": players}) for players in CROWDS]
+    jobs = [partial(balance.simulate, table, CROWD_GAMES, jobs=1) for table in tables]
+    turns = [job().metrics["mean_turns"].value for job in jobs]
+    times = best_times(*jobs, clock=time.process_time)
+    for players, each, seconds in list(zip(CROWDS, turns, times, strict=True))[1:]:
+        ratio, detail = (seconds / each) / (times[0] / turns[0]), f"{CROWD_GAMES / seconds:,.0f}"
+        show(f"A turn for {players} players ÷ for two", f"{ratio:.1f}×", "", f"{detail} games/s")
 
 
 def _against_plain(name: str, experiment: balance.Experiment, wanted: str) -> float:
