@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from balance.api.exporting import export
     from balance.api.outputs import plot, write_page
     from balance.api.playing import play
-    from balance.api.playtesting import Playtests, playtests
+    from balance.api.playtest_findings import Playtests
+    from balance.api.playtesting import playtests
     from balance.api.ranking import Tournament, tournament
     from balance.api.replaying import Replay, replay
     from balance.api.revising import revise
@@ -78,7 +79,8 @@ _NAMES_BY_MODULE = {
     "api.exporting": ["export"],
     "api.outputs": ["plot", "write_page"],
     "api.playing": ["play"],
-    "api.playtesting": ["Playtests", "playtests"],
+    "api.playtest_findings": ["Playtests"],
+    "api.playtesting": ["playtests"],
     "api.ranking": ["Tournament", "tournament"],
     "api.replaying": ["Replay", "replay"],
     "api.revising": ["revise"],

@@ -63,7 +63,7 @@ class VariedSpace(Space[Any]):
     ) -> None:
         self._game, self.start, self._conditions = game, start, conditions
         self._whole = whole = game.space(with_set_ups(start, {}), tables_under("", tables))
-        self._varied = varied = varied_keys(whole, tables.vary)
+        varied = varied_keys(whole, tables.vary)
         fixed = replace(whole.tables, fixed=(*whole.tables.fixed, *varied))
         self._shared = shared = game.space(whole.start, fixed)
         self.tables, self.prices = replace(tables, prices=whole.prices), whole.prices
