@@ -194,6 +194,7 @@ def _row(each: Comparison) -> list[str]:
 def _wins(compared: Sequence[Comparison], figures: Sequence[Figure]) -> Categories:
     names = (
         re.sub(r"^seat_win_rate\.", "Seat ", each.metric).removeprefix("faction_win_rate.")
+        + f" ({counted(each.games, 'game')})"
         for each in compared
     )
     return Categories(
