@@ -85,10 +85,22 @@ def test_a_label_is_nearest_to_its_own_dot_or_has_a_line_to_it(count):
     labels = [each for each in axes.texts if each.get_text().startswith("Option")]
     assert len(labels) >= 4
     for label in labels:
-        own, box = int(label.get_text().split()[1]), label.get_window_extent()
+        own = [int(each) for each in label.get_text().split()[1::2]]
+        box = label.get_window_extent()
         gaps = np.hypot(*np.maximum(box.min - dots, dots - box.max).clip(0).T)
         joined = any(
-            np.hypot(*(start - dots[own])) < 5 and box.padded(12).contains(*end)
+            np.hypot(*(start - dots[own[0]])) < 5 and box.padded(12).contains(*end)
             for start, end in lines
         )
-        assert joined or gaps[own] + 4 < np.delete(gaps, own).min()
+        assert joined or gaps[own[0]] + 4 < np.delete(gaps, own).min()
+
+
+def test_findings_on_one_spot_are_all_labelled():
+    spots = [(0, 0, "never taken")] * 4 + [(at / 30, 0, "") for at in range(2, 8)] + [(1, 0.6, "")]
+    points = tuple(
+        NamedPoint(f"Option {at}", exactly(x), exactly(y), note)
+        for at, (x, y, note) in enumerate(spots)
+    )
+    (chart,) = charts_of({"": [NamedPoints(**WORDS, category="", points=points)]})
+    labels = [each.get_text() for each in drawn(chart).texts]
+    assert "Option 0\nOption 1\nOption 2\nOption 3" in labels

@@ -1,5 +1,6 @@
 """Named things on two axes. As many are labelled as have room, and those at fault come first."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -12,15 +13,19 @@ from balance.model.views import NamedPoint, NamedPoints
 from balance.report.charts.chart import Chart, Style, scale, tip
 from balance.report.charts.labels import short_labels
 from balance.report.charts.lines import labelled
-from balance.report.palette import INK, LATEST, MUTED, ORANGE, RED
+from balance.report.palette import INK, LATEST, MUTED, ORANGE, PAPER, RED
 from balance.report.svg import FONT_SIZE, LETTER_WIDTH, Plot, margin_for
 
 HEIGHT = 250
 MOST_LABELS, MOST_WITH_WHISKERS = 16, 30
+MOST_LINES = 5  # in the label of dots that lie on one spot
 DOT = 4  # its radius
-DISTANCES = (7, 18, 30, 44, 60)  # from a dot to its label; beyond the first, a line joins them
-CLEARANCE = 14  # from a label with no line to every other dot
-DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0.7, 0.7), (-0.7, 0.7), (0, -1), (0.7, -0.7), (-0.7, -0.7))
+DISTANCES = (7, 18, 30, 44, 60, 80, 100, 120)  # to a label; past the first, along a line
+CLEARANCE = 14  # from a label to every other dot
+DIRECTIONS = (
+    *((1, 0), (-1, 0), (0, 1), (0.7, 0.7), (-0.7, 0.7), (0.3, 0.95), (-0.3, 0.95)),
+    *((0, -1), (0.7, -0.7), (-0.7, -0.7)),
+)
 SOUND = Style(LATEST, "o")
 AT_FAULT = (Style(RED, "^"), Style(ORANGE, "s"))
 
@@ -105,34 +110,46 @@ def _draw_labels(plot: Plot, points: Sequence[NamedPoint]) -> None:
     boxes: list[_Box] = []
     lines = np.empty((0, 2))  # points along those drawn so far
 
-    def is_clear(box: _Box, line: np.ndarray, at: int) -> bool:
+    def is_clear(box: _Box, line: np.ndarray, spot: list[int]) -> bool:
         if not room.holds(box) or any(map(box.overlaps, boxes)) or any(box.gaps_to(lines) < 2):
             return False
-        others = np.delete(dots, at, axis=0)
-        if not len(line):
-            return all(box.gaps_to(others) >= CLEARANCE)
+        others = np.delete(dots, spot, axis=0)
+        if any(box.gaps_to(others) < CLEARANCE):
+            return False
         # A line may come no nearer to another dot than its own dot is.
-        allowed = np.minimum(np.linalg.norm(others - dots[at], axis=1), 2 * DOT)
-        passed = np.linalg.norm(others[:, None] - line, axis=2).min(axis=1)
-        is_free = all(box.gaps_to(others) > DOT + 1) and all(passed >= allowed)
-        return is_free and not any(any(each.gaps_to(line) < 2) for each in boxes)
+        allowed = np.minimum(np.linalg.norm(others - dots[spot[0]], axis=1), 2 * DOT)
+        passed = np.linalg.norm(others[:, None] - line, axis=2).min(axis=1, initial=np.inf)
+        return all(passed >= allowed) and not any(any(each.gaps_to(line) < 2) for each in boxes)
 
     apart = np.hypot(*(dots - np.median(dots, axis=0)).T)
     order = sorted(range(len(points)), key=lambda at: (not points[at].note, -apart[at]))
-    for at in order[:MOST_LABELS]:
-        label, note = labels[points[at].name], points[at].note
+    for spot in _spots(order, points, dots)[:MOST_LABELS]:
+        at, names = spot[0], [labels[points[each].name] for each in spot]
+        if len(names) > MOST_LINES:
+            names[MOST_LINES - 1 :] = [f"and {len(names) - MOST_LINES + 1} more"]
+        note, widest = points[at].note, max(map(cell_len, names))
+        half = np.array([LETTER_WIDTH * widest, (FONT_SIZE + 2) * len(names)]) / 2
         is_minor = len(points) > MOST_LABELS and not note  # a long line would be clutter
-        for distance, way in product(DISTANCES[:2] if is_minor else DISTANCES, DIRECTIONS):
+        for distance, way in product(DISTANCES[:3] if is_minor else DISTANCES, DIRECTIONS):
             offset, side = distance * np.array(way), np.sign(way)
-            half = np.array([LETTER_WIDTH * cell_len(label) / 2, FONT_SIZE / 2 + 1])
             box = _Box(*(dots[at] + offset + side * half), *half)
             steps = distance // 2 if distance > DISTANCES[0] else 0
             line = np.linspace(dots[at] + DOT * np.array(way), dots[at] + offset, steps)
-            if is_clear(box, line, at):
+            if is_clear(box, line, spot):
                 boxes.append(box)
                 lines = np.vstack([lines, line])
-                _write(plot, label, box, side[0], line, INK if note else MUTED)
+                _write(plot, "\n".join(names), box, side[0], line, INK if note else MUTED)
                 break
+
+
+def _spots(order: Sequence[int], points: Sequence[NamedPoint], dots: np.ndarray) -> list[list[int]]:
+    """Group the dots that are drawn alike and hide each other, as options never taken do."""
+    spots: dict[int, list[int]] = {}
+    for at in order:
+        alike = (first for first in spots if points[first].note == points[at].note)
+        over = next((first for first in alike if math.dist(dots[first], dots[at]) <= DOT), at)
+        spots.setdefault(over, []).append(at)
+    return list(spots.values())
 
 
 def _write(plot: Plot, label: str, box: _Box, side: int, line: np.ndarray, colour: str) -> None:
@@ -140,6 +157,7 @@ def _write(plot: Plot, label: str, box: _Box, side: int, line: np.ndarray, colou
     to_data = plot.axes.transData.inverted().transform
     x, y = to_data((box.x - side * box.across, box.y))
     alignment = "left" if side > 0 else "right" if side < 0 else "center"
-    plot.axes.text(x, y, label, ha=alignment, va="center", color=colour)
+    backing = {"facecolor": PAPER, "linewidth": 0, "pad": 0.5}  # or an interval would strike it out
+    plot.axes.text(x, y, label, ha=alignment, va="center", color=colour, bbox=backing)
     if len(line):
         plot.axes.plot(*to_data(line[[0, -1]]).T, color=colour, linewidth=0.8, clip_on=False)
