@@ -135,7 +135,7 @@ def _write(
 
 def _warn_of_missing_letters(figure: Figure) -> None:
     known = get_font(findfont("DejaVu Sans")).get_charmap()
-    letters = {letter for text in figure.findobj(Text) for letter in text.get_text()}
+    letters = {letter for text in figure.findobj(Text) for letter in text.get_text()} - {"\n"}
     if missing := sorted(letter for letter in letters if ord(letter) not in known):
         logging.getLogger("balance").warning(
             "a PNG's font lacks %s. An SVG uses the fonts of its reader.", " ".join(missing[:10])

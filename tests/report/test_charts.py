@@ -6,6 +6,7 @@ import pytest
 from balance.model.views import Curves, Figure, Line, NamedPoint, NamedPoints, Timeline
 from balance.report.charts import charts_of
 from balance.report.charts.labels import short_labels, two_line_labels
+from balance.report.picture import picture
 from balance.report.svg import WIDTH, Plot, plotting
 from balance.stats.metrics import Unit
 
@@ -104,3 +105,9 @@ def test_findings_on_one_spot_are_all_labelled():
     (chart,) = charts_of({"": [NamedPoints(**WORDS, category="", points=points)]})
     labels = [each.get_text() for each in drawn(chart).texts]
     assert "Option 0\nOption 1\nOption 2\nOption 3" in labels
+
+
+def test_a_label_on_two_lines_is_no_missing_letter(caplog):
+    points = tuple(NamedPoint(name, exactly(0), exactly(0)) for name in "ab")
+    picture("", charts_of({"": [NamedPoints(**WORDS, category="", points=points)]}), [], "png")
+    assert not caplog.text
