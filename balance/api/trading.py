@@ -1,5 +1,7 @@
 """What each change cost can buy of one metric."""
 
+import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,6 +10,7 @@ from balance.api.arguments import Source, budgeted, checked, loaded, warn_about
 from balance.api.tuning import check_searchable, options_for, warn_if_tuned
 from balance.base.errors import InputError, blaming
 from balance.base.progress import Progress, silent
+from balance.experiment.loading import to_resume
 from balance.experiment.model import Experiment
 from balance.experiment.surveying import check_targets, surveyed
 from balance.experiment.targets import one_metric
@@ -30,7 +33,14 @@ class Tradeoff(Run):
         """What `balance tradeoff --json` prints."""
         summary = self.summary
         notes = {key: summary["tradeoff"][key] for key in ("metric", "goal", "complete")}
-        return {"game": summary["game"], "run": summary["run"], **notes, "points": summary["fixes"]}
+        return {
+            "game": summary["game"],
+            "run": summary["run"],
+            **notes,
+            "by_changes": summary.get("by_changes", []),
+            "points": summary["fixes"],
+            "unfinished": summary["unfinished"],
+        }
 
     def table(self) -> "pd.DataFrame":
         """A row for each point, under the number that `pick` takes."""
@@ -55,22 +65,29 @@ def tradeoff(
     goal: str | None = None,
     max_changes: int | None = None,
     max_cost: float | None = None,
-    seed: int = 0,
+    seed: int | None = None,
+    timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: Source | None = None,
     force: bool = False,
+    resume: bool = False,
     progress: Progress = silent,
+    on_start: Callable[[Path], None] | None = None,
 ) -> Tradeoff:
     """Find the best value of a metric at each change cost, with the other targets held.
 
     Best is nearest to the metric's band, or least for a gap, unless `goal` is "low" or "high".
+    `seed`, `timeout`, `resume` and `on_start` are as for `tune`.
     """
-    given = checked(trials=trials, seed=seed, jobs=jobs)
+    given = checked(trials=trials, seed=seed, timeout=timeout, jobs=jobs)
+    deadline, folder = given.deadline_from_now(), None if out is None else Path(out)
     if goal not in (None, Direction.LOW, Direction.HIGH):
         raise InputError(f"must be low or high, not {goal!r}", "goal")
     name = MetricName(metric)
-    experiment = surveyed(budgeted(loaded(source), max_changes, max_cost), also=[name])
+    if resume and isinstance(source, str | os.PathLike):
+        source = to_resume(os.fspath(source), folder)
+    experiment = surveyed(budgeted(loaded(source), max_changes, max_cost), deadline, also=[name])
     check_targets(experiment)
     with blaming(experiment.source):
         aim = goal_of(experiment, name, goal)
@@ -83,18 +100,24 @@ def tradeoff(
     from balance.search.grounds import grounded
     from balance.search.tradeoff import trade_off
 
-    options = replace(options_for(experiment, given), tradeoff=name)
-    folder = None if out is None else Path(out)
+    options = replace(options_for(experiment, given), tradeoff=name, goal=aim.direction)
+    keep = {"seed"} - given.model_fields_set
     with (
         connected(scheduler) as cluster,
-        files_opened_by(experiment.game, experiment.design, None) as opened_files,
-        start_run(folder, experiment, options, opened_files, force=force, resume=False) as started,
+        files_opened_by(experiment.game, experiment.design, deadline) as opened_files,
+        start_run(
+            folder, experiment, options, opened_files, force=force, resume=resume, keep=keep
+        ) as started,
     ):
+        if on_start:
+            on_start(started.path)
         warn_about(experiment)
-        simulator = Simulator(experiment.judge, given.jobs, progress, cluster)
+        experiment, options = started.experiment, started.options
+        simulator = Simulator(experiment.judge, given.jobs, progress, cluster, deadline)
 
         def search(experiment: Experiment, simulator: Simulator) -> SearchOutcome:
-            return trade_off(without_bands_on(experiment, name), aim, options, simulator)
+            held = without_bands_on(experiment, name)
+            return trade_off(held, aim, options, simulator, started.journal)
 
         experiment, outcome = grounded(search, experiment, simulator, options.seed)
         finished = replace(started, experiment=without_bands_on(experiment, name))

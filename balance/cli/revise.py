@@ -7,7 +7,7 @@ from typer import Option
 
 import balance
 from balance.cli import options
-from balance.cli.searching import show_search
+from balance.cli.searching import Resume, show_search
 
 
 def revise(
@@ -20,6 +20,12 @@ def revise(
         list[int] | None, Option(metavar="N", help="Make this change. May be repeated.")
     ] = None,
     pick: Annotated[int, Option(metavar="N", help="The fix whose changes are meant.")] = 1,
+    relax: Annotated[
+        str | None,
+        Option(
+            metavar="KEY", help="Give up a limit or target that RUN tried, such as max_changes."
+        ),
+    ] = None,
     trials: options.Trials = None,
     settings: options.Settings = None,
     targets: options.Targets = None,
@@ -33,6 +39,7 @@ def revise(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     out: options.OutFolder = None,
+    resume: Resume = False,
     html: options.PageFile = None,
     plot: options.PlotFile = None,
     force: options.Force = False,
@@ -46,9 +53,11 @@ def revise(
     search = partial(
         balance.revise,
         run,
+        trials,
         veto=veto or (),
         keep=keep or (),
         pick=pick,
+        relax=relax,
         settings=settings or (),
         targets=targets or (),
         across=across or (),
@@ -57,6 +66,7 @@ def revise(
         seed=seed,
         out=out,
         force=force,
+        resume=resume,
     )
-    unstored = {"trials": trials, "timeout": timeout, "jobs": jobs, "scheduler": scheduler}
+    unstored = {"timeout": timeout, "jobs": jobs, "scheduler": scheduler}
     show_search(search, unstored, as_json=as_json, force=force, plot=plot, html=html)

@@ -7,7 +7,8 @@ from typer import Argument, Exit, Option
 
 import balance
 from balance.cli import options
-from balance.cli.outputs import show_run, with_files
+from balance.cli.outputs import show_run
+from balance.cli.searching import Resume, Seed, resumable
 from balance.cli.streams import FAILED, print_json
 
 
@@ -26,21 +27,25 @@ def tradeoff(
     across: options.Across = None,
     max_changes: options.MaxChanges = None,
     max_cost: options.MaxCost = None,
-    seed: options.Seed = 0,
+    timeout: options.Timeout = None,
+    seed: Seed = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     out: options.OutFolder = None,
+    resume: Resume = False,
     html: options.PageFile = None,
     plot: options.PlotFile = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Show the best value of one metric at each change cost.
+    """Show the best value of one metric with a few changes, and at each change cost.
 
-    The other targets are held. Exits with 1 if no design was found that meets them.
+    The points by cost hold the other targets. Exits with 1 if no design was found that meets them.
     """
+    from balance.experiment.loading import to_resume
+
     experiment = balance.load(
-        source,
+        to_resume(source, out) if resume else source,
         settings=settings or (),
         targets=targets or (),
         across=across or (),
@@ -54,12 +59,12 @@ def tradeoff(
         trials,
         goal=goal,
         seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
         out=out,
         force=force,
+        resume=resume,
     )
-    result = with_files(search, force=force, plot=plot, html=html)
+    unstored = {"timeout": timeout, "jobs": jobs, "scheduler": scheduler}
+    result = resumable(search, unstored, force=force, plot=plot, html=html)
     if as_json:
         print_json(result.to_json())
     else:

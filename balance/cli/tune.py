@@ -7,7 +7,7 @@ from typer import Option
 
 import balance
 from balance.cli import options
-from balance.cli.searching import show_search
+from balance.cli.searching import Resume, Seed, show_search
 
 
 def tune(
@@ -22,15 +22,11 @@ def tune(
         str | None, Option(metavar="NAME", help="guided, tpe or random.  [default: guided]")
     ] = None,
     timeout: options.Timeout = None,
-    seed: Annotated[
-        int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
-    ] = None,
+    seed: Seed = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     out: options.OutFolder = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Carry on, or start, the run at --out.")
-    ] = False,
+    resume: Resume = False,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -50,7 +46,14 @@ def tune(
         max_cost=max_cost,
     )
     search = partial(
-        balance.tune, experiment, seed=seed, sampler=sampler, out=out, force=force, resume=resume
+        balance.tune,
+        experiment,
+        trials,
+        seed=seed,
+        sampler=sampler,
+        out=out,
+        force=force,
+        resume=resume,
     )
-    unstored = {"trials": trials, "timeout": timeout, "jobs": jobs, "scheduler": scheduler}
+    unstored = {"timeout": timeout, "jobs": jobs, "scheduler": scheduler}
     show_search(search, unstored, as_json=as_json, experiment=experiment)

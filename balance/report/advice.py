@@ -1,21 +1,32 @@
 """The menu of fixes, the reason for each change, and what to do when nothing works, in words."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
 
 from balance.base.words import counted, listed
 from balance.model.figures import show
 from balance.model.views import Figure
 from balance.report.conditions import once_each
 from balance.report.findings import TargetRow, target_rows
-from balance.runs.schema import StoredFix, StoredReason
+from balance.runs.commands import command_on
+from balance.runs.schema import StoredFix, StoredReason, StoredRelaxation
 from balance.runs.stored import RunRecord
 from balance.search.outcome import FailureKind
 from balance.stats.intervals import Estimate
 from balance.stats.metrics import MetricName
-from balance.stats.targets import Target, Verdict
+from balance.stats.targets import Target, Verdict, severity
 
 Naming = Callable[[str], str]  # how a metric is written
+
+MOST_LEADING = 3  # unmet targets, before the next step
+SHEET_ENDINGS = (".csv", ".xlsx", ".ods")  # any other sheet comes back as CSV
+NEVER_ENDS = "too many of the nearest design’s games never end"
+UNDEFINED = "it is undefined in the nearest design"
+COST_NOTE = (
+    "Change cost is how far a design is from the original: each step of a setting has a price, "
+    "and the cost is their sum. The prices are under “Behind the figures”."
+)
 
 
 def fix_title(fix: StoredFix) -> str:
@@ -29,10 +40,27 @@ def menu_note(record: RunRecord) -> str:
             f"The cheapest fix is also the best found by {_quoted(summary.fixes[0].kinds[1:])}."
         )
     if len(summary.fixes) > 1:
-        sentences.append("Each fix is confirmed; `balance export --pick 2` takes the second.")
+        sentences.append("Each fix is confirmed.")
     if summary.kinds_not_found:
         sentences.append(f"No fix was found for {_quoted(summary.kinds_not_found)}.")
     return " ".join(sentences)
+
+
+def menu_command(record: RunRecord) -> tuple[str, str] | None:
+    if len(record.summary.fixes) < 2:
+        return None
+    return "To take the second:", command_on(record.summary.run, "export", "--pick", 2)
+
+
+def sheet_commands(record: RunRecord) -> Iterator[tuple[str, str]]:
+    """How to get each changed sheet back, as the kind of file that it came in."""
+    sheets = record.details.sheets
+    for sheet in (each for each in sheets if any(row.was for row in each.rows)):
+        file, which = PurePath(sheet.file), ["--sheet", sheet.name] if sheets[1:] else []
+        ending = file.suffix if file.suffix.lower() in SHEET_ENDINGS else ".csv"
+        out = "-".join(["tuned", file.stem, *which[1:]]) + ending
+        command = command_on(record.summary.run, "export", *which, "--out", out)
+        yield f"To get {sheet.file} back, with only those cells changed:", command
 
 
 def reasons(record: RunRecord, named: Naming = str) -> list[tuple[str, list[str]]]:
@@ -41,22 +69,34 @@ def reasons(record: RunRecord, named: Naming = str) -> list[tuple[str, list[str]
 
 
 def obstacles(record: RunRecord, named: Naming = str) -> list[str]:
-    """The targets that bind at the nearest design, then what the game can say about why."""
+    """The unmet targets that the summary's lead had no room for, then what the game says of why."""
+    return [*_unmet(record, named)[MOST_LEADING:], *record.summary.obstacles]
+
+
+def leading_targets(record: RunRecord, named: Naming = str) -> list[str]:
+    """The first few targets that the nearest design does not meet, the missed ones first."""
+    return _unmet(record, named)[:MOST_LEADING]
+
+
+def _unmet(record: RunRecord, named: Naming) -> list[str]:
     lines, summary = [], record.summary
-    unlucky = summary.unfinished or any(each.key == "trials" for each in summary.relaxations)
-    verb = "is missed" if unlucky else "binds"
-    for row in target_rows(record):
+    if summary.best.challenge and not summary.best.challenge.held:
+        return []  # its reason says it all
+    for row in sorted(target_rows(record), key=lambda row: -severity(row.after.verdict)):
         metric, shown = MetricName(row.target.metric), row.after.shown
         if row.after.figure is None:
             problem = "is missed: the nearest design has no such figure"
+        elif row.after.figure.value is None:
+            why = NEVER_ENDS if row.after.figure.unbounded else UNDEFINED
+            problem = f"is {row.after.verdict}: {why}"
         elif row.after.verdict is Verdict.MISSED:
-            problem = f"{verb}: the nearest design has {shown.value}, against {row.band}"
+            problem = f"is missed: the nearest design has {shown.value}, against {row.band}"
         elif row.after.verdict is Verdict.UNDECIDED:
             problem = f"is {shown}{_why_undecided(record, row, row.after.figure)}"
         else:
             continue
         lines.append((metric, f"{named(metric.under(''))} {problem}"))
-    return [*(f"{line}." for line in once_each(lines, summary.best)), *summary.obstacles]
+    return [f"{line}." for line in once_each(lines, summary.best)]
 
 
 def unplayable(record: RunRecord) -> list[tuple[str, str]]:
@@ -66,21 +106,20 @@ def unplayable(record: RunRecord) -> list[tuple[str, str]]:
 
 def relaxations(record: RunRecord) -> list[tuple[str, str]]:
     """Each thing that was relaxed, and what a short search then found."""
-    rows = []
-    for each in record.summary.relaxations:
-        table, _, name = each.key.partition(".")
-        if each.fix is None:
-            found = each.failure or FailureKind.NOT_FOUND
-            rows.append((each.text, f"{found}; {each.note}" if each.note else str(found)))
-        elif table == "targets":
-            dropped = (at for at in record.details.metrics if MetricName(at).is_meant_by(name))
-            shown = [(at, _shown(record, at, each.fix.figure(at))) for at in dropped]
-            figure = "; ".join(once_each(shown, record.summary.best))
-            cost = each.fix.change_cost
-            rows.append((each.text, f"the rest are met at cost {cost:,.10g}, with {figure}"))
-        else:
-            rows.append((each.text, f"every target is met at cost {each.fix.change_cost:,.10g}"))
-    return rows
+    return [(each.text, what_it_buys(record, each)) for each in record.summary.relaxations]
+
+
+def what_it_buys(record: RunRecord, relaxation: StoredRelaxation) -> str:
+    table, _, name = relaxation.key.partition(".")
+    if (fix := relaxation.fix) is None:
+        found = relaxation.failure or FailureKind.NOT_FOUND
+        return f"{found}; {relaxation.note}" if relaxation.note else str(found)
+    if table != "targets":
+        return f"every target is met at cost {fix.change_cost:,.10g}"
+    dropped = (at for at in record.details.metrics if MetricName(at).is_meant_by(name))
+    shown = [(at, _shown(record, at, fix.figure(at))) for at in dropped]
+    figure = "; ".join(once_each(shown, record.summary.best))
+    return f"the rest are met at cost {fix.change_cost:,.10g}, with {figure}"
 
 
 def _why_undecided(record: RunRecord, row: TargetRow, figure: Figure) -> str:

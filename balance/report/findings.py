@@ -129,13 +129,12 @@ def ending_sentences(record: RunRecord) -> list[str]:
     sentences += binding_sentences(summary.best, record.details.metrics, summary.reasons)
     if summary.settled:
         sentences.append(summary.settled.text)
-    if summary.unfinished:
-        work = listed([f"the {each}" for each in summary.unfinished])
-        sentences.append(
-            f"The timeout cut short {work}. To finish, repeat the command with "
-            "`--resume`, this run's `--out`, and more time or no `--timeout`."
-        )
-    return sentences
+    return [*sentences, *timeout_sentences(record)]
+
+
+def timeout_sentences(record: RunRecord) -> list[str]:
+    work = [f"the {each}" for each in record.summary.unfinished]
+    return [f"The timeout cut short {listed(work)}."] if work else []
 
 
 def evidence_sentence(record: RunRecord) -> str:

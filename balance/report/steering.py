@@ -1,9 +1,8 @@
 """A revision beside the run before it, and how to ask for the next one."""
 
-from pathlib import Path
-
-from balance.base.shell import command_line
+from balance.runs.commands import command_on
 from balance.runs.schema import Revision, Summary
+from balance.runs.stored import RunRecord
 
 
 def revision_sentence(summary: Summary, revision: Revision) -> str:
@@ -28,12 +27,15 @@ def revision_rows(summary: Summary) -> dict[str, list[str]]:
     return {heading: lines for heading, lines in rows.items() if lines}
 
 
-def revise_advice(run: Path | str, summary: Summary) -> tuple[str, str] | None:
-    """A sentence and its command, unless there is no change to veto."""
-    if not summary.changes:
+def revise_advice(record: RunRecord) -> tuple[str, str] | None:
+    """A sentence and its command, unless there is no change that the limits let us veto."""
+    summary = record.summary
+    free = [at for at, text in enumerate(summary.changes, 1) if text not in record.details.forced]
+    if not free:
         return None
-    words = ["balance", "revise", run, "--veto", 1]
-    if len(summary.changes) == 1:
-        return "To search again without that change:", command_line(words)
-    sentence = "To search again, say without change 1 but with change 2:"
-    return sentence, command_line([*words, "--keep", 2])
+    veto, *rest = free
+    if not rest:
+        sentence = f"To search again without change {veto}:"
+        return sentence, command_on(summary.run, "revise", "--veto", veto)
+    sentence = f"To search again, say without change {veto} but with change {rest[0]}:"
+    return sentence, command_on(summary.run, "revise", "--veto", veto, "--keep", rest[0])

@@ -9,13 +9,17 @@ from balance.base.words import counted
 from balance.experiment.model import Experiment
 from balance.model.figures import band
 from balance.report import advice
+from balance.report.by_changes import changes_table
 from balance.report.condition_table import run_conditions
 from balance.report.findings import (
     ending_sentences,
     evidence_sentence,
     telling_rows,
+    timeout_sentences,
     verdict_sentence,
 )
+from balance.report.first_out import first_out_sentences
+from balance.report.next_step import Step, known_steps, next_step
 from balance.report.printing import Entry, new_table, print_list, print_table, print_wide_table
 from balance.report.steering import revise_advice, revision_rows
 from balance.report.tradeoff import TradeoffReport
@@ -52,8 +56,9 @@ def print_plan(console: Console, experiment: Experiment) -> None:
 def print_run(console: Console, run: Run) -> None:
     record = record_of(run)
     console.print(Text(verdict_sentence(record), "bold green" if run.met else "bold red"))
+    _print_by_changes(console, record)
     if report := TradeoffReport.of(record):
-        _print_tradeoff(console, run, report)
+        _print_tradeoff(console, record, report)
     else:
         _print_search(console, run, record)
     _print_unplayable(console, advice.unplayable(record))
@@ -74,17 +79,39 @@ def _print_unplayable(console: Console, designs: Sequence[tuple[str, str]]) -> N
         console.print(Text(f"  The report names {len(rest):,} more."))
 
 
-def _print_tradeoff(console: Console, run: Run, report: TradeoffReport) -> None:
+def _print_by_changes(console: Console, record: RunRecord) -> None:
+    if table := changes_table(record):
+        columns = 5 if record.summary.targets else 4
+        header = ["Changes", table.metric, "Cost", "What to change", "Other targets"]
+        rows: list[list[Entry]] = [
+            [str(row.most), row.shown, row.cost, "\n".join(row.what), "\n".join(row.verdicts)]
+            for row in table.rows
+        ]
+        print_table(console, header[:columns], (row[:columns] for row in rows))
+        console.print(Text(f"\n{table.note}\n", "dim"))
+
+
+def _print_step(console: Console, heading: str, step: Step | None) -> None:
+    if step:
+        console.print(Text(f"\n{heading}", "bold"))
+        console.print(Text(step.sentence))
+        for number, change in enumerate(step.changes, 1):
+            console.print(Text(f"{number:>3}. {change}"))
+        console.print(Text(f"  {step.command}"), soft_wrap=True)
+
+
+def _print_tradeoff(console: Console, record: RunRecord, report: TradeoffReport) -> None:
     def changes(texts: Sequence[str]) -> str:
         return "\n".join(f"{at}. {text}" for at, text in enumerate(texts, 1)) or "none"
 
-    for sentence in report.sentences():
+    for sentence in (*report.sentences(), *timeout_sentences(record)):
         console.print(Text(sentence))
     rows = ((str(e.number), e.cost, e.qualified, changes(e.fix.changes)) for e in report.points)
     print_table(console, ["Point", "Cost", report.notes.metric, "Changes"], rows)
     console.print(Text(f"\n{report.evidence} Intervals hold at 95% or more.", "dim"))
-    for sentence, command in report.commands(run.path):
+    for sentence, command in report.commands():
         _print_command(console, sentence, command)
+    _print_step(console, "Next step", next_step(record))
 
 
 def _print_command(console: Console, sentence: str, command: str) -> None:
@@ -93,9 +120,11 @@ def _print_command(console: Console, sentence: str, command: str) -> None:
 
 
 def _print_search(console: Console, run: Run, record: RunRecord) -> None:
-    for sentence in ending_sentences(record):
+    for sentence in (*advice.leading_targets(record), *ending_sentences(record)):
         console.print(Text(sentence))
-    print_list(console, f"Changes (cost {run.change_cost:,.10g})", run.changes, numbered=True)
+    _print_step(console, "Next step", step := next_step(record))
+    heading = "Changes" if run.met else "Changes in the nearest design"
+    print_list(console, f"{heading} (cost {run.change_cost:,.10g})", run.changes, numbered=True)
     rows = ((what, "\n".join(lines)) for what, lines in revision_rows(record.summary).items())
     print_table(console, ["Against the last run", ""], rows)
     listed, untold = telling_rows(record)
@@ -107,6 +136,8 @@ def _print_search(console: Console, run: Run, record: RunRecord) -> None:
         print_wide_table(console, run_conditions(record))
     else:
         print_table(console, ["Target", "Band", "Before", "After", "Verdict"], targets)
+    for at, sentence in enumerate(first_out_sentences(record)):
+        console.print(Text(sentence if at else f"\n{sentence}"))
     for sentence in untold:
         console.print(Text(sentence, "dim"))
     console.print(Text(f"\n{evidence_sentence(record)} Intervals hold at 95% or more.", "dim"))
@@ -115,6 +146,8 @@ def _print_search(console: Console, run: Run, record: RunRecord) -> None:
     print_list(console, "What stands in the way", advice.obstacles(record))
     relaxations = (f"{what}: {result}" for what, result in advice.relaxations(record))
     print_list(console, "What relaxing would buy", relaxations)
+    for other in (each for each in known_steps(record) if each != step):
+        _print_step(console, "Or", other)
     reasons = ((change, "\n".join(effects)) for change, effects in advice.reasons(record))
     print_table(console, ["Why each change is there", "Without it"], reasons)
     _print_menu(console, record)
@@ -122,7 +155,7 @@ def _print_search(console: Console, run: Run, record: RunRecord) -> None:
         is_headed = not audit.answers or not audit.findings  # it failed, or found no fault
         told = [audit.headline, *audit.findings] if is_headed else audit.findings
         print_list(console, "The audit of this design", told)
-    if again := revise_advice(run.path, record.summary):
+    if again := revise_advice(record):
         _print_command(console, *again)
 
 
@@ -148,3 +181,5 @@ def _print_menu(console: Console, record: RunRecord) -> None:
         print_list(console, f"Or fix {number}: {advice.fix_title(fix)}", fix.changes, numbered=True)
     if note := advice.menu_note(record):
         console.print(Text(f"\n{note}", "dim"))
+    if second := advice.menu_command(record):
+        _print_command(console, *second)

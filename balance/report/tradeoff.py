@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from balance.base.shell import command_line
 from balance.base.words import counted, listed
 from balance.model.figures import Shown, band, label, show
 from balance.model.views import Figure, Stair, Staircase
+from balance.report.by_changes import qualified, traded_figure, worst_condition
 from balance.report.conditions import tightest_targets
+from balance.runs.commands import command_on
 from balance.runs.schema import StoredFix
 from balance.runs.stored import RunRecord
 from balance.search.outcome import Direction, TradeoffNotes
@@ -31,8 +32,7 @@ class ShownPoint:
 
     @property
     def qualified(self) -> Shown:
-        where = [f"when {self.condition}"] if self.condition else []
-        return Shown(self.shown.value, ", ".join(filter(None, [self.shown.interval, *where])))
+        return qualified(self.shown, self.condition)
 
     @property
     def cost(self) -> str:
@@ -43,7 +43,6 @@ class TradeoffReport:
     def __init__(self, record: RunRecord, notes: TradeoffNotes) -> None:
         self._record, self._summary, self.notes = record, record.summary, notes
         self._note = record.details.metrics[notes.at_the_start]
-        self._edges = sorted({e for each in notes.bands.values() for e in each if e is not None})
         self.points = list(self._points())
 
     @classmethod
@@ -78,14 +77,14 @@ class TradeoffReport:
                 shown = show(figure, notes[name].unit, exact=notes[name].exact)
                 yield f"{label(name)} {shown.value}"
 
-    def commands(self, run: object) -> Iterator[tuple[str, str]]:
-        last = self.points[-1]
-        words = [run, "--pick", last.number]
+    def commands(self) -> Iterator[tuple[str, str]]:
+        run, last = self._summary.run, self.points[-1]
         sentence = f"To take a point, say point {last.number}:"
-        yield sentence, command_line(["balance", "export", *words])
-        if last.fix.changes:
-            sentence = "To search for a fix of every target, say without its change 1:"
-            yield sentence, command_line(["balance", "revise", *words, "--veto", 1])
+        yield sentence, command_on(run, "export", "--pick", last.number)
+        forced = self._record.details.forced
+        if free := [at for at, text in enumerate(last.fix.changes, 1) if text not in forced]:
+            sentence = f"To search for a fix of every target, say without its change {free[0]}:"
+            yield sentence, command_on(run, "revise", "--pick", last.number, "--veto", free[0])
 
     def sentences(self) -> Iterator[str]:
         notes, unit = self.notes, self._note.unit
@@ -95,17 +94,20 @@ class TradeoffReport:
         if self._held:
             yield f"Every point is confirmed to meet the other targets: {listed(self._held)}."
         if self.points[0].fix.changes:
-            yield f"As it stands the game has {self._shown(self._start).value}{self._fault}."
+            start = traded_figure(self._record, self._summary.baseline, notes.at_the_start).value
+            if not self._start or self._start.value is None:
+                start = f"no figure for {notes.metric}"
+            yield f"As it stands the game has {start}{self._fault}."
         if notes.complete:
             yield "Every design that could be a point was checked, so none is missing."
         elif notes.complete_to is not None and notes.complete_to >= self.points[0].fix.change_cost:
             yield (
                 f"Every design up to cost {notes.complete_to:,.10g} was checked. Dearer points are "
-                "the best that the search found, and more --trials may better them."
+                "the best that the search found, and a longer one may better them."
             )
         elif not self._record.details.exhausted:
             trials = counted(self._summary.trials, "trial")
-            yield f"The points are the best that {trials} found, and more --trials may better them."
+            yield f"The points are the best that {trials} found, and more may better them."
         else:
             yield "Every design was tried, but a point may have been dropped on its trial's games."
         if notes.undecided:
@@ -132,7 +134,7 @@ class TradeoffReport:
                 Stair(each.fix.change_cost, each.figure, each.fix.changes) for each in self.points
             ),
             start=self._start if has_start else None,
-            edges=tuple(self._edges),
+            edges=self.notes.edges,
         )
 
     @property
@@ -156,12 +158,8 @@ class TradeoffReport:
         pairs = zip(self._summary.fixes, map(MetricName, self.notes.figures), strict=True)
         for number, (fix, name) in enumerate(pairs, 1):
             figure = fix.figure(name) or Figure(None, None, None)
-            differs = len({each.metrics.get(name.under("")) for each in fix.across}) > 1
-            condition = name.condition if differs else ""
-            yield ShownPoint(number, fix, figure, self._shown(figure), condition)
-
-    def _shown(self, figure: Figure | None) -> Shown:
-        return show(figure, self._note.unit, exact=self._note.exact, edges=self._edges)
+            shown = traded_figure(self._record, fix, name)
+            yield ShownPoint(number, fix, figure, shown, worst_condition(fix, name))
 
 
 def _plain_names(names: list[str]) -> list[str]:

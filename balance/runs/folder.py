@@ -121,6 +121,8 @@ def start_run(
             copies.recall(began.files or {})
             now = _manifest(folder, experiment, options, copies)
             check_unchanged(folder, began, now)
+            if began.trials != options.trials:
+                _write_manifest(folder, began.model_copy(update={"trials": options.trials}))
             experiment = migrations.on_its_own_grid(experiment, began)
             inheritance = inheritance_in(folder)
             caveats = list(migrations.caveats(began, now))
@@ -139,11 +141,8 @@ def start_run(
             write_whole(folder / layout.EXPERIMENT, copies.toml(experiment), force=True)
         try:
             yield ActiveRun(folder, experiment, options, copies, caveats, inheritance)
-        except BaseException as error:
-            # Bad input leaves nothing behind, even when only the search could tell. Nor does a
-            # trade-off that is stopped, since it cannot resume.
-            is_lost = options.tradeoff and not (folder / layout.SUMMARY).exists()
-            if made and (isinstance(error, InputError) or is_lost):
+        except InputError:
+            if made:  # bad input leaves nothing behind, even when only the search could tell
                 _remove(folder, *layout.OWN_FILES, *copies.python, *copies.files)
             raise
 
@@ -196,6 +195,8 @@ def _manifest(
         sampler_version=SAMPLER_VERSIONS[options.sampler],
         learner_version=LEARNER_VERSION if experiment.game.info.has_rules else 1,
         tradeoff=options.tradeoff,
+        goal=options.goal,
+        trials=options.trials,
         created=datetime.now(UTC),
         inputs={**copies.python, layout.EXPERIMENT: copies.toml(experiment)},
         files=copies.digests,

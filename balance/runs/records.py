@@ -19,6 +19,7 @@ from balance.runs.schema import (
     DesignNotes,
     Details,
     Judged,
+    JudgedFix,
     Measured,
     MetricNote,
     StoredAudit,
@@ -83,6 +84,12 @@ def summary(
         failure=outcome.failure,
         settled=outcome.settled,
         tradeoff=outcome.tradeoff,
+        by_changes=tuple(
+            JudgedFix(
+                **dict(_fix(experiment, each)), targets=worst(judged(experiment, each.measurement))
+            )
+            for each in outcome.by_changes
+        ),
         unfinished=outcome.unfinished,
         unplayable=outcome.unplayable,
         caveats=(*best.measurement.caveats(experiment.targets), *caveats),
@@ -105,6 +112,7 @@ def details(
         limits=tuple(space.every_limit()),
         prices=dict(space.prices),
         changes=outcome.best.changes,
+        forced=_forced(experiment, outcome),
         search=search_notes(space.knobs, outcome.trials, outcome.rejected),
         effects=_effects(outcome.effects) if outcome.effects else None,
         sheets=stored_sheets(experiment.game, baseline.design, best.design),
@@ -188,6 +196,12 @@ def _note(metric: Metric) -> MetricNote:
 
 def metric_notes(game: Game[Any], designs: Iterable[Any]) -> dict[str, MetricNote]:
     return {metric.name: _note(metric) for design in designs for metric in game.metrics(design)}
+
+
+def _forced(experiment: Experiment, outcome: SearchOutcome) -> tuple[str, ...]:
+    keys = {knob.name for knob in experiment.space.knobs if knob.forced}
+    changes = (change for fix in (outcome.best, *outcome.others) for change in fix.changes)
+    return tuple(dict.fromkeys(each.text for each in changes if each.key in keys))
 
 
 def _cost(fix: Fix) -> int | float:

@@ -9,6 +9,7 @@ from typing import Any
 from balance.base.errors import InputError
 from balance.base.tables import TomlTable, differences, flattened
 from balance.runs import layout
+from balance.runs.commands import resume_command
 from balance.runs.copies import beside, source_of
 from balance.runs.migrations import stored_experiment
 from balance.runs.originals import in_full
@@ -21,8 +22,10 @@ MOST_DIFFERENCES_LISTED = 8
 
 def check_unchanged(folder: Path, then: Manifest, now: Manifest) -> None:
     """Raise InputError, saying what differs, unless the run in `folder` began like this."""
-    if then.tradeoff:
-        problem = "cannot resume a trade-off. Repeat `balance tradeoff`, or use `balance revise`."
+    if then.tradeoff != now.tradeoff or then.goal not in (None, now.goal):
+        kind = f"a trade-off of {then.tradeoff}" if then.tradeoff else "a search for a fix"
+        command = resume_command(folder, then)
+        problem = f"cannot resume {kind} as another kind of run. Carry it on with: {command}"
         raise InputError(problem, source=str(folder))
     differences = chain(
         _differences(_settings(then), _settings(now)),

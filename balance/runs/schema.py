@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerialize
 from balance.model.challenge import Challenge
 from balance.model.views import Figure, Trials, View
 from balance.search.outcome import (
+    Direction,
     Failure,
     FailureKind,
     SamplerName,
@@ -57,6 +58,8 @@ class Manifest(Stored):
     sampler_version: int = 1
     learner_version: int = 1  # which stays 1 in a game that has no learner
     tradeoff: str | None = None  # its metric, if the run is one
+    goal: Direction | None = None  # of a trade-off
+    trials: int | None = None  # that it was last asked for
     created: AwareDatetime
     inputs: dict[str, str]  # by file, its text at the start: the folder's copies can be edited
     # By Python file, the SHA-256 of each file that belongs to it. Early runs kept none.
@@ -124,6 +127,12 @@ class StoredFix(Measured):
     changes: tuple[str, ...]
 
 
+class JudgedFix(StoredFix):
+    """A design that need not meet the targets, with its verdict on each."""
+
+    targets: tuple[Judged, ...]
+
+
 class StoredReason(Stored):
     change: str
     needed_by_limits: bool
@@ -188,6 +197,7 @@ class Summary(Stored):
     audit: StoredAudit | None = Field(default=None, exclude_if=lambda audit: audit is None)
     revision: Revision | None = None
     tradeoff: TradeoffNotes | None = Field(default=None, exclude_if=lambda notes: notes is None)
+    by_changes: tuple[JudgedFix, ...] = Field(default=(), exclude_if=lambda rows: not rows)
 
     @property
     def offered(self) -> Sequence[StoredFix]:
@@ -269,6 +279,7 @@ class Details(Stored):
     prices: dict[str, float]
     command: str
     changes: tuple[Change, ...]
+    forced: tuple[str, ...] = ()  # the changes, of any fix, that are kept or that the limits force
     search: SearchNotes
     effects: StoredEffects | None = None
     sheets: tuple[StoredSheet, ...] = ()

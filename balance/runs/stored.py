@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import ValidationError
 
 from balance.base.errors import InputError
-from balance.base.shell import command_line
 from balance.runs import layout
+from balance.runs.commands import resume_command
 from balance.runs.schema import FORMAT, Details, Manifest, Stored, StoredFix, Summary
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         """What `balance tune --json` prints."""
-        return self._record.summary.model_dump(mode="json") | {"run": str(self.path)}
+        return self._record.summary.model_dump(mode="json")
 
     @property
     def trials(self) -> "pd.DataFrame":
@@ -122,21 +122,20 @@ def open_run(path: str | os.PathLike[str]) -> Run:
     folder = Path(path)
     manifest = read_manifest(folder)
     if not os.path.lexists(folder / layout.SUMMARY):
-        problem = (
-            "this run is unfinished. If it was stopped, repeat its `balance tune` command "
-            f"with --resume --out {command_line([folder])}"
-        )
-        if manifest.tradeoff:
-            problem = "this trade-off is unfinished. If it was stopped, repeat it with --force."
+        command = resume_command(folder, manifest)
+        problem = f"this run is unfinished. If it was stopped, carry on with: {command}"
         raise UnfinishedRunError(problem, source=str(folder))
-    summary = read_stored(folder / layout.SUMMARY, Summary)
+    # The run may have moved since it was stored.
+    summary = read_stored(folder / layout.SUMMARY, Summary).model_copy(update={"run": str(folder)})
     details = read_stored(folder / layout.DETAILS, Details)
     for target in summary.every_target:
         if target.metric not in details.metrics or target.metric not in details.baseline.verdicts:
             raise damaged(folder / layout.DETAILS, ValueError(f"it lacks {target.metric}"))
     notes = summary.tradeoff
     if notes and (
-        len(notes.figures) != len(summary.fixes) or notes.at_the_start not in details.metrics
+        len(notes.figures) != len(summary.fixes)
+        or len(notes.by_changes) < len(summary.by_changes)
+        or notes.at_the_start not in details.metrics
     ):
         raise damaged(folder / layout.SUMMARY, ValueError("its points lack their figures"))
     return Run(folder, RunRecord(manifest, summary, details))

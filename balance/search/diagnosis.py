@@ -9,7 +9,8 @@ from balance.base.words import counted, listed
 from balance.search.confirmation import Confirmation
 from balance.search.evidence import FreshGames
 from balance.search.lessons import judged_on
-from balance.search.outcome import FailureKind, Relaxation, SearchOptions
+from balance.search.loosening import loosened, looser_limits
+from balance.search.outcome import MORE_TRIALS, FailureKind, Relaxation, SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
 from balance.search.study import run_trials
@@ -18,7 +19,7 @@ from balance.simulation.measurement import Measurement
 from balance.space.budget import Budget
 from balance.space.knobs import FixKind, Point
 from balance.space.moves import carried
-from balance.space.space import LooserLimit, Space
+from balance.space.space import Space
 from balance.stats.tally import Tally
 
 # All what-if searches together, as shares of the run's own trials and of their games.
@@ -77,7 +78,7 @@ class WhatIf:
         problem = self._problem
         if may_be_unlucky:  # a short search first gets as much again, with nothing relaxed
             longer = WhatIf(problem, self._trials, self._fresh)
-            if (answer := longer._answer(Question("trials", LONGER, problem), 1)).fix:
+            if (answer := longer._answer(Question(MORE_TRIALS, LONGER, problem), 1)).fix:
                 yield answer
                 return
         questions = list(self._without_each_target(nearest))
@@ -86,7 +87,7 @@ class WhatIf:
         helped = False
         if problem.space.tables.budget:  # the likeliest cause, so it has a search to itself
             yield (answer := self._without_a_budget())
-            if answer.key == "trials":
+            if answer.key == MORE_TRIALS:
                 return
             helped = answer.fix is not None
         for done, question in enumerate(questions):
@@ -95,7 +96,7 @@ class WhatIf:
             answer = self._answer(question, len(questions) - done)
             helped |= answer.fix is not None and question.key.startswith("search")
             yield answer
-            if answer.key == "trials":
+            if answer.key == MORE_TRIALS:
                 return
 
     def _without_a_budget(self) -> Relaxation:
@@ -125,17 +126,12 @@ class WhatIf:
 
     def _with_each_limit_looser(self) -> Iterator[Question]:
         space = self._problem.space
-        looser = space.looser_limits()
-        for limit in [*looser, _all_at_once(looser)] if len(looser) > 1 else looser:
-            merged = {**space.tables.limits, **limit.entries}
-            limits = {key: entry for key, entry in merged.items() if entry is not None}
-            budget = space.tables.budget if limit.key else Budget()
+        for key, limit in looser_limits(space).items():
             try:
-                wider = space.with_tables(limits=limits, budget=budget)
+                wider = loosened(space, limit)
                 wider.check_feasible()
             except InputError:
                 continue
-            key = f"search.{limit.key}".rstrip(".")
             yield Question(key, limit.text, replace(self._problem, space=wider))
 
     def _answer(self, question: Question, sharing: int) -> Relaxation:
@@ -158,7 +154,7 @@ class WhatIf:
         fix = confirmation.fix(*found)
         allowed = _moved(found[0].point, asked.space, own.space) is not None
         if allowed and fix.measurement.meets(own.targets):
-            return Relaxation("trials", LONGER, fix)
+            return Relaxation(MORE_TRIALS, LONGER, fix)
         return Relaxation(question.key, question.text, fix)
 
     def _known(self, asked: Problem) -> Iterator[Trial]:
@@ -191,11 +187,6 @@ def _unanswered(
     elif hopeful:
         note = f"more games ruled out {counted(len(hopeful), 'design')} that seemed to do"
     return Relaxation(question.key, question.text, None, kind, note)
-
-
-def _all_at_once(looser: Sequence[LooserLimit]) -> LooserLimit:
-    entries = {key: entry for limit in looser for key, entry in limit.entries.items()}
-    return LooserLimit("", "Loosen all of these limits at once", entries)
 
 
 def _moved(point: Point, space: Space[Any], other: Space[Any]) -> Point | None:

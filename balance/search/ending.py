@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from balance.base.words import counted, listed
+from balance.base.words import counted, listed, some_and_others
 from balance.model.guide import Proof
 from balance.search.confirmation import Confirmation
-from balance.search.outcome import Failure, FailureKind, SearchOutcome, Settled
+from balance.search.outcome import MORE_TRIALS, Failure, FailureKind, SearchOutcome, Settled
 from balance.search.problem import Problem
 from balance.search.racing import RACING_ALPHA, Trial
+from balance.simulation.measurement import Measurement
 from balance.space.moves import affordable
 from balance.stats.targets import Verdict
 
 MOST_POINTS_SCANNED = 5_000
 FEWEST_TRIALS_TO_SETTLE = 40  # beside two for each setting
+MOST_NAMED = 3
 NOTHING_BETTER = "No design was shown to be better than the original"
 
 
@@ -38,12 +40,19 @@ def _failure(
         text = "No design within the limits can meet the targets. Loosen a limit or a target."
         return Failure(FailureKind.PROVED_IMPOSSIBLE, text)
     if {"trials", "confirmation"} & set(outcome.unfinished):
-        text = "No design was confirmed in the time allowed. Try --resume."
+        text = "No design was confirmed in the time allowed."
         return Failure(FailureKind.NOT_FOUND, text)
-    if any(each.key == "trials" for each in outcome.relaxations):
-        text = "A fix exists within the limits. Try more --trials of the guided sampler."
+    if any(each.key == MORE_TRIALS for each in outcome.relaxations):
+        text = "A fix exists within the limits, which this search was too short to reach."
         return Failure(FailureKind.NOT_FOUND, text)
 
+    if undefined := _never_defined(problem, nearest, trials):
+        text = (
+            f"No design that was played has a figure for {some_and_others(undefined, MOST_NAMED)}: "
+            "what it measures never happened. Check that it can happen in this game, "
+            "or drop the target."
+        )
+        return Failure(FailureKind.NOT_FOUND, text, undefined)
     undecided = [
         each.metric
         for each in problem.targets
@@ -54,8 +63,7 @@ def _failure(
         return Failure(
             FailureKind.TOO_CLOSE,
             f"{counted(nearest.games, 'game')} of the best design neither confirm it nor rule it "
-            f"out. Widen the band of {listed(undecided)}, or play more games of it with "
-            "`balance simulate --check --games N`.",
+            f"out. Widen the band of {listed(undecided)}, or play more games of it.",
         )
     standing = [each for each in trials if not confirmation.rules_out(each)]
     close = [each for each in standing if _has_every_figure(each)]
@@ -76,10 +84,20 @@ def _failure(
     if outcome.exhausted:
         text = "Every design was tried, but its games did not rule each one out. Try wider limits."
         return Failure(FailureKind.NOT_FOUND, text)
-    return Failure(
-        FailureKind.NOT_FOUND,
-        f"A fix may exist that {counted(len(trials), 'trial')} did not reach. Try more --trials "
-        "with --resume, another --seed, or wider limits.",
+    text = f"{counted(len(trials), 'trial')} found no fix within the limits, though one may exist."
+    return Failure(FailureKind.NOT_FOUND, text)
+
+
+def _never_defined(
+    problem: Problem, nearest: Measurement, trials: Sequence[Trial]
+) -> tuple[str, ...]:
+    """The targeted metrics that are undefined in the nearest design and in every trial."""
+    readings = [nearest.estimates, *(each.observed.estimates for each in trials)]
+    return tuple(
+        name
+        for name in (each.metric for each in problem.targets)
+        if name in nearest.estimates
+        and all(math.isnan(each[name].value) for each in readings if name in each)
     )
 
 

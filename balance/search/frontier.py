@@ -45,6 +45,11 @@ class Frontier:
         self._budget = BUDGET * effort * problem.workload.most_games
         self._stages = stage_sizes(problem.workload)
 
+    def play_by(self, problem: Problem) -> None:
+        """Go on with the same problem under another deadline."""
+        self._problem = self._confirmation.problem = problem
+        self.watching = replace(self.watching, simulator=problem.simulator)
+
     def add(self, trial: Trial) -> None:
         number = self.trials[trial.point].number if trial.point in self.trials else len(self.trials)
         self.trials[trial.point] = judged_on(self.watching.targets, replace(trial, number=number))
@@ -92,6 +97,9 @@ class Frontier:
                 wasted[trial.cost] += self._confirmation.games - before
         self.undecided |= {each.point for each in waiting}
         self._retest()
+
+    def close(self) -> None:
+        """Drop every design that is not confirmed, so that the points need no more games."""
         self._dropped |= self.trials.keys() - self.confirmed.keys()
 
     def nearest(self) -> tuple[Trial, Measurement]:

@@ -44,8 +44,9 @@ def grounded(
     if deadline and is_challenged(experiment.judge, experiment.design):
         deadline -= (1 - TIME_FOR_THE_SEARCH) * max(0, deadline - time.monotonic())
     outcome = search(experiment, replace(simulator, deadline=deadline))
-    fixes = outcome.best, *outcome.others, *(each.fix for each in outcome.relaxations)
-    measured = outcome.baseline, *(each.measurement for each in fixes if each)
+    fixes = outcome.best, *outcome.others, *outcome.by_changes
+    fixes += tuple(each.fix for each in outcome.relaxations if each.fix)
+    measured = outcome.baseline, *(each.measurement for each in fixes)
     played = [(each.design, each.tally) for each in measured]
     if not is_challenged(experiment.judge, experiment.design):  # others may yet have choices
         for _, design in _designs_in_a_proof(outcome, experiment):
@@ -124,6 +125,9 @@ def _challenged(
             others=others,
             relaxations=answers,
             tradeoff=notes,
+            by_changes=tuple(
+                replace(each, measurement=tried(each.measurement)) for each in outcome.by_changes
+            ),
             failure=proof_checked(),
         )
     if any(each and each.weakness == CUT_SHORT for each in results.values()):

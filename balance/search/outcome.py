@@ -9,12 +9,19 @@ from balance.space.knobs import Change, Value
 from balance.stats.intervals import Estimate
 
 MOST_FIXES = 50  # that a run offers; only a trade-off has more than a few
+MORE_TRIALS = "trials"  # the key of the relaxation that gives up nothing
 
 
 class SamplerName(StrEnum):
     GUIDED = "guided"
     TPE = "tpe"
     RANDOM = "random"
+
+
+class Direction(StrEnum):
+    LOW = "low"
+    HIGH = "high"
+    BAND = "band"
 
 
 # Raise a sampler's number when one seed would give other trials than before.
@@ -28,6 +35,7 @@ class SearchOptions:
     sampler: SamplerName = SamplerName.GUIDED
     timeout: float | None = None  # seconds
     tradeoff: str | None = None  # the metric, if it is one
+    goal: Direction | None = None  # of a trade-off
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,7 @@ class FailureKind(StrEnum):
 class Failure:
     kind: FailureKind
     text: str  # why, and what to try
+    undefined: tuple[str, ...] = ()  # the targets for which no design that was played has a figure
 
 
 @dataclass(frozen=True)
@@ -122,12 +131,6 @@ class SettingEffects:
     metrics: tuple[str, ...]  # that were modelled
 
 
-class Direction(StrEnum):
-    LOW = "low"
-    HIGH = "high"
-    BAND = "band"
-
-
 @dataclass(frozen=True)
 class TradeoffNotes:
     """What the points, which are a run's fixes, are the best at."""
@@ -140,6 +143,12 @@ class TradeoffNotes:
     complete: bool  # no point is missing
     complete_to: float | None  # failing that, the cost up to which none is
     undecided: int  # designs that might have been points
+    by_changes: tuple[str, ...] = ()  # like `figures`, for each row of the table of changes
+    complete_changes: int = 0  # up to so many changes, every design was worked out
+
+    @property
+    def edges(self) -> tuple[float, ...]:
+        return tuple(sorted({e for each in self.bands.values() for e in each if e is not None}))
 
 
 @dataclass(frozen=True)
@@ -156,6 +165,7 @@ class SearchOutcome:
     effects: SettingEffects | None = None
     unfinished: tuple[str, ...] = ()  # the steps that a timeout cut short
     tradeoff: TradeoffNotes | None = None
+    by_changes: tuple[Fix, ...] = ()  # a trade-off's best with at most 0 changes, 1, and so on
     unplayable: tuple[Unplayable, ...] = ()
     with_the_learner: str = ""  # how the best design fares, if the designer chose other players
     # Only when no design was confirmed:

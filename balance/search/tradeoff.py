@@ -4,19 +4,27 @@
 2. Ask the ordinary search, a few trials at a time, for the cheapest design that scores better
    than some level. The levels span the range at first, and then follow the points found so far.
 3. Confirm the other targets at each point, on fresh games.
+4. Find what a few changes can do, whatever the other targets say: see `few_changes`.
 """
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from datetime import datetime
 from itertools import cycle, groupby, islice
+from pathlib import Path
 
 from balance.base.progress import silent
 from balance.experiment.model import Experiment
+from balance.search import parameters
+from balance.search.clock import GRACE, Clock
 from balance.search.ending import NOTHING_BETTER
-from balance.search.evidence import FreshGames
+from balance.search.evidence import FreshGames, unconfirmed
+from balance.search.few_changes import WORK, FewChanges
 from balance.search.frontier import DOUBT, Frontier
 from balance.search.goals import Goal
+from balance.search.journal import Journal, as_stored
 from balance.search.lessons import judged_on
 from balance.search.outcome import (
     MOST_FIXES,
@@ -46,26 +54,50 @@ FIRST_LEVELS = (0.75, 0.55, 0.4, 0.25, 0.12, 0.04)  # of the way back from the b
 # How much better a level is than the last point, as a share of what is left to gain. A small
 # step misses no point, but a model tells a large one more clearly from no step at all.
 EXACT_STEPS, MEASURED_STEP = (0.01, 0.001, 0.06), 0.15
+# Of the time that is left when each begins. The table of changes has the rest.
+TIME_FOR_A_SURVEY, TIME_FOR_TRIALS, TIME_FOR_CONFIRMATION = 0.15, 0.35, 0.5
 
 
 def trade_off(
-    experiment: Experiment, goal: Goal, options: SearchOptions, simulator: Simulator
+    experiment: Experiment,
+    goal: Goal,
+    options: SearchOptions,
+    simulator: Simulator,
+    journal: Path | None = None,
 ) -> SearchOutcome:
-    """The experiment's targets are the ones that are held. The outcome's fixes are the points."""
-    start, fresh = experiment.design, FreshGames(options.seed, LOOK_GROWTH)
-    workload, quiet = experiment.judge.workload(start), replace(simulator, progress=silent)
-    problem = Problem(experiment.space, experiment.targets, quiet, options.seed, workload)
-    baseline = fresh.survey(simulator, start, "Measuring the starting design")
-    frontier = Frontier(problem, goal, fresh, options.trials)
-    complete_to = _list_the_cheapest(frontier, goal, options.trials) if goal.exact else None
-    exhausted = False
-    if complete_to != math.inf:
-        levels = _with_the_target(_levels(frontier, goal, baseline), frontier, goal)
-        exhausted = _search(frontier, problem, goal, levels, options, simulator)
-    for done, total in frontier.confirm_all():
-        simulator.progress("Confirming each point", done, total)
+    """The experiment's targets are the ones that are held. The outcome's fixes are the points.
 
-    nearest = [] if frontier.points() else [_fix(problem, *frontier.nearest())]
+    Trials in the journal are not played again. It ends by the simulator's deadline.
+    """
+    start, fresh = experiment.design, FreshGames(options.seed, LOOK_GROWTH)
+    workload, clock = experiment.judge.workload(start), Clock(simulator.deadline)
+    told = Problem(experiment.space, experiment.targets, simulator, options.seed, workload)
+    problem = replace(told, simulator=replace(simulator, progress=silent))
+    surveying = clock.giving(told, TIME_FOR_A_SURVEY, GRACE).simulator
+    baseline = fresh.survey(surveying, start, "Measuring the starting design")
+    if baseline.games < workload.default_games:
+        clock.cut_short("baseline")
+    searching = clock.giving(problem, TIME_FOR_TRIALS)
+    frontier = Frontier(searching, goal, fresh, options.trials)
+    complete_to, exhausted = None, False
+    with Journal(journal) if journal else nullcontext() as opened, clock.doing("trials"):
+        for cost in _list_the_cheapest(frontier, goal, options.trials) if goal.exact else ():
+            complete_to = cost
+        if complete_to != math.inf:
+            levels = _with_the_target(_levels(frontier, goal, baseline), frontier, goal)
+            exhausted = _search(frontier, searching, goal, levels, options, simulator, opened)
+    frontier.play_by(clock.giving(problem, TIME_FOR_CONFIRMATION))
+    with clock.doing("confirmation"):
+        for done, total in frontier.confirm_all():
+            simulator.progress("Confirming each point", done, total)
+    frontier.close()
+
+    nearest = []
+    if not frontier.points():
+        nearest = [Fix(unconfirmed(baseline), 0, ())]
+        frontier.play_by(clock.giving(problem, TIME_FOR_CONFIRMATION))
+        with clock.doing("confirmation"):
+            nearest = [_fix(problem, *frontier.nearest())]
     points = frontier.points()
     if len(points) > MOST_FIXES:  # the list is then complete only as far as it is unbroken
         points = [*points[: MOST_FIXES - 1], points[-1]]
@@ -73,6 +105,10 @@ def trade_off(
     fixes = [_fix(problem, each, frontier.confirmed[each.point]) for each in points]
     best, *others = fixes or nearest
     baseline = fresh.measurement(start) or baseline
+    leads = sorted(frontier.trials, key=frontier.score)
+    few, by_changes = FewChanges(told, goal, fresh, options.trials, leads), list[Fix]()
+    with clock.doing(WORK):
+        by_changes.extend(few.rows(baseline, clock))
     notes = TradeoffNotes(
         goal.name,
         goal.direction,
@@ -82,44 +118,56 @@ def trade_off(
         complete=complete_to == math.inf,
         complete_to=None if complete_to == math.inf else complete_to,
         undecided=sum(_would_be_a_point(frontier, each, points) for each in frontier.undecided),
+        by_changes=tuple(goal.worst(each.measurement.estimates) for each in by_changes),
+        complete_changes=few.complete_to,
     )
     rows = tuple(trial_row(problem, each) for each in frontier.trials.values())
-    outcome = SearchOutcome(rows, baseline, best, exhausted, others=tuple(others), tradeoff=notes)
-    outcome = replace(outcome, unplayable=tuple(problem.unplayable.values()))
-    return outcome if fixes else replace(outcome, failure=_failure(goal, best))
+    return SearchOutcome(
+        rows,
+        baseline,
+        best,
+        exhausted,
+        others=tuple(others),
+        unfinished=tuple(clock.unfinished),
+        tradeoff=notes,
+        by_changes=tuple(by_changes),
+        unplayable=tuple(problem.unplayable.values()),
+        failure=None if fixes else _failure(goal, best),
+    )
 
 
-def _list_the_cheapest(frontier: Frontier, goal: Goal, trials: int) -> float | None:
-    """The cost up to which no point is missing; infinite if none is missing at all."""
+def _list_the_cheapest(frontier: Frontier, goal: Goal, trials: int) -> Iterator[float]:
+    """Yield each cost up to which no point is missing, and infinity if none is missing at all."""
     problem, most = frontier.watching, LISTED_A_TRIAL * trials
     space, listed = problem.space, 0
     points: Iterable[Point] = affordable(space)
     if not space.knobs_add_up:  # then they do not come in order of cost
         points = sorted(islice(points, most + 1), key=space.cost)
         if len(points) > most:
-            return None
-    complete_to, bar, misses_left = None, math.inf, SHARE_FOR_THE_LIST * trials
+            return
+    bar, misses_left = math.inf, SHARE_FOR_THE_LIST * trials
     for cost, group in groupby(points, space.cost):
         equals = list(islice(group, most + 1 - listed))
         if (listed := listed + len(equals)) > most:
-            return complete_to
+            return
         for trial in _better_than(bar, equals, problem, goal):
             frontier.add(trial)
             if frontier.settle(trial.point) and frontier.confirm(trial.point):
                 bar = frontier.score(trial.point)
                 break
             if frontier.undecided or (misses_left := misses_left - 1) < 0:
-                return complete_to
+                return
         if bar <= goal.best:
             break
-        complete_to = cost
-    return math.inf
+        yield cost
+    yield math.inf
 
 
 def _better_than(bar: float, points: Sequence[Point], problem: Problem, goal: Goal) -> list[Trial]:
     """The designs that beat the bar, are allowed and miss no exact target, the best first."""
     space, found = problem.space, []
     for point in (each for each in points if not space.breaches(each)):
+        problem.simulator.check_time()
         observed = next(problem.race(point, ()))
         if not observed.miss and (score := goal.score(observed.estimates)) < bar:
             trial = Trial(0, point, space.cost(point), observed)
@@ -134,18 +182,27 @@ def _search(
     levels: Iterator[float],
     options: SearchOptions,
     simulator: Simulator,
+    journal: Journal | None,
 ) -> bool:
     """A round at each level, until the trials are spent. It returns whether no design is left."""
-    kinds, done = [FixKind.cheapest(problem.space.knobs)], len(frontier.trials)
+    knobs, done = problem.space.knobs, len(frontier.trials)
+    kinds, ranges = [FixKind.cheapest(knobs)], parameters.distributions(knobs)
     size = max(options.trials // ROUNDS, FEWEST_TRIALS_A_ROUND)
-    while done < options.trials:
+    stored = [trial for _, trial in journal.trials(knobs)] if journal else []
+    while done < options.trials or stored:
         asked = replace(problem, targets=[*problem.targets, *goal.bands_for(next(levels))])
-        known = [judged_on(asked.targets, each) for each in frontier.trials.values()]
-        more = min(size, options.trials - done)
-        wanted = replace(options, trials=len(known) + more)
+        more = min(size, max(options.trials - done, len(stored)))
+        old, began = len(frontier.trials), datetime.now()
+        known = [judged_on(asked.targets, e) for e in (*frontier.trials.values(), *stored[:more])]
+        del stored[:more]
+        wanted = replace(options, trials=old + more, timeout=None)
         leaderboard, exhausted = run_trials(asked, kinds, wanted, None, "", known)
-        for trial in leaderboard.trials[len(known) :]:
+        for trial in leaderboard.trials[old:]:
             frontier.add(trial)
+        if journal:
+            for trial in leaderboard.trials[len(known) :]:
+                journal.append(as_stored(trial, knobs, ranges, began))
+        problem.simulator.check_time()
         done += more
         simulator.progress("Searching", done, options.trials)
         if exhausted:
@@ -218,6 +275,6 @@ def _failure(goal: Goal, nearest: Fix) -> Failure:
     unchanged = "" if nearest.changes else f" {NOTHING_BETTER}, so no changes are offered."
     return Failure(
         FailureKind.NOT_FOUND,
-        f"No design was confirmed to meet the other targets with a figure for {goal.name}. "
-        f"`balance tune` can say what stands in the way.{unchanged}",
+        f"No design was confirmed to meet the other targets with a figure for {goal.name}."
+        f"{unchanged}",
     )

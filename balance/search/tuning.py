@@ -1,15 +1,16 @@
 """A whole search: the trials, confirmation, and then the reasons for success or for failure."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from balance.base.errors import TimeUp
 from balance.experiment.model import Experiment
 from balance.search import parameters
+from balance.search.clock import GRACE, Clock
 from balance.search.confirmation import RETESTS_FOR_ANY, RETESTS_FOR_LESS, Confirmation
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, obstacles, within
 from balance.search.ending import failure, settled
@@ -19,6 +20,7 @@ from balance.search.leaderboard import Lessons
 from balance.search.learning.effects import effects
 from balance.search.nearest import nearest_or_first
 from balance.search.outcome import (
+    MORE_TRIALS,
     FailureKind,
     Fix,
     Reason,
@@ -44,30 +46,6 @@ FEWEST_SIMULATIONS = 16
 
 # Of the time that is left when each begins. What follows the last is a hurried confirmation.
 TIME_FOR_TRIALS, TIME_FOR_A_SURVEY, TIME_FOR_CONFIRMATION = 0.6, 0.3, 0.7
-GRACE = 2.0  # the fewest seconds for each step without which there is nothing to report
-
-
-@dataclass
-class Clock:
-    """Shares out the time allowed, and lists the work that it cut short."""
-
-    deadline: float | None
-    unfinished: list[str] = field(default_factory=list)
-
-    def seconds(self, share: float) -> float | None:
-        return None if self.deadline is None else share * max(0, self.deadline - time.monotonic())
-
-    def giving(self, problem: Problem, share: float, at_least: float = 0) -> Problem:
-        seconds = self.seconds(share)
-        end = None if seconds is None else time.monotonic() + max(seconds, at_least)
-        return replace(problem, simulator=replace(problem.simulator, deadline=end))
-
-    @contextmanager
-    def doing(self, work: str) -> Iterator[None]:
-        try:
-            yield
-        except TimeUp:
-            self.unfinished.append(work)
 
 
 def tune(
@@ -253,7 +231,7 @@ def _diagnosed(
         short = options.sampler is not SamplerName.GUIDED or len(trials) < FEWEST_TRIALS
         unlucky = short and not causes and not outcome.exhausted
         answers.extend(WhatIf(problem, trials, fresh).relaxations(nearest, unlucky))
-    answers = [each for each in answers if each.key == "trials"] or answers
+    answers = [each for each in answers if each.key == MORE_TRIALS] or answers
     answers = [_up_to_date(each, problem, fresh) for each in answers]
     outcome = replace(
         outcome,

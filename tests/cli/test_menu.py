@@ -28,6 +28,6 @@ def test_a_failure_says_what_binds_and_what_would_help(cli, folder):
     finished = cli("tune", "loser.toml", "--trials", 10)
     printed = " ".join(finished.out.split())
     assert finished.code == 1
-    assert "matchup_gap binds" in printed
+    assert "matchup_gap is missed" in printed
     assert "No counts can make Metal fair: it beats nothing." in printed
     assert "Allow adding and removing matchups: every target is met at cost" in printed

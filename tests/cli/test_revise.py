@@ -89,7 +89,7 @@ def test_a_kept_or_set_value_is_a_change_and_the_summary_says_what_differs(cli, 
     assert "the cost goes from 1 to 3" in printed
     assert "Kept Take out 1 A Set counts.B = 5 New Take out 1 B Take out 1 D" in printed
     for text in (printed, Path("second/report.html").read_text("utf-8")):
-        assert "balance revise second --veto 1 --keep 2" in text
+        assert "balance revise second --veto 3" in text  # the one change that is not held
     third = revised(cli, "second", "--veto", 1, "--set", "pickup=reserve")
     assert third["best"]["design"]["counts"]["A"] == 5
     assert third["best"]["design"]["counts"]["B"] == 5

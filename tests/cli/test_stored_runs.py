@@ -9,9 +9,9 @@ import pytest
 from balance.games.war.game import WarGame
 
 
-def test_report_writes_the_same_page_again(cli, stored):
+def test_report_writes_the_same_page_again_with_the_run_s_new_path(cli, stored, ring_run):
     page = stored / "report.html"
-    first = page.read_bytes()
+    first = page.read_bytes().replace(bytes(ring_run.path), bytes(stored))
     page.unlink()
     result = cli("report")
     assert (result.code, result.err) == (0, "")

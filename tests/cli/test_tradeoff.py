@@ -64,16 +64,30 @@ def test_with_no_design_that_meets_the_other_targets_it_exits_with_1(cli, lopsid
     )
     assert result.code == 1
     assert "No trade-off of matchup_gap was found" in result.out
-    assert "median_turns binds" in result.out
+    assert "median_turns is missed" in result.out
+    table = " ".join(result.out.partition("median_turns is missed")[0].split())
+    assert "2 0% 5 Take out 4 <A> missed: median_turns exact Put in 1 C" in table
 
 
-def test_one_that_is_stopped_leaves_nothing(lopsided):
-    def stop(*_):
-        raise KeyboardInterrupt
+def test_one_that_is_stopped_resumes_to_the_same_answer_without_repeating_its_trials(
+    lopsided, no_charts
+):
+    def stop(task, done, total):
+        if task == "Searching" and done == 8:
+            raise KeyboardInterrupt
+
+    def traded(out, **options):
+        deck = balance.load(lopsided, targets={"matchup_gap": None})
+        found = balance.tradeoff(deck, "mean_turns", 16, goal="low", jobs=1, out=out, **options)
+        return found.to_json() | {"run": ""}
 
     with pytest.raises(KeyboardInterrupt):
-        balance.tradeoff(lopsided, "matchup_gap", out="run", progress=stop)
-    assert not Path("run").exists()
+        traded("run", seed=2, progress=stop)
+    kept = Path("run/study.journal").read_text().splitlines()
+    assert traded("run", resume=True) == traded("whole", seed=2)
+    resumed, whole = (Path(e, "study.journal").read_text().splitlines() for e in ("run", "whole"))
+    assert (resumed[: len(kept)], len(resumed)) == (kept, len(whole))
+    assert 8 < len(kept) < len(whole)
 
 
 @pytest.mark.parametrize(

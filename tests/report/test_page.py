@@ -39,7 +39,7 @@ def test_its_parts_come_in_the_order_that_a_reader_needs(page, ring_run):
         "The search’s progress",
         "Which settings mattered",
         "They assume",
-        "balance tune experiment.toml --trials 5 --seed 3 --sampler guided",
+        f"balance tune {ring_run.path}/experiment.toml --trials 5 --seed 3 --sampler guided",
     ]
     places = [page.texts.index(part) for part in parts]
     assert places == sorted(places)

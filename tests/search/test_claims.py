@@ -170,7 +170,7 @@ def test_an_unplayable_design_is_named_everywhere(tmp_path, monkeypatch):
         best = record.details.best.model_copy(update={"doubts": doubts})
         summary = record.summary.model_copy(update={"targets": (wide,)})
         details = record.details.model_copy(update={"best": best})
-        (line,) = advice.obstacles(replace(record, summary=summary, details=details))
+        (line,) = advice.leading_targets(replace(record, summary=summary, details=details))
         assert line.endswith(f"{cause}.")
 
 

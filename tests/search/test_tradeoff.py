@@ -1,14 +1,19 @@
 """Trade-offs, against enumeration."""
 
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from random import Random
 
 import pytest
 
+import balance
 from balance.api.trading import goal_of, without_bands_on
 from balance.search import tradeoff
+from balance.search.clock import Clock
+from balance.search.evidence import FreshGames
+from balance.search.few_changes import FewChanges
 from balance.search.outcome import SearchOptions
+from balance.search.problem import Problem
 from balance.simulation.batches import Simulator
 from benchmarks.suite.exact_game import exact_experiment, number
 from tests.search.test_tuning import quick
@@ -72,6 +77,9 @@ def test_on_a_small_deck_it_equals_enumeration_at_every_cost(seed):
     outcome, points = traded(quick(text), "matchup_gap", 500)
     assert gaps(points) == enumerated(counts, wins)
     assert outcome.tradeoff.complete
+    rows = [gap for _, gap in gaps(outcome.by_changes)]
+    assert rows == [enumerated(counts, wins, most)[-1][1] for most in range(4)]
+    assert outcome.tradeoff.complete_changes == 3
 
 
 @pytest.mark.parametrize("seed", [1, 5])
@@ -81,6 +89,35 @@ def test_so_does_the_search_alone_which_is_all_that_a_large_deck_has(seed, monke
     outcome, points = traded(quick(text), "matchup_gap", 100)
     assert gaps(points) == enumerated(counts, wins)
     assert not outcome.tradeoff.complete
+
+
+def test_the_preset_s_rows_for_one_and_two_changes_equal_enumeration():
+    experiment = balance.load("elemental", max_changes=2)
+    table = experiment.game.dump(experiment.design)
+    counts, wins = table["counts"], {(a, b) for a in table["beats"] for b in table["beats"][a]}
+    moves = [({name: count}, set()) for name in counts for count in range(4, 17)]
+    moves += [({}, {pair}) for pair in permutations(counts, 2) if pair[::-1] not in wins]
+
+    def gap(chosen):
+        deck, beats = dict(counts), set(wins)
+        for numbers, pairs in chosen:
+            deck, beats = deck | numbers, beats ^ pairs
+        won, lost = dict.fromkeys(deck, 0), dict.fromkeys(deck, 0)
+        for winner, loser in beats:
+            won[winner] += deck[loser]
+            lost[loser] += deck[winner]
+        if not all([*won.values(), *lost.values()]) or any(e[::-1] in beats for e in beats):
+            return 1
+        return max(abs(won[a] - lost[a]) / (2 * (won[a] + lost[a])) for a in deck)
+
+    simulator, fresh = Simulator(experiment.judge, 1), FreshGames(0)
+    workload = experiment.judge.workload(experiment.design)
+    problem = Problem(experiment.space, (), simulator, 0, workload)
+    few = FewChanges(problem, goal_of(experiment, "matchup_gap", None), fresh, 1, ())
+    rows = few.rows(fresh.survey(simulator, experiment.design, ""), Clock(None))
+    found = [float(each) for _, each in gaps(rows)]
+    assert found == [min(map(gap, combinations(moves, most))) for most in range(3)]
+    assert ([round(100 * each, 1) for each in found], few.complete_to) == ([10, 6.5, 5.6], 2)
 
 
 def test_max_changes_asks_what_so_few_changes_can_do():
@@ -121,9 +158,14 @@ def two_dials(turns):
     ],
 )
 def test_a_measured_metric_goes_its_way_with_the_other_target_held(goal, costs, turns):
-    _, points = traded(two_dials({"min": 36, "max": 41}), "mean_turns", 45, goal)
+    outcome, points = traded(two_dials({"min": 36, "max": 41}), "mean_turns", 45, goal)
     assert [each.cost for each in points] == costs
     for point, true in zip(points, turns, strict=True):
         found = point.measurement.estimates["mean_turns"]
         assert found.low <= true <= found.high
         assert point.measurement.games >= 4_000
+    rows = [each.measurement.estimates["mean_turns"].value for each in outcome.by_changes]
+    if goal:  # with no regard for the first seat
+        assert list(map(round, rows)) == {"low": [20, 12, 7, 7], "high": [20, 40, 56, 56]}[goal]
+    else:
+        assert all(36 <= round(each) <= 41 for each in rows[1:])

@@ -147,7 +147,7 @@ def test_no_limit_is_blamed_for_too_few_trials():
 def test_a_timeout_is_named_and_starts_no_more_searches():
     outcome = tuned(quick(FIVE), 50, timeout=1e-9)
     assert outcome.unfinished[0] == "trials"
-    assert (outcome.failure.kind, "--resume" in outcome.failure.text) == ("not found", True)
+    assert (outcome.failure.kind, "time allowed" in outcome.failure.text) == ("not found", True)
     assert not outcome.relaxations
 
 

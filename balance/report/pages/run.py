@@ -7,6 +7,7 @@ from typing import Any
 from balance.base.files import write_whole
 from balance.model.figures import label
 from balance.report import advice
+from balance.report.by_changes import changes_table
 from balance.report.charts import charts_of
 from balance.report.condition_table import run_conditions
 from balance.report.conditions import tightest_targets
@@ -19,14 +20,18 @@ from balance.report.findings import (
     evidence_sentence,
     run_views,
     telling_rows,
+    timeout_sentences,
     verdict_sentence,
 )
+from balance.report.first_out import first_out_sentences
+from balance.report.next_step import known_steps, next_step
 from balance.report.pages.gauges import Gauge, gauge
 from balance.report.pages.rendering import render, sections
 from balance.report.pages.result import in_words
 from balance.report.steering import revise_advice, revision_rows
 from balance.report.tradeoff import TradeoffReport
 from balance.runs import layout
+from balance.runs.commands import repeat_command
 from balance.runs.schema import Details
 from balance.runs.stored import Run, RunRecord, record_of
 from balance.space.knobs import ChangeKind
@@ -57,9 +62,12 @@ def run_page(record: RunRecord) -> str:
     told, untold = telling_rows(record)
     return render(
         "run.html",
-        manifest=record.manifest,
-        summary=record.summary,
-        details=details,
+        **_on_either_page(record),
+        unmet=advice.leading_targets(record, label),
+        first_out=list(first_out_sentences(record)),
+        other_steps=[each for each in known_steps(record) if each != next_step(record)],
+        menu_command=advice.menu_command(record),
+        sheet_commands=advice.sheet_commands(record),
         verdict=verdict_sentence(record),
         ending=ending_sentences(record),
         evidence=evidence_sentence(record),
@@ -73,17 +81,29 @@ def run_page(record: RunRecord) -> str:
         ],
         untold=untold,
         revision=revision_rows(record.summary),
-        again=revise_advice(record.summary.run, record.summary),
+        again=revise_advice(record),
         menu_note=advice.menu_note(record),
         reasons=advice.reasons(record, label),
         obstacles=advice.obstacles(record, label),
-        unplayable=advice.unplayable(record),
         relaxations=advice.relaxations(record),
         sections=sections(run_views(record)),
         progress=progress,
         effects=details.effects and effect_rows(details.effects, details),
         effect_notes=details.effects and list(effect_notes(details.effects)),
     )
+
+
+def _on_either_page(record: RunRecord) -> dict[str, object]:
+    return {
+        "manifest": record.manifest,
+        "summary": record.summary,
+        "details": record.details,
+        "by_changes": changes_table(record),
+        "next_step": next_step(record),
+        "cost_note": advice.COST_NOTE,
+        "unplayable": advice.unplayable(record),
+        "repeat": repeat_command(record.summary.run, record.details.command),
+    }
 
 
 def _by_heading(details: Details) -> dict[str, list[tuple[int, Any]]]:
@@ -109,15 +129,13 @@ def _tradeoff_page(record: RunRecord, report: TradeoffReport) -> str:
     (chart,) = charts_of({"": [report.chart]})
     return render(
         "tradeoff.html",
-        manifest=record.manifest,
-        summary=record.summary,
-        details=record.details,
+        **_on_either_page(record),
+        cut_short=timeout_sentences(record),
         report=report,
-        unplayable=advice.unplayable(record),
         chart=chart,
         rows=[(str(each.number), each.cost, each.qualified) for each in report.points],
         held=[list(report.held_figures(each)) for each in report.points],
-        commands=report.commands(record.summary.run),
+        commands=report.commands(),
     )
 
 
