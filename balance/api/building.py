@@ -159,7 +159,7 @@ class Decks(Described):
 
     def _card_answer(self) -> Iterator[str]:
         def told(values: list[tuple[str, Figure]]) -> str:
-            return listed([f"{name}, {_points(value)}" for name, value in values[:CARDS_NAMED]])
+            return "; ".join(f"{name}, {_points(value)}" for name, value in values[:CARDS_NAMED])
 
         if values := self._values:
             yield (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from balance.api.outputs import Described
-from balance.base.words import counted, listed
+from balance.base.words import capitalised, counted, listed
 from balance.experiment.model import Experiment
 from balance.model.figures import Shown, band, label, show
 from balance.model.views import Categories, DesignViews, Figure, Topic, View, game_lengths
@@ -79,7 +79,7 @@ class Playtests(Described):
         return self.experiment.game.info.pace
 
     def _describe(self) -> Description:
-        differing = [label(e.metric, capital=False) for e in self._comparisons if not e.agrees]
+        differing = [_in_words(each) for each in self._comparisons if not each.agrees]
         step = self._setting.rpartition("_")[2]
         paced = [f"A {step} takes {rounded_pace(self.pace.value):g} seconds."] if self.pace else []
         fit = f"Your games differ from the simulation in {listed(differing)}."
@@ -101,7 +101,13 @@ class Playtests(Described):
                 ResultTable("Beside the simulation", header, list(map(_row, self._comparisons))),
                 Remarks(self._remarks, "Your notes"),
             ],
-            PageFrame("Playtests", headline, self.seed, {"": self.experiment}),
+            PageFrame(
+                "Playtests",
+                headline,
+                self.seed,
+                {"": self.experiment},
+                [self._setting] if self.pace else [],
+            ),
         )
 
     def _pace(self) -> Iterator[str]:
@@ -126,14 +132,15 @@ class Playtests(Described):
             return
         yield "As far as these games show." if self.agrees else "No."
         for each in (each for each in self._comparisons if not each.agrees):
-            name, _, own, simulated, *_ = _row(each)
-            yield f"{label(name)} is {own} in your games, and {simulated} in the simulation."
+            _, _, own, simulated, *_ = _row(each)
+            what = capitalised(_in_words(each))
+            yield f"{what} is {own} in your games, and {simulated} in the simulation."
         if not self.agrees:
             yield "The rules may be coded wrongly, or people may play unlike the lineup."
-        name, games, _, _, agreeing, _ = _row(self._comparisons[0])
+        _, games, _, _, agreeing, _ = _row(first := self._comparisons[0])
         yield (
-            f"{label(name)} would have to lie outside {agreeing} for {games} games to show a "
-            "difference."
+            f"{capitalised(_in_words(first))} would have to lie outside {agreeing} for {games} "
+            "games to show a difference."
         )
 
     def _targets(self) -> list[list[str | Shown]]:
@@ -177,6 +184,12 @@ class Playtests(Described):
 
 def rounded_pace(seconds: float) -> float:
     return float(f"{seconds:.3g}")
+
+
+def _in_words(comparison: Comparison) -> str:
+    family, _, member = comparison.metric.partition(".")
+    whose = f"seat {member}" if family == "seat_win_rate" else member
+    return f"{whose}’s win rate" if member else label(family, capital=False)
 
 
 def _number(comparison: Comparison, value: float) -> str:
