@@ -11,9 +11,9 @@ LENGTH, FIRST_OUT = MetricName("median_minutes"), MetricName("median_first_out_m
 FEWEST_PLAYERS = 3  # with two, the first one out ends the game
 
 
-def first_out_sentences(record: RunRecord) -> Iterator[str]:
-    """A sentence for each condition of the best design that has three or more players."""
-    summary, best = record.summary, record.summary.best
+def first_out_sentences(record: RunRecord, fix: Measured | None = None) -> Iterator[str]:
+    """A sentence for each condition with three or more players, of a fix or the best design."""
+    summary, best = record.summary, fix or record.summary.best
     for label, settings in {each.label: each.settings for each in best.across}.items() or [
         ("", {})
     ]:

@@ -1,6 +1,7 @@
 """The PDF is rendered, and judged by what is on its pages."""
 
 import json
+import re
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
@@ -150,3 +151,14 @@ def test_a_fix_from_the_menu_is_printed_with_its_verdict(cli, stored, fire_font)
     assert cli("export", "--pick", 1, "--out", "deck.pdf", "--font", fire_font).code == 0
     assert len(cut_out("deck.pdf")) == 12 + 1
     assert "meets every target" in page_words("deck.pdf")[-2]  # before the grid
+
+
+def test_the_leaflet_says_how_soon_the_first_of_three_players_is_out(cli, deck_file):
+    source = Path(deck_file(["a", "b", "c"], copies=4))
+    more = "across.players = [2, 3]\nsearch.war_size = [0, 1]\ntargets.matchup_gap.max = 0.1"
+    source.write_text(f"{source.read_text()}\n{more}")
+    run = balance.tune(source, 1, out="run", jobs=1)
+    cli("export", "run", "--no-faces", "--out", "deck.pdf")
+    (minutes,) = re.findall(r"first player is out after ([\d.]+)", page_words("deck.pdf")[-1])
+    measured = run.summary["best"]["across"][1]["metrics"]["median_first_out_minutes"]["value"]
+    assert float(minutes) == pytest.approx(measured, abs=0.05)
