@@ -1,5 +1,6 @@
 """The table that opens a trade-off: the best value found with 0, 1, 2 and 3 changes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from balance.base.words import counted, some_and_others
@@ -9,7 +10,7 @@ from balance.runs.stored import RunRecord
 from balance.stats.metrics import MetricName
 from balance.stats.targets import Verdict
 
-NO_BETTER = "As above: nothing better was found"
+NO_BETTER = "As above: nothing was shown to be better"
 MOST_NAMED = 6  # targets with one verdict
 
 
@@ -29,7 +30,7 @@ class ChangesTable:
     note: str
 
 
-def changes_table(record: RunRecord) -> ChangesTable | None:
+def changes_table(record: RunRecord, named: Callable[[str], str] = str) -> ChangesTable | None:
     fixes, notes = record.summary.by_changes, record.summary.tradeoff
     if not (notes and fixes):
         return None
@@ -41,7 +42,7 @@ def changes_table(record: RunRecord) -> ChangesTable | None:
             (NO_BETTER,)
             if most and fix.changes == fixes[most - 1].changes
             else fix.changes or ("Nothing",),
-            _verdicts(fix),
+            _verdicts(fix, named),
         )
         for most, (fix, name) in enumerate(zip(fixes, notes.by_changes, strict=False))
     ]
@@ -73,11 +74,11 @@ def qualified(shown: Shown, condition: str) -> Shown:
     return Shown(shown.value, ", ".join(filter(None, [shown.interval, where])))
 
 
-def _verdicts(fix: JudgedFix) -> list[str]:
+def _verdicts(fix: JudgedFix, named: Callable[[str], str]) -> list[str]:
     if fix.challenge and not fix.challenge.held:
         return [f"No verdict. {fix.challenge.claim}."]
     return [
         f"{verdict}: {some_and_others(names, MOST_NAMED)}"
         for verdict in (Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET)
-        if (names := [each.metric for each in fix.targets if each.verdict is verdict])
+        if (names := [named(each.metric) for each in fix.targets if each.verdict is verdict])
     ]

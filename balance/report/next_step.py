@@ -67,10 +67,10 @@ def _without(record: RunRecord, metrics: Sequence[str]) -> Step | None:
 
 
 def _relaxing(record: RunRecord, relaxation: StoredRelaxation, fix: StoredFix) -> Step:
-    changes = counted(len(fix.changes), "change") if fix.changes else "no change"
+    when = f"After {counted(len(fix.changes), 'change')}" if fix.changes else "As it stands"
     what = "Keep the limits" if relaxation.key == MORE_TRIALS else relaxation.text
     return Step(
-        f"{what}. After {changes}, {advice.what_it_buys(record, relaxation)}. "
+        f"{what}. {when}, {advice.what_it_buys(record, relaxation)}. "
         "The command searches again, starting from that fix.",
         command_on(record.summary.run, "revise", "--relax", relaxation.key),
         fix.changes,

@@ -29,7 +29,7 @@ MOST_CHANGES = 3
 EXACT_SHARE, MEASURED_SHARE, LEARNER_SHARE = (24, 12_000), (1, 40), (0.2, 8)
 SCANNED_FOR_EACH = 20  # designs that break a limit cost little, but there may be no end of them
 HALVING, FEWEST_RACED = 8, 3
-TIME_FOR_RANKING = 0.7  # of a row's time
+TIME_FOR_RANKING = 0.5  # of what is left, for each row: the first rows matter most
 WORK = "table of changes"
 
 Move = tuple[int, int]  # a knob, and the index of its new value
@@ -63,12 +63,12 @@ class FewChanges:
         yield (best := Fix(baseline, 0, ()))
         most = int(min(MOST_CHANGES, self._space.tables.budget.left_after(0, 0)[0]))
         for changes in range(1, most + 1):
-            share, ranked = 1 / (most + 1 - changes), dict[Point, Mapping[str, Estimate]]()
+            ranked = dict[Point, Mapping[str, Estimate]]()
             with clock.doing(WORK):
-                self._rank(changes, clock.giving(self._problem, TIME_FOR_RANKING * share), ranked)
+                self._rank(changes, clock.giving(self._problem, TIME_FOR_RANKING), ranked)
             if WORK in clock.unfinished and not ranked:
                 return
-            hurried = clock.giving(self._problem, share)
+            hurried = clock.giving(self._problem, 1)
             yield (best := self._better(best, ranked, hurried, clock))
 
     def _rank(

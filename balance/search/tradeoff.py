@@ -15,6 +15,7 @@ from datetime import datetime
 from itertools import cycle, groupby, islice
 from pathlib import Path
 
+from balance.base.errors import TimeUp
 from balance.base.progress import silent
 from balance.experiment.model import Experiment
 from balance.search import parameters
@@ -73,10 +74,7 @@ def trade_off(
     workload, clock = experiment.judge.workload(start), Clock(simulator.deadline)
     told = Problem(experiment.space, experiment.targets, simulator, options.seed, workload)
     problem = replace(told, simulator=replace(simulator, progress=silent))
-    surveying = clock.giving(told, TIME_FOR_A_SURVEY, GRACE).simulator
-    baseline = fresh.survey(surveying, start, "Measuring the starting design")
-    if baseline.games < workload.default_games:
-        clock.cut_short("baseline")
+    baseline = _baseline(told, fresh, clock)
     searching = clock.giving(problem, TIME_FOR_TRIALS)
     frontier = Frontier(searching, goal, fresh, options.trials)
     complete_to, exhausted = None, False
@@ -134,6 +132,22 @@ def trade_off(
         unplayable=tuple(problem.unplayable.values()),
         failure=None if fixes else _failure(goal, best),
     )
+
+
+def _baseline(problem: Problem, fresh: FreshGames, clock: Clock) -> Measurement:
+    """Nothing can be reported without it, so where its share buys no games it has all the time."""
+
+    def measured(share: float) -> Measurement:
+        simulator = clock.giving(problem, share, GRACE).simulator
+        return fresh.survey(simulator, problem.space.start, "Measuring the starting design")
+
+    try:
+        baseline = measured(TIME_FOR_A_SURVEY)
+    except TimeUp:
+        baseline = measured(1)
+    if baseline.games < problem.workload.default_games:
+        clock.cut_short("baseline")
+    return baseline
 
 
 def _list_the_cheapest(frontier: Frontier, goal: Goal, trials: int) -> Iterator[float]:

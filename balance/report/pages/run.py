@@ -1,6 +1,7 @@
 """report.html, from a run's stored files alone."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +99,7 @@ def _on_either_page(record: RunRecord) -> dict[str, object]:
         "manifest": record.manifest,
         "summary": record.summary,
         "details": record.details,
-        "by_changes": changes_table(record),
+        "by_changes": changes_table(record, partial(label, capital=False)),
         "next_step": next_step(record),
         "cost_note": advice.COST_NOTE,
         "unplayable": advice.unplayable(record),
