@@ -17,8 +17,9 @@ from balance.stats.metrics import MetricName
 def relaxation_of(run: Run, key: str) -> StoredRelaxation:
     tried = {each.key: each for each in record_of(run).summary.relaxations}
     if key not in tried:
-        known = f"only {listed(list(tried))}" if tried else "no relaxation"
-        raise InputError(f"this run tried {known}, not {key!r}.", "--relax", str(run.path))
+        known = listed(list(tried)) if tried else "none"
+        problem = f"{key!r} is not a relaxation that this run tried. It tried {known}."
+        raise InputError(problem, "--relax", str(run.path))
     return tried[key]
 
 

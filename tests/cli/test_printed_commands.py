@@ -86,6 +86,8 @@ def test_a_missed_run_leads_with_its_target_and_a_step_that_works(cli, tight, ke
         assert "--trials" not in text
     results = run_each(cli, commands_in(missed, run="my run"), "my run")
     assert results[" ".join(shlex.split(step)[1:])].code == 0
+    refused = cli("revise", "my run", "--relax", "everything")
+    assert (refused.code, f"It tried {key}" in refused.err) == (2, True)
 
 
 @pytest.mark.parametrize("search", ["tune game.toml", "tradeoff game.toml matchup_gap --goal low"])

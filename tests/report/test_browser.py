@@ -250,7 +250,7 @@ def test_cards_are_listed_by_what_to_do_with_them(pages, visit):
 def test_a_failed_search_says_what_binds_and_what_would_help(pages, visit):
     page = visit(pages["failed"])
     text = page.locator("#obstacles").inner_text()
-    assert "Matchup gap is missed" in text
+    assert "Matchup gap is missed" in page.locator("header").inner_text()
     assert "Allow adding and removing matchups" in text
     assert page.locator("#fixes").count() == 0
 
