@@ -94,8 +94,11 @@ def explore(simulator: Simulator, design: Any, stream: Stream, games: int) -> Fi
         deals = {pair: search.four_ways(pair, "Confirming", FRESH_DEALS) for pair in likeliest}
         combos = [search.combo(pair, own) for pair, own in deals.items() if any(own)]
         found.pairs = sorted(combos, key=lambda each: -each.gain.value)
-        rows = list(zip(*deals.values(), strict=True))
-        found.metrics |= search.measured([pool.combo_gain()], _gain_parts, rows)
+        gains = [
+            {pair: deal.gain for pair, deal in zip(deals, row, strict=True) if deal}
+            for row in zip(*deals.values(), strict=True)
+        ]
+        found.metrics |= search.measured([pool.combo_gain(decks)], pool.gain_parts, gains)
         shown = [each.places for each in found.pairs if each.is_shown]
         locks = list(dict.fromkeys([*shown, *locks]))[:LOCKED_LANES]
         best = search.raced(
@@ -238,10 +241,6 @@ class _Lane:
 
 def _scores(outings: Sequence[Outing]) -> Reals:
     return np.array([each.score for each in outings])
-
-
-def _gain_parts(rows: Sequence[Sequence[FourWays | None]]) -> Mapping[str, Ratio]:
-    return pool.gain_parts([[e.gain for e in own if e] for own in zip(*rows, strict=True)])
 
 
 # The rest runs in workers.

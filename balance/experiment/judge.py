@@ -221,11 +221,13 @@ class AcrossGame(Judge[Any]):
         def estimate(tally: Tally, alpha: float) -> Estimate:
             return metric.estimate(tally.parts.get(label, tally), alpha / len(self.conditions))
 
+        culprits = metric.culprits
         return replace(
             metric,
             name=metric.name.under(label),
             estimate=estimate,
             occurs=metric.occurs and (lambda tally: not metric.is_absent(tally.parts[label])),
+            culprits=culprits and (lambda tally: culprits(tally.parts.get(label, tally))),
             tail=metric.tail and replace(metric.tail, within=label, share=1 / len(self.conditions)),
             parts=[self._under(label, part) for part in metric.parts],
         )

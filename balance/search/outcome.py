@@ -25,7 +25,7 @@ class Direction(StrEnum):
 
 
 # Raise a sampler's number when one seed would give other trials than before.
-SAMPLER_VERSIONS = {SamplerName.GUIDED: 2, SamplerName.TPE: 1, SamplerName.RANDOM: 1}
+SAMPLER_VERSIONS = {SamplerName.GUIDED: 3, SamplerName.TPE: 1, SamplerName.RANDOM: 1}
 
 
 @dataclass(frozen=True)

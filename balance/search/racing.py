@@ -30,7 +30,8 @@ class Observation:
     games: int
     estimates: Mapping[str, Estimate]
     misses: Mapping[str, float]  # by metric, for those read so far
-    # By gap, how far each of its rates is above its fair value. Only a learning search reads them.
+    # By gap, how far each of its rates is above its fair value; by other metric, its culprits.
+    # Only a learning search reads them.
     leads: Mapping[str, Mapping[str, Estimate]] = field(default_factory=dict)
     error: str = ""  # what the designer's code raised, which makes the design unplayable
 
@@ -89,6 +90,9 @@ def race(
             misses[target.metric] = miss(target, estimates.get(target.metric))
         gaps = (metrics[name] for name in estimates if with_leads and metrics[name].parts)
         leads = {str(gap.name): dict(_leads(gap, tally)) for gap in gaps}
+        for name, estimate in estimates.items():
+            if with_leads and (culprits := metrics[name].culprits):
+                leads[name] = dict.fromkeys(culprits(tally), estimate)
         return Observation(tally.games, dict(estimates), dict(misses), leads)
 
     played = [each for each in targets if each.metric in metrics and not metrics[each.metric].exact]

@@ -1,8 +1,7 @@
 """Samplers that keep the limits and never propose a design twice."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import islice
 from random import Random
@@ -214,8 +213,8 @@ class GuidedSampler(LimitedSampler):
         leaders = [each.point for each in leaderboard.leaders(kind)]
         if self._learns and leaders and rng.random() < LEARNT_RULES_CHANCE:
             modelled = set(range(len(leaders[0]))) - set(guide.unmodelled)
-            if learnt := self._learning.from_the_model(_held(kind, leaders[0], modelled), rng):
-                kind = _held(kind, learnt, guide.unmodelled)
+            if learnt := self._learning.from_the_model(kind.holding(leaders[0], modelled), rng):
+                kind = kind.holding(learnt, guide.unmodelled)
         return guide.propose(kind, leaders, rng)
 
     def _near_a_leader(self, kind: FixKind, rng: Random) -> Point:
@@ -229,12 +228,6 @@ class GuidedSampler(LimitedSampler):
         if place < for_cheapest or not others:
             return cheapest
         return others[(cycles * (CYCLE - for_cheapest) + place - for_cheapest) % len(others)]
-
-
-def _held(kind: FixKind, point: Point, knobs: Collection[int]) -> FixKind:
-    pairs = enumerate(zip(point, kind.allowed, strict=True))
-    allowed = [range(at, at + 1) if knob in knobs else every for knob, (at, every) in pairs]
-    return replace(kind, allowed=allowed)
 
 
 SAMPLERS: Mapping[SamplerName, Callable[[Problem, Leaderboard], LimitedSampler]] = {

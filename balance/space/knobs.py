@@ -1,6 +1,6 @@
 """The words of a search: knobs, points, changes, and kinds of fix."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -72,6 +72,12 @@ class FixKind:
     def nearest(self, point: Point) -> Point:
         pairs = zip(point, self.allowed, strict=True)
         return tuple(min(max(index, allowed[0]), allowed[-1]) for index, allowed in pairs)
+
+    def holding(self, point: Point, knobs: Collection[int]) -> "FixKind":
+        """With those knobs held where that point has them."""
+        pairs = enumerate(zip(point, self.allowed, strict=True))
+        allowed = [range(at, at + 1) if knob in knobs else every for knob, (at, every) in pairs]
+        return replace(self, allowed=allowed)
 
     @cached_property
     def free(self) -> Sequence[int]:

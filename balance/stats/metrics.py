@@ -93,6 +93,7 @@ class Metric:
     parts: Sequence["Metric"] = ()  # of a gap: the rates that it watches
     fair: float = 0  # and where they should be
     is_gap: bool = False  # a distance from what is fair, so the less the better
+    culprits: Callable[[Tally], Sequence[str]] | None = None  # the metrics of the rows behind it
 
     @property
     def figure(self) -> str:

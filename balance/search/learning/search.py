@@ -1,6 +1,6 @@
 """The learning search: which design to try next, and how long to play it.
 
-1. The first trials move every setting a little.
+1. The first trials move every setting a little, or in a large sheet only the suspects.
 2. After that most come from the model. The rest ignore it, since choices, thresholds and cliffs
    can hide from it.
 3. A trial plays on for as long as it might be the cheapest design that can be confirmed.
@@ -18,6 +18,7 @@ from balance.search.leaderboard import Leaderboard, rank
 from balance.search.learning.model import Model
 from balance.search.learning.proposals import Proposer
 from balance.search.learning.responses import Response
+from balance.search.learning.suspects import suspects
 from balance.search.learning.terms import UNITS_ACROSS
 from balance.search.racing import HOPELESS, Observation, Trial, stage_sizes
 from balance.space.knobs import FixKind, Point
@@ -27,6 +28,7 @@ from balance.space.space import Space
 FEWEST_OPENINGS, MOST_OPENINGS = 4, 20
 TRIALS_TO_A_REFIT = 16  # the model is fitted again when it lacks one in this many
 CENTRE_TRIALS = 15
+TRIALS_FOR_SUSPECTS, SHARE_FOR_SUSPECTS = 60, 0.5  # all of the first, and so many of the rest
 EXPLORING, EXPLORING_ONCE_FIXED = 0.25, 0.1  # shares of the trials
 MOST_CAUTION = 0.5
 # Chances that a design could be confirmed.
@@ -60,6 +62,7 @@ class LearningSearch:
 
     def propose(self, kind: FixKind, rng: Random) -> Point | None:
         """The next design to try. None asks for the cheapest untried one."""
+        kind = self._narrowed(kind, rng)
         if self._seen <= self._openings:
             return self._scattered(home(self._space.knobs), kind, 1, rng)
         exploring = EXPLORING_ONCE_FIXED if self.best(kind) else EXPLORING
@@ -118,6 +121,17 @@ class LearningSearch:
     @property
     def _seen(self) -> int:
         return len(self._earlier) + len(self._leaderboard.trials)
+
+    def _narrowed(self, kind: FixKind, rng: Random) -> FixKind:
+        """The suspects of the first design and the nearest, with all else left as it starts."""
+        board, start = self._leaderboard, kind.nearest(home(self._space.knobs))
+        observed = [each.observed for each in (*board.trials[:1], *board.leaders(kind)[:1])]
+        knobs = suspects(self._space, self._responses, observed)
+        if not knobs.intersection(kind.free) or (
+            self._seen > TRIALS_FOR_SUSPECTS and rng.random() > SHARE_FOR_SUSPECTS
+        ):
+            return kind
+        return kind.holding(start, set(range(len(start))) - knobs)
 
     def _rank(self, kind: FixKind, point: Point, cost: float) -> Any:
         return rank(kind, self._space.knobs, point, cost, 0)

@@ -10,18 +10,19 @@ import numpy as np
 
 from balance.games.own.dealing import Dealer, Played
 from balance.games.own.file.decks import Constructed
-from balance.games.own.guests import PAIRS_CONFIRMED, Host, Outing, PairSearch, holdings
+from balance.games.own.guests import PAIRS_CONFIRMED, Host, Outing, Pair, PairSearch, holdings
 from balance.games.own.measures.measure import Estimates, Measure, Subject
 from balance.games.own.setup import Setup
 from balance.games.own.training import Training
 from balance.model.views import Categories, View, member_rates
 from balance.stats import intervals
-from balance.stats.intervals import Estimate
+from balance.stats.intervals import ALPHA, Estimate
 from balance.stats.metrics import Metric, MetricName, Unit
 from balance.stats.tally import Ratio, Tally
 from balance.workers.kept import Job, kept
 
 CARD_VALUE, COMBO_GAIN = "card_value", "combo_gain"
+PAIR = "gain of the pair "  # and its two places in the pool
 MOST_GUESTS = 12  # for each usual game
 
 
@@ -85,7 +86,7 @@ class ComboGain(Measure):
         return bool(subject.declaration.decks) and subject.is_asked(COMBO_GAIN)
 
     def metrics(self, subject: Subject) -> Sequence[Metric]:
-        return [combo_gain()]
+        return [combo_gain(_decks(subject))]
 
     def jobs(self, subject: Subject, setup: Setup) -> Sequence[Job]:
         """A trial tries the pairs of the starting design."""
@@ -98,34 +99,53 @@ class ComboGain(Measure):
 
     def read(
         self, subject: Subject, games: Sequence[Played], dealer: Dealer
-    ) -> list[dict[int, float]]:
+    ) -> list[dict[Pair, float]]:
         pairs, host = kept(self.jobs(subject, dealer.setup)[0]), Host(dealer, COMBO_GAIN)
 
-        def gains(index: int) -> dict[int, float]:
+        def gains(index: int) -> dict[Pair, float]:
             places = {0, 1 + index % (PAIRS_CONFIRMED - 1)} & {*range(len(pairs))}
             deals = {at: host.four_ways(pairs[at], 2 * index + bool(at), index) for at in places}
-            return {at: deal.gain for at, deal in deals.items() if deal}
+            return {pairs[at]: deal.gain for at, deal in deals.items() if deal}
 
         return [gains(game.index) for game in games]
 
-    def parts(self, subject: Subject, readings: Sequence[dict[int, float]]) -> Mapping[str, Any]:
-        return gain_parts([[e[at] for e in readings if at in e] for at in range(PAIRS_CONFIRMED)])
+    def parts(self, subject: Subject, readings: Sequence[dict[Pair, float]]) -> Mapping[str, Any]:
+        return gain_parts(readings)
 
 
-def combo_gain() -> Metric:
-    meaning = "Most win rate that a pair of cards adds beyond its halves"
-    return Metric(MetricName(COMBO_GAIN), Unit.RATE, meaning, _greatest_gain, span=(-2, 2))
+def combo_gain(decks: Constructed) -> Metric:
+    def culprits(tally: Tally) -> list[str]:
+        gains = _gains(tally, ALPHA)
+        pair = max(gains, key=lambda each: gains[each].value, default=())
+        return [str(MetricName.of(CARD_VALUE, decks.cards[at])) for at in pair]
+
+    name, meaning = (
+        MetricName(COMBO_GAIN),
+        "Most win rate that a pair of cards adds beyond its halves",
+    )
+    return Metric(name, Unit.RATE, meaning, _greatest_gain, span=(-2, 2), culprits=culprits)
 
 
-def gain_parts(gains: Sequence[Sequence[float]]) -> dict[str, Ratio]:
-    return {f"pair {at}": Ratio.of(np.array(own, float)) for at, own in enumerate(gains)}
+def gain_parts(deals: Sequence[Mapping[Pair, float]]) -> dict[str, Ratio]:
+    return {
+        f"{PAIR}{pair[0]} {pair[1]}": Ratio.of(np.array([e[pair] for e in deals if pair in e]))
+        for pair in sorted({pair for each in deals for pair in each})
+    }
+
+
+def _gains(tally: Tally, alpha: float) -> dict[tuple[int, ...], Estimate]:
+    return {
+        tuple(map(int, name.removeprefix(PAIR).split())): intervals.ratio(
+            tally.part(name, Ratio), alpha / PAIRS_CONFIRMED, -2
+        )
+        for name in sorted(tally.parts)
+        if name.startswith(PAIR)
+    }
 
 
 def _greatest_gain(tally: Tally, alpha: float) -> Estimate:
-    sums = (tally.part(f"pair {at}", Ratio) for at in range(PAIRS_CONFIRMED))
-    gains = [intervals.ratio(each, alpha / PAIRS_CONFIRMED, -2) for each in sums if each.games]
-    ends = ((each.value, each.low, min(each.high, 2)) for each in gains)
-    return Estimate(*map(max, zip(*ends, strict=True))) if gains else intervals.UNDEFINED
+    ends = [(each.value, each.low, min(each.high, 2)) for each in _gains(tally, alpha).values()]
+    return Estimate(*map(max, zip(*ends, strict=True))) if ends else intervals.UNDEFINED
 
 
 def _decks(subject: Subject) -> Constructed:
