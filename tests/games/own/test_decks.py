@@ -8,7 +8,11 @@ import pytest
 
 import balance
 from balance.games.own.deck_building import Builder
+from balance.games.own.measures import pool
+from balance.search.outcome import SearchOptions
+from balance.stats.tally import Tally
 from balance.table.rows import Row
+from benchmarks.suite.searching import own_trials, problem_of
 
 # Each seat scores its whole deck and a die, so the best deck is known.
 GAME = """
@@ -145,6 +149,22 @@ def test_a_combo_is_named_and_is_a_target_that_a_cell_mends(game):
     for power, met in (3, False), (0, True):
         design = balance.load(source, settings={"pool.E.power": power}, targets=targets)
         assert balance.simulate(design, 1_200, check=True).met is met
+
+
+def test_the_search_of_a_large_pool_begins_with_the_card_at_fault(game):
+    source = game(SUM + ' + 30 * ("K" in cards)')
+    Path("pool.csv").write_text(POOL + "".join(f"{name},3,0\n" for name in "MNOPQRSTU"))
+    design = balance.load(source, targets={"seat_gap": None, "card_value.K": "..5%"})
+    trials, knobs = own_trials(problem_of(design, 0), SearchOptions(3)), design.space.knobs
+    moved = {knob.name for at, knob in enumerate(knobs) for e in trials if e.point[at] != knob.home}
+    assert "pool.K.power" in moved
+    assert len(moved) <= 2  # a repeat gives way to the cheapest untried design
+
+
+def test_the_greatest_gain_blames_its_own_pair(game):
+    metric = pool.combo_gain(balance.load(game()).game.declaration.decks)
+    parts = pool.gain_parts([{(0, 1): 0, (10, 11): 1}, {(10, 11): 1, (2, 3): -1}])
+    assert metric.culprits(Tally(2, parts)) == ["card_value.K", "card_value.L"]
 
 
 def test_one_core_and_two_find_the_same(game):
