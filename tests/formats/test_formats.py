@@ -63,8 +63,9 @@ def test_a_run_opens_in_python_and_each_of_its_designs_plays(cli, run):
         assert holds(cli("simulate", file, "--games", 50, "--json").json["design"], fix["design"])
 
 
-def test_a_trade_off_is_reported_and_each_point_is_exported(cli, folder):
-    run = shutil.copytree(HERE / "1.1/tradeoffs/gap", Path("results", "gap"))
+@pytest.mark.parametrize("path", ["1.1/tradeoffs/gap", "1.3/tradeoffs/theme"])
+def test_a_trade_off_is_reported_and_each_point_is_exported(cli, folder, path):
+    run = shutil.copytree(HERE / path, Path("results", "gap"))
     stored = stored_summary(run)
     assert holds(cli("report", "--json").json, stored | {"run": str(run)})
     for number, point in enumerate(stored["fixes"], 1):
