@@ -71,7 +71,7 @@ def test_a_run_in_use_is_refused(ring, stored):
 
 def test_an_older_method_resumes_and_says_so(ring, stored, caplog):
     manifest = json.loads((stored / "run.json").read_bytes())
-    assert manifest.pop("sampler_version") == 2
+    assert manifest.pop("sampler_version") == 3
     (stored / "run.json").write_text(json.dumps(manifest))
     before = balance.open_run(stored).trials
     resumed = balance.tune(ring, 6, out=stored, resume=True)

@@ -153,10 +153,11 @@ def rules(settings, table):
 
 def test_a_replay_tells_the_new_calls_and_a_seat_only_its_own(cli):
     caravan = Path(__file__).parents[3] / "experiments/caravan.py"
-    options = "replay", caravan, "--set", "lineup=random/last", "--set", "rounds=1", "--all"
+    options = "replay", caravan, "--set", "lineup=random/last", "--set", "rounds=2", "--all"
     whole, one_side = cli(*options).out, cli(*options, "--seat", 2).out
     assert "The deck gets 1 card underneath: [" in whole
-    assert "Standings: seat 1 has" in whole
+    assert whole.count("Standings: seat 1 has") > 1
     assert "Seat 1 peeks at a card" in one_side
-    assert ("underneath:" in one_side, "Standings" in one_side) == (False, False)
+    assert ("underneath:" in one_side, one_side.count("Standings")) == (False, 1)
+    assert "Seat" not in one_side.partition("Standings")[2].partition("\n\n")[0]  # play is over
     assert cli(*options, "--json").json["log"][-1]["value"].keys() == {"1", "2"}
