@@ -355,8 +355,9 @@ class AuditReport:
 
     def _remedy(self, suspicion: Suspicion) -> str:
         if suspicion.fault is Fault.TOO_STRONG:
-            plans = (each for each in self._record.plan[:1] if suspicion.name in each)
-            plan = "".join(f" The strongest plan is “{each}”." for each in plans)
+            main = "".join(self._record.plan[:1])
+            in_it = [each for each in self._suspicions(Fault.TOO_STRONG) if each.name in main]
+            plan = f" The strongest plan is “{main}”." if in_it[:1] == [suspicion] else ""
             return (
                 f"{plan} To tune it, set a target on {MetricName.of('ban_cost', suspicion.name)}."
             )
