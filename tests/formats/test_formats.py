@@ -42,10 +42,11 @@ def holds(new, old):
     return new == old
 
 
-def test_a_run_is_listed_and_reported(cli, run):
+def test_a_run_is_listed_and_reported(cli, run, request):
     summary = stored_summary(run) | {"run": str(run)}
     assert holds(cli("report", "--json").json, summary)
     assert "</html>" in (run / "report.html").read_text("utf-8")
+    request.getfixturevalue("no_charts")  # they were drawn once
     printed = cli("report").out
     assert all(change in printed for change in summary["changes"])
     (listed,) = cli("runs", "--json").json["runs"]
