@@ -40,6 +40,7 @@ class AcrossGame(Judge[Any]):
     conditions: tuple[Condition, ...]
     games: tuple[Game[Any], ...]  # by condition, since a survey of each may find other metrics
     resting: frozenset[str] = frozenset()  # the labels of those that need no more games
+    only: str = ""  # the label of the one that is judged, though it shares the 5% with the rest
     _designs: dict[Any, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
 
     def __getattr__(self, name: str) -> Any:
@@ -63,7 +64,8 @@ class AcrossGame(Judge[Any]):
 
     def variants(self, design: Any) -> list[Variant]:
         designs, pairs = self.designs(design), zip(self.conditions, self.games, strict=True)
-        return [(at.label, game, designs[at.label]) for at, game in pairs if designs]
+        judged = ((at.label, game) for at, game in pairs if self.only in ("", at.label))
+        return [(label, game, designs[label]) for label, game in judged if designs]
 
     def metrics(self, design: Any) -> Sequence[Metric]:
         if not self.designs(design):  # undefined, since a family's band excuses absent ones
@@ -103,14 +105,15 @@ class AcrossGame(Judge[Any]):
         self, design: Any, undecided: Sequence[Target], tally: Tally, alpha: float
     ) -> "AcrossGame":
         """A condition rests once it is decided, unless rare games could yet move a mean."""
-        resting, games = set(), list(self.games)
-        for at, (label, game, each) in enumerate(self.variants(design)):
+        labels = (each.label for each in self.conditions)
+        resting, games = set(), dict(zip(labels, self.games, strict=True))
+        for label, game, each in self.variants(design):
             if not (own := targets_under(label, undecided)):
                 if undecided and not any(metric.tail for metric in game.metrics(each)):
                     resting.add(label)
             else:
-                games[at] = game.focused(each, own, tally.parts[label], alpha / len(games))
-        return replace(self, games=tuple(games), resting=frozenset(resting))
+                games[label] = game.focused(each, own, tally.parts[label], alpha / len(games))
+        return replace(self, games=tuple(games.values()), resting=frozenset(resting))
 
     def rows(self, design: Any, stream: Stream, games: range) -> Columns:
         """A row for each game under each condition. A column that one lacks is blank there."""

@@ -59,9 +59,15 @@ class VariedSpace(Space[Any]):
     """
 
     def __init__(
-        self, game: Game[Any], start: Any, conditions: Sequence[Condition], tables: SearchTables
+        self,
+        game: Game[Any],
+        start: Any,
+        conditions: Sequence[Condition],
+        tables: SearchTables,
+        only: str = "",
     ) -> None:
-        self._game, self.start, self._conditions = game, start, conditions
+        self._game, self.start, self._conditions, self._only = game, start, conditions, only
+        self._given = tables
         self._whole = whole = game.space(with_set_ups(start, {}), tables_under("", tables))
         varied = varied_keys(whole, tables.vary)
         fixed = replace(whole.tables, fixed=(*whole.tables.fixed, *varied))
@@ -69,7 +75,7 @@ class VariedSpace(Space[Any]):
         self.tables, self.prices = replace(tables, prices=whole.prices), whole.prices
         self.settings, self.searched = dict(whole.settings), dict(shared.searched)
         self.knobs, self._parts = list(shared.knobs), []
-        for condition in conditions:
+        for condition in (each for each in conditions if only in ("", each.label)):
             label, own = condition.label, set_ups_of(start).get(condition.label, {})
             space = game.space(
                 under(game, start, label, condition.settings), tables_under(label, tables)
@@ -86,7 +92,16 @@ class VariedSpace(Space[Any]):
         self.knobs_add_up = whole.knobs_add_up
 
     def under(self, tables: SearchTables) -> Self:
-        return type(self)(self._game, self.start, self._conditions, tables)
+        return type(self)(self._game, self.start, self._conditions, tables, self._only)
+
+    def only(self, label: str) -> Self:
+        """The space in which every other condition stays as it starts."""
+        return type(self)(self._game, self.start, self._conditions, self._given, label)
+
+    @property
+    def shares_nothing(self) -> bool:
+        """Whether no knob and no budget ties one condition's choice to another's."""
+        return not (self._shared.knobs or self.tables.budget)
 
     def design(self, point: Point) -> Any:
         set_ups = {label: dict(own) for label, own in set_ups_of(self.start).items()}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.base.errors import TimeUp
+from balance.model.game import Game
 from balance.search.problem import Problem
 from balance.search.racing import RACING_ALPHA, Observation
 from balance.simulation.batches import Simulator
@@ -30,6 +31,7 @@ class FreshGames:
     seed: int
     growth: float = GROWTH  # from one look of a final to the next
     _used: int = 0
+    _finalists: int = 0
     _finals: dict[Any, SequentialTest] = field(default_factory=dict)
     _surveys: dict[Any, Measurement] = field(default_factory=dict)
     _missed: dict[Any, set[str]] = field(default_factory=dict)
@@ -42,6 +44,23 @@ class FreshGames:
     def take(self, games: int) -> range:
         self._used += games
         return range(self._used - games, self._used)
+
+    def for_a_condition(self, judge: Game[Any]) -> "FreshGames":
+        """A copy for one condition, whose finalists share that condition's part of the 5%."""
+        surveys = {at: measure(judge, at, each.tally) for at, each in self._surveys.items()}
+        return FreshGames(self.seed, self.growth, self._used, self._finalists, _surveys=surveys)
+
+    def catch_up_with(self, copy: "FreshGames") -> None:
+        self._used, self._finalists = (
+            max(self._used, copy._used),
+            max(self._finalists, copy._finalists),
+        )
+
+    def adopt(self, final: Measurement) -> None:
+        """Keep the joined finals of the conditions as the design's own, which is over."""
+        self._finals[final.design] = SequentialTest(
+            final.design, self.stream, 0, 0, (), final.enough, (), final.tally, final
+        )
 
     def survey(self, simulator: Simulator, design: Any, task: str) -> Measurement:
         """One simulation, or as much of it as the deadline allows. A final would start from it."""
@@ -109,7 +128,8 @@ class FreshGames:
         return self.latest_look(design) or (survey and self._doubted(survey))
 
     def _new_final(self, problem: Problem, design: Any) -> SequentialTest:
-        number, game = len(self._finals) + 1, problem.simulator.game
+        self._finalists += 1
+        number, game = self._finalists, problem.simulator.game
         alpha = ALPHA / (number * (number + 1))
         final = SequentialTest.of(
             game, design, problem.targets, self.stream, alpha, self._used, self.growth

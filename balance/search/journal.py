@@ -29,6 +29,7 @@ from balance.workers.interrupts import ctrl_c_held_back
 STUDY_NAME = "balance"
 ANSWER = "answer"
 GAMES = "games played"  # no metric has a space in its name before the dot
+GAMES_UNDER = "games played under each condition"
 ERROR = "error raised"
 LEADS = "parts of {}"
 # optuna-dashboard greys out trials that miss, but reads only Optuna's older list of constraints.
@@ -76,7 +77,8 @@ class Journal:
         """Optuna's own best trial is the cheapest that its few games did not rule out."""
         answer = {"trial": number, "met": met}
         self.wait()
-        if self._study.user_attrs.get(ANSWER) != answer:
+        is_stored = number < len(self._study.get_trials(False))  # a joined fix is no one trial
+        if is_stored and self._study.user_attrs.get(ANSWER) != answer:
             with writing_to(self._path), ctrl_c_held_back():
                 self._study.set_user_attr(ANSWER, answer)
 
@@ -109,6 +111,8 @@ def as_stored(
     observed = trial.observed
     notes: dict[str, Any] = {GAMES: observed.games}
     notes |= {name: _stored(estimate) for name, estimate in observed.estimates.items()}
+    if observed.games_under:
+        notes[GAMES_UNDER] = dict(observed.games_under)
     if observed.error:
         notes[ERROR] = observed.error
     for gap, leads in observed.leads.items():
@@ -134,7 +138,8 @@ def as_trial(stored: FrozenTrial, knobs: Sequence[Knob]) -> Trial:
         for gap in misses
         if LEADS.format(gap) in notes
     }
-    observed = Observation(notes[GAMES], estimates, misses, leads, notes.get(ERROR, ""))
+    error, games_under = notes.get(ERROR, ""), notes.get(GAMES_UNDER, {})
+    observed = Observation(notes[GAMES], estimates, misses, leads, error, games_under)
     return Trial(stored.number, point_of(knobs, stored.params), stored.values[0], observed)
 
 

@@ -34,6 +34,7 @@ class Observation:
     # Only a learning search reads them.
     leads: Mapping[str, Mapping[str, Estimate]] = field(default_factory=dict)
     error: str = ""  # what the designer's code raised, which makes the design unplayable
+    games_under: Mapping[str, int] = field(default_factory=dict)  # conditions that raced apart
 
     @classmethod
     def unplayable(cls, error: str, targets: Sequence[Target]) -> "Observation":

@@ -1,6 +1,5 @@
 """The trials of a search: a sampler proposes, games answer."""
 
-import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,12 +9,13 @@ from optuna.trial import FrozenTrial
 
 from balance.base.errors import TimeUp
 from balance.search import parameters
+from balance.search.apart import Apart
 from balance.search.journal import Journal, as_stored
-from balance.search.leaderboard import Leaderboard, Lessons
+from balance.search.leaderboard import Leaderboard
 from balance.search.outcome import SearchOptions
 from balance.search.problem import Problem
 from balance.search.racing import Trial
-from balance.search.samplers import SAMPLERS, NothingLeftError
+from balance.search.samplers import SAMPLERS, LimitedSampler, NothingLeftError
 from balance.space.knobs import FixKind
 
 
@@ -26,19 +26,32 @@ def run_trials(
     journal: Journal | None,
     task: str,
     known: Sequence[Trial] = (),
-    lessons: Lessons | None = None,
 ) -> tuple[Leaderboard, bool]:
     """The leaderboard after all trials, stored ones included, and whether no design is left.
 
     A guided search with no journal may start from `known` trials, which count as its first.
     The simulator's deadline ends the trials, and the one under way is dropped.
     """
-    knobs, leaderboard = problem.space.knobs, Leaderboard(kinds, problem.space.knobs, lessons)
+    leaderboard = Leaderboard(kinds, problem.space.knobs)
+    sampler = SAMPLERS[options.sampler](problem, leaderboard)
+    return leaderboard, sampled(problem, sampler, leaderboard, options, journal, task, known)
+
+
+def sampled(
+    problem: Problem,
+    sampler: LimitedSampler | Apart,
+    leaderboard: Leaderboard,
+    options: SearchOptions,
+    journal: Journal | None,
+    task: str,
+    known: Sequence[Trial] = (),
+) -> bool:
+    """Fill the sampler's leaderboard. Returns whether no design is left."""
+    knobs = problem.space.knobs
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
-    designs = math.prod(len(knob.indices) for knob in knobs)
+    designs = problem.space.size
     wanted, exhausted = min(options.trials, designs), False
-    sampler = SAMPLERS[options.sampler](problem, leaderboard)
 
     def count(stored: FrozenTrial) -> None:
         sampler.add(stored)
@@ -71,4 +84,4 @@ def run_trials(
     if journal:
         journal.wait()
     leaderboard.trials = sampler.judged_trials()
-    return leaderboard, exhausted or len(leaderboard.trials) == designs
+    return exhausted or len(leaderboard.trials) == designs

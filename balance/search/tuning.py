@@ -10,13 +10,14 @@ from pathlib import Path
 from balance.base.errors import TimeUp
 from balance.experiment.model import Experiment
 from balance.search import parameters
+from balance.search.apart import Apart, Found
 from balance.search.clock import GRACE, Clock
 from balance.search.confirmation import RETESTS_FOR_ANY, RETESTS_FOR_LESS, Confirmation
 from balance.search.diagnosis import FEWEST_TRIALS, WhatIf, budget_obstacles, obstacles, within
 from balance.search.ending import failure, settled
 from balance.search.evidence import FreshGames, unconfirmed
 from balance.search.journal import Journal
-from balance.search.leaderboard import Lessons
+from balance.search.leaderboard import Leaderboard, Lessons
 from balance.search.learning.effects import effects
 from balance.search.nearest import nearest_or_first
 from balance.search.outcome import (
@@ -33,7 +34,8 @@ from balance.search.outcome import (
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
-from balance.search.study import run_trials
+from balance.search.samplers import SAMPLERS
+from balance.search.study import sampled
 from balance.simulation.batches import Allowance, OutOfGames, Simulator
 from balance.simulation.measurement import Measurement
 from balance.space.knobs import FixKind, Point
@@ -77,7 +79,10 @@ def _tuned(
     kinds = [FixKind.cheapest(space.knobs), *space.fix_kinds()]
     timed = replace(options, timeout=clock.seconds(TIME_FOR_TRIALS))
     searching, began = clock.giving(problem, 1, GRACE), time.monotonic()
-    leaderboard, exhausted = run_trials(searching, kinds, timed, journal, "Searching", (), lessons)
+    leaderboard = Leaderboard(kinds, space.knobs, lessons)
+    is_apart = options.sampler is SamplerName.GUIDED and Apart.suits(problem, options.trials)
+    sampler = (Apart if is_apart else SAMPLERS[options.sampler])(searching, leaderboard)
+    exhausted = sampled(searching, sampler, leaderboard, timed, journal, "Searching")
     trials, fresh = leaderboard.trials, FreshGames(options.seed)
     late = timed.timeout is not None and time.monotonic() - began > timed.timeout
     if late and len(trials) < options.trials and not exhausted:
@@ -90,20 +95,24 @@ def _tuned(
     for trial in trials[:1]:
         fresh.note_trial(problem, space.design(trial.point), trial.observed)
     confirmation = Confirmation(problem, fresh)
+    if apart := sampler if isinstance(sampler, Apart) and trials else None:
+        apart.start_confirming(problem, fresh)
     while True:
-        trial, measurement = _best(confirmation, trials, exhausted, clock)
-        trials = [trial if each.point == trial.point else each for each in trials]
+        if apart:
+            trial, measurement = _best_of_each(apart, confirmation, clock)
+        else:
+            trial, measurement = _best(confirmation, trials, exhausted, clock)
+        trials[:] = [trial if each.point == trial.point else each for each in trials]
         confirmation.problem = clock.giving(problem, 1)
-        rows = tuple(trial_row(problem, each) for each in trials)
         best = confirmation.fix(trial, measurement)
-        outcome = SearchOutcome(rows, baseline, best, exhausted, confirmation.rejected(trials))
+        outcome = SearchOutcome((), baseline, best, exhausted, confirmation.rejected(trials))
         if not measurement.meets(problem.targets):
             outcome = _diagnosed(outcome, confirmation, trials, options, clock)
         if measurement.design not in problem.unplayable:  # which a diagnosis can yet find
             break
     if outcome.best.measurement.meets(problem.targets):  # which a diagnosis may yet have shown
         outcome = replace(outcome, failure=None, obstacles=(), relaxations=())
-        outcome = _explained(outcome, confirmation, trials, trial.point, clock)
+        outcome = _explained(outcome, confirmation, trials, trial.point, clock, apart)
     unchanged = outcome.best.measurement.design == start
     baseline = outcome.best.measurement if unchanged else fresh.measurement(start) or baseline
     answer = next(each for each in (trial, *trials) if _is_best(outcome, problem, each))
@@ -112,6 +121,7 @@ def _tuned(
     found = None if clock.unfinished else effects(problem, trials, answer.point, fresh)
     return replace(
         outcome,
+        trials=tuple(trial_row(problem, each) for each in trials),
         baseline=baseline,
         effects=found,
         unfinished=tuple(clock.unfinished),
@@ -126,7 +136,7 @@ def _is_best(outcome: SearchOutcome, problem: Problem, trial: Trial) -> bool:
 
 def _best(
     confirmation: Confirmation, trials: Sequence[Trial], exhausted: bool, clock: Clock
-) -> tuple[Trial, Measurement]:
+) -> Found:
     """The cheapest confirmed design, or else the nearest, or else what there is time for."""
     problem, fresh = confirmation.problem, confirmation.fresh
     space, games = problem.space, max(_games_of(trials) // 3, 2 * problem.workload.default_games)
@@ -157,9 +167,21 @@ def _best(
     return nearest_or_first(confirmation, trials, confirmation.likeliest, in_a_hurry)
 
 
-def _cheapest(
-    confirmation: Confirmation, trials: Sequence[Trial], exhausted: bool
-) -> tuple[Trial, Measurement] | None:
+def _best_of_each(apart: Apart, whole: Confirmation, clock: Clock) -> Found:
+    def best(confirmation: Confirmation, trials: Sequence[Trial], remaining: int) -> Found:
+        own = Clock(clock.giving(whole.problem, 1 / remaining).simulator.deadline)
+        designs = confirmation.problem.space.size
+        found = _best(confirmation, trials, len(trials) == designs, own)
+        for work in own.unfinished:
+            clock.cut_short(work)
+        return found
+
+    found = apart.joined(whole, best)
+    assert found
+    return found
+
+
+def _cheapest(confirmation: Confirmation, trials: Sequence[Trial], exhausted: bool) -> Found | None:
     kind = FixKind.cheapest(confirmation.problem.space.knobs)
     if found := confirmation.winner(kind, trials, BUDGET):
         cheaper = (each for each in trials if each.cost < found[0].cost)
@@ -175,29 +197,40 @@ def _explained(
     trials: Sequence[Trial],
     point: Point,
     clock: Clock,
+    apart: Apart | None,
 ) -> SearchOutcome:
     """Add the menu, the reason for each change, and how settled the search is."""
     problem, space = confirmation.problem, confirmation.problem.space
     games = max(_games_of(trials), FEWEST_SIMULATIONS * problem.workload.default_games)
     menu = {point: replace(outcome.best, kinds=(FixKind.cheapest(space.knobs).name,))}
     not_found = []
+
+    def winner(kind: FixKind, budget: float) -> Found | None:
+        if apart:
+            return apart.winner(confirmation, kind, budget)
+        return confirmation.winner(kind, trials, budget)
+
     with clock.doing("menu"):
         # A game that needs no change needs no menu either.
         for kind in space.fix_kinds() if outcome.best.changes else ():
-            confirmation.problem = within(problem, Allowance(games))
+            confirmation.problem = within(problem, Allowance(games * (len(apart) if apart else 1)))
             try:
-                found = confirmation.winner(kind, trials, BUDGET_FOR_OTHERS)
+                found = winner(kind, BUDGET_FOR_OTHERS)
             except OutOfGames:
-                found = confirmation.winner(kind, trials, 0)
+                found = winner(kind, 0)
             if found:
                 fix = menu.get(found[0].point) or confirmation.fix(*found)
                 menu[found[0].point] = replace(fix, kinds=(*fix.kinds, kind.name))
             else:
                 not_found.append(kind.name)
     menu = _by_cost(menu)
+    point = next(iter(menu))
     explained: list[Reason] = []
     with clock.doing("reasons"):
-        explained.extend(reasons(problem, next(iter(menu)), confirmation.fresh, games))
+        if apart:
+            explained.extend(apart.reasons(problem, point, games))
+        else:
+            explained.extend(reasons(problem, point, confirmation.fresh, games))
     best, *rest = menu.values()
     # Undoing a change can lead to another fix, and show it to be unplayable after all.
     not_found += [k for e in rest if e.measurement.design in problem.unplayable for k in e.kinds]
@@ -209,8 +242,11 @@ def _explained(
         kinds_not_found=tuple(not_found),
         reasons=tuple(explained),
     )
-    is_final = not {"trials", "confirmation"} & set(clock.unfinished)
-    return replace(outcome, settled=settled(outcome, problem, trials) if is_final else None)
+    if {"trials", "confirmation"} & set(clock.unfinished):
+        return outcome
+    return replace(
+        outcome, settled=apart.settled(point) if apart else settled(outcome, problem, trials)
+    )
 
 
 def _diagnosed(

@@ -90,6 +90,11 @@ class Space(ABC, Generic[D]):
         """The keys of changes that are no setting, such as a matchup."""
         return ()
 
+    @property
+    def size(self) -> int:
+        """The number of points, whether or not they keep the limits that span knobs."""
+        return math.prod(len(knob.indices) for knob in self.knobs)
+
     def values_at(self, point: Point) -> dict[str, Any]:
         return {knob.name: knob.values[at] for knob, at in zip(self.knobs, point, strict=True)}
 
