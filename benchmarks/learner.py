@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -21,8 +21,8 @@ from balance.players.duels import Entrant, Referee
 from balance.players.ismcts.search import SearchPlayer
 from balance.players.simple import Strategy
 from balance.stats.streams import Stream
-from balance.table.log import Event, LoggedTable, SeenBy
-from balance.table.table import Choice, Player, Table, choices_and_draws, standings_of
+from balance.table.log import Event, LoggedTable, Seen, SeenBy
+from balance.table.table import Choice, Player, Rules, Table, choices_and_draws, standings_of
 from benchmarks.timing import show
 from benchmarks.worked_games import EXPERIMENTS
 
@@ -95,7 +95,7 @@ def run(names: Sequence[str] = ()) -> None:
     results = Parallel(-1, return_as="generator")(jobs)
     for path in paths:
         seconds, *figures = zip(*(next(results) for _ in SEEDS), strict=True)
-        show(f"{path.stem}: scouting and one training", f"{median(seconds):.1f} s", "")
+        show(f"{path.stem}: scouting and two trainings", f"{median(seconds):.1f} s", "")
         for (what, _, wanted), by_seed in zip(MEASURES[path], figures, strict=True):
             detail = ", ".join(f"{each:.3g}" for each in by_seed)
             show(f"{path.stem}: {what}", f"{median(by_seed):.3g}", wanted, detail)
@@ -108,11 +108,25 @@ def setup_of(path: Path, seed: int = 0) -> Setup:
     return replace(setup, declaration=replace(setup.declaration, strategies=()))
 
 
+@dataclass
+class _Either:
+    """One of several policies for each game, since they may have had different teachers."""
+
+    policies: Sequence[Entrant]
+
+    @property
+    def reads_log(self) -> bool:
+        return self.policies[0].reads_log
+
+    def take_seat(self, rules: Rules, seat: int, rng: Random, seen: Seen) -> Player:
+        return rng.choice(self.policies).take_seat(rules, seat, rng, seen)
+
+
 def _measured(path: Path, setup: Setup) -> list[float]:
-    """The seconds that the first policy took, and then each measure."""
+    """The seconds that the first two policies took, and then each measure."""
     with TemporaryDirectory() as os.environ["BALANCE_CACHE_DIR"]:
         started = time.process_time()
-        policy = prepared(Training.of_policy(setup, "learner", 0))
+        policy = _Either([prepared(Training.of_policy(setup, "learner", at)) for at in (0, 1)])
     seconds, game = time.process_time() - started, BoundRules(setup, 0)
     return [seconds, *(measure(game, policy) for _, measure, _ in MEASURES[path])]
 

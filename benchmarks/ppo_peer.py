@@ -16,7 +16,7 @@ import numpy as np
 
 from balance.games.own.bound_rules import BoundRules
 from balance.players.learner.policy import Policy
-from balance.players.learner.training import TRACE, trained
+from balance.players.learner.training import trained
 from balance.table.names import name_of
 from balance.table.table import Table
 from benchmarks.learner import GAMES, against, setup_of
@@ -67,7 +67,7 @@ class _Peer:
         names += ["pass", "end", "stop", "reshuffle", "leave"]
         self.actions, self._noise = {n: at for at, n in enumerate(names)}, np.random.default_rng(0)
         ppo, world = import_module("sb3_contrib").MaskablePPO, _environment(game, self)
-        self._model = ppo("MlpPolicy", world, gamma=1, gae_lambda=TRACE, ent_coef=0.01, seed=0)
+        self._model = ppo("MlpPolicy", world, gamma=1, gae_lambda=0.98, ent_coef=0.01, seed=0)
         self._copy()
 
     def seconds_to_learn(self, steps: int) -> float:

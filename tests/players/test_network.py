@@ -8,10 +8,17 @@ from array import array
 import numpy as np
 import pytest
 
-from balance.kernels.vectors import WIDTH
+from balance.kernels.vectors import HALF, WIDTH
 from balance.players.learner import network
 from balance.players.learner.features import END
-from balance.players.learner.network import BIAS, FIXED_ROWS, LEAK, VALUE, VALUE_WEIGHT
+from balance.players.learner.network import (
+    FIRST_BIAS,
+    FIXED_ROWS,
+    LEAK,
+    SECOND_BIAS,
+    VALUE,
+    VALUE_WEIGHT,
+)
 
 ROWS = FIXED_ROWS + 7
 FEATURES, OPTIONS = [FIXED_ROWS + at for at in (0, 1)], [[2], [3, 4], [4, 5], []]
@@ -26,8 +33,9 @@ def weights():
 
 def plain(weights):
     """The options' chances, and the choice's value."""
-    first = weights[FEATURES].sum(axis=0)
-    second = np.maximum(first, LEAK * first) @ weights[:WIDTH] + weights[BIAS]
+    first = weights[FEATURES].sum(axis=0) + weights[FIRST_BIAS]
+    weights = weights[:, :HALF]
+    second = np.maximum(first, LEAK * first) @ weights[:WIDTH] + weights[SECOND_BIAS]
     second = np.maximum(second, LEAK * second)
     second[0] = 1
     odds = np.exp([weights[parts].sum(axis=0) @ second for parts in OPTIONS])
@@ -56,10 +64,9 @@ def test_its_gradient_is_the_slope_of_the_objective(weights):
     lesson = network.Lesson(*whole, *np.array([[chance], [advantage], [outcome]], float))
     lesson.rows.flags.writeable = False  # as in training, so that nothing is compiled twice
     moments = np.zeros((3, ROWS, WIDTH), np.float32)
-    adam = network.Adam(*moments, np.zeros(ROWS, np.bool_), np.zeros(ROWS, np.int32))
-    pace = network.Pace(
-        0.0, entropy, barrier, 1.0, 100, False
-    )  # too large a minibatch for any step
+    adam = network.Adam(*moments, *np.zeros((2, ROWS), np.int32))
+    no_step = 100  # a minibatch that is never filled
+    pace = network.Pace(0.0, 0.0, entropy, barrier, 1.0, no_step, False)
     network.update(weights, network.scratch_space(), adam, lesson, pace, np.empty((2, 4)))
     for nudge in np.random.default_rng(1).normal(0, 1e-7, (5, ROWS, WIDTH)):
         slope = objective(weights + nudge) - objective(weights - nudge)

@@ -36,6 +36,7 @@ HUGE = 1e18
 # A number is a thermometer: a fact for each rung that it has passed, up or down from its middle.
 STEPS_IN_A_RANGE = 24
 RUNGS = [*range(1, 12), *accumulate(repeat(1.25, 20), mul, initial=12.0)]  # in steps
+SMALL_NUMBERS = (1, 2, 3, 4, 5, 7, 9)  # which matter in a wide range too
 
 _FLAT = frozenset({int, str, bool, float, Row})
 
@@ -112,6 +113,8 @@ class Vocabulary:
             yield path, value
             if span <= 2 and abs(value - middle) <= 2:  # a flag, or a square of a board
                 return
+        if is_whole and span > STEPS_IN_A_RANGE and abs(middle) <= span:
+            yield from ((path, "under", each) for each in SMALL_NUMBERS if value < each)
         steps = (value - middle) / max(span / STEPS_IN_A_RANGE, is_whole)
         yield from ((path, steps > 0, rung) for rung in range(bisect(RUNGS, abs(steps))))
 

@@ -2,19 +2,19 @@
 
 The features of a choice are summed into a first layer, and a second follows; both are leaky ReLU.
 The value of the choice is linear in the second. So is each option's score, through the sum of its
-parts. Every weight lies in one matrix, so that one sparse Adam step serves them all.
+parts. Every weight lies in one matrix, whose rows the narrower second layer only half fills.
 
 A choice arrives as row numbers: its features, then each option's parts, each list closed by `END`.
 """
 
-from math import sqrt
+from math import prod, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from balance.kernels.compiling import lean_kernel, step
-from balance.kernels.vectors import WIDTH, add_row, dot_rows
+from balance.kernels.vectors import HALF, WIDTH, add_half, add_row, dot_halves
 from balance.players.learner.features import END
 
 Floats = NDArray[np.float32]
@@ -22,11 +22,13 @@ Reals = NDArray[np.float64]
 Ints = NDArray[np.int32]
 
 # The matrix starts with the second layer's weights, a row for each unit of the first.
-BIAS, VALUE, FIXED_ROWS = range(WIDTH, WIDTH + 3)
-FIRST, SECOND, D_FIRST, D_SECOND, LAYERS = range(5)  # rows of the scratch space
+FIRST_BIAS, SECOND_BIAS, VALUE, FIXED_ROWS = range(WIDTH, WIDTH + 4)
+# Rows of the scratch space. The means are those of the minibatch under way.
+FIRST, SECOND, D_FIRST, D_SECOND, MEAN_FIRST, MEAN_SECOND, LAYERS = range(7)
 LEAK = 0.1
 CLIP, MOST_RATIO = 0.2, 3.0  # of an option's chance now to its chance when it was taken
-VALUE_WEIGHT = 0.5
+VALUE_WEIGHT = 0.15
+BIAS_HASTE = 10  # a bias is one weight, and must keep up with a row of them
 STRIDES = (1_000_003, 2_750_159, 7_368_787)  # an epoch's order: primes, so each choice comes once
 
 
@@ -42,7 +44,8 @@ class Lesson(NamedTuple):
 
 
 class Pace(NamedTuple):
-    rate: float
+    feature_rate: float
+    rate: float  # for every other weight
     entropy: float  # the bonus for it
     barrier: float  # the pull towards even odds, which keeps every option being tried
     sharpness: float  # scores are multiplied by this
@@ -56,12 +59,18 @@ class Adam(NamedTuple):
     mean: Floats
     square: Floats
     gradient: Floats
-    is_touched: NDArray[np.bool_]
+    uses: Ints  # of each row, counted downwards for a part
     touched: Ints  # how many rows have a gradient, and then those rows
 
 
 def scratch_space() -> Floats:
-    return np.zeros((LAYERS, WIDTH), np.float32)
+    return zeros(LAYERS, WIDTH)
+
+
+def zeros(*shape: int) -> Floats:
+    """An array that starts on a cache line, so that no vector straddles two."""
+    room = np.zeros(prod(shape) + 16, np.float32)
+    return room[-room.ctypes.data % 64 // room.itemsize :][: prod(shape)].reshape(shape)
 
 
 @lean_kernel
@@ -80,7 +89,7 @@ def sample(
     while taken < options - 1 and luck >= chances[taken]:
         luck -= chances[taken]
         taken += 1
-    return taken, chances[taken], dot_rows(layers, SECOND, weights, VALUE)
+    return taken, chances[taken], dot_halves(layers, SECOND, weights, VALUE)
 
 
 @lean_kernel
@@ -96,10 +105,12 @@ def update(
             options = _forward(weights, layers, lesson.rows, start, stop, pace.sharpness, scores)
             _softmax(scores, chances, options)
             _to_slopes(scores, chances, options, lesson, at, pace)
-            surprise = lesson.returns[at] - dot_rows(layers, SECOND, weights, VALUE)
+            surprise = lesson.returns[at] - dot_halves(layers, SECOND, weights, VALUE)
             _backward(weights, layers, adam, lesson.rows, start, stop, scores, surprise)
+            add_row(layers, MEAN_FIRST, layers, FIRST, 1 / pace.minibatch)
+            add_half(layers, MEAN_SECOND, layers, SECOND, 1 / pace.minibatch)
             if done % pace.minibatch == 0:
-                _step(weights, adam, pace)
+                _step(weights, layers, adam, pace)
 
 
 @step
@@ -108,16 +119,16 @@ def _forward(
 ) -> int:
     """Fill the layers and the options' scores. Returns the number of options."""
     for unit in range(WIDTH):
-        layers[FIRST, unit] = layers[SECOND, unit] = 0
+        layers[FIRST, unit], layers[SECOND, unit] = weights[FIRST_BIAS, unit], 0
     while rows[at] != END:
         add_row(layers, FIRST, weights, rows[at], 1)
         at += 1
-    add_row(layers, SECOND, weights, BIAS, 1)
+    add_half(layers, SECOND, weights, SECOND_BIAS, 1)
     for unit in range(WIDTH):
         layers[FIRST, unit] *= _gain(layers[FIRST, unit])
     for unit in range(WIDTH):
-        add_row(layers, SECOND, weights, unit, layers[FIRST, unit])
-    for unit in range(WIDTH):
+        add_half(layers, SECOND, weights, unit, layers[FIRST, unit])
+    for unit in range(HALF):
         layers[SECOND, unit] *= _gain(layers[SECOND, unit])
     layers[SECOND, 0] = 1  # which gives the value and each part a bias
     options, score = 0, 0.0
@@ -126,7 +137,7 @@ def _forward(
             scores[options], score = sharpness * score, 0.0
             options += 1
         else:
-            score += dot_rows(layers, SECOND, weights, rows[place])
+            score += dot_halves(layers, SECOND, weights, rows[place])
     return options
 
 
@@ -182,10 +193,10 @@ def _backward(
     slopes: Reals,
     surprise: float,
 ) -> None:
-    for unit in range(WIDTH):
+    for unit in range(HALF):
         layers[D_SECOND, unit] = 0
-    add_row(layers, D_SECOND, weights, VALUE, VALUE_WEIGHT * surprise)
-    add_row(adam.gradient, VALUE, layers, SECOND, VALUE_WEIGHT * surprise)
+    add_half(layers, D_SECOND, weights, VALUE, VALUE_WEIGHT * surprise)
+    add_half(adam.gradient, VALUE, layers, SECOND, VALUE_WEIGHT * surprise)
     features, option = start, 0
     while rows[features] != END:
         features += 1
@@ -193,41 +204,81 @@ def _backward(
         if rows[place] == END:
             option += 1
         else:
-            add_row(layers, D_SECOND, weights, rows[place], slopes[option])
-            _credit(adam, rows[place], layers, SECOND, slopes[option])
-    for unit in range(WIDTH):
+            add_half(layers, D_SECOND, weights, rows[place], slopes[option])
+            add_half(adam.gradient, rows[place], layers, SECOND, slopes[option])
+            _count_use(adam, rows[place], -1)
+    for unit in range(HALF):
         layers[D_SECOND, unit] *= _gain(layers[SECOND, unit])
     layers[D_SECOND, 0] = 0
-    add_row(adam.gradient, BIAS, layers, D_SECOND, 1)
+    add_half(adam.gradient, SECOND_BIAS, layers, D_SECOND, 1)
     for unit in range(WIDTH):
-        first = layers[FIRST, unit]
-        layers[D_FIRST, unit] = _gain(first) * dot_rows(layers, D_SECOND, weights, unit)
-        add_row(adam.gradient, unit, layers, D_SECOND, first)
+        layers[D_FIRST, unit] = dot_halves(layers, D_SECOND, weights, unit)
+        add_half(adam.gradient, unit, layers, D_SECOND, layers[FIRST, unit])
+    for unit in range(WIDTH):
+        layers[D_FIRST, unit] *= _gain(layers[FIRST, unit])
+    add_row(adam.gradient, FIRST_BIAS, layers, D_FIRST, 1)
     for place in range(start, features):
-        _credit(adam, rows[place], layers, D_FIRST, 1.0)
+        add_row(adam.gradient, rows[place], layers, D_FIRST, 1)
+        _count_use(adam, rows[place], 1)
 
 
 @step
-def _credit(adam: Adam, row: int, layers: Floats, layer: int, times: float) -> None:
-    add_row(adam.gradient, row, layers, layer, times)
-    if not adam.is_touched[row]:
-        adam.is_touched[row] = True
+def _count_use(adam: Adam, row: int, way: int) -> None:
+    if not adam.uses[row]:
         adam.touched[0] += 1
         adam.touched[adam.touched[0]] = row
+    adam.uses[row] += way
 
 
 @step
-def _step(weights: Floats, adam: Adam, pace: Pace) -> None:
-    rate, share = np.float32(pace.rate), np.float32(1 / pace.minibatch)
-    tiny = np.float32(1e-10)  # it also keeps the moments from slow, subnormal numbers
-    for at in range(FIXED_ROWS + adam.touched[0]):
+def _step(weights: Floats, layers: Floats, adam: Adam, pace: Pace) -> None:
+    """Move each weight as if its input were centred on nought, and make up for that in its bias.
+
+    Otherwise the many inputs that are nearly always on all step together, and drown the rest.
+    """
+    share, layers[MEAN_SECOND, 0] = 1 / pace.minibatch, 0
+    for at in range(FIXED_ROWS + adam.touched[0] - 1, -1, -1):
         row = at if at < FIXED_ROWS else adam.touched[at - FIXED_ROWS + 1]
-        adam.is_touched[row] = False
-        mean, square, gradient = adam.mean[row], adam.square[row], adam.gradient[row]
-        own = weights[row]
-        for unit in range(len(own)):
-            slope, gradient[unit] = share * gradient[unit], 0
-            mean[unit] += np.float32(0.1) * (slope - mean[unit]) + tiny * tiny
-            square[unit] += np.float32(0.01) * (slope * slope + tiny - square[unit])
-            own[unit] += rate * mean[unit] / np.float32(sqrt(square[unit]))
+        uses, adam.uses[row] = adam.uses[row], 0
+        if uses < 0 or row == VALUE:
+            _move_head(weights, layers, adam, row, pace)
+        elif uses > 0:
+            _move(weights, adam, row, FIRST_BIAS, uses * share, pace.feature_rate, share)
+        elif row < WIDTH:
+            _move(weights, adam, row, SECOND_BIAS, layers[MEAN_FIRST, row], pace.rate, share)
+    for row in range(FIRST_BIAS, SECOND_BIAS + 1):
+        _adam(weights, adam, row, WIDTH, pace.rate, share)
+    for unit in range(WIDTH):
+        layers[MEAN_FIRST, unit] = layers[MEAN_SECOND, unit] = 0
     adam.touched[0] = 0
+
+
+@step
+def _move(
+    weights: Floats, adam: Adam, row: int, bias: int, mean: float, rate: float, share: float
+) -> None:
+    add_row(adam.gradient, row, adam.gradient, bias, -mean)
+    add_row(weights, bias, weights, row, mean)
+    _adam(weights, adam, row, WIDTH, rate, share)
+    add_row(weights, bias, weights, row, -mean)
+
+
+@step
+def _move_head(weights: Floats, layers: Floats, adam: Adam, row: int, pace: Pace) -> None:
+    """Move a part or the value, whose bias is its own first weight."""
+    add_half(adam.gradient, row, layers, MEAN_SECOND, -adam.gradient[row, 0])
+    usual, bias = dot_halves(weights, row, layers, MEAN_SECOND), weights[row, 0]
+    _adam(weights, adam, row, HALF, pace.rate, 1 / pace.minibatch)
+    drift = dot_halves(weights, row, layers, MEAN_SECOND) - usual
+    weights[row, 0] = bias + BIAS_HASTE * (weights[row, 0] - bias) - drift
+
+
+@step
+def _adam(weights: Floats, adam: Adam, row: int, width: int, rate: float, share: float) -> None:
+    tiny = np.float32(1e-10)  # it also keeps the moments from slow, subnormal numbers
+    mean, square, gradient, own = adam.mean[row], adam.square[row], adam.gradient[row], weights[row]
+    for unit in range(width):
+        slope, gradient[unit] = np.float32(share) * gradient[unit], 0
+        mean[unit] += np.float32(0.1) * (slope - mean[unit]) + tiny * tiny
+        square[unit] += np.float32(0.01) * (slope * slope + tiny - square[unit])
+        own[unit] += np.float32(rate) * mean[unit] / np.float32(sqrt(square[unit]))

@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import accumulate
 from random import Random
@@ -27,9 +27,10 @@ class Network:
     weights: bytes  # its matrix
     reads_log: bool
     training: int  # the choices in a whole training for its game
+    is_tactical: bool = False  # see `training`
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.vocabulary, self.weights, self.reads_log, self.training)  # no caches
+        return Network, tuple(getattr(self, each.name) for each in fields(self))  # no caches
 
     @property
     def has_choices(self) -> bool:
@@ -92,6 +93,10 @@ class Policy:
     plan: Plan | None = None
     strategy: str | None = None
     best_plan: Plan | None = None  # the strongest that was found, which challenges it
+
+    @property
+    def is_a_network(self) -> bool:
+        return not (self.plan or self.strategy)
 
     @property
     def by_its_best_plan(self) -> "Policy":

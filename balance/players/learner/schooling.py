@@ -7,6 +7,7 @@ from random import Random
 from typing import ClassVar
 
 from balance.players.duels import Duel, Referee
+from balance.players.learner.lengthening import FOR_A_PUPIL, Lengthening
 from balance.players.learner.policy import Policy
 from balance.players.learner.scouting import (
     FOR_WATCHING,
@@ -24,7 +25,7 @@ SUITS_THE_GAME = 0  # in place of a number of choices
 LEARNER_VERSION = 2  # the first was linear
 
 # The choices that each part plays, as shares of one training.
-FOR_A_PUPIL, FOR_A_WARM_START, FOR_A_BAN = 0.6, 0.1, 0.1
+FOR_AN_HEIR, FOR_A_WARM_START, FOR_A_BAN = 0.2, 0.1, 0.1
 LEAST_WARM_START = 12_000  # choices, or else half of a training
 MOST_HABITS, HABIT = 16, 1 / 4  # options that may be adapted to, and the share of games with each
 COSTLY_BAN = 0.1  # of what a seat usually wins
@@ -39,15 +40,22 @@ class Fresh(Step):
     effort: ClassVar[float] = 0.75
 
     def needs(self, settings: Settings) -> Sequence[Step]:
-        return [Scouting()]
+        return [Scouting() if settings["learner_training"] else Lengthening()]
 
     def __call__(self, bench: Bench, needed: Sequence[Findings]) -> Policy:
-        from balance.players.learner.training import trained  # numba is slow to import
+        from balance.players.learner.practice import Company
+        from balance.players.learner.training import AS_AN_HEIR, trained, trained_further
 
         ((reads_log, teachers, plan),), rng = needed, bench.rng(self)
         teacher = teachers[self.number % len(teachers)] if teachers else None
-        choices, share = bench.settings["learner_training"], FOR_A_PUPIL if teacher else 1
-        network = trained(bench.rules, choices, rng, reads_log, share, teacher)
+        if teacher and teacher.is_a_network:  # a network hands on its weights
+            choices = FOR_AN_HEIR * teacher.network.training
+            network = trained_further(
+                bench.rules, teacher.network, choices, rng, Company(), AS_AN_HEIR
+            )
+        else:
+            choices, share = bench.settings["learner_training"], FOR_A_PUPIL if teacher else 1
+            network = trained(bench.rules, choices, rng, reads_log, share, teacher)
         policy = Policy(network, best_plan=plan)
         if teacher:
             duel = Duel(Referee(bench.rules, rng), teacher, policy)
@@ -77,7 +85,7 @@ class Warm(Step):
         whole = start.network.training
         choices = max(FOR_A_WARM_START * whole, min(whole / 2, LEAST_WARM_START))
         policy = Policy(trained_further(rules, start.network, choices, rng, Company()))
-        if start.plan or start.strategy:
+        if not start.is_a_network:
             lead = Duel(Referee(rules, rng), policy, start).play(duel_length(start.network) / 2)
             return policy if lead.is_over() else start
         return policy

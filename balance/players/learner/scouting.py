@@ -48,12 +48,12 @@ class Findings(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Shared(Step):
+class Shared(Step):
     is_shared: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
-class Scout(_Shared):
+class Scout(Shared):
     number: int
     reads_log: bool = False
     effort: ClassVar[float] = FOR_A_SCOUT
@@ -79,10 +79,11 @@ class Opening(NamedTuple):
     network: Network
     has_rivals: bool
     population: "Population | None"
+    for_plans: float = 0  # the choices that their search will play
 
 
 @dataclass(frozen=True)
-class Watching(_Shared):
+class Watching(Shared):
     """Picks a scout, and notes its habits."""
 
     is_stored: ClassVar[bool] = False
@@ -111,14 +112,15 @@ class Watching(_Shared):
         habits = Habits(usual, watched(referee, _Aimless(), choices))
         has_plans = any(len(main) >= FEWEST_NAMES for main in habits.kinds[:1])
         population = Population.of(habits, length) if has_plans else None
-        return Opening(network, referee.payoffs.has_rivals, population)
+        for_plans = GAMES_A_NAME * len(population.genome.names) * length if population else 0
+        return Opening(network, referee.payoffs.has_rivals, population, for_plans)
 
 
 Tried = tuple["Population", "Evidence"] | None
 
 
 @dataclass(frozen=True)
-class Generation(_Shared):
+class Generation(Shared):
     """Half of the games of one generation of plans."""
 
     number: int
@@ -135,7 +137,7 @@ class Generation(_Shared):
             return None
         choices = FOR_PLANS * (bench.settings["learner_training"] or MOST_BY_DEFAULT)
         games, parts = GAMES_A_NAME * len(population.genome.names), generations * HALVES
-        referee, policy = _referee(bench, self, opening), Policy(opening.network)
+        referee, policy = referee_of(bench, self, opening), Policy(opening.network)
         progress = self.number / (generations - 1)
         return population, population.tried(
             referee, policy.following, choices / parts, games / parts, progress
@@ -143,7 +145,7 @@ class Generation(_Shared):
 
 
 @dataclass(frozen=True)
-class Scouting(_Shared):
+class Scouting(Shared):
     effort: ClassVar[float] = 0.6
 
     def needs(self, settings: Settings) -> Sequence[Step]:
@@ -153,7 +155,7 @@ class Scouting(_Shared):
         from balance.players.plans.evolution import tidied, watched
 
         opening, generations = needed[0], _generations(bench.settings)
-        referee, scout = _referee(bench, self, opening), Policy(opening.network)
+        referee, scout = referee_of(bench, self, opening), Policy(opening.network)
         if not scout.network.has_choices:
             return Findings(False, (), None)
         population = _population(needed, generations, generations) if generations else None
@@ -193,7 +195,7 @@ def _population(needed: Sequence[Any], done: int, generations: int) -> "Populati
     return population.moved([evidence for _, evidence in halves], (done - 1) / (generations - 1))
 
 
-def _referee(bench: Bench, step: Step, opening: Opening) -> Referee:
+def referee_of(bench: Bench, step: Step, opening: Opening) -> Referee:
     referee = Referee(bench.rules, bench.rng(step))
     referee.payoffs.has_rivals = opening.has_rivals
     return referee

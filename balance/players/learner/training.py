@@ -10,6 +10,9 @@
 5. Late on, the scores are scaled up, so that near ties are settled. Play goes on, and brings back
    any mix that is really needed.
 6. The answer is the average of the last networks, which is steadier than any one of them.
+
+A *tactical* training looks only a few choices ahead, explores widely to the end, and is sharpened
+afterwards. It learns the patterns of a board, and misses what pays off only much later.
 """
 
 from collections.abc import Sequence
@@ -22,7 +25,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.kernels.vectors import WIDTH
+from balance.kernels.vectors import HALF, WIDTH
 from balance.players.duels import PARTIAL_CREDIT, Entrant
 from balance.players.learner import network
 from balance.players.learner.features import END, MOST_ROWS, Cache, RangeFinder, Vocabulary
@@ -38,17 +41,24 @@ LEAST_BATCH, LARGEST_BATCH = 200, 2_048  # with any fewer, luck can lock a mix i
 
 BATCHES, MINIBATCHES = 100, 8
 MOST_HASTE = 8  # by which a short training lengthens its steps
-TRACE = 0.98  # GAE's lambda. Any lower, and it misses what pays off only much later
-IDLE_CHARGE = 0.1  # in standard deviations of the payoff
-FIRST_SPREAD, SECOND_SPREAD = 0.4, 0.2  # at the start: of the first layer's sums, and of a weight
+# GAE's lambda falls this far below 1 as the value comes to foretell the result. A view that leaves
+# out the score makes the value misleading.
+TRUST = 0.04
+# The share of a seat's choices that it looks ahead, and its entropy bonus times their square.
+TACTICAL_HORIZON, TACTICAL_ENTROPY = 0.2, 25
+LEAST_TRACE, MOST_ENTROPY, TACTICAL_SHARPNESS = 0.5, 0.25, 8
+FEW_CHOICES = 10  # in a seat's game. With more, luck hides what each feature does
+IDLE_CHARGE = 0.15  # in standard deviations of the payoff
+FIRST_SPREAD, SECOND_SPREAD = 0.4, 0.14  # at the start: of the first layer's sums, and of a weight
 
 # Schedules: each gives two points of training's progress, and the values at those.
 RATE = (0.1, 1), (0.005, 0.0004)
 ENTROPY = (0.2, 0.9), (0.5, 0.15)  # for a seat's whole game
 BARRIER = (0, 0.9), (0.05, 0)
 SHARPNESS = (0.6, 1), (1, 2.5)
-AVERAGE_FROM = 0.8
-AFTER_A_TEACHER, AFTER_A_TRAINING = 0.5, 0.65  # the points from which self-play goes on
+AVERAGE_FROM, FOR_ONE_CHOICE = 0.8, 0.55  # a mix swings most where a seat chooses only once
+# The points from which self-play goes on.
+AFTER_A_SCOUT, AFTER_A_TEACHER, AFTER_A_TRAINING, AS_AN_HEIR = 0.1, 0.5, 0.65, 0.9
 SHARE_TAUGHT = 0.15
 DOUBT = 0.05  # the pull towards even odds while it imitates, so that self-play can depart
 
@@ -79,12 +89,26 @@ def trained(
 
 
 def trained_further(
-    rules: Rules, start: Network, choices: float, rng: Random, company: Company
+    rules: Rules,
+    start: Network,
+    choices: float,
+    rng: Random,
+    company: Company,
+    progress: float = AFTER_A_TRAINING,
 ) -> Network:
-    """A network that has had the end of its training again, in other rules or other company."""
-    trainer = _Trainer(rules, start.vocabulary.reopened(), rng, start.reads_log, start.training)
-    trainer.begin_from(start)
-    trainer.practise(choices / start.training, company, (AFTER_A_TRAINING, 1))
+    """A network that has had the end of its training again, perhaps in other rules or company."""
+    trainer = _Trainer.going_on(rules, start, rng, start.is_tactical)
+    trainer.practise(choices / start.training, company, (progress, 1))
+    return trainer.result()
+
+
+def trained_at_length(
+    rules: Rules, start: Network, choices: float, rng: Random, is_tactical: bool, is_taught: bool
+) -> Network:
+    """A network that has had much of a training again, of that length."""
+    trainer = _Trainer.going_on(rules, start, rng, is_tactical)
+    course = AFTER_A_TEACHER if is_taught else AFTER_A_SCOUT, 1
+    trainer.practise(choices / start.training, Company(), course)
     return trainer.result()
 
 
@@ -112,16 +136,26 @@ class _Trainer:
         self._vocabulary, self._random = vocabulary, rng.random
         self._practice = Practice(rules, vocabulary, self._pick, rng, reads_log)
         self._noise = np.random.Generator(np.random.PCG64(rng.getrandbits(64)))
-        self._weights, self._total, mean, square, gradient = np.zeros(
-            (5, MOST_ROWS, WIDTH), np.float32
-        )
-        self._weights[:WIDTH] = self._uniform(WIDTH, SECOND_SPREAD)
-        touched = np.zeros(MOST_ROWS, np.bool_), np.zeros(MOST_ROWS, np.int32)
+        self._weights, self._total, mean, square, gradient = network.zeros(5, MOST_ROWS, WIDTH)
+        self._weights[:WIDTH, :HALF] = self._uniform(WIDTH, SECOND_SPREAD)[:, :HALF]
+        touched = np.zeros((2, MOST_ROWS), np.int32)
         self._adam = Adam(mean, square, gradient, *touched)
         self._layers, self._room = network.scratch_space(), Cache(np.empty)
         self._is_part = np.zeros(MOST_ROWS, np.bool_)
         self._rows_begun, self._averaged, self._sharpness = FIXED_ROWS, 0, 1.0
         self._margins, self._payoffs = _Moments(), _Moments()
+        self._is_tactical, self._foretold = False, 0.0
+
+    @classmethod
+    def going_on(cls, rules: Rules, start: Network, rng: Random, is_tactical: bool) -> "_Trainer":
+        self = cls(rules, start.vocabulary.reopened(), rng, start.reads_log, start.training)
+        self._is_tactical = is_tactical
+        self._begin_new_rows(1)
+        weights = self._weights[: len(self._vocabulary)]
+        weights[:] = np.frombuffer(start.weights, np.float32).reshape(weights.shape)
+        sharpness = TACTICAL_SHARPNESS if start.is_tactical else _scheduled(SHARPNESS, 1)
+        weights[self._is_part[: len(weights)]] /= np.float32(sharpness)
+        return self
 
     @property
     def whole(self) -> int:
@@ -131,19 +165,15 @@ class _Trainer:
         usual = round(GAMES_BY_DEFAULT * fmean(self.lengths[-GAMES_BY_DEFAULT // 10 :]))
         return min(max(usual, LEAST_BY_DEFAULT), MOST_BY_DEFAULT)
 
-    def begin_from(self, start: Network) -> None:
-        self._begin_new_rows(1)
-        weights = self._weights[: len(self._vocabulary)]
-        weights[:] = np.frombuffer(start.weights, np.float32).reshape(weights.shape)
-        weights[self._is_part[: len(weights)]] /= np.float32(_scheduled(SHARPNESS, 1))
-        self._sharpness = _scheduled(SHARPNESS, AFTER_A_TRAINING)
-
     def practise(self, share: float, company: Company, course: tuple[float, float]) -> None:
         """Play that share of a whole training, over that part of the schedules."""
         (start, end), spent = course, 0
+        self._sharpen(start)
         while spent < (choices := share * self.whole):
             pace = choices / (end - start or SHARE_TAUGHT)  # the choices for a whole schedule
             size = min(max(int(pace // BATCHES), LEAST_BATCH), LARGEST_BATCH)
+            if not self._is_tactical:  # luck is what holds it back, and larger batches have less
+                size = int(size * max(pace / MOST_BY_DEFAULT, 1))
             batch = self._practice.play(size, company)
             spent, self.lengths = spent + sum(batch.lengths), self.lengths + batch.lengths
             del self.lengths[:-GAMES_BY_DEFAULT]
@@ -156,7 +186,8 @@ class _Trainer:
         total = self._total[: len(self._vocabulary)]
         weights = total / np.float32(self._averaged) if self._averaged else self._sharpened()
         closed = replace(self._vocabulary, closed=True)
-        return Network(closed, weights.tobytes(), self._practice.reads_log, self.whole)
+        reads_log = self._practice.reads_log
+        return Network(closed, weights.tobytes(), reads_log, self.whole, self._is_tactical)
 
     def _pick(self, choice: Any, options: int) -> Pick:
         chances, luck = self._room[options], self._random()
@@ -171,9 +202,12 @@ class _Trainer:
         self._begin_new_rows(float(np.mean(ends[firsts[:-1]] - lesson.starts[:-1])))
         # The more choices a game has, the less each matters, and the more luck hides its effect.
         share = len(batch.episodes) / choices
+        rate, clarity = _scheduled(RATE, progress) * haste, 1 if imitates else share
+        entropy = _scheduled(ENTROPY, progress) * share
         pace = Pace(
-            _scheduled(RATE, progress) * (1 if imitates else sqrt(share)) * haste,
-            _scheduled(ENTROPY, progress) * share,
+            rate * min(FEW_CHOICES * clarity, 1),
+            rate * sqrt(clarity) / 2,
+            min(TACTICAL_ENTROPY * share * share, MOST_ENTROPY) if self._is_tactical else entropy,
             DOUBT if imitates else _scheduled(BARRIER, progress) * share,
             self._sharpness,
             min(minibatch, choices),
@@ -181,18 +215,23 @@ class _Trainer:
         )
         room = np.empty((2, np.diff(firsts).max()))
         network.update(self._weights, self._layers, self._adam, lesson, pace, room)
-        if progress >= AVERAGE_FROM:
+        if progress >= (FOR_ONE_CHOICE if share > 2 / 3 else AVERAGE_FROM):
             self._averaged += 1
             self._total[: len(self._vocabulary)] += self._sharpened()
-        self._sharpness = _scheduled(SHARPNESS, progress)
+        self._sharpen(progress)
+
+    def _sharpen(self, progress: float) -> None:
+        self._sharpness = 1.0 if self._is_tactical else _scheduled(SHARPNESS, progress)
 
     def _lesson(self, batch: Batch) -> Lesson:
         taken, chances, values = zip(*batch.picks, strict=True)
-        advantages = np.zeros(len(values))
-        for (choices, _), outcome in zip(batch.episodes, self._outcomes(batch), strict=True):
+        advantages, games = np.zeros(len(values)), [choices for choices, _ in batch.episodes]
+        outcomes = self._outcomes(batch)
+        trace = self._trace(np.subtract(outcomes, [values[each[-1]] for each in games]), values)
+        for choices, outcome in zip(games, outcomes, strict=True):
             advantage, following = 0.0, outcome
             for at in reversed(choices):
-                advantages[at] = advantage = following - values[at] + TRACE * advantage
+                advantages[at] = advantage = following - values[at] + trace * advantage
                 following = values[at]
         returns = advantages + values
         advantages[batch.idle] -= IDLE_CHARGE
@@ -203,6 +242,13 @@ class _Trainer:
         return Lesson(
             rows, starts, np.array(taken, np.int32), np.array(chances), advantages, returns
         )
+
+    def _trace(self, last_surprises: network.Reals, values: Sequence[float]) -> float:
+        games = len(last_surprises)
+        if self._is_tactical:
+            return max(1 - games / (TACTICAL_HORIZON * len(values)), LEAST_TRACE)
+        self._foretold += 0.1 * (1 - fsum(last_surprises * last_surprises) / games - self._foretold)
+        return 1 - TRUST * max(self._foretold, 0)
 
     def _outcomes(self, batch: Batch) -> list[float]:
         margins = [each.margin for _, each in batch.episodes if each.margin is not None]
@@ -228,8 +274,9 @@ class _Trainer:
         return (self._noise.random((rows, WIDTH), np.float32) * 2 - 1) * np.float32(spread)
 
     def _sharpened(self) -> network.Floats:
-        weights = self._weights[: len(self._vocabulary)].copy()
-        weights[self._is_part[: len(weights)]] *= np.float32(self._sharpness)
+        weights: network.Floats = self._weights[: len(self._vocabulary)].copy()
+        sharpness = TACTICAL_SHARPNESS if self._is_tactical else self._sharpness
+        weights[self._is_part[: len(weights)]] *= np.float32(sharpness)
         return weights
 
 
