@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from balance.base.errors import InputError, blaming, unknown
-from balance.base.tables import TomlTable, flattened
+from balance.base.tables import TomlTable, flattened, toml_lines
 from balance.base.validation import validated
 from balance.experiment.conditions import (
     across_of,
@@ -23,7 +23,7 @@ from balance.experiment.grid import Axes, read_axes
 from balance.experiment.model import FORMAT, Experiment
 from balance.experiment.overrides import Overrides, amended, read_bands, read_settings
 from balance.experiment.paths import out_of, relocated_axes
-from balance.experiment.reading import read_table, read_text
+from balance.experiment.reading import has_table, read_table, read_text
 from balance.experiment.set_ups import split_design, without_keys
 from balance.experiment.targets import (
     OFF,
@@ -65,11 +65,10 @@ def load_experiment(
     """A preset's name wins over a path that is spelt the same; `./war` is the path."""
     if (isinstance(source, str) and source in GAMES) or is_own_game(os.fspath(source)):
         name = os.fspath(source)
-        return _experiment({"game": name}, name, settings, targets, across)
+        return _experiment(toml_lines({"game": name}), name, settings, targets, across)
     path = _experiment_path(os.fspath(source))
     with blaming(str(path)):
-        table = read_table(read_text(path))
-        return _experiment(table, str(path), settings, targets, across, path.parent)
+        return _experiment(read_text(path), str(path), settings, targets, across, path.parent)
 
 
 def names_a_folder(source: str) -> bool:
@@ -86,7 +85,7 @@ def to_resume(source: str, out: Path | None) -> str:
 
 def parse_experiment(text: str, source: str) -> Experiment:
     with blaming(source):
-        return _experiment(read_table(text), source)
+        return _experiment(text, source)
 
 
 def _experiment_path(source: str) -> Path:
@@ -105,13 +104,14 @@ def _experiment_path(source: str) -> Path:
 
 
 def _experiment(
-    table: TomlTable,
+    text: str,
     source: str,
     settings: Overrides = (),
     targets: Overrides = (),
     axes: Axes = (),
     folder: Path = Path(),
 ) -> Experiment:
+    table = read_table(text)
     _check_format(table.get("format"))
     with blaming(source):
         _check_strays(table)
@@ -139,7 +139,9 @@ def _experiment(
         design = without_keys(with_selected(game, design, set_ups, across, as_written), changes)
     with blaming("--target"):
         retargets = read_bands(targets)
-    given, selected = (None, {}) if file.targets is None else split_targets(file.targets)
+    for_all, selected = split_targets(file.targets or {})
+    is_given = file.targets is not None and (for_all or has_table(text, "targets"))
+    given = for_all if is_given else None
     named = read_table(game.preset())["targets"] if given is None else given
     is_written = given is not None or game.info.has_own_targets
     unwritten = frozenset(() if is_written else named.keys() - retargets.keys())

@@ -6,6 +6,9 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+import tomlkit.items
+
 from balance.base.errors import InputError
 from balance.base.files import read_bytes
 from balance.base.tables import TomlTable
@@ -29,7 +32,7 @@ def read_text(path: Path) -> str:
 
 
 def read_table(text: str) -> TomlTable:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _plain(text)
     try:
         return parsed(text)
     except tomllib.TOMLDecodeError as error:
@@ -38,6 +41,18 @@ def read_table(text: str) -> TomlTable:
         raise
     except (ValueError, RecursionError):
         raise InputError("not valid TOML: a number is too long or a list too deep") from None
+
+
+def has_table(text: str, name: str) -> bool:
+    """Whether a table is itself written, even empty, and not just implied by those within it."""
+    items = (item for key, item in tomlkit.parse(_plain(text)).body if key and key.key == name)
+    return not all(
+        isinstance(each, tomlkit.items.Table) and each.is_super_table() for each in items
+    )
+
+
+def _plain(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parsed(text: str) -> dict[str, Any]:

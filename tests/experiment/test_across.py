@@ -120,6 +120,16 @@ def test_a_condition_replaces_adds_and_drops_bands_and_survives_an_export(folder
     assert [each.max for each in one.targets] == [0.05, None, 50]
 
 
+@pytest.mark.parametrize(("header", "keeps"), [("", True), ("[targets]\n", False)])
+def test_a_band_for_one_condition_leaves_the_games_own_targets_standing(folder, header, keeps):
+    own = '[targets."players=3"]\nmean_turns = { max = 50 }'
+    experiment = balance.load(saved(f'game = "elemental"\nacross.players = [2, 3]\n{header}{own}'))
+    names = {each.metric for each in experiment.targets}
+    assert "mean_turns when players=3" in names
+    assert ("matchup_gap when players=2" in names) is keeps
+    assert parse_experiment(balance.export(experiment), "copy").targets == experiment.targets
+
+
 def test_a_deck_too_small_for_one_condition_meets_nothing():
     text = ODD_DECK.replace("targets.seat_gap = { max", 'targets."seat_win_rate.*" = { min')
     experiment = parse_experiment(text + "across.players = [2, 6]", "test")
@@ -152,7 +162,7 @@ def test_a_failure_asks_what_dropping_a_target_under_every_condition_would_buy(c
     assert result.code == 1
     assert (
         "Drop the target on median_turns: the rest are met at cost 0, with median_turns 12, "
-        "when players=2; median_turns 24, when players=4"
+        "with 2 players; median_turns 24, with 4 players"
     ) in result.out
 
 
