@@ -19,7 +19,7 @@ from balance.report.findings import verdict_sentence
 from balance.report.first_out import first_out_sentences
 from balance.runs import layout
 from balance.runs.originals import in_full
-from balance.runs.schema import StoredSheet
+from balance.runs.schema import Measured, StoredSheet
 from balance.runs.stored import Run, latest_run, list_runs, open_run, record_of
 
 
@@ -55,7 +55,7 @@ def export(
         raise InputError(problem, "--changed", experiment.source)
     verdict, is_met = (origin.for_the_box(), not origin.unmet) if origin else ((), True)
     if origin and not origin.edited and found == "pdf":
-        verdict = [*verdict, *origin.lengths]
+        verdict = [*verdict, *first_out_sentences(record_of(origin.run), origin.measured)]
     kept = _keeping_edits(experiment, origin, found, options) if force else None
     result = kept or exported(experiment, found, options, verdict, original, is_met=is_met)
     if not isinstance(result, str):
@@ -82,7 +82,7 @@ class _Origin:
     sentence: str
     edited: str | None  # the design's file, if it has changed since the run
     unmet: str  # why it is not shown to meet its targets, in sentences
-    lengths: tuple[str, ...]  # of the game, and until the first player is out
+    measured: Measured
 
     def tell(self) -> None:
         log.info("From %s: %s", self.run.path, self.sentence)
@@ -179,5 +179,6 @@ def _chosen(
         why.append("The run measured it with formulas that did not follow. Tune it again.")
     if measured.challenge and not measured.challenge.held:
         why.append(measured.challenge.reason)
-    lengths = tuple(first_out_sentences(record, measured))
-    return picked, _Origin(run, sentence, picked.source if edited else None, " ".join(why), lengths)
+    return picked, _Origin(
+        run, sentence, picked.source if edited else None, " ".join(why), measured
+    )

@@ -1,6 +1,5 @@
 """What notes of real games say of a simulation, in sentences, tables and charts."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -17,7 +16,7 @@ from balance.runs.schema import figure_json
 from balance.simulation.measurement import Measurement
 from balance.simulation.playtests import Comparison, RealGame, Simulated
 from balance.stats.intervals import Estimate
-from balance.stats.metrics import Unit
+from balance.stats.metrics import MetricName, Unit
 from balance.stats.tally import Histogram
 
 if TYPE_CHECKING:
@@ -187,9 +186,12 @@ def rounded_pace(seconds: float) -> float:
 
 
 def _in_words(comparison: Comparison) -> str:
-    family, _, member = comparison.metric.partition(".")
-    whose = f"seat {member}" if family == "seat_win_rate" else member
-    return f"{whose}’s win rate" if member else label(family, capital=False)
+    name = MetricName(comparison.metric)
+    return f"{_whose(name)}’s win rate" if name.member else label(name, capital=False)
+
+
+def _whose(name: MetricName, seat: str = "seat") -> str:
+    return f"{seat} {name.member}" if name.family == "seat_win_rate" else name.member or "The team"
 
 
 def _number(comparison: Comparison, value: float) -> str:
@@ -206,8 +208,7 @@ def _row(each: Comparison) -> list[str]:
 
 def _wins(compared: Sequence[Comparison], figures: Sequence[Figure]) -> Categories:
     names = (
-        re.sub(r"^seat_win_rate\.", "Seat ", each.metric).removeprefix("faction_win_rate.")
-        + f" ({counted(each.games, 'game')})"
+        f"{_whose(MetricName(each.metric), 'Seat')} ({counted(each.games, 'game')})"
         for each in compared
     )
     return Categories(
@@ -218,7 +219,5 @@ def _wins(compared: Sequence[Comparison], figures: Sequence[Figure]) -> Categori
         unit=Unit.RATE,
         topic=Topic.WINNERS,
         category="Who",
-        figures=tuple(
-            zip((name.replace("won_rate", "The team") for name in names), figures, strict=True)
-        ),
+        figures=tuple(zip(names, figures, strict=True)),
     )

@@ -16,6 +16,7 @@ from balance.base.errors import InputError
 from balance.experiment.conditions import Condition, in_words
 from balance.experiment.set_ups import under
 from balance.experiment.varying import VariedSpace, tables_under
+from balance.model.figures import with_conditions
 from balance.model.game import Columns, Game, Judge, Workload
 from balance.model.guide import Guide, Proof, Sample
 from balance.model.views import View
@@ -168,9 +169,8 @@ class AcrossGame(Judge[Any]):
         for at, (label, own) in enumerate(by_label.items()):
             for view in own:
                 if not all(view in others for others in by_label.values()):
-                    views.append(
-                        replace(view, title=f"{view.title}, when {label}", condition=label)
-                    )
+                    title = f"{view.title}, {with_conditions(label)}"
+                    views.append(replace(view, title=title, condition=label))
                 elif not at:
                     views.append(view)
         return views

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from balance.experiment.model import Experiment
 from balance.exports.cards import designs_of, narrowed
 from balance.exports.changes import box_changes
-from balance.exports.rules import rules_of, settings_of
+from balance.exports.rules import rules_of, set_up_table, settings_of
 from balance.model.cards import CardSet, RuleSheet
 from balance.sheets.cards.changes import left_behind
 
-CHANGES = "Changes to your cards"
+CHANGES, SET_UP = "Changes to your cards", "Set-up"
 NO_CHANGES = "The cards are as they were."
 
 
@@ -31,6 +31,7 @@ class Box:
     faces: CardSet  # those to print
     rules: RuleSheet
     settings: Mapping[str, str]
+    set_up: Sequence[Sequence[str]]  # a table, its header first
     states_its_rules: bool  # or else they are a designer's, and need the settings
     matchup_cards: int = 1
     owned: CardSet = ()  # by someone who has the original design
@@ -39,10 +40,8 @@ class Box:
 
 def box_of(experiment: Experiment, selection: Selection, original: Experiment | None) -> Box:
     game, cards = experiment.game, narrowed(experiment, selection.sheet, selection.omitted)
-    rules, settings = rules_of(experiment), settings_of(experiment)
-    box = Box(
-        game.info.title, cards, cards, rules, settings, bool(game.rule_sheet(experiment.design))
-    )
+    words = rules_of(experiment), settings_of(experiment), set_up_table(experiment)
+    box = Box(game.info.title, cards, cards, *words, bool(game.rule_sheet(experiment.design)))
     if original:
         owned = narrowed(original, selection.sheet, selection.omitted)
         changes = box_changes(owned, cards, dict(_left_behind(experiment)))

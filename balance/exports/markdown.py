@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from balance.base.words import printable
-from balance.exports.box import CHANGES, Box
+from balance.exports.box import CHANGES, SET_UP, Box
 from balance.model.cards import CardSet
 
 # Inline markup, table bars, HTML and maths; then what would open a list at the start of a line.
@@ -26,6 +26,8 @@ def design_markdown(box: Box, verdict: Sequence[str] = ()) -> str:
         blocks += [_contents([card for card in cards if card.sheet == sheet])]
     if any(card.beats for card in cards):
         blocks += ["## Matchups", _matchups(cards), "Any other pair of cards is a tie."]
+    if box.set_up:
+        blocks += [f"## {SET_UP}", _table(list(map(_escaped, box.set_up[0])), box.set_up[1:])]
     for heading, sentences in box.rules.items():
         blocks += [f"## {_escaped(heading)}", _bullets(sentences)]
     blocks += ["## Settings", _table(["Setting", "Value"], box.settings.items())]

@@ -14,7 +14,7 @@ from balance.exports.cards import boxed_cards, cards_of, designs_of
 from balance.exports.changes import box_changes
 from balance.model.cards import RuleSheet
 
-SETUP, SET_UP = "Before you start", "Set-up"
+SETUP = "Before you start"
 
 
 def rules_of(experiment: Experiment) -> RuleSheet:
@@ -35,27 +35,21 @@ def rules_of(experiment: Experiment) -> RuleSheet:
         heading: list(_merged([each.get(heading, ()) for each in sheets], conditions))
         for heading in dict.fromkeys(heading for each in sheets for heading in each)
     }
-    lines = [
-        f"With {where}: {', '.join(map(' '.join, own.items()))}."
-        for where, own in set_up_table(experiment).items()
-    ]
-    return {heading: each for heading, each in {SET_UP: lines, **merged}.items() if each}
+    return {heading: each for heading, each in merged.items() if each}
 
 
-def set_up_table(experiment: Experiment) -> Mapping[str, Mapping[str, str]]:
-    """Each condition's own settings, all in words."""
+def set_up_table(experiment: Experiment) -> Sequence[Sequence[str]]:
+    """A header with each condition in words, and a row for each setting that one has of its own."""
     set_ups, every = set_ups_of(experiment.design), experiment.across.conditions
     at_the_table = list(map(_at_the_table, every))
-    is_by_count = len({each.label for each in at_the_table}) == len(every)
-    named = at_the_table if is_by_count else every
-    return {
-        in_words([words], named) or words.label: {
-            setting_in_words(key): written_briefly(value)
-            for key, value in set_ups[at.label].items()
-        }
-        for at, words in zip(every, named, strict=True)
-        if at.label in set_ups
-    }
+    named = at_the_table if len({each.label for each in at_the_table}) == len(every) else every
+    columns = [set_ups.get(each.label, {}) for each in every]
+    rows = [
+        [setting_in_words(key), *(written_briefly(own.get(key, "–")) for own in columns)]
+        for key in sorted({key for own in columns for key in own})
+    ]
+    header = ["With", *(in_words([each], named) or each.label for each in named)]
+    return [header, *rows] if rows else []
 
 
 def settings_of(experiment: Experiment) -> Mapping[str, str]:

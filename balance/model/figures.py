@@ -1,10 +1,11 @@
 """Figures in words and digits, the same in the terminal and on the page."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.base.words import capitalised
+from balance.base.words import capitalised, counted, listed
 from balance.model.views import Figure
 from balance.stats.metrics import MetricName, Unit
 from balance.stats.targets import Verdict
@@ -82,8 +83,23 @@ def label(key: str, *, capital: bool = True) -> str:
     return (
         words
         + (f": {name.member}" if name.member else "")
-        + (f", when {name.condition}" if name.condition else "")
+        + (f", {with_conditions(name.condition)}" if name.condition else "")
     )
+
+
+def with_conditions(*labels: str) -> str:
+    """Conditions of `[across]`, by their labels: "with 2 players and pickup shuffled"."""
+
+    def term_in_words(term: str) -> str:
+        key, _, value = term.partition("=")
+        return (
+            counted(int(value), "player")
+            if key == "players" and value.isdigit()
+            else f"{key} {value}"
+        )
+
+    terms = (re.split(r" (?=[\w.]+=)", each) for each in labels)
+    return f"with {listed([' and '.join(map(term_in_words, each)) for each in terms], 'or')}"
 
 
 def _scaled(number: float, unit: Unit) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from balance.base.words import counted, some_and_others
-from balance.model.figures import Shown, show
+from balance.model.figures import Shown, show, with_conditions
 from balance.runs.schema import JudgedFix, Measured
 from balance.runs.stored import RunRecord
 from balance.stats.metrics import MetricName
@@ -63,15 +63,14 @@ def traded_figure(record: RunRecord, measured: Measured, name: str) -> Shown:
 
 
 def worst_condition(measured: Measured, name: str) -> str:
-    """The condition in a figure's name, unless the figure is the same under them all."""
+    """The condition in a figure's name, in words, unless the figure is the same under them all."""
     metric = MetricName(name)
     differs = len({each.metrics.get(metric.under("")) for each in measured.across}) > 1
-    return metric.condition if differs else ""
+    return with_conditions(metric.condition) if differs else ""
 
 
 def qualified(shown: Shown, condition: str) -> Shown:
-    where = f"when {condition}" if condition else ""
-    return Shown(shown.value, ", ".join(filter(None, [shown.interval, where])))
+    return Shown(shown.value, ", ".join(filter(None, [shown.interval, condition])))
 
 
 def _verdicts(fix: JudgedFix, named: Callable[[str], str]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from balance.base.words import counted, listed, plural
 from balance.experiment.conditions import Condition, in_words
-from balance.model.figures import band, label, show
+from balance.model.figures import band, label, show, with_conditions
 from balance.runs.schema import Judged, Measured, MetricNote, StoredReason
 from balance.stats.metrics import MetricName
 from balance.stats.targets import Target, Verdict, severity
@@ -21,7 +21,7 @@ def once_each(remarks: Iterable[tuple[str, str]], measured: Measured) -> list[st
     for name, remark in remarks:
         labels.setdefault(remark, []).append(MetricName(name).condition)
     return [
-        f"{remark}, when {listed(some, 'or')}" if len(some) < len(measured.across) else remark
+        f"{remark}, {with_conditions(*some)}" if len(some) < len(measured.across) else remark
         for remark, some in labels.items()
     ]
 

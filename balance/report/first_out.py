@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from balance.model.figures import show
+from balance.base.words import capitalised
+from balance.model.figures import show, with_conditions
 from balance.runs.schema import Measured
 from balance.runs.stored import RunRecord
 from balance.stats.metrics import MetricName, Unit
@@ -14,15 +15,16 @@ FEWEST_PLAYERS = 3  # with two, the first one out ends the game
 def first_out_sentences(record: RunRecord, fix: Measured | None = None) -> Iterator[str]:
     """A sentence for each condition with three or more players, of a fix or the best design."""
     summary, best = record.summary, fix or record.summary.best
-    for label, settings in {each.label: each.settings for each in best.across}.items() or [
-        ("", {})
-    ]:
-        length, first_out = (_minutes(best, name.under(label)) for name in (LENGTH, FIRST_OUT))
+    conditions = {each.label: each.settings for each in best.across} or {"": {}}
+    for label, settings in conditions.items():
         players = (best.design | settings).get("players", FEWEST_PLAYERS)
-        if not first_out or players < FEWEST_PLAYERS:
+        if players < FEWEST_PLAYERS or not (first_out := _minutes(best, FIRST_OUT.under(label))):
             continue
+        length = _minutes(best, LENGTH.under(label))
         was = _minutes(summary.baseline, FIRST_OUT.under(label)) if summary.changes else ""
-        opening = f"When {label}, a typical game" if label else "A typical game"
+        opening = capitalised(
+            f"{with_conditions(label)}, a typical game" if label else "a typical game"
+        )
         lasts = f"lasts {length}" if length else "does not finish"
         before = f" ({was} before the changes)" if was else ""
         yield f"{opening} {lasts}, and the first player is out after {first_out}{before}."

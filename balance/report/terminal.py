@@ -7,7 +7,7 @@ from rich.text import Text
 
 from balance.base.words import counted
 from balance.experiment.model import Experiment
-from balance.model.figures import band
+from balance.model.figures import band, with_conditions
 from balance.report import advice
 from balance.report.by_changes import changes_table
 from balance.report.condition_table import run_conditions
@@ -44,7 +44,7 @@ def print_plan(console: Console, experiment: Experiment) -> None:
         line = f"{name}: {band(each.min, each.max, notes[each.metric].unit)}"
         conditions.setdefault(line, set()).add(each.metric.condition)
     targets = (
-        line if len(some) >= len(labels) else f"{line}, when {' or '.join(sorted(some))}"
+        line if len(some) >= len(labels) else f"{line}, {with_conditions(*sorted(some))}"
         for line, some in conditions.items()
     )
     print_list(console, "Targets", targets)

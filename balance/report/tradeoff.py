@@ -28,7 +28,7 @@ class ShownPoint:
     fix: StoredFix
     figure: Figure
     shown: Shown
-    condition: str  # the one under which the figure is worst, if they differ
+    condition: str  # in words: the one under which the figure is worst, if they differ
 
     @property
     def qualified(self) -> Shown:

@@ -71,7 +71,8 @@ def test_each_count_passes_by_itself_and_the_rules_give_the_table(run, cli):
         assert cli("simulate", run.path, "--set", f"players={players}", "--check").code == 0
     assert cli("replay", run.path, "--json").json["turns"] == 20
     rules = cli("export", run.path, "--format", "md").out
-    assert "With 2 players: rounds 10.\n- With 3 players: coins (third) 5, rounds 8." in rules
+    assert "| With | 2 players | 3 players |" in rules
+    assert "| coins (third) | – | 5 |\n| rounds | 10 | 8 |" in rules
     swept = balance.sweep(run.path, {"players": [2, 3]}, 20).table()
     assert list(swept["median_turns"]) == [20, 24]
 

@@ -36,8 +36,8 @@ def test_with_three_players_the_first_one_out_stands_beside_the_length(cli):
     figures = balance.open_run("run").summary["best"]["across"][1]["metrics"]
     header = Path("run/report.html").read_text("utf-8").partition("</header>")[0]
     for text in (printed, header):
-        assert "When players=2, a typical" not in text
-        words = text.partition("When players=3, a typical game lasts ")[2].split()
+        assert "With 2 players, a typical" not in text
+        words = text.partition("With 3 players, a typical game lasts ")[2].split()
         assert words[1:9] == ["min,", "and", "the", "first", "player", "is", "out", "after"]
         for word, name in (words[0], "median_minutes"), (words[9], "median_first_out_minutes"):
             assert float(word) == pytest.approx(figures[name]["value"], abs=0.05)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.base.words import counted
-from balance.exports.box import CHANGES
+from balance.exports.box import CHANGES, SET_UP
 from balance.exports.printed import matchups
 from balance.exports.printed.deck import PrintedDeck
 from balance.exports.printed.drawing import warn_of_cut_cards
-from balance.exports.printed.pen import INK, MUTED, RIGHT, RULE, Pen
+from balance.exports.printed.pen import INK, LEFT, MUTED, RIGHT, RULE, Pen
 from balance.exports.printed.stat_faces import entries_of
 from balance.model.cards import Card
 
@@ -16,6 +16,7 @@ MARGIN, GUTTER, HEADER = 48, 26, 46
 SIZE, LINE = 9.5, 13.5
 MOST_LINES_A_NAME = 12
 MOST_LINES_A_BLOCK = 12
+CONDITIONS_ABREAST = 4
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def draw_leaflet(
     across = (width - GUTTER) / 2
     columns = [
         *_columns(_contents(pen, deck, verdict, across), height),
-        *_columns(_rules(pen, deck, across), height),
+        *_columns([*_set_up(pen, deck.box.set_up, across), *_rules(pen, deck, across)], height),
     ]
     for first in range(0, len(columns), 2):
         with pen.page(*paper):
@@ -65,6 +66,36 @@ def _contents(pen: Pen, deck: PrintedDeck, verdict: Sequence[str], width: float)
             pen, heading, [_box_row(pen, deck, each, width) for each in cards], width
         )
     return blocks + _prose(pen, "Balance", verdict, width)
+
+
+def _set_up(pen: Pen, table: Sequence[Sequence[str]], width: float) -> list[_Block]:
+    conditions = len(table[0]) - 1 if table else 0
+    blocks = [
+        _grid_row(pen, [row[0], *row[first : first + CONDITIONS_ABREAST]], width, bold=not at)
+        for first in range(1, conditions + 1, CONDITIONS_ABREAST)
+        for at, row in enumerate(table)
+    ]
+    return _section(pen, SET_UP, blocks, width)
+
+
+def _grid_row(pen: Pen, cells: Sequence[str], width: float, *, bold: bool) -> _Block:
+    size, first = SIZE - 1, 0.26 * width
+    step = (width - first) / (len(cells) - 1)
+    rooms = [first, *[step - 2] * (len(cells) - 1)]
+    wrapped = [
+        pen.wrap(pen.shortened(text, size, MOST_LINES_A_NAME * room), size, room, bold=bold)
+        for text, room in zip(cells, rooms, strict=True)
+    ]
+    height = max(map(len, wrapped)) * LINE + 5
+
+    def draw() -> None:
+        for column, lines in enumerate(wrapped):
+            x, align = (first + column * step, RIGHT) if column else (0, LEFT)
+            for at, line in enumerate(lines):
+                pen.text(line, x, (at + 0.5) * LINE, size, bold=bold, align=align)
+        pen.box(0, height - 2.7, width, 0.4, INK if bold else RULE)
+
+    return _Block(height, draw)
 
 
 def _rules(pen: Pen, deck: PrintedDeck, width: float) -> list[_Block]:

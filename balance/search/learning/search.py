@@ -124,6 +124,8 @@ class LearningSearch:
 
     def _narrowed(self, kind: FixKind, rng: Random) -> FixKind:
         """The suspects of the first design and the nearest, with all else left as it starts."""
+        if len(self._space.knobs) <= MOST_OPENINGS:  # the openings can tell so few apart
+            return kind
         board, start = self._leaderboard, kind.nearest(home(self._space.knobs))
         observed = [each.observed for each in (*board.trials[:1], *board.leaders(kind)[:1])]
         knobs = suspects(self._space, self._responses, observed)

@@ -11,7 +11,6 @@ from balance.search.racing import Observation
 from balance.space.space import Influence, Space
 from balance.stats.metrics import MetricName
 
-FEWEST_KNOBS = 20
 LARGEST_SHARE = 0.5  # of the knobs, past which there is little to gain
 
 
@@ -19,8 +18,6 @@ def suspects(
     space: Space[Any], responses: Sequence[Response], observed: Sequence[Observation]
 ) -> set[int]:
     """The knobs behind every figure outside its band. There are none if one could rest on any."""
-    if len(space.knobs) <= FEWEST_KNOBS:
-        return set()
     influences = [
         influence
         for each in observed
