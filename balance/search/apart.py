@@ -69,6 +69,8 @@ class _Part:
 class Apart:
     """The sampler of such a search, which then confirms its conditions' fixes and joins them."""
 
+    leaves_cores_idle = False
+
     def __init__(self, problem: Problem, leaderboard: Leaderboard) -> None:
         space, judge, lessons = problem.space, problem.simulator.game, leaderboard.lessons
         assert isinstance(space, VariedSpace) and isinstance(judge, AcrossGame)

@@ -45,6 +45,7 @@ class NothingLeftError(Exception):
 class LimitedSampler(ABC):
     """Proposes the starting design, and then each by the seed and the trials before it."""
 
+    leaves_cores_idle = False
     _learns = False
 
     def __init__(self, problem: Problem, leaderboard: Leaderboard) -> None:
@@ -155,7 +156,7 @@ class GuidedSampler(LimitedSampler):
         game, space = problem.simulator.game, problem.space
         self._guide = game.guide(space, problem.targets)
         self._learns = bool(self._guide.unmodelled if self._guide else space.knobs)
-        self._taught = 0
+        self.leaves_cores_idle, self._taught = bool(self._guide), 0
         if problem.simulator.jobs != 1:
             if self._guide:
                 self._guide.get_ready()

@@ -1,7 +1,7 @@
 """The trials of a search: a sampler proposes, games answer."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -45,8 +45,12 @@ def sampled(
     journal: Journal | None,
     task: str,
     known: Sequence[Trial] = (),
+    play_ahead: Callable[[Sequence[Trial]], None] | None = None,
 ) -> bool:
-    """Fill the sampler's leaderboard. Returns whether no design is left."""
+    """Fill the sampler's leaderboard. Returns whether no design is left.
+
+    If the sampler leaves cores idle, `play_ahead` is shown the first quarter of the trials.
+    """
     knobs = problem.space.knobs
     distributions = parameters.distributions(knobs)
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
@@ -65,6 +69,8 @@ def sampled(
     for number in range(len(leaderboard.trials), wanted):
         if number and deadline is not None and time.monotonic() > deadline:
             break
+        if play_ahead and sampler.leaves_cores_idle and number == wanted // 4:
+            play_ahead(leaderboard.trials)
         began = datetime.now()
         try:
             point = sampler.next_point()

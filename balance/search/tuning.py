@@ -31,6 +31,7 @@ from balance.search.outcome import (
     SearchOutcome,
     TrialRow,
 )
+from balance.search.playing_ahead import PlayingAhead
 from balance.search.problem import Problem
 from balance.search.racing import Observation, Trial
 from balance.search.reasons import reasons
@@ -82,7 +83,11 @@ def _tuned(
     leaderboard = Leaderboard(kinds, space.knobs, lessons)
     is_apart = options.sampler is SamplerName.GUIDED and Apart.suits(problem, options.trials)
     sampler = (Apart if is_apart else SAMPLERS[options.sampler])(searching, leaderboard)
-    exhausted = sampled(searching, sampler, leaderboard, timed, journal, "Searching")
+    with PlayingAhead(searching, _run_through) as ahead:
+        exhausted = sampled(
+            searching, sampler, leaderboard, timed, journal, "Searching", (), ahead.begin
+        )
+    problem = ahead.recalling(problem)
     trials, fresh = leaderboard.trials, FreshGames(options.seed)
     late = timed.timeout is not None and time.monotonic() - began > timed.timeout
     if late and len(trials) < options.trials and not exhausted:
@@ -127,6 +132,16 @@ def _tuned(
         unfinished=tuple(clock.unfinished),
         unplayable=tuple(problem.unplayable.values()),
     )
+
+
+def _run_through(problem: Problem, trials: Sequence[Trial]) -> None:
+    """The games that a search would go on to play, if it succeeded with these trials."""
+    space, fresh = problem.space, FreshGames(problem.seed)
+    fresh.survey(problem.simulator, space.start, "")
+    confirmation = Confirmation(problem, fresh)
+    if confirmation.winner(FixKind.cheapest(space.knobs), trials, BUDGET):
+        for kind in space.fix_kinds():
+            confirmation.winner(kind, trials, BUDGET_FOR_OTHERS)
 
 
 def _is_best(outcome: SearchOutcome, problem: Problem, trial: Trial) -> bool:

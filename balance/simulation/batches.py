@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import starmap
 from typing import Any, TypeVar
 
@@ -55,6 +56,7 @@ class Simulator:
     cluster: Cluster | None = None
     deadline: float | None = None  # by `time.monotonic`; past it, playing raises TimeUp
     allowance: Allowance | None = None
+    through: Callable[..., Any] | None = None  # is handed the work and each batch's arguments
     # The results of preparations, the latest used last. Copies of a simulator share them.
     shelf: dict[Job, bytes] = field(default_factory=dict, compare=False, repr=False)
 
@@ -96,7 +98,7 @@ class Simulator:
         starts = games[::size]
         batches = (range(start, min(start + size, games.stop)) for start in starts)
         calls: Iterator[tuple[Any, ...]] = ((design, stream, batch) for batch in batches)
-        call: Callable[..., Result] = work
+        call: Callable[..., Result] = partial(self.through, work) if self.through else work
         scripted = workload.runs_users_python
         if self.cluster and scripted:
             find_opened_files(self.game, design, self.cluster.opened_files, self.deadline)
