@@ -75,6 +75,8 @@ def binding_sentences(
         return [_shortfall(measured, worst, telling)]
     if any(each.verdict is not Verdict.MET for each in measured.targets_by_condition):
         return []
+    if not measured.design.keys().isdisjoint(each.label for each in measured.across):
+        reasons = ()  # a set-up's change is always for its own condition
     broken = ({MetricName(each).condition for each in reason.breaks} for reason in reasons)
     if needs := Counter(each for labels in broken if len(labels) == 1 for each in labels):
         ((condition, changes),) = needs.most_common(1)

@@ -160,16 +160,13 @@ class Apart:
                 return None
             found.append(own)
         point = sum((trial.point for trial, _ in found), ())
-        measurement, trials = (
-            self._measured(point, [at for _, at in found]),
-            self._leaderboard.trials,
-        )
+        measurement = self._measured(point, [at for _, at in found])
         whole.fresh.adopt(measurement)
         self._found[point] = found
+        trials, observed = self._leaderboard.trials, self._together([e.observed for e, _ in found])
         if not (trial := next((each for each in trials if each.point == point), None)):
-            trial = Trial(len(trials), point, self._space.cost(point), found[0][0].observed)
-            trials.append(trial)
-        observed = self._together([each.observed for each, _ in found])
+            trials.append(trial := Trial(len(trials), point, self._space.cost(point), observed))
+        observed = replace(trial.observed, misses=observed.misses)
         trials[trial.number] = replace(trial, observed=observed, chance=1)
         return trials[trial.number], measurement
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.search.journal import GAMES_UNDER
 
 HERE = Path(__file__).parent
 
@@ -77,10 +78,12 @@ def test_a_trade_off_is_reported_and_each_point_is_exported(cli, folder, path):
 
 def test_a_run_resumes_to_more_trials(cli, run, no_charts):
     before = balance.open_run(run).trials
+    joined = int(GAMES_UNDER in (run / "study.journal").read_text("utf-8"))  # a last row
+    before = before.head(len(before) - joined)
     more = len(before) + 1
     cli("tune", run / "experiment.toml", "--trials", more, "--out", run, "--resume")
     after = balance.open_run(run).trials
-    assert len(after) == more
+    assert len(after) == more + joined
     assert after[before.columns].head(len(before)).equals(before)
 
 

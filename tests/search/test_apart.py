@@ -41,6 +41,7 @@ def rounds(run):
 def test_few_trials_fix_every_count_at_its_least_cost(source):
     run = balance.tune(source(), 30, out="run", jobs=1)
     assert (run.met, rounds(run), run.change_cost) == (True, CHEAPEST, 2 + 1 + 3 + 4)
+    assert "not shown to need otherwise" not in (run.path / "report.html").read_text("utf-8")
 
 
 def test_a_resumed_search_ends_as_one_that_never_stopped(source):
