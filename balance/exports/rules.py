@@ -9,7 +9,7 @@ from balance.experiment.conditions import Condition, in_words
 from balance.experiment.model import Experiment
 from balance.experiment.paths import portable_design
 from balance.experiment.set_ups import set_ups_of
-from balance.experiment.varying import setting_in_words
+from balance.experiment.varying import setting_in_words, varied_keys
 from balance.exports.cards import boxed_cards, cards_of, designs_of
 from balance.exports.changes import box_changes
 from balance.model.cards import RuleSheet
@@ -43,10 +43,19 @@ def set_up_table(experiment: Experiment) -> Sequence[Sequence[str]]:
     set_ups, every = set_ups_of(experiment.design), experiment.across.conditions
     at_the_table = list(map(_at_the_table, every))
     named = at_the_table if len({each.label for each in at_the_table}) == len(every) else every
-    columns = [set_ups.get(each.label, {}) for each in every]
+    # Once every condition has been played, one that lacks a varied setting never reads it.
+    is_surveyed = all(each.label in set_ups for each in every)
+    unread = varied_keys(experiment.space, experiment.space.tables.vary) if is_surveyed else []
+    shared = flattened(portable_design(experiment.game, experiment.design))
+
+    def cell(key: str, own: Mapping[str, Any]) -> str:
+        if key in unread and key not in own:
+            return "–"
+        return written_briefly(own[key] if key in own else shared[key])
+
     rows = [
-        [setting_in_words(key), *(written_briefly(own.get(key, "–")) for own in columns)]
-        for key in sorted({key for own in columns for key in own})
+        [setting_in_words(key), *(cell(key, set_ups.get(each.label, {})) for each in every)]
+        for key in sorted({key for own in set_ups.values() for key in own})
     ]
     header = ["With", *(in_words([each], named) or each.label for each in named)]
     return [header, *rows] if rows else []

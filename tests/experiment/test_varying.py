@@ -3,6 +3,7 @@
 from itertools import product
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
 import balance
@@ -91,6 +92,17 @@ def test_a_set_up_needs_no_search_and_gives_way_to_an_option(write):
         return [each["metrics"]["median_turns"]["value"] for each in found["across"]]
 
     assert (turns(), turns(rounds=6), turns(players=3)) == ([16, 15, 32], [12, 18, 24], [15])
+
+
+def test_the_printed_set_up_gives_the_usual_value_where_a_count_has_none_of_its_own(write, cli):
+    source = write(FILE.replace("vary", "#") + '[design."players=3"]\nrounds = 5\n')
+    assert "| rounds | 8 | 5 | 8 |" in cli("export", source, "--format", "md").out
+    war = 'game = "war"\nacross.players = [2, 3]\n[design]\nwar_size = 1\n'
+    war += '[design."players=3"]\nwar_size = 2\n'
+    assert cli("export", write(war), "--no-faces", "--out", "rules.pdf").code == 0
+    with pypdfium2.PdfDocument("rules.pdf") as pages:
+        words = " ".join(page.get_textpage().get_text_range() for page in pages).split()
+    assert "Set-up With 2 players 3 players war size 1 2" in " ".join(words)
 
 
 @pytest.mark.parametrize(

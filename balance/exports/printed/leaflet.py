@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from balance.base.words import counted
 from balance.exports.box import CHANGES, SET_UP
@@ -16,7 +17,7 @@ MARGIN, GUTTER, HEADER = 48, 26, 46
 SIZE, LINE = 9.5, 13.5
 MOST_LINES_A_NAME = 12
 MOST_LINES_A_BLOCK = 12
-CONDITIONS_ABREAST = 4
+MOST_ABREAST = 4  # conditions in the set-up table
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,13 @@ def _contents(pen: Pen, deck: PrintedDeck, verdict: Sequence[str], width: float)
 
 
 def _set_up(pen: Pen, table: Sequence[Sequence[str]], width: float) -> list[_Block]:
-    conditions = len(table[0]) - 1 if table else 0
+    if not table:
+        return []
+    conditions = len(table[0]) - 1
+    abreast = ceil(conditions / ceil(conditions / MOST_ABREAST))
     blocks = [
-        _grid_row(pen, [row[0], *row[first : first + CONDITIONS_ABREAST]], width, bold=not at)
-        for first in range(1, conditions + 1, CONDITIONS_ABREAST)
+        _grid_row(pen, [row[0], *row[first : first + abreast]], width, bold=not at)
+        for first in range(1, conditions + 1, abreast)
         for at, row in enumerate(table)
     ]
     return _section(pen, SET_UP, blocks, width)
