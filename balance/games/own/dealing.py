@@ -92,7 +92,7 @@ class Dealer:
         self.history: list[tuple[int, Sequence[str] | None]] = []  # each game's index and lineup
         self._kinds = setup.declaration.players
         self._policies: dict[tuple[str, int], Any] = {}
-        self._reads_log: dict[str, bool] = {}  # by kind. Until it has a policy, it might
+        self._reads_log: dict[str, bool] = {}  # by kind, once it has a policy
         self._logs: dict[tuple[str, ...], bool] = {}  # whether each lineup needs one
         self._adapted: dict[str, dict[str, Any]] = {}  # by kind, and then by the banned option
         self._reporters: list[tuple[str, Any]] = []  # of the game under way, by their metrics
@@ -106,7 +106,7 @@ class Dealer:
         guest: Guest | None = None,
     ) -> Played:
         names, occasion = lineup or self.lineup, partial(self.occasion, index, lineup)
-        if log is None and self._wants_log(names):
+        if log is None and (not self.history or self._wants_log(names)):
             log = []
         self.history.append((index, lineup))
         deal = guest.deal if guest else index
@@ -128,6 +128,8 @@ class Dealer:
             when = occasion if guest else partial(self._after_error, index, lineup)
             with self.setup.script.blamed(when):  # which is slow
                 raise
+        if log is None and self._wants_log(names):  # a player that needs it has only now arrived
+            return self.play(index, lineup, None, guest)
         if (is_shared := len(result.winners) == len(names)) and self.setup.has_rivals:
             result = result._replace(winners=())
         factions = tuple(self.rules.factions.values())
@@ -153,8 +155,7 @@ class Dealer:
 
     def _wants_log(self, lineup: Sequence[str]) -> bool:
         if (key := tuple(lineup)) not in self._logs:
-            kinds = kinds_in(lineup, self._kinds)
-            readers = (self._reads_log.get(name, True) for name in kinds if kinds[name].prepare)
+            readers = map(self._reads_log.get, kinds_in(lineup, self._kinds))
             self._logs[key] = self.needs_log(lineup) or any(readers)
         return self._logs[key]
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.games.own.batches import played_batch
 from balance.games.own.lineup import seating
+from balance.stats.streams import Stream
 
 TIC_TAC_TOE = """
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -266,3 +268,24 @@ def test_one_player_and_one_lineup_are_told_once_and_in_the_singular(cli):
     options = "--set", "lineup=random", "--across", "players=1,2", "--games", 5
     told = cli("simulate", "mine.py", *options).out
     assert (told.count("random plays every seat"), "1 players" in told) == (1, False)
+
+
+def test_a_learner_that_reads_the_log_has_it_though_earlier_games_had_no_choice(folder):
+    Path("mine.py").write_text("""
+SETTINGS = {"players": 1, "learner_training": 3_000}
+def rules(settings, table):
+    if table.roll(4, to=[]) > 1:
+        return {"winner": 1}
+    sign = table.show(["sun", "moon", "star"][table.roll(3, to=[]) - 1])
+    return {"winner": 1 if table.choose(1, ["sun", "moon", "star"]) == sign else None}
+""")
+    experiment = balance.load("mine.py")
+    setup = experiment.game.setup(experiment.design, Stream(0))
+
+    def last_of(games):
+        with played_batch(setup, games) as (played, _):
+            return played[-1].choices
+
+    alone = [last_of([index]) for index in range(1, 60)]
+    assert any(alone)
+    assert [last_of([index - 1, index]) for index in range(1, 60)] == alone
